@@ -1,0 +1,1 @@
+"""Shuwen: chat with your books, offline."""

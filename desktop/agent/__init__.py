@@ -1,0 +1,1 @@
+"""The loop, its drivers and tools, evidence, citations and the trace."""

@@ -1,0 +1,1 @@
+"""The one API under the window and the command line."""

@@ -1,0 +1,55 @@
+"""What every reader produces, and how it refuses."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from desktop.errors import ShuwenError
+
+Cause = Literal["empty", "corrupt", "unsupported", "unreadable", "password", "drm", "limit"]
+
+
+class FormatError(ShuwenError):
+    """A file cannot be read. The message leaves out the file's name: the caller shows it."""
+
+    def __init__(self, cause: Cause, message: str) -> None:
+        super().__init__(cause, message)
+        self.cause = cause
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading. Its section runs from `start`, where the heading stands, to the next one."""
+
+    start: int
+    level: int
+    title: str
+
+
+@dataclass(frozen=True)
+class Page:
+    """A page of the file, numbered from 1, whose text begins at `start`."""
+
+    start: int
+    number: int
+
+
+@dataclass(frozen=True)
+class Document:
+    """A book as clean text. Offsets count characters of `text`, and ascend.
+
+    A blank line separates paragraphs. A single line break is one that the author meant, as in
+    verse, a list or the rows of a table. The text has no NUL, lone surrogate or carriage return.
+    """
+
+    text: str
+    title: str
+    author: str = ""
+    language: str = ""
+    sections: tuple[Section, ...] = ()
+    pages: tuple[Page, ...] = ()
+    cover: bytes | None = None
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""The catalog, passages, the keyword and vector stores, and search."""

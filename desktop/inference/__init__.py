@@ -1,0 +1,1 @@
+"""The chat model, embedder and reranker, and how they are obtained."""

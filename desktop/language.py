@@ -1,0 +1,44 @@
+"""What script and language a text is in."""
+
+import re
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+KANA = "\u3041-\u30ff"
+CJK = HAN + KANA
+"""The inside of a character class: scripts that are written without spaces."""
+
+_CJK_RUN = re.compile(f"[{CJK}]+")
+_KANA = re.compile(f"[{KANA}]")
+_LETTERS = re.compile(f"[^\\W\\d_{CJK}]+")
+_QUOTED = re.compile(r"《[^》]*》|“[^”]*”|「[^」]*」|\"[^\"]*\"")
+_ENGLISH_QUESTION = re.compile(
+    r"\b(who|what|when|where|why|which|how|did|does|is|was|were|are|tell|explain)\b", re.IGNORECASE
+)
+
+
+def cjk_count(text: str) -> int:
+    return sum(map(len, _CJK_RUN.findall(text)))
+
+
+def weight(text: str) -> int:
+    """Length with a CJK character counted as three: equal weights hold about equal content."""
+    return len(text) + 2 * cjk_count(text)
+
+
+def text_language(text: str) -> str:
+    """ "zh", "ja" or "en", by script. Every language written with spaces counts as "en"."""
+    cjk = cjk_count(text)
+    if not cjk or cjk < len(_LETTERS.findall(text)):
+        return "en"
+    return "ja" if len(_KANA.findall(text)) * 5 > cjk else "zh"
+
+
+def question_language(question: str) -> str:
+    """ "zh" or "en". Names and titles may be in either script, so the frame around them decides."""
+    frame = _QUOTED.sub(" ", question)
+    if not _LETTERS.search(frame) and not cjk_count(frame):
+        frame = question
+    if not cjk_count(frame):
+        return "en"
+    asks_in_chinese = re.search("[谁誰哪吗嗎呢]|什[么麼]|怎[么麼样樣]|如何|多少", frame)
+    return "en" if _ENGLISH_QUESTION.search(frame) and not asks_in_chinese else "zh"
