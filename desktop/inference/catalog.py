@@ -1,0 +1,67 @@
+"""What is known about each model that Shuwen can download."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+from desktop import bundled
+
+Role = Literal["chat", "embed", "rerank"]
+Driver = Literal["native", "stepwise"]
+Tier = Literal["recommended", "fallback", "optional", "test", "own"]
+Source = Literal["gguf", "safetensors", "folder"]
+
+ROLES: tuple[Role, ...] = ("chat", "embed", "rerank")
+DRIVERS: tuple[Driver, ...] = ("native", "stepwise")
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float
+    top_p: float
+    top_k: int
+
+
+DEFAULT_SAMPLING = Sampling(temperature=0.7, top_p=0.8, top_k=20)
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    """An entry of `models/catalog.toml`, which explains the fields, or a model of the user's."""
+
+    name: str
+    role: Role
+    size: int = 0
+    licence: str = "unknown"
+    languages: tuple[str, ...] = ()
+    """Primary subtags. Empty when unknown."""
+    driver: Driver = "stepwise"
+    sampling: Sampling = DEFAULT_SAMPLING
+    context: int = 512
+    thinking: bool = False
+    query_prefix: str = ""
+    passage_prefix: str = ""
+    tier: Tier = "own"
+    repo: str = ""
+    source: Source = "gguf"
+    file: str = ""
+
+    @property
+    def local_name(self) -> str:
+        """The name of its file or folder among the installed models."""
+        return self.file or self.name
+
+
+@cache
+def load_catalog() -> tuple[ModelSpec, ...]:
+    """Every model that can be downloaded, in order of preference."""
+    with (bundled.MODELS / "catalog.toml").open("rb") as file:
+        return tuple(_spec(entry) for entry in tomllib.load(file)["model"])
+
+
+def _spec(entry: dict[str, Any]) -> ModelSpec:
+    entry["languages"] = tuple(entry["languages"])
+    if "sampling" in entry:
+        entry["sampling"] = Sampling(**entry["sampling"])
+    return ModelSpec(**entry)

@@ -1,0 +1,174 @@
+"""Converts SmolLM2, which is published as safetensors only, to a Q4_K_M GGUF file."""
+
+import json
+import math
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop.inference.catalog import ModelSpec
+from desktop.inference.progress import POLL_SECONDS, ModelUnavailable, Reporter
+from desktop.inference.safetensors_file import StoredTensor, list_tensors
+
+# Measured on the 1.7B model: 1.06 GB from 3.42 GB.
+_QUANTISED_SHARE = 0.31
+# Of the progress bar: rewriting takes a few seconds, quantising over a minute.
+_REWRITING_SHARE = 0.1
+
+
+def space_needed(source_bytes: int) -> int:
+    """Room for the unquantised GGUF file and the quantised one."""
+    return int(source_bytes * (1 + _QUANTISED_SHARE))
+
+
+def convert(spec: ModelSpec, source: Path, target: Path, reporter: Reporter) -> None:
+    total = (source / "model.safetensors").stat().st_size
+    rewritten = int(total * _REWRITING_SHARE)
+    unquantised = target.with_name("unquantised.gguf")
+
+    def report_rewriting(share: float) -> None:
+        reporter.report("converting", int(share * rewritten), total)
+
+    def report_quantising(share: float) -> None:
+        reporter.report("converting", rewritten + int(share * (total - rewritten)), total)
+
+    try:
+        write_gguf(spec, source, unquantised, report_rewriting)
+        _quantise(unquantised, target, report_quantising)
+    finally:
+        unquantised.unlink(missing_ok=True)
+
+
+def write_gguf(
+    spec: ModelSpec, source: Path, target: Path, report: Callable[[float], None]
+) -> None:
+    """Rewrites a Llama-architecture folder as GGUF without loss, holding one tensor at a time."""
+    config = _read_json(source / "config.json")
+    weights = source / "model.safetensors"
+    tensors = list_tensors(weights)
+    if config["model_type"] != "llama" or any(tensor.dtype != "BF16" for tensor in tensors):
+        raise ModelUnavailable("its weights are not in the layout that Shuwen can convert")
+    with closing(gguf.GGUFWriter(target, "llama")) as writer:
+        _describe_model(writer, spec, config)
+        _describe_vocabulary(writer, source, config)
+        _describe_tensors(writer, tensors, config)
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_ti_data_to_file()
+        for count, tensor in enumerate(tensors, 1):
+            writer.write_tensor_data(_load(weights, tensor, config))
+            report(count / len(tensors))
+
+
+def _describe_model(writer: gguf.GGUFWriter, spec: ModelSpec, config: dict[str, Any]) -> None:
+    writer.add_name(spec.name)
+    writer.add_license(spec.licence)
+    writer.add_languages(list(spec.languages))
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_BF16)
+    writer.add_vocab_size(config["vocab_size"])
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
+
+
+def _describe_vocabulary(writer: gguf.GGUFWriter, source: Path, config: dict[str, Any]) -> None:
+    tokenizer = _read_json(source / "tokenizer.json")
+    settings = _read_json(source / "tokenizer_config.json")
+    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    ids: dict[str, int] = tokenizer["model"]["vocab"] | added
+    tokens = sorted(ids, key=ids.__getitem__)
+    merges = tokenizer["model"]["merges"]
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if token in added else gguf.TokenType.NORMAL for token in tokens]
+    )
+    writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_pad_token_id(config["pad_token_id"])
+    writer.add_unk_token_id(ids[settings["unk_token"]])
+    # Its BOS token is <|im_start|>, which the chat template writes itself.
+    writer.add_add_bos_token(False)
+    writer.add_chat_template(settings["chat_template"])
+
+
+def _describe_tensors(
+    writer: gguf.GGUFWriter, tensors: list[StoredTensor], config: dict[str, Any]
+) -> None:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    for tensor in tensors:
+        name = names.get_name(tensor.name, try_suffixes=(".weight",))
+        if name is None:
+            raise ModelUnavailable(f"it has a tensor that Shuwen cannot convert, {tensor.name}")
+        count = math.prod(tensor.shape)
+        if len(tensor.shape) == 1:
+            writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), 4 * count)
+        else:
+            bfloat16 = gguf.GGMLQuantizationType.BF16
+            writer.add_tensor_info(name, tensor.shape, np.dtype(np.uint16), 2 * count, bfloat16)
+
+
+def _load(weights: Path, tensor: StoredTensor, config: dict[str, Any]) -> NDArray[Any]:
+    bits = np.fromfile(weights, np.uint16, math.prod(tensor.shape), offset=tensor.start)
+    bits = bits.reshape(tensor.shape)
+    if bits.ndim == 1:
+        # llama.cpp wants norms in float32, of which bfloat16 is the upper half.
+        return (bits.astype(np.uint32) << 16).view(np.float32)
+    if "q_proj" in tensor.name:
+        return _interleave(bits, config["num_attention_heads"])
+    if "k_proj" in tensor.name:
+        return _interleave(bits, config["num_key_value_heads"])
+    return bits
+
+
+def _interleave(matrix: NDArray[Any], heads: int) -> NDArray[Any]:
+    """transformers rotates a head's first half against its second; llama.cpp rotates neighbours."""
+    return matrix.reshape(heads, 2, -1, matrix.shape[1]).swapaxes(1, 2).reshape(matrix.shape)
+
+
+def _quantise(source: Path, target: Path, report: Callable[[float], None]) -> None:
+    expected = source.stat().st_size * _QUANTISED_SHARE
+    program = Path(__file__).with_name("quantise.py")
+    log = target.with_name("quantise.log")
+    target.write_bytes(b"")
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW
+    # -P keeps this folder's module names from hiding those of installed packages.
+    command = [sys.executable, "-P", str(program), str(source), str(target)]
+    with (
+        log.open("wb") as output,
+        subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=output, stderr=output, creationflags=flags
+        ) as child,
+    ):
+        try:
+            while child.returncode is None:
+                report(min(target.stat().st_size / expected, 0.99))
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(POLL_SECONDS)
+        finally:
+            child.kill()
+    if child.returncode:
+        last_words = log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
+        raise ModelUnavailable(f"quantising it failed with status {child.returncode}: {last_words}")
+    report(1)
+
+
+def _read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())

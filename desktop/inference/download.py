@@ -1,0 +1,220 @@
+"""Downloads files from a model hub: resumed, verified, and cancelled at once.
+
+huggingface_hub's own download starts again from zero after an interruption, cannot be cancelled
+and checks no hash, so the two requests that are needed are made here.
+"""
+
+import hashlib
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import quote, urlsplit
+
+import requests
+
+from desktop.inference.progress import POLL_SECONDS, ModelUnavailable, Reporter
+
+T = TypeVar("T")
+
+_CHUNK = 1 << 16
+_HASH_CHUNK = 1 << 22
+_CONNECT_SECONDS = 10
+_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+
+RETRY_PAUSES = (0.5, 2.0, 5.0, 10.0)
+"""Seconds before each new attempt, for as long as attempts bring no new byte."""
+
+
+@dataclass(frozen=True)
+class RemoteFile:
+    repo: str
+    path: str
+    size: int
+    digest: str
+    """SHA-256 for a large file; for a small one the hub gives only git's SHA-1 of the blob."""
+
+
+def list_files(repo: str, reporter: Reporter) -> list[RemoteFile]:
+    def listing() -> Generator[Any]:
+        with _get(f"api/models/{repo}/tree/main?recursive=true") as response:
+            yield response.json()
+
+    try:
+        (entries,) = _cancellable(listing(), reporter)
+        return [
+            RemoteFile(repo, entry["path"], int(entry["size"]), (entry.get("lfs") or entry)["oid"])
+            for entry in entries
+            if entry["type"] == "file"
+        ]
+    except (requests.JSONDecodeError, KeyError, TypeError) as error:
+        raise ModelUnavailable(f"{_host()} did not answer as a model hub does") from error
+    except requests.RequestException as error:
+        raise ModelUnavailable(_cause(error)) from error
+
+
+def bytes_missing(files: Sequence[RemoteFile], folder: Path) -> int:
+    return sum(max(file.size - _size(folder / file.path), 0) for file in files)
+
+
+def download(files: Sequence[RemoteFile], folder: Path, reporter: Reporter) -> None:
+    """Completes the files in `folder`, keeping what an earlier attempt left, and verifies them."""
+    total = sum(file.size for file in files)
+    done = 0
+
+    def report_download(more: int) -> None:
+        reporter.report("downloading", done + more, total)
+
+    def report_check(more: int) -> None:
+        reporter.report("verifying", done + more, total)
+
+    for file in files:
+        _complete(file, folder / file.path, report_download, reporter)
+        done += file.size
+    done = 0
+    for file in files:
+        _verify(file, folder / file.path, report_check)
+        done += file.size
+
+
+def _complete(
+    file: RemoteFile, target: Path, report: Callable[[int], None], reporter: Reporter
+) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.touch()
+    furthest = _size(target)
+    report(min(furthest, file.size))
+    pauses = iter(RETRY_PAUSES)
+    while _size(target) < file.size:
+        cause = "the download was cut short"
+        try:
+            _append(file, target, report, reporter)
+        except requests.RequestException as error:
+            cause = _cause(error)
+            if error.response is not None and error.response.status_code not in _PASSING_STATUSES:
+                raise ModelUnavailable(cause) from error
+        if _size(target) > furthest:
+            furthest, pauses = _size(target), iter(RETRY_PAUSES)
+        elif (pause := next(pauses, None)) is not None:
+            _sleep(pause, reporter)
+        else:
+            raise ModelUnavailable(f"{cause}; the next attempt resumes from there")
+
+
+def _append(
+    file: RemoteFile, target: Path, report: Callable[[int], None], reporter: Reporter
+) -> None:
+    start = _size(target)
+
+    def chunks() -> Generator[tuple[int, bytes]]:
+        with _get(f"{file.repo}/resolve/main/{quote(file.path)}", start) as response:
+            # Some mirrors ignore the range and send the whole file.
+            position = start if response.status_code == requests.codes.partial_content else 0
+            for chunk in response.iter_content(_CHUNK):
+                yield position, chunk
+                position += len(chunk)
+
+    with target.open("r+b") as out, closing(_cancellable(chunks(), reporter)) as received:
+        for position, chunk in received:
+            out.seek(position)
+            out.write(chunk)
+            if out.tell() > file.size:
+                return
+            report(out.tell())
+
+
+def _verify(file: RemoteFile, path: Path, report: Callable[[int], None]) -> None:
+    is_sha256 = len(file.digest) == 64
+    digest = hashlib.sha256() if is_sha256 else hashlib.sha1(b"blob %d\0" % file.size)
+    with path.open("rb") as stream:
+        while chunk := stream.read(_HASH_CHUNK):
+            digest.update(chunk)
+            report(min(stream.tell(), file.size))
+    if _size(path) != file.size or digest.hexdigest() != file.digest:
+        path.unlink()
+        raise ModelUnavailable(f"{file.path} does not match the hub's checksum and was deleted")
+
+
+def _get(path: str, start: int = 0) -> requests.Response:
+    # A range counts the bytes as sent, so they must not be compressed.
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
+    silence = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
+    timeout = (_CONNECT_SECONDS, (int(silence) if silence.isdecimal() else 0) or 30)
+    response = requests.get(f"{_endpoint()}/{path}", headers=headers, stream=True, timeout=timeout)
+    if not response.ok:
+        response.close()
+        response.raise_for_status()
+    return response
+
+
+def _endpoint() -> str:
+    return (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+
+
+def _host() -> str:
+    return urlsplit(_endpoint()).hostname or _endpoint()
+
+
+def _cause(error: requests.RequestException) -> str:
+    if error.response is not None:
+        return f"{_host()} answered {error.response.status_code} {error.response.reason}"
+    if isinstance(error, requests.exceptions.SSLError):
+        return f"no secure connection to {_host()} could be made"
+    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+        return "the download was cut short"
+    if isinstance(error, ValueError):
+        return f"{_endpoint()} is not a web address (check HF_ENDPOINT)"
+    return f"{_host()} could not be reached"
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
+def _sleep(seconds: float, reporter: Reporter) -> None:
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        reporter.check()
+        time.sleep(POLL_SECONDS)
+
+
+def _cancellable(items: Generator[T], reporter: Reporter) -> Generator[T]:
+    """Draws `items` in a thread, because a read from a silent server cannot be interrupted."""
+    passed: queue.Queue[tuple[T] | Exception | None] = queue.Queue(maxsize=64)
+    abandoned = threading.Event()
+
+    def put(message: tuple[T] | Exception | None) -> bool:
+        while not abandoned.is_set():
+            with suppress(queue.Full):
+                passed.put(message, timeout=POLL_SECONDS)
+                return True
+        return False
+
+    def draw() -> None:
+        try:
+            with closing(items):
+                if all(put((item,)) for item in items):
+                    put(None)
+        except Exception as error:
+            put(error)
+
+    threading.Thread(target=draw, name="download", daemon=True).start()
+    try:
+        while True:
+            reporter.check()
+            try:
+                message = passed.get(timeout=POLL_SECONDS)
+            except queue.Empty:
+                continue
+            if message is None:
+                return
+            if isinstance(message, Exception):
+                raise message
+            yield message[0]
+    finally:
+        abandoned.set()

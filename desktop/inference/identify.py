@@ -1,0 +1,144 @@
+"""Works out what model a GGUF file or a model folder holds."""
+
+import json
+import re
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from desktop.errors import ShuwenError
+from desktop.inference.catalog import ModelSpec, Role, load_catalog
+from desktop.inference.gguf_file import GgufHeader, read_header
+from desktop.inference.safetensors_file import list_tensors
+
+# Models sold as "4B" have from 3.8 billion parameters; those sold as "3B" stay under 3.5.
+_NATIVE_FROM_PARAMETERS = 3_500_000_000
+_LONGEST_CONTEXT = 8192
+_QUANTISATION = re.compile(r"[-_.](ud-)?(i?q\d\w*|b?f16|f32)$", re.IGNORECASE)
+_ROLE_NOUNS: dict[Role, str] = {
+    "chat": "a chat model",
+    "embed": "an embedding model",
+    "rerank": "a reranker",
+}
+
+
+def identify(path: Path, role: Role | None = None) -> ModelSpec:
+    """Raises ShuwenError unless `path` is a whole, usable model, of `role` if one is given."""
+    try:
+        if path.is_dir():
+            spec = _folder_spec(path, role)
+        else:
+            stat = path.stat()
+            spec = _file_spec(path, stat.st_size, stat.st_mtime_ns)
+    except FileNotFoundError as error:
+        raise ShuwenError(f"{path} does not exist.") from error
+    except OSError as error:
+        raise ShuwenError(f"{path} cannot be read: {error.strerror}.") from error
+    if role not in (None, spec.role):
+        raise ShuwenError(f"{path.name} is {_ROLE_NOUNS[spec.role]}, not {_ROLE_NOUNS[role]}.")
+    return spec
+
+
+def _known(role: Role, *names: str) -> ModelSpec | None:
+    wanted = {name.casefold().replace(" ", "-") for name in names}
+    matches = (s for s in load_catalog() if s.role == role and s.name.casefold() in wanted)
+    return next(matches, None)
+
+
+@lru_cache(maxsize=64)
+def _file_spec(path: Path, size: int, modified: int) -> ModelSpec:
+    """`modified` is here for the cache, which spares each listing a walk over the vocabularies."""
+    header = read_header(path)
+    _require_chat_model(path.name, header)
+    known = _known("chat", _QUANTISATION.sub("", path.stem), header.text("general.name"))
+    if known is None:
+        return _spec_from_metadata(path, size, header)
+    if known.file.casefold() == path.name.casefold():
+        return known
+    return replace(known, name=path.stem, file=path.name, size=size, tier="own", repo="")
+
+
+def _require_chat_model(name: str, header: GgufHeader) -> None:
+    if header.number("split.count") > 1:
+        raise ShuwenError(f"{name} is one part of a split model. Choose a model in a single file.")
+    architecture = header.text("general.architecture")
+    # Embedders and rerankers made from chat models keep the template, but pool their output.
+    pools = header.number(f"{architecture}.pooling_type") > 0
+    is_model = header.text("general.type") in ("", "model") and header.parameters > 0
+    if pools or not is_model or not header.text("tokenizer.chat_template"):
+        raise ShuwenError(
+            f"{name} is a GGUF file, but not a chat model. "
+            "Choose an instruct or chat model, which includes a chat template."
+        )
+
+
+def _spec_from_metadata(path: Path, size: int, header: GgufHeader) -> ModelSpec:
+    trained_context = header.number(f"{header.text('general.architecture')}.context_length")
+    return ModelSpec(
+        name=path.stem,
+        role="chat",
+        size=size,
+        licence=header.text("general.license") or "unknown",
+        languages=_languages(header),
+        driver="native" if header.parameters >= _NATIVE_FROM_PARAMETERS else "stepwise",
+        context=min(trained_context or _LONGEST_CONTEXT, _LONGEST_CONTEXT),
+        thinking=_always_thinks(header.text("tokenizer.chat_template")),
+        file=path.name,
+    )
+
+
+def _languages(header: GgufHeader) -> tuple[str, ...]:
+    listed = header.metadata.get("general.languages")
+    tags = [str(tag) for tag in listed] if isinstance(listed, tuple) else []
+    if header.text("general.architecture").startswith("qwen"):
+        # Their model cards often list English alone.
+        tags += ["en", "zh"]
+    subtags = [re.split("[-_]", tag.lower())[0] for tag in tags]
+    # "multilingual" or a three-letter code would read as a model that lacks Chinese.
+    return tuple(dict.fromkeys(subtags)) if all(len(tag) == 2 for tag in subtags) else ()
+
+
+def _always_thinks(template: str) -> bool:
+    opening_of_reply = template.rpartition("add_generation_prompt")[2]
+    return "<think>" in opening_of_reply and "enable_thinking" not in template
+
+
+def _folder_spec(folder: Path, given: Role | None) -> ModelSpec:
+    weights = [*folder.glob("*.safetensors")] or [*folder.glob("pytorch_model.bin")]
+    if not weights or not (folder / "config.json").is_file():
+        raise ShuwenError(
+            f"{folder.name} is not a model folder: it needs config.json and the model's weights."
+        )
+    for file in folder.glob("*.safetensors"):
+        list_tensors(file)
+    role = _folder_role(folder, given)
+    prompts = _read_json(folder / "config_sentence_transformers.json").get("prompts") or {}
+    return _known(role, folder.name) or ModelSpec(
+        name=folder.name,
+        role=role,
+        size=sum(file.stat().st_size for file in weights),
+        query_prefix=prompts.get("query") or "",
+        passage_prefix=prompts.get("passage") or prompts.get("document") or "",
+        source="folder",
+    )
+
+
+def _folder_role(folder: Path, given: Role | None) -> Role:
+    architecture = str(_read_json(folder / "config.json").get("architectures"))
+    if "ForSequenceClassification" in architecture:
+        return "rerank"
+    if (folder / "modules.json").is_file():
+        return "embed"
+    if "ForCausalLM" in architecture or given == "chat":
+        raise ShuwenError(f"{folder.name} is a folder, but a chat model has to be a GGUF file.")
+    if given is None:
+        raise ShuwenError(f"Say whether {folder.name} is for the role embed or rerank.")
+    return given
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes())) if path.is_file() else {}
+    except (ValueError, TypeError) as error:
+        raise ShuwenError(f"{path.name} in {path.parent.name} is damaged.") from error

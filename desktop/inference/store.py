@@ -1,0 +1,164 @@
+"""The models on this machine: which there are, which is in use, and getting more.
+
+The window's process imports this module, so the network and model libraries are imported only
+once a download starts.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from desktop import bundled
+from desktop.errors import ShuwenError
+from desktop.inference.catalog import DRIVERS, Driver, ModelSpec, Role, load_catalog
+from desktop.inference.choices import Choices, read_choices, update_choices
+from desktop.inference.identify import identify
+from desktop.inference.progress import ModelUnavailable, Progress, Reporter
+
+__all__ = ["InstalledModel", "ModelStore", "ModelUnavailable", "Progress"]
+
+
+@dataclass(frozen=True)
+class InstalledModel:
+    spec: ModelSpec
+    path: Path
+    """A GGUF file, or a sentence-transformers folder."""
+
+
+class ModelStore:
+    """A folder of models. Only `get` and `get_best` touch the network."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.absolute()
+
+    def installed(self, role: Role | None = None) -> list[InstalledModel]:
+        """Every whole, usable model, the best first."""
+        choices = read_choices(self.folder)
+        found: dict[str, InstalledModel] = {}
+        for path, added_as in self._places(choices):
+            # A file that is still being copied in, or is no model, is passed over; `add` says why.
+            with suppress(ShuwenError):
+                spec = identify(path, added_as)
+                spec = replace(spec, driver=choices.drivers.get(spec.name, spec.driver))
+                found.setdefault(spec.name, InstalledModel(spec, path))
+        return sorted((m for m in found.values() if role in (None, m.spec.role)), key=_preference)
+
+    def active(self, role: Role) -> InstalledModel | None:
+        """The user's choice if it is still there, else the best installed."""
+        models = self.installed(role)
+        chosen = read_choices(self.folder).active.get(role)
+        return next((m for m in models if m.spec.name == chosen), models[0] if models else None)
+
+    def use(self, name: str, driver: Driver | None = None) -> InstalledModel:
+        """Makes a model the active one of its role. Without `driver`, it keeps the one it had."""
+        spec = self._require(name).spec
+        if driver is not None and (spec.role != "chat" or driver not in DRIVERS):
+            raise ShuwenError("Only a chat model has a driver, which is native or stepwise.")
+        drivers = {spec.name: driver} if driver else {}
+        update_choices(
+            self.folder,
+            lambda old: replace(
+                old, active={**old.active, spec.role: spec.name}, drivers={**old.drivers, **drivers}
+            ),
+        )
+        return self._require(spec.name)
+
+    def add(self, path: Path, role: Role | None = None) -> InstalledModel:
+        """Lists a model that the user has. It is not copied, and `use` makes it the active one."""
+        # Not resolved: in a hub's cache, the name is a link to a file named by its hash.
+        path = path.expanduser().absolute()
+        if path.name == "..":
+            path = path.resolve()
+        spec = identify(path, role)
+
+        def put_last(old: Choices) -> Choices:
+            others = {place: was for place, was in old.added.items() if place != str(path)}
+            return replace(old, added={**others, str(path): spec.role})
+
+        update_choices(self.folder, put_last)
+        return self._require(spec.name)
+
+    def candidates(self, role: Role) -> list[ModelSpec]:
+        """The recommended model, then those to fall back on."""
+        offered = ("recommended", "fallback")
+        return [spec for spec in load_catalog() if spec.role == role and spec.tier in offered]
+
+    def get(
+        self, name: str, on_progress: Callable[[Progress], None], cancelled: Callable[[], bool]
+    ) -> InstalledModel:
+        """Downloads a model unless it is there. Raises ModelUnavailable or Cancelled."""
+        if model := self._find(name):
+            return model
+        spec = _catalog_entry(name)
+        from desktop.inference import install
+
+        reporter = Reporter(spec.name, on_progress, cancelled)
+        try:
+            with install.exclusive(spec, self.folder, reporter):
+                # The process that held the lock may have installed it meanwhile.
+                if self._find(name) is None:
+                    install.install(spec, self.folder, reporter)
+        except (ModelUnavailable, OSError) as error:
+            raise ModelUnavailable(f"{spec.name} could not be fetched: {error}.") from error
+        return self._require(name)
+
+    def get_best(
+        self,
+        role: Role,
+        on_progress: Callable[[Progress], None],
+        cancelled: Callable[[], bool],
+        on_unavailable: Callable[[str], None],
+    ) -> InstalledModel:
+        """The active model, else the first candidate that can be had."""
+        if model := self.active(role):
+            return model
+        for spec in self.candidates(role):
+            try:
+                return self.get(spec.name, on_progress, cancelled)
+            except ModelUnavailable as error:
+                on_unavailable(str(error))
+        raise ModelUnavailable(
+            f"No {role} model could be fetched. Try again later, set HF_ENDPOINT to a mirror of "
+            f"the model hub, or copy a model into {self.folder}."
+        )
+
+    def _places(self, choices: Choices) -> Iterator[tuple[Path, Role | None]]:
+        """Where models may be. Of two with one name, the first is the one listed."""
+        for place, role in reversed([*choices.added.items()]):
+            yield Path(place), role
+        for folder in (self.folder, bundled.MODELS):
+            with suppress(OSError):
+                for path in sorted(folder.iterdir()):
+                    is_model = path.suffix.lower() == ".gguf" or path.is_dir()
+                    if is_model and not path.name.startswith("."):
+                        yield path, None
+
+    def _find(self, name: str) -> InstalledModel | None:
+        return next((m for m in self.installed() if _is_called(m.spec, name)), None)
+
+    def _require(self, name: str) -> InstalledModel:
+        if model := self._find(name):
+            return model
+        names = ", ".join(model.spec.name for model in self.installed()) or "none"
+        raise ShuwenError(f"No model called {name} is installed. Installed: {names}.")
+
+
+def _is_called(spec: ModelSpec, name: str) -> bool:
+    return name.casefold() in {n.casefold() for n in (spec.name, spec.file, spec.repo) if n}
+
+
+def _catalog_entry(name: str) -> ModelSpec:
+    for spec in load_catalog():
+        if _is_called(spec, name):
+            return spec
+    names = ", ".join(spec.name for spec in load_catalog())
+    raise ModelUnavailable(f"The catalog has no model called {name}. It has: {names}.")
+
+
+def _preference(model: InstalledModel) -> tuple[int, int]:
+    """The catalog's order, then the user's own from the largest down, then those for tests."""
+    if model.spec.tier == "own":
+        return 1, -model.spec.size
+    position = [spec.name for spec in load_catalog()].index(model.spec.name)
+    return 2 if model.spec.tier == "test" else 0, position
