@@ -1,0 +1,70 @@
+"""Draft to Document: the one place where text is cleaned and offsets are counted."""
+
+from collections.abc import Callable, Sequence
+
+from desktop.formats.clean import clean, clean_line
+from desktop.formats.document import Document, FormatError, Page, Section
+from desktop.formats.draft import PARAGRAPH, Block, Draft, Heading
+from desktop.formats.languages import book_language
+
+_REPORT_EVERY = 5000
+
+
+def finish(draft: Draft, file_stem: str, report: Callable[[float], None]) -> Document:
+    text, sections, pages = _assemble(draft.blocks, report)
+    if not text:
+        raise FormatError("empty", "The file holds no text.")
+    document = Document(
+        text=text,
+        title=clean_line(draft.title) or clean_line(file_stem) or "Untitled",
+        author=clean_line(draft.author),
+        language=book_language(text, draft.language),
+        sections=_without_level_gaps(sections),
+        pages=tuple(pages),
+        cover=draft.cover,
+        warnings=tuple(map(clean_line, draft.warnings)),
+    )
+    report(1)
+    return document
+
+
+def _assemble(
+    blocks: Sequence[Block], report: Callable[[float], None]
+) -> tuple[str, list[Section], list[Page]]:
+    parts: list[str] = []
+    sections: list[Section] = []
+    pages: list[Page] = []
+    # What begins at a block with no text, such as a picture, begins at the next text.
+    headings: list[Heading] = []
+    page = None
+    length = 0
+    for index, block in enumerate(blocks):
+        if index % _REPORT_EVERY == 0:
+            report(index / len(blocks))
+        headings += block.headings
+        page = block.page or page
+        if not (text := clean(block.text)):
+            continue
+        joint = "" if not parts else PARAGRAPH if headings else block.joint
+        start = length + len(joint)
+        for heading in headings:
+            if title := clean_line(heading.title):
+                sections.append(Section(start, heading.level, title))
+        if page:
+            pages.append(Page(start, page))
+        headings, page = [], None
+        parts += (joint, text)
+        length = start + len(text)
+    return "".join(parts), sections, pages
+
+
+def _without_level_gaps(sections: list[Section]) -> tuple[Section, ...]:
+    """A section's level is its depth: 1 with no parent, whatever number the file gave it."""
+    parents: list[int] = []
+    result = []
+    for section in sections:
+        while parents and parents[-1] >= section.level:
+            parents.pop()
+        parents.append(section.level)
+        result.append(Section(section.start, len(parents), section.title))
+    return tuple(result)

@@ -1,0 +1,33 @@
+"""What the ends of two lines say about the break between them."""
+
+import re
+
+from desktop.language import CJK
+
+_UNSPACED = re.compile(f"[{CJK}\u2e80-\u2fdf\u3000-\u303f\ufe10-\ufe4f\uff00-\uffef]")
+_CLOSERS = "\"'”’」』）)]】》_*"
+_STOPS = tuple(".!?:。！？…：︰．")
+_SHARED_PUNCTUATION = "“”‘’…—·"
+
+
+def width(text: str) -> int:
+    """Columns on a terminal, nearly: a CJK character takes three bytes and two columns."""
+    return len(text) if text.isascii() else (len(text) + len(text.encode("utf-8", "replace"))) // 2
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether the text has any script that is written without spaces."""
+    return not text.isascii() and _UNSPACED.search(text) is not None
+
+
+def ends_sentence(line: str) -> bool:
+    return line.rstrip(_CLOSERS).endswith(_STOPS)
+
+
+def wrap_joint(before: str, after: str) -> str:
+    """What stood between two parts of a sentence before it was wrapped: a space or nothing."""
+    end, start = before.rstrip(_SHARED_PUNCTUATION)[-1:], after.lstrip(_SHARED_PUNCTUATION)[:1]
+    if is_unspaced(end + start):
+        return ""
+    attached = before.endswith(("-", "—", "\xad")) and not before.rstrip("-—").endswith(" ")
+    return "" if attached else " "

@@ -1,0 +1,172 @@
+"""Markdown: CommonMark with tables, strikethrough and front matter."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from desktop.formats.draft import LINE, PARAGRAPH, Block, Draft, heading_block
+from desktop.formats.encoding import decode, read_bytes
+from desktop.formats.front_matter import split_front_matter
+from desktop.formats.header import is_field, read_header
+from desktop.formats.lines import ends_sentence, is_unspaced, width, wrap_joint
+from desktop.formats.numbering import named, numbered
+from desktop.formats.options import ReadOptions
+
+_WRAPPED_WIDTHS = range(36, 121)
+_HEADER_BLOCKS = 12
+_TAG = re.compile(
+    r"<!--|</?(a|abbr|b|big|br|center|cite|code|del|details|div|em|font|h[1-6]|hr|i|img|ins|kbd|li"
+    r"|mark|ol|p|pre|q|rb|ruby|s|script|section|small|span|strike|strong|style|sub|summary|sup|table"
+    r"|tbody|td|th|thead|tr|tt|u|ul|blockquote|figure|figcaption|picture|source|video|iframe|dl)"
+    r"[\s/>]",
+    re.IGNORECASE,
+)
+_RUBY_READING = re.compile(r"<(r[tp])>[^<]*</\1>")
+_MULTIPLICATION = re.compile(r"(?<=\d)\*(?=\d)")
+# CommonMark does not close emphasis between punctuation and a letter, as in 的**《书名》**已.
+_UNPARSED_BOLD = re.compile(r"\*\*(?=\S)([^*\n]{1,200})(?<=\S)\*\*")
+_UNSPACED_HEADING = re.compile(r"^(#{2,6}|#(?=第))(?=[^\x00-\x7f])", re.MULTILINE)
+_HEADING_ID = re.compile(r" \{#[^{}]*\}$")
+_INLINE_MARKUP = re.compile(r"[\\`*_~\[<&\n]")
+
+
+def read(path: Path, options: ReadOptions) -> Draft:
+    decoded = decode(read_bytes(path), options.encoding)
+    front, body = split_front_matter(decoded.text)
+    blocks = list(_Reader(options).blocks(_UNSPACED_HEADING.sub(r"\1 ", body)))
+    header = read_header([line for b in blocks[:_HEADER_BLOCKS] for line in b.text.split("\n")])
+    blocks = _without_field_headings(blocks)
+    return Draft(
+        tuple(blocks),
+        title=front.title or header.title or _sole_top_heading(blocks),
+        author=front.author or header.author,
+        language=front.language or header.language,
+        warnings=decoded.warnings,
+    )
+
+
+class _Reader:
+    """Parses blocks first and their insides one by one, so that it can report progress."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
+        self._references: dict[str, Any] = {}
+        settings = {"inline_definitions": True, "maxNesting": 100}
+        self._parser = MarkdownIt("commonmark", settings).enable(["table", "strikethrough"])
+        self._parser.disable("inline")
+        self._parser.block.ruler.before("table", "progress", self._report)
+
+    def _report(self, state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
+        self._options.report(line / len(state.bMarks) / 2)
+        return False
+
+    def blocks(self, source: str) -> Iterator[Block]:
+        tokens = self._parser.parse(source, self._references)
+        marker, joint = "", PARAGRAPH
+        cells: list[str] = []
+        for index, (before, token) in enumerate(pairwise([Token("", "", 0), *tokens])):
+            if token.type == "inline":
+                self._options.report(0.5 + index / len(tokens) / 2)
+                text = self._inline(token.content)
+                if before.type == "heading_open":
+                    yield heading_block(_HEADING_ID.sub("", text), int(before.tag[1]))
+                elif before.type == "paragraph_open":
+                    yield Block(marker + text, joint=joint)
+                    marker, joint = "", LINE if before.hidden else PARAGRAPH
+                else:
+                    cells.append(text)
+            elif token.type == "list_item_open" and token.info:
+                marker += f"{token.info}{token.markup} "
+            elif token.type == "list_item_close" and marker:
+                yield Block(marker, joint=joint)
+                marker = ""
+            elif token.type == "tr_close":
+                yield Block(" | ".join(cells), joint=joint)
+                cells, joint = [], LINE
+            elif token.level == 0 and token.nesting < 0:
+                joint = PARAGRAPH
+            else:
+                yield from self._verbatim(token)
+
+    def _verbatim(self, token: Token) -> Iterator[Block]:
+        if token.type == "fence":
+            yield Block(token.content)
+        elif token.type == "code_block":
+            # Books indent their paragraphs and verse far more often than they hold code.
+            yield Block(token.content)
+        elif token.type == "html_block" and _TAG.match(token.content.lstrip()):
+            from desktop.formats.html_text import fragment_blocks
+
+            yield from fragment_blocks(token.content)
+        elif token.type == "html_block":
+            yield Block(self._inline(token.content))
+        elif token.type == "definition" and _is_note(token):
+            yield Block(
+                f"[{token.meta['label']}]: {unquote(token.meta['url'])} {token.meta['title']}"
+            )
+
+    def _inline(self, source: str) -> str:
+        if not _INLINE_MARKUP.search(source):
+            return source
+        if "`" not in source:
+            source = _MULTIPLICATION.sub(r"\\*", _RUBY_READING.sub("", source))
+        tokens = self._parser.inline.parse(source, self._parser, self._references, [])
+        text = "".join(map(_token_text, tokens))
+        if is_unspaced(text):
+            text = _UNPARSED_BOLD.sub(r"\1", text)
+        return _join_soft_breaks(text.split("\r"))
+
+
+def _token_text(token: Token) -> str:
+    """A soft break becomes a carriage return, which the decoded source cannot hold."""
+    if token.type == "softbreak":
+        return "\r"
+    if token.type == "hardbreak" or (token.type == "html_inline" and token.content[:3] == "<br"):
+        return "\n"
+    if token.type == "html_inline" and _TAG.match(token.content):
+        return ""
+    return "".join(map(_token_text, token.children)) if token.children else token.content
+
+
+def _join_soft_breaks(lines: Sequence[str]) -> str:
+    """Joins wrapped prose. Short lines are verse, and very long ones paragraphs of their own."""
+    parts = [lines[0]]
+    for before, after in pairwise(lines):
+        in_sentence = after[:1].islower() or (width(before) >= 36 and not ends_sentence(before))
+        wrapped = in_sentence or width(before) in _WRAPPED_WIDTHS[24:]
+        parts += (wrap_joint(before, after) if wrapped and not is_field(after) else LINE, after)
+    return "".join(parts)
+
+
+def _is_note(definition: Token) -> bool:
+    """ "[1]: 见上文" has the form of a link's definition, and is text."""
+    return str(definition.meta["label"]).startswith("^") or not re.search(
+        r"[/#]|\.\w", definition.meta["url"]
+    )
+
+
+def _without_field_headings(blocks: list[Block]) -> list[Block]:
+    """Some collections open each book with "# Title: …", "## Author: …" and "## Year: …"."""
+    if not blocks or not is_field(blocks[0].text):
+        return blocks
+    count = 0
+    for block in blocks[:_HEADER_BLOCKS]:
+        if not re.match(r"\w+\s?[:：]", block.text) or numbered(block.text) or named(block.text):
+            break
+        count += 1
+    return [replace(block, headings=()) for block in blocks[:count]] + blocks[count:]
+
+
+def _sole_top_heading(blocks: list[Block]) -> str:
+    tops = [block for block in blocks if block.headings and block.headings[0].level == 1]
+    if len(tops) != 1 or tops[0] not in blocks[:3] or numbered(tops[0].text):
+        return ""
+    return tops[0].text

@@ -1,0 +1,99 @@
+"""Headings that say what they are: 第三回, 卷二, CHAPTER IV, Preface."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Rank(IntEnum):
+    VOLUME = 1
+    PART = 2
+    CHAPTER = 3
+    SECTION = 4
+    NUMBER = 5
+
+
+@dataclass(frozen=True)
+class Label:
+    """`key` is the same in a contents list and at the chapter. `bare` means that no title follows."""
+
+    rank: Rank
+    key: str
+    bare: bool
+
+
+_RANKS = {
+    word: rank
+    for rank, words in {
+        Rank.VOLUME: "volume vol 卷 巻 册 冊",
+        Rank.PART: "book part act 部 部分 篇 编 編 集 幕",
+        Rank.CHAPTER: "chapter chap canto letter lecture stave appendix 回 章 话 話 讲 講",
+        Rank.SECTION: "section scene 节 節 场 場",
+    }.items()
+    for word in words.split()
+}
+_LONGEST = 130
+_HAN_NUMBER = "[零〇○一二两兩三四五六七八九十廿卅百千壹贰貳叁參肆伍陆陸柒捌玖拾佰\\d]{1,8}"
+_ROMAN = "(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
+_SPELLED = (
+    "(?:(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ieth)[- ]?)?"
+    "(?:(?:thir|four|fif|six|seven|eigh|nine)teen(?:th)?|one|two|three|five|nine|twelve|first"
+    "|second|third|fifth|eighth?|ninth|twelfth|last|(?:four|six|seven|ten|eleven)(?:th)?)"
+    "|(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ieth)"
+)
+_HAN_UNITS = "|".join(sorted((word for word in _RANKS if not word.isascii()), key=len)[::-1])
+_LATIN_UNITS = "|".join(word for word in _RANKS if word.isascii())
+_HAN = re.compile(
+    rf"(?:正文\s*)?[【\[]?第\s*(?P<number>{_HAN_NUMBER})\s*(?P<unit>{_HAN_UNITS})(?P<rest>.*)"
+)
+_HAN_VOLUME = re.compile(
+    rf"(?:\w{{2,6}}?\s*)??(?P<unit>[卷巻])[之第]?(?P<number>{_HAN_NUMBER}|[上中下])(?P<rest>.*)"
+)
+_LATIN = re.compile(
+    rf"(?P<unit>{_LATIN_UNITS})\.?\s+(?:the\s+)?(?P<number>\d{{1,4}}|{_ROMAN}|{_SPELLED}|(?-i:[A-H]))"
+    r"\b(?P<rest>.*)",
+    re.IGNORECASE,
+)
+_ALONE = re.compile(rf"[(（]?({_ROMAN}|\d{{1,3}}|[一二三四五六七八九十]{{1,3}})[.)）、]?")
+_NAMED = re.compile(
+    r"(preface|foreword|introduction|prologue|(first |second )?epilogue|afterword|conclusion"
+    r"|appendix|序|自序|序言|序章|前言|引言|引子|楔子|尾[声聲]|[后後][记記]|跋|附[录錄])"
+    r"(\.?|[:：\u3000].{1,40})",
+    re.IGNORECASE,
+)
+
+
+def numbered(line: str) -> Label | None:
+    if len(line) > _LONGEST:
+        return None
+    if (match := _LATIN.match(line)) and line[0].isupper():
+        is_title = _is_latin_title(match["rest"])
+    elif match := _HAN.match(line) or _HAN_VOLUME.match(line):
+        is_title = _is_han_title(match["rest"])
+    else:
+        return None
+    unit, bare = match["unit"].lower(), not match["rest"].strip(" .:】]")
+    return Label(_RANKS[unit], f"{unit} {match['number'].lower()}", bare) if is_title else None
+
+
+def lone_number(line: str) -> Label | None:
+    match = _ALONE.fullmatch(line)
+    return Label(Rank.NUMBER, match[1], True) if match else None
+
+
+def named(line: str) -> Label | None:
+    match = _NAMED.fullmatch(line)
+    return Label(Rank.CHAPTER, match[1].lower(), False) if match else None
+
+
+def _is_latin_title(rest: str) -> bool:
+    """Not "Chapter 3 shows how" or "Part 2, which"."""
+    title = rest.lstrip(" .:-–—")
+    return not title or not (title[0].islower() or title[0] in ",;)'’")
+
+
+def _is_han_title(rest: str) -> bool:
+    """Not a sentence such as 第三回合，他便输了。"""
+    if not rest or rest[0] in " \t\u3000:：、.．·-—】]":
+        return len(rest) <= 50 and "。" not in rest[:-1] and not (len(rest) > 25 and "。" in rest)
+    return len(rest) <= 20 and not re.search("^[合课課队隊的是中里裡]|[，。；：！？]", rest)

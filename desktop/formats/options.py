@@ -1,0 +1,17 @@
+"""What a caller may tell a reader."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """`encoding` overrides detection in text files. `progress` gets the fraction done."""
+
+    encoding: str | None = None
+    password: str | None = field(default=None, repr=False)
+    progress: Callable[[float], None] | None = None
+
+    def report(self, fraction: float) -> None:
+        if self.progress is not None:
+            self.progress(fraction)

@@ -1,0 +1,80 @@
+"""The one way in: recognise a file, run its reader, finish the result."""
+
+import importlib
+import stat
+from dataclasses import replace
+from pathlib import Path
+
+from desktop.formats import limits
+from desktop.formats.document import Document, FormatError
+from desktop.formats.draft import Draft
+from desktop.formats.options import ReadOptions
+
+_DEFAULTS = ReadOptions()
+_READER_SHARE = 0.9
+"""The part of the progress bar that the reader fills. Cleaning fills the rest."""
+
+
+class _Progress:
+    """Passes progress on, rising only, and remembers what the caller's function raised."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
+        self._done = 0.0
+        self.raised: Exception | None = None
+
+    def between(self, start: float, end: float) -> ReadOptions:
+        return replace(
+            self._options, progress=lambda part: self._tell(start + part * (end - start))
+        )
+
+    def _tell(self, fraction: float) -> None:
+        self._done = min(1.0, max(self._done, fraction))
+        try:
+            self._options.report(self._done)
+        except Exception as error:
+            self.raised = error
+            raise
+
+
+def read(path: Path, options: ReadOptions = _DEFAULTS) -> Document:
+    """Raises FormatError, or whatever `options.progress` raised in order to stop the work."""
+    from desktop.formats.finish import finish
+
+    progress = _Progress(options)
+    try:
+        draft = _draft(path, progress.between(0, _READER_SHARE))
+        return finish(draft, path.stem, progress.between(_READER_SHARE, 1).report)
+    except Exception as error:
+        if isinstance(error, FormatError) or error is progress.raised:
+            raise
+        raise _explain(error) from error
+
+
+def _draft(path: Path, options: ReadOptions) -> Draft:
+    from desktop.formats.recognise import recognise
+
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise FormatError("unreadable", "This is a folder or a device, not a file.")
+    if not status.st_size:
+        raise FormatError("empty", "The file is empty.")
+    limits.check_size(status.st_size, limits.FILE_BYTES)
+    found = recognise(path)
+    if found.reader is None:
+        message = f"This is {found.label}, which Shuwen does not read. {found.advice}"
+        raise FormatError("unsupported", message.strip())
+    options.report(0)
+    draft: Draft = importlib.import_module(f"{__package__}.{found.reader}").read(path, options)
+    return draft
+
+
+def _explain(error: Exception) -> FormatError:
+    if isinstance(error, FileNotFoundError):
+        return FormatError("unreadable", "The file does not exist.")
+    if isinstance(error, OSError):
+        return FormatError("unreadable", f"The file cannot be opened: {error.strerror or error}.")
+    if isinstance(error, MemoryError | RecursionError):
+        return FormatError("limit", "The file is too large or too deeply nested to read.")
+    # Parsers fail on damaged input in more ways than they document.
+    return FormatError("corrupt", f"The file could not be read ({type(error).__name__}: {error}).")

@@ -1,0 +1,107 @@
+"""Which format a file is in. Content decides; the name only tells kinds of text apart."""
+
+import re
+import zipfile
+from pathlib import Path
+
+from desktop.formats.document import FormatError
+from desktop.formats.registry import FORMATS, Format
+
+_HEAD_BYTES = 4096
+_SIGNATURES = {
+    "rtf": rb"(\xef\xbb\xbf)?\s*\{\\rtf",
+    "djvu": rb"AT&TFORM",
+    "archive": rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|.{257}ustar[ \x00]",
+    "image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF.{4}WEBP",
+    # Some servers put a few bytes before the header, and PDF viewers allow it.
+    "pdf": rb"\s*%PDF-|.{0,1024}%PDF-\d\.\d\s+(%[^\r\n]*\s+)*\d+ \d+ obj",
+}
+_ZIP_MEMBERS = {
+    "META-INF/container.xml": "epub",
+    "word/document.xml": "docx",
+    "ppt/presentation.xml": "pptx",
+    "xl/workbook.xml": "xlsx",
+    "content.xml": "odt",
+}
+_OLE_STREAMS = {"WordDocument": "doc", "PowerPoint Document": "ppt", "Workbook": "xls"}
+_PROLOG = r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
+_MARKUP = {
+    "html": _PROLOG + r"<(!doctype\s+html|html|head|body)[\s>]",
+    "fb2": _PROLOG + r"<FictionBook",
+    "mhtml": r"(From: <Saved by|MIME-Version:).*multipart/related",
+    "xml": r"\s*<\?xml",
+}
+_TEXT_FORMATS = ("text", "markdown", "html", "csv")
+_SIGNED_FORMATS = ("pdf", "epub", "docx", "pptx", "xlsx", "odt", "mobi", "djvu")
+
+
+def recognise(path: Path) -> Format:
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    suffix = path.suffix.lower()
+    named = next((key for key, known in FORMATS.items() if suffix in known.suffixes), None)
+    return FORMATS[_binary_format(path, head, named) or _text_format(head, named)]
+
+
+def _binary_format(path: Path, head: bytes, named: str | None) -> str | None:
+    if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _zip_format(path, named)
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        return _office_format(path)
+    if head[60:68] in (b"BOOKMOBI", b"TEXtREAd") or head.startswith(b"\xeaDRMION"):
+        _refuse_kindle_drm(path, head)
+        return "mobi"
+    return next((key for key, sign in _SIGNATURES.items() if re.match(sign, head, re.DOTALL)), None)
+
+
+def _zip_format(path: Path, named: str | None) -> str:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+    except zipfile.BadZipFile as error:
+        raise FormatError(
+            "corrupt", "The file is damaged or cut short. Download or copy it again."
+        ) from error
+    for member, key in _ZIP_MEMBERS.items():
+        if member in names:
+            return key
+    has_package = any(name.lower().endswith(".opf") for name in names)
+    return "epub" if has_package and named == "epub" else "archive"
+
+
+def _office_format(path: Path) -> str:
+    import mmap
+
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        if data.find("EncryptedPackage".encode("utf-16-le")) >= 0:
+            raise FormatError(
+                "password",
+                "This Office document is protected by a password. Open it and save it as PDF.",
+            )
+        for stream, key in _OLE_STREAMS.items():
+            if data.find(stream.encode("utf-16-le")) >= 0:
+                return key
+    raise FormatError("unsupported", "This is not a kind of file that Shuwen reads.")
+
+
+def _refuse_kindle_drm(path: Path, head: bytes) -> None:
+    first_record = int.from_bytes(head[78:82], "big")
+    with path.open("rb") as file:
+        file.seek(first_record + 12)
+        encryption = int.from_bytes(file.read(2), "big")
+    if head.startswith(b"\xeaDRMION") or encryption in (1, 2):
+        raise FormatError("drm", "This Kindle book is protected by DRM, so it cannot be read.")
+
+
+def _text_format(head: bytes, named: str | None) -> str:
+    # Dropping NULs and byte order marks lets one pattern see markup in UTF-8 and UTF-16 alike.
+    start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
+    flags = re.DOTALL | re.IGNORECASE
+    found = next((key for key, sign in _MARKUP.items() if re.match(sign, start, flags)), None)
+    if named in _SIGNED_FORMATS:
+        # Most often a failed download: a sign-in page or an error under the book's name.
+        actual = f"it is {FORMATS[found].label}" if found else "it is damaged or misnamed"
+        raise FormatError("corrupt", f"This is not {FORMATS[named].label}: {actual}.")
+    if found and not (found == "xml" and named == "html"):
+        return found
+    return named if named in _TEXT_FORMATS else "text"

@@ -1,0 +1,128 @@
+"""Undoes the hard wrapping of plain text."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from desktop.formats.lines import ends_sentence, is_unspaced, width, wrap_joint
+from desktop.formats.numbering import numbered
+
+_MARGINS = range(36, 161)
+_FULL = 0.85
+"""A line that reaches this share of the margin may have been wrapped."""
+_LAYOUT_SAMPLE = 5000
+_REPORT_EVERY = 20_000
+_ITEM = re.compile(r"[-*•·] |\d{1,3}[.)] |\d{1,3}、|[A-Z][a-z]+( [A-Za-z]+)?: ")
+_TABULAR = re.compile(r"\S(\t| {4,})\S|^[-=*_~+|# ]{4,}$|^\|")
+
+
+@dataclass(slots=True)
+class Line:
+    """`gap` counts the blank lines above. `width` includes the `indent`."""
+
+    text: str
+    indent: int
+    width: int
+    gap: int
+    unspaced: bool
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """`gap` is 1 where a blank line follows every wrapped line."""
+
+    margin: int
+    gap: int
+
+
+def unwrap(text: str, report: Callable[[float], None]) -> list[Line]:
+    """The lines that the author meant."""
+    lines = list(_lines(text, report))
+    # A Chinese book and its English licence are wrapped at different margins.
+    pairs = list(pairwise(lines))
+    layouts = {
+        script: _layout([pair for pair in pairs if pair[0].unspaced == script])
+        for script in (False, True)
+    }
+    runs = [[line] for line in lines[:1]]
+    for index, (before, after) in enumerate(pairs):
+        if index % _REPORT_EVERY == 0:
+            report(0.5 + index / len(pairs) / 2)
+        layout = layouts[before.unspaced] or layouts[after.unspaced]
+        if _continues(before, after, layout):
+            runs[-1].append(after)
+        else:
+            runs.append([after])
+    return [_joined(run) for run in runs]
+
+
+def _lines(text: str, report: Callable[[float], None]) -> Iterator[Line]:
+    gap = 0
+    raw_lines = text.splitlines()
+    for index, raw in enumerate(raw_lines):
+        if index % _REPORT_EVERY == 0:
+            report(index / len(raw_lines) / 2)
+        if not (content := raw.strip()):
+            gap += 1
+            continue
+        indent = 0 if raw[0] == content[0] else width(raw[: raw.index(content[0])].expandtabs(4))
+        yield Line(content, indent, indent + width(content), gap, is_unspaced(content))
+        gap = 0
+
+
+def _layout(pairs: list[tuple[Line, Line]]) -> _Layout | None:
+    """Wrapped text has many lines near one margin, and most of them stop in mid-sentence."""
+    pairs = pairs[:: len(pairs) // _LAYOUT_SAMPLE + 1]
+    widths = Counter(before.width for before, after in pairs if _runs_on(before, after))
+    if not any(found in _MARGINS for found in widths):
+        return None
+    margin = max(_MARGINS, key=lambda m: sum(widths[w] for w in range(int(m * 0.92), m + 1)))
+    full = [pair for pair in pairs if _FULL * margin <= pair[0].width <= margin]
+    wrapped = [after for before, after in full if _runs_on(before, after)]
+    longer = sum(before.width > margin * 1.25 for before, _ in pairs)
+    if len(wrapped) < 0.4 * len(full) or longer > len(wrapped):
+        return None
+    gap = Counter(line.gap for line in wrapped).most_common(1)[0][0]
+    return _Layout(margin, gap) if gap == 0 or (gap <= 2 and len(wrapped) >= 3) else None
+
+
+def _runs_on(before: Line, after: Line) -> bool:
+    if before.unspaced:
+        return before.text[-1].isalnum() and not numbered(before.text)
+    return after.text[0].islower() and not ends_sentence(before.text)
+
+
+def _continues(before: Line, after: Line, layout: _Layout | None) -> bool:
+    if after.gap > (layout.gap if layout else 0):
+        return False
+    if not before.unspaced and _runs_on(before, after):
+        # Quotations and notes are set narrower than the text around them.
+        return before.width >= _MARGINS.start and not _TABULAR.search(before.text)
+    if layout is None or before.width > layout.margin * 1.25:
+        return False
+    next_word = 2 if after.unspaced else len(after.text.partition(" ")[0]) + 1
+    if before.width + next_word < _FULL * layout.margin or before.width < layout.margin / 2:
+        return False
+    if _TABULAR.search(before.text) or _TABULAR.search(after.text):
+        return False
+    if ends_sentence(before.text):
+        return before.width + next_word >= 0.94 * layout.margin and not _opens(before, after)
+    return not _ITEM.match(after.text) and not (numbered(before.text) and numbered(after.text))
+
+
+def _opens(before: Line, after: Line) -> bool:
+    """Whether `after` begins something new, though the sentence before it filled its line."""
+    if after.indent > before.indent or _ITEM.match(after.text) or numbered(after.text):
+        return True
+    return after.unspaced and after.indent > 0 and (after.gap == 0 or after.text[0] in "“「")
+
+
+def _joined(run: list[Line]) -> Line:
+    first = run[0]
+    if len(run) == 1:
+        return first
+    rest = (wrap_joint(before.text, after.text) + after.text for before, after in pairwise(run))
+    text = first.text + "".join(rest)
+    return Line(text, first.indent, first.indent + width(text), first.gap, first.unspaced)
