@@ -1,0 +1,72 @@
+"""A zip file, read within limits and never unpacked to disk."""
+
+import posixpath
+import unicodedata
+import zipfile
+import zlib
+from urllib.parse import unquote
+
+from desktop.formats import limits
+from desktop.formats.document import FormatError
+
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+
+
+class Archive:
+    """Finds members whatever the case, the slashes or the Unicode form of their names."""
+
+    def __init__(self, file: zipfile.ZipFile) -> None:
+        entries = file.infolist()
+        if len(entries) > limits.ARCHIVE_ENTRIES:
+            message = f"The file has more parts than the limit of {limits.ARCHIVE_ENTRIES:,}."
+            raise FormatError("limit", message)
+        self._file = file
+        self._exact = {name: entry for entry in entries for name in _spellings(entry)}
+        self._folded = {_fold(name): entry for name, entry in self._exact.items()}
+
+    def names(self) -> list[str]:
+        return list(self._exact)
+
+    def size(self, name: str) -> int:
+        """Unpacked; 0 for a missing member."""
+        entry = self._entry(name)
+        return entry.file_size if entry else 0
+
+    def read(self, name: str, limit: int = limits.TEXT_BYTES) -> bytes:
+        entry = self._entry(name)
+        if entry is None:
+            raise FormatError("corrupt", "A part of the file is missing.")
+        if entry.flag_bits & _ENCRYPTED:
+            raise FormatError(
+                "password", "The file is zipped with a password. Save a copy without one."
+            )
+        limits.check_size(entry.file_size, limit, "The unpacked file")
+        try:
+            with self._file.open(entry) as member:
+                # Asking for a size keeps a member that lies about its own from filling memory.
+                return member.read(entry.file_size + 1)
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+            raise FormatError("corrupt", "A part of the file is damaged.") from error
+
+    def _entry(self, name: str) -> zipfile.ZipInfo | None:
+        return self._exact.get(name) or self._folded.get(_fold(name))
+
+
+def resolve(base: str, href: str) -> str:
+    """The member that a link in the member `base` points to, less its fragment."""
+    target = unquote(href.partition("#")[0]).replace("\\", "/")
+    if not target:
+        return base
+    return posixpath.normpath(posixpath.join(posixpath.dirname(base), target)).lstrip("/")
+
+
+def _spellings(entry: zipfile.ZipInfo) -> list[str]:
+    """Many tools write names in UTF-8 or GBK and do not say so; zipfile then assumes cp437."""
+    if entry.flag_bits & _UTF8_NAME or entry.filename.isascii():
+        return [entry.filename]
+    raw = entry.filename.encode("cp437", "replace")
+    return [entry.filename, raw.decode("utf-8", "replace"), raw.decode("gb18030", "replace")]
+
+
+def _fold(name: str) -> str:
+    return unicodedata.normalize("NFC", unquote(name).replace("\\", "/")).casefold()

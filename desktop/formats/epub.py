@@ -1,0 +1,137 @@
+"""EPUB 2 and 3."""
+
+import posixpath
+import zipfile
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from desktop.formats import limits
+from desktop.formats.archive import Archive
+from desktop.formats.document import FormatError
+from desktop.formats.draft import PARAGRAPH, Block, Draft, Heading
+from desktop.formats.epub_package import (
+    ContentsEntry,
+    Package,
+    encrypted_paths,
+    has_rights_file,
+    read_contents,
+    read_package,
+)
+from desktop.formats.html_text import HtmlText, html_text
+from desktop.formats.markup import decode_markup, parse_html
+from desktop.formats.options import ReadOptions
+from desktop.formats.sections import with_numbered_chapters
+
+_DRM = "This EPUB is protected by DRM, so it cannot be read. Add a copy without DRM."
+_NAMES_SHOWN = 5
+
+
+def read(path: Path, options: ReadOptions) -> Draft:
+    with zipfile.ZipFile(path) as file:
+        archive = Archive(file)
+        package = read_package(archive)
+        chapters, warnings = _chapters(archive, package, options)
+        return Draft(
+            with_numbered_chapters(_blocks(chapters, read_contents(archive, package))),
+            title=package.title,
+            author=package.author,
+            language=package.language,
+            cover=_cover(archive, package),
+            warnings=warnings,
+        )
+
+
+def _chapters(
+    archive: Archive, package: Package, options: ReadOptions
+) -> tuple[dict[str, HtmlText], tuple[str, ...]]:
+    total = sum(map(archive.size, package.spine))
+    limits.check_size(total, limits.TEXT_BYTES, "The unpacked text")
+    encrypted = encrypted_paths(archive).intersection(package.spine)
+    # A book with DRM often leaves its cover and title page open.
+    if sum(map(archive.size, encrypted)) > total / 2:
+        raise FormatError("drm", _DRM)
+    chapters: dict[str, HtmlText] = {}
+    broken: list[str] = []
+    garbled: list[str] = []
+    for index, name in enumerate(package.spine):
+        if name in encrypted or (name == package.nav and len(package.spine) > 1):
+            continue
+        try:
+            decoded = decode_markup(archive.read(name))
+            root = parse_html(decoded.text)
+        except FormatError as error:
+            if error.cause in ("limit", "password"):
+                raise
+            broken.append(name)
+            continue
+        done = index / len(package.spine)
+        chapters[name] = html_text(root, lambda _, done=done: options.report(done))  # type: ignore[misc]
+        garbled += [name] if decoded.warnings else []
+    if sum(map(archive.size, broken)) > total / 2 and has_rights_file(archive):
+        raise FormatError("drm", _DRM)
+    if not any(chapter.blocks for chapter in chapters.values()):
+        if broken or not package.spine:
+            raise FormatError("corrupt", "The EPUB is damaged: none of its chapters can be read.")
+        raise FormatError("empty", "The EPUB holds no text. Its pages may be pictures.")
+    problems = {
+        "Left out, being missing or damaged": broken,
+        "Left out, being protected by DRM": sorted(encrypted),
+        "Some characters cannot be decoded in": garbled,
+    }
+    return chapters, tuple(
+        f"{what}: {_listed(names)}." for what, names in problems.items() if names
+    )
+
+
+def _listed(names: list[str]) -> str:
+    shown = ", ".join(map(posixpath.basename, names[:_NAMES_SHOWN]))
+    return shown + (f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else "")
+
+
+def _blocks(chapters: dict[str, HtmlText], contents: list[ContentsEntry]) -> list[Block]:
+    """The contents give the sections. A chapter's own headings go below them."""
+    blocks: list[Block] = []
+    starts: dict[str, int] = {}
+    for name, chapter in chapters.items():
+        starts[name] = len(blocks)
+        blocks += chapter.blocks
+    listed: defaultdict[int, list[Heading]] = defaultdict(list)
+    for entry in contents:
+        if entry.path in chapters and entry.heading.title:
+            anchors = chapters[entry.path].anchors
+            index = starts[entry.path] + anchors.get(entry.fragment, 0)
+            # A link to an id that is not there can stand for the start of its file only once.
+            if not entry.fragment or entry.fragment in anchors or index not in listed:
+                listed[index].append(entry.heading)
+    # Converters write contents of one entry, "Start", for a book that had none.
+    return _merge_headings(blocks, listed) if len(listed) > 1 else blocks
+
+
+def _merge_headings(blocks: list[Block], listed: dict[int, list[Heading]]) -> list[Block]:
+    merged = []
+    level, own_level, in_title = 0, 0, False
+    for index, block in enumerate(blocks):
+        headings = block.headings
+        if index in listed:
+            headings = tuple(listed[index])
+            level, in_title = headings[-1].level, True
+            own_level = block.headings[0].level if block.headings else 0
+        elif headings and in_title:
+            own_level, headings = own_level or headings[0].level, ()
+        elif headings:
+            headings = (Heading(level + max(0, headings[0].level - own_level), headings[0].title),)
+        in_title = in_title and (bool(block.headings) or (index in listed and len(block.text) < 30))
+        merged.append(
+            replace(block, headings=headings, joint=PARAGRAPH if headings else block.joint)
+        )
+    return merged
+
+
+def _cover(archive: Archive, package: Package) -> bytes | None:
+    if not package.cover or package.cover in encrypted_paths(archive):
+        return None
+    try:
+        return archive.read(package.cover, limits.COVER_BYTES) or None
+    except FormatError:
+        return None

@@ -1,0 +1,111 @@
+"""Parses XML and HTML with no outside entities, no network and a limit on depth."""
+
+import re
+from html.entities import html5
+from typing import TypeAlias
+
+from lxml import etree
+
+from desktop.formats import limits
+from desktop.formats.document import FormatError
+from desktop.formats.encoding import Decoded, decode
+
+Element: TypeAlias = etree._Element
+
+_DECLARED = re.compile(
+    rb"<(?:\?xml[^>]*?encoding|meta[^>]*?charset)\s*=\s*[\"']?\s*([\w-]+)", re.IGNORECASE
+)
+_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
+_DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]{0,500}(?:\[(?P<subset>.{0,20000}?)\]\s*)?>", re.I | re.S)
+_PLAIN_ENTITY = re.compile(r"<!ENTITY\s+(\w+)\s+[\"']((?:[^\"'&<]|&#\w+;){0,100})[\"']")
+_ENTITY = re.compile(r"&(?:(\w{1,32});|(?!#))")
+_SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*+)([^<>]*+)(?<=/)>", re.IGNORECASE)
+_CDATA = re.compile(r"<!\[CDATA\[([^\]]*+(?:\](?!\]>)[^\]]*+)*+)(?:\]\]>|\Z)")
+_END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+def decode_markup(data: bytes, override: str | None = None) -> Decoded:
+    declared = _DECLARED.search(data, 0, 8192)
+    return decode(data, override, declared[1].decode("ascii") if declared else None)
+
+
+def parse_html(source: str) -> Element:
+    """Also for XHTML: books are often not well-formed, and an XML parser then drops text."""
+    source = _CDATA.sub(lambda match: match[1].replace("<", "&lt;"), _without_prolog(source))
+    # To an HTML parser <title/> or <script/> only opens, and swallows the rest of the page.
+    source = _SELF_CLOSED.sub(lambda match: f"<{match[1]}{match[2][:-1]}></{match[1]}>", source)
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True
+    )
+    # A browser shows what follows </html>, where libxml2 drops it.
+    root = _parse(_END_OF_PAGE.sub("", source), parser)
+    return etree.Element("html") if root is None else root
+
+
+def parse_xml(data: bytes) -> Element:
+    source = _ENTITY.sub(_as_numeric_entity, _without_prolog(decode_markup(data).text))
+    parser = etree.XMLParser(
+        encoding="utf-8",
+        recover=True,
+        resolve_entities=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+        huge_tree=True,
+    )
+    root = _parse(source, parser)
+    if root is None:
+        raise FormatError("corrupt", "The file is damaged: a part of it is not valid XML.")
+    return root
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2].rpartition(":")[2].lower()
+
+
+def find_all(root: Element, name: str) -> list[Element]:
+    """By name alone: real books get their namespaces wrong."""
+    return [element for element in root.iter() if local_name(element) == name]
+
+
+def attribute(element: Element, name: str) -> str:
+    """By name alone, in any namespace."""
+    values = (value for key, value in element.items() if re.split("[}:]", str(key))[-1] == name)
+    return " ".join(map(str, values))
+
+
+def text_of(element: Element) -> str:
+    return " ".join("".join(map(str, element.itertext())).split())
+
+
+def _without_prolog(source: str) -> str:
+    """Drops the DTD. Only its entities that stand for a few plain characters are filled in."""
+    source = _DECLARATION.sub("", source)
+    if not (doctype := _DOCTYPE.search(source, 0, 25_000)):
+        return source
+    body = source[: doctype.start()] + source[doctype.end() :]
+    if entities := dict(_PLAIN_ENTITY.findall(doctype["subset"] or "")):
+        growth = sum(len(entities.get(match[1], "")) for match in _ENTITY.finditer(body))
+        limits.check_size(len(body) + growth, limits.TEXT_BYTES, "The text")
+        return _ENTITY.sub(lambda match: entities.get(match[1], match[0]), body)
+    return body
+
+
+def _as_numeric_entity(match: re.Match[str]) -> str:
+    characters = html5.get(f"{match[1]};", match[0])
+    return "".join(f"&#{ord(character)};" for character in characters)
+
+
+def _parse(source: str, parser: etree.XMLParser | etree.HTMLParser) -> Element | None:
+    try:
+        root = etree.fromstring(_CONTROL.sub(" ", source).encode("utf-8", "ignore"), parser)
+    except etree.XMLSyntaxError:
+        return None
+    depth = 0
+    for event, _ in etree.iterwalk(root, events=("start", "end")) if root is not None else ():
+        depth += 1 if event == "start" else -1
+        if depth > limits.MARKUP_DEPTH:
+            message = f"The markup is nested deeper than the limit of {limits.MARKUP_DEPTH} levels."
+            raise FormatError("limit", message)
+    return root
