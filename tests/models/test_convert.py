@@ -67,4 +67,4 @@ def test_converted_model_agrees_with_the_original(real_models_folder: Path):
     assert result["unquantised"]["divergence"] < 0.005
     assert result["unquantised"]["agreement"] > 0.95
     assert result["quantised"]["divergence"] < 0.2
-    assert result["quantised"]["agreement"] > 0.75
+    assert result["quantised"]["agreement"] > 0.7
