@@ -7,3 +7,4 @@ _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.
 
 RESOURCES = _ROOT / "resources"
 MODELS = _ROOT / "models"
+GUIDE = (RESOURCES / "guide" / "shuwen-guide.md", RESOURCES / "guide" / "shuwen-guide-zh.md")

@@ -1,0 +1,81 @@
+"""Sets up the loop for a question: the scope, the language and the driver."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from desktop.agent import loop
+from desktop.agent.drivers.base import Driver
+from desktop.agent.drivers.fixed import FixedFlow
+from desktop.agent.drivers.native import NativeDriver
+from desktop.agent.drivers.passages import BestPassages
+from desktop.agent.drivers.stepwise import StepwiseDriver
+from desktop.agent.events import Event, Finished
+from desktop.agent.inquiry import Exchange, Inquiry
+from desktop.agent.options import AskOptions, checked_question, searchable
+from desktop.agent.prompts import prompts_for
+from desktop.agent.toolbox import Toolbox
+from desktop.index.search import Searcher
+from desktop.inference.chat import ChatModel
+from desktop.language import question_language
+
+
+class Agent:
+    def __init__(self, searcher: Searcher, model: ChatModel | None) -> None:
+        self._searcher = searcher
+        self._model = model
+
+    def warm(self, language: str, options: AskOptions) -> Iterator[None]:
+        """Read the fixed prompts before a question needs them, yielding after each."""
+        model = self._model
+        if model and model.capabilities.saved_prefixes and self._knows(language):
+            for request in _driver_class(model, options).prefixes(model, prompts_for(language)):
+                model.warm(request)
+                yield
+
+    def ask(
+        self,
+        question: str,
+        options: AskOptions,
+        history: Sequence[Exchange] = (),
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> Iterator[Event]:
+        question = checked_question(question)
+        prompts = prompts_for(question_language(question))
+        books = searchable(self._searcher.catalog.books(), options.books)
+        readable = [book for book in books if self._knows(book.language)]
+        model = self._model if readable and self._knows(prompts.language) else None
+        notice = ""
+        if self._model is None:
+            notice = prompts.text("no_model")
+        elif model is None:
+            notice = prompts.text("wrong_language", model=self._model.spec.name)
+        narrowed = model is not None and readable != books
+        scope = [book.id for book in readable] if narrowed else options.books
+        toolbox = Toolbox(self._searcher, scope, options.budget, prompts)
+        inquiry = Inquiry(question, history, readable, prompts, toolbox, cancelled)
+        driver: Driver = (
+            _driver_class(model, options)(inquiry, model)
+            if model
+            else BestPassages(inquiry, notice)
+        )
+        for event in loop.run(inquiry, driver, options.seconds):
+            if not isinstance(event, Finished):
+                yield event
+                continue
+            if model and narrowed and event.answer.status == "not_found":
+                unread = len(books) - len(readable)
+                notice = prompts.text("unread_books", model=model.spec.name, n=unread)
+            yield Finished(replace(event.answer, notice=notice))
+
+    def _knows(self, language: str) -> bool:
+        """Whether the model can read it. One that knows Chinese is taken to be multilingual."""
+        known = self._model.spec.languages if self._model else ()
+        return not known or "zh" in known or language not in ("zh", "ja")
+
+
+def _driver_class(
+    model: ChatModel, options: AskOptions
+) -> type[NativeDriver | StepwiseDriver | FixedFlow]:
+    if options.flow == "fixed":
+        return FixedFlow
+    return NativeDriver if (options.driver or model.spec.driver) == "native" else StepwiseDriver

@@ -1,0 +1,155 @@
+"""The citation check: ties each sentence of an answer to the sentences that support it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+
+from desktop.agent.evidence import Ledger
+from desktop.agent.support import Claim
+from desktop.agent.trace import Citation, Evidence
+from desktop.index.sentence_rank import SentenceRanker
+from desktop.index.sentences import Span, sentences
+from desktop.index.terms import content_words
+from desktop.language import text_language
+
+MARK = re.compile(r"\[(S\d+)\]")
+_MARKS = re.compile(r"[ \t]*[\[【(（]\s*[Ss]\d+(?:\s*(?:[,，、;&-]|and)\s*[Ss]?\d+)*\s*[\]】)）]")
+_ENDING = re.compile(r"[.!?。！？]?\Z")
+_MOST_SOURCES = 3
+_CITED_FACTOR = 1.3
+"""The model's own citation is a hint: small models often name the wrong passage."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    text: str
+    citations: tuple[Citation, ...] = ()
+    unsupported: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Source:
+    evidence: Evidence
+    span: Span
+
+    @property
+    def text(self) -> str:
+        return self.evidence.text[slice(*self.span)]
+
+
+def without_marks(text: str) -> str:
+    return _MARKS.sub("", text)
+
+
+def check(draft: str, question: str, ledger: Ledger) -> Checked:
+    """The draft with the marks that hold. A mark can only name evidence in the ledger."""
+    sources = [
+        _Source(item, span) for item in ledger.items.values() for span in sentences(item.text)
+    ]
+    ranker = SentenceRanker([source.text for source in sources])
+    text, unsupported = "", []
+    spans: dict[str, list[Span]] = {}
+    for gap, sentence, cited in _sentences(draft):
+        text += gap
+        if sentence.endswith((":", "：")) or not re.search(r"\w", sentence):
+            text += sentence
+            continue
+        chosen = _support(sentence, question, cited, sources, ranker, ledger)
+        if not chosen:
+            unsupported.append(sentence)
+        for source in chosen:
+            spans.setdefault(source.evidence.id, []).append(source.span)
+        text += _marked(sentence, [*dict.fromkeys(source.evidence.id for source in chosen)])
+    citations = (
+        cite(ledger, id_, (min(own)[0], max(end for _, end in own))) for id_, own in spans.items()
+    )
+    return Checked(text, tuple(citations), tuple(unsupported))
+
+
+def cite(ledger: Ledger, id_: str, span: Span) -> Citation:
+    item = ledger.items[id_]
+    place = {key: value for key, value in asdict(item).items() if key not in ("text", "call")}
+    start, end = item.start + span[0], item.start + span[1]
+    place |= {"start": start, "end": end, "page": ledger.page_at(item, start)}
+    return Citation(**place, quote=item.text[slice(*span)])
+
+
+def _sentences(draft: str) -> Iterator[tuple[str, str, set[str]]]:
+    """Each sentence without marks, after the white space before it, with the ids it names."""
+    plain, marks, at = "", [], 0
+    for match in _MARKS.finditer(draft):
+        plain += draft[at : match.start()]
+        marks += [(len(plain), f"S{number}") for number in re.findall(r"\d+", match[0])]
+        at = match.end()
+    plain += draft[at:]
+    spans, end_before = sentences(plain), None
+    for index, (start, end) in enumerate(spans):
+        # A mark after a full stop belongs to the sentence before it.
+        low = start if index else -1
+        high = spans[index + 1][0] if index + 1 < len(spans) else len(plain)
+        gap = plain[end_before:start] if index else ""
+        yield gap, plain[start:end], {id_ for offset, id_ in marks if low < offset <= high}
+        end_before = end
+
+
+def _support(
+    sentence: str,
+    question: str,
+    cited: set[str],
+    sources: list[_Source],
+    ranker: SentenceRanker,
+    ledger: Ledger,
+) -> list[_Source]:
+    claim = Claim.of(sentence, question)
+    language = text_language(sentence)
+    translated = [
+        _Source(item, (0, len(item.text)))
+        for id_, item in ledger.items.items()
+        if id_ in cited and text_language(item.text) != language and _is_prose(sentence)
+    ]
+    scores = ranker.scores(f"{sentence} {question}")
+    found = [claim.found_in(source.text) for source in sources]
+    missing: set[str | float] = {*claim.words, *claim.numbers}
+    vital: set[str | float] = {*claim.names, *claim.numbers}
+
+    def worth(at: int) -> float:
+        own = found[at] & missing
+        hint = _CITED_FACTOR if sources[at].evidence.id in cited else 1
+        return (
+            hint * (scores[at] + 1) * (1 + len(own) + 2 * len(own & vital))
+            if scores[at] or own
+            else 0
+        )
+
+    chosen: list[_Source] = []
+    while sources and len(chosen) < _MOST_SOURCES:
+        open_ = [
+            at
+            for at in range(len(sources))
+            if not chosen or found[at] & missing & vital or len(found[at] & missing) > 1
+        ]
+        best = max(open_, key=worth, default=None)
+        if best is None or not worth(best) or (translated and not found[best]):
+            break
+        chosen.append(sources[best])
+        missing -= found[best]
+    chosen += translated
+    context = " ".join(_surroundings(source.evidence, ledger) for source in chosen)
+    return chosen if chosen and claim.is_supported_by(context, bool(translated)) else []
+
+
+def _is_prose(sentence: str) -> bool:
+    return any(not word.isdigit() for word in content_words(sentence))
+
+
+def _surroundings(item: Evidence, ledger: Ledger) -> str:
+    """The evidence with what tells who "I" and "he" are."""
+    return f"{item.book}\n{ledger.passage(item).book.author}\n{item.section}\n{item.text}"
+
+
+def _marked(sentence: str, ids: list[str]) -> str:
+    if not ids:
+        return sentence
+    marks = "".join(f"[{id_}]" for id_ in ids)
+    space = " " if text_language(sentence) == "en" else ""
+    return _ENDING.sub(lambda end: f"{space}{marks}{end[0]}", sentence, count=1)

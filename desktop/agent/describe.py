@@ -1,0 +1,28 @@
+"""Parts of the trace as plain text, the same in the window and on the command line."""
+
+import json
+
+from desktop.agent.trace import Call, Place
+from desktop.index.records import Candidate, Passage, Stage
+
+
+def call_text(call: Call) -> str:
+    arguments = (f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in call.arguments.items())
+    return f"{call.name}({', '.join(arguments)})"
+
+
+def stage_text(stage: Stage) -> str:
+    return f"{stage.name}: {stage.count} in {stage.ms:.0f} ms" + (
+        f" ({stage.note})" if stage.note else ""
+    )
+
+
+def candidate_text(candidate: Candidate) -> str:
+    dropped = f" [dropped: {candidate.dropped}]" if candidate.dropped else ""
+    return f"{candidate.score:.2f}  {candidate.label}{dropped}"
+
+
+def place_text(place: Place | Passage) -> str:
+    title = place.book if isinstance(place, Place) else place.book.title
+    section = "" if place.section == title else place.section
+    return " · ".join(filter(None, [title, section, f"p. {place.page}" if place.page else ""]))

@@ -1,0 +1,1 @@
+"""Drivers turn a model into the decisions of the loop."""

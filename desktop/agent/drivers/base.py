@@ -1,0 +1,37 @@
+"""What the loop asks of a driver."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from desktop.agent.events import Work
+from desktop.agent.toolbox import Delivery, Result
+from desktop.agent.trace import Call, Evidence
+
+
+@dataclass(frozen=True)
+class Calls:
+    calls: tuple[Call, ...]
+    delivery: Delivery
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    """Empty when the evidence does not hold the answer."""
+    missing: tuple[str, ...] = ()
+    """The parts of the question that were not found."""
+    quoted: tuple[Evidence, ...] = ()
+    """The passages that the text consists of, if no model wrote it."""
+
+
+class Driver(Protocol):
+    def decide(self, must_answer: bool) -> Work[Calls | Reply]:
+        """With `must_answer`, the decision is a Reply."""
+
+    def observe(self, results: Sequence[Result]) -> None:
+        """The results of the calls. There are fewer if the budget ran out."""
+
+
+def search(query: str) -> Call:
+    return Call("search_knowledge", {"query": query})

@@ -1,0 +1,32 @@
+"""The reply when no model can answer: the best passages, under a plain notice."""
+
+from collections.abc import Sequence
+
+from desktop.agent.citations import without_marks
+from desktop.agent.drivers.base import Calls, Reply, search
+from desktop.agent.events import Work
+from desktop.agent.inquiry import Inquiry
+from desktop.agent.toolbox import Delivery, Result
+
+_ALLOWANCE = 1800
+
+
+class BestPassages:
+    def __init__(self, inquiry: Inquiry, notice: str) -> None:
+        self._inquiry = inquiry
+        self._notice = notice
+        self._result: Result | None = None
+
+    def decide(self, must_answer: bool) -> Work[Calls | Reply]:
+        if self._result is None:
+            yield self._inquiry.think(self._notice)
+            return Calls((search(self._inquiry.question),), Delivery(_ALLOWANCE, fresh=True))
+        found = self._result.evidence
+        if not found:
+            return Reply()
+        lead = f"{self._notice} {self._inquiry.prompts.text('best_passages')}"
+        quotes = [f"{' '.join(without_marks(item.text).split())} [{item.id}]" for item in found]
+        return Reply("\n\n".join([lead, *quotes]), quoted=found)
+
+    def observe(self, results: Sequence[Result]) -> None:
+        self._result = results[0]

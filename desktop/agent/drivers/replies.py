@@ -1,0 +1,69 @@
+"""Parses a model's reply, whole or in part, into thinking, text and tool calls."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from desktop.agent.toolbox import UNREADABLE
+from desktop.agent.tools import TOOLS
+from desktop.agent.trace import Call
+
+CALL_TAG = "<tool_call>"
+
+_THINKING = re.compile(r"<think>(.*?)(?:</think>|\Z)|\A((?:(?!<think>).)*?)</think>", re.DOTALL)
+_TAGGED = re.compile(r"<tool_call>(.*?)(?=</tool_call>|<tool_call>|\Z)", re.DOTALL)
+_FUNCTION = re.compile(r"<function=([^>\n]+)>(.*?)</function>", re.DOTALL)
+_PARAMETER = re.compile(r"<parameter=([^>\n]+)>(.*?)</parameter>", re.DOTALL)
+_TOOL_SYNTAX = re.compile(
+    r"""</?tool_(?:call|response)|<function[=\s]|\[TOOL_CALLS\]"""
+    r"""|(?:```\w*\s*)?(?:\[\s*)?\{\s*["'](?:name|function|tool|arguments|query)["']"""
+    rf"""|(?:```\w*\s*)?\b(?:{"|".join(TOOLS)})\s*[({{]"""
+)
+_MAY_BECOME_SYNTAX = re.compile(r"""(?:<[/\w]*|`+\w*\s*|\[?\s*\{\s*["']?\w*|\[|\b\w+_\w*)\Z""")
+
+
+@dataclass(frozen=True)
+class Parsed:
+    thinking: str
+    text: str
+    calls: tuple[Call, ...]
+
+
+def parse(reply: str, finished: bool = True) -> Parsed:
+    """Tool syntax inside thinking is not a call, and none ever stays in the text."""
+    thoughts = [inside or unopened for inside, unopened in _THINKING.findall(reply)]
+    rest = _THINKING.sub("", reply)
+    syntax = _TOOL_SYNTAX.search(rest)
+    text = rest[: syntax.start()] if syntax else rest
+    if not finished:
+        text = _MAY_BECOME_SYNTAX.sub("", text)
+    calls = [call for body in _TAGGED.findall(rest) for call in _calls(body.strip())]
+    if syntax and not calls:
+        calls = [Call(UNREADABLE, {"text": rest[syntax.start() :]})]
+    return Parsed("\n".join(thoughts).strip(), text.strip(), tuple(calls))
+
+
+def _calls(body: str) -> Iterator[Call]:
+    if functions := _FUNCTION.findall(body) if body.startswith("<") else []:
+        for name, inside in functions:  # Qwen3.5
+            arguments = {key.strip(): value.strip() for key, value in _PARAMETER.findall(inside)}
+            yield Call(name.strip(), arguments)
+        return
+    value = _json(body)
+    for item in value if isinstance(value, list) and value else [value]:  # SmolLM2 makes a list.
+        given = item.get("arguments", {}) if isinstance(item, dict) else None
+        given = _json(given) if isinstance(given, str) else given
+        if isinstance(given, dict) and isinstance(item.get("name"), str):
+            yield Call(item["name"], given)
+        else:
+            yield Call(UNREADABLE, {"text": body})
+
+
+def _json(text: str) -> object:
+    try:
+        value: object = json.JSONDecoder(strict=False).raw_decode(text)[0]
+        json.dumps(value, ensure_ascii=False).encode()  # An escaped lone surrogate is no text.
+    except (ValueError, RecursionError):
+        return None
+    return value

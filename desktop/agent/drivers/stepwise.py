@@ -1,0 +1,129 @@
+"""The driver for small models: plan first, then read each result in a short context of its own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from desktop.agent.drivers import grammars, tasks
+from desktop.agent.drivers.base import Calls, Reply, search
+from desktop.agent.drivers.findings import Finding, read_finding
+from desktop.agent.events import Work
+from desktop.agent.evidence import render
+from desktop.agent.inquiry import Inquiry
+from desktop.agent.prompts import Prompts
+from desktop.agent.toolbox import Delivery, Result
+from desktop.agent.trace import Call, Evidence
+from desktop.inference.chat import ChatModel, Request
+
+_MOST_STEPS = 4
+_DELIVERY = Delivery(allowance=1300, fresh=True)
+_REFERENCE = re.compile(r"#(\d)")
+_MOVE = re.compile(r"search: (?P<query>.*\w.*)|read: (?P<source>S\d+) (?P<direction>before|after)")
+
+
+@dataclass(eq=False)
+class _Step:
+    question: str
+    """#1 in it stands for the finding of step 1, until that is filled in."""
+    tries: int = 0
+    evidence: tuple[Evidence, ...] = ()
+    unread: bool = False
+    finding: Finding | None = None
+
+
+class StepwiseDriver:
+    def __init__(self, inquiry: Inquiry, model: ChatModel) -> None:
+        self._inquiry = inquiry
+        self._model = model
+        self._steps: list[_Step] = []
+        self._waiting: list[_Step] = []
+        self._is_chain = False
+
+    @staticmethod
+    def prefixes(model: ChatModel, prompts: Prompts) -> list[Request]:
+        return [prompts.request(task, "") for task in ("plan", "answer", "read", "retry")]
+
+    def decide(self, must_answer: bool) -> Work[Calls | Reply]:
+        inquiry = self._inquiry
+        if not self._steps:
+            plan = yield from tasks.list_queries(inquiry, self._model, "plan", _MOST_STEPS, True)
+            self._steps = [_Step(question) for question in plan]
+            self._is_chain = any(map(_REFERENCE.search, plan))
+        for step in [step for step in self._steps if step.unread]:
+            step.unread = False
+            if len(self._steps) > 1:
+                yield from self._read(step)
+            elif answer := (yield from self._answer_directly(step)):
+                return Reply(answer)
+        moves = [] if must_answer else (yield from self._moves())
+        if moves:
+            self._waiting = [step for step, _ in moves]
+            return Calls(tuple(call for _, call in moves), _DELIVERY)
+        return (yield from self._conclude())
+
+    def observe(self, results: Sequence[Result]) -> None:
+        for step, result in zip(self._waiting, results, strict=False):
+            step.tries += 1
+            step.unread = bool(result.evidence) and result.evidence != step.evidence
+            step.evidence = result.evidence
+
+    def _answer_directly(self, step: _Step) -> Work[str]:
+        # A follow-up makes sense only as the plan rewrote it.
+        asked = step.question if self._inquiry.history else self._inquiry.question
+        question = self._inquiry.prompts.text("question", question=asked)
+        return (yield from tasks.write_answer(self._inquiry, self._model, question, step.evidence))
+
+    def _read(self, step: _Step) -> Work[None]:
+        inquiry = self._inquiry
+        step.finding = yield from read_finding(inquiry, self._model, step.question, step.evidence)
+        found = str(step.finding or inquiry.prompts.text("unknown"))
+        yield inquiry.think(f"{step.question} → {found}")
+        if finding := step.finding:
+            reference = f"#{self._steps.index(step) + 1}"
+            for later in self._steps:
+                later.question = later.question.replace(reference, finding.text)
+
+    def _moves(self) -> Work[list[tuple[_Step, Call]]]:
+        """A search for each step that can now be asked, and one more try for each that failed."""
+        moves = []
+        for step in self._steps:
+            if step.finding or _REFERENCE.search(step.question):
+                continue
+            if step.tries == 0:
+                moves.append((step, search(step.question)))
+            elif step.tries == 1 and len(moves) < self._inquiry.toolbox.left:
+                if call := (yield from self._second_try(step)):
+                    moves.append((step, call))
+                else:
+                    step.tries += 1
+        return moves
+
+    def _second_try(self, step: _Step) -> Work[Call | None]:
+        prompts = self._inquiry.prompts
+        best = step.evidence[:1]
+        shown = render(best, step.question) or prompts.text("no_hits")
+        content = f"{shown}\n\n{prompts.text('question', question=step.question)}"
+        grammar = grammars.next_move([item.id for item in best])
+        request = replace(prompts.request("retry", content), grammar=grammar)
+        move = _MOVE.match((yield from tasks.reasoned(self._inquiry, self._model, request)))
+        if move is None:
+            return None
+        if move["query"]:
+            return search(move["query"].strip())
+        return Call("read_context", {"source": move["source"], "direction": move["direction"]})
+
+    def _conclude(self) -> Work[Reply]:
+        inquiry = self._inquiry
+        findings = {step.question: step.finding for step in self._steps if step.finding}
+        missing = tuple(step.question for step in self._steps if not step.finding)
+        if missing:
+            # Half of a chain answers nothing; half of a comparison is worth telling.
+            if self._is_chain:
+                return Reply()
+            return Reply("\n".join(finding.quote for finding in findings.values()), missing)
+        notes = [f"{question} {finding}" for question, finding in findings.items()]
+        sources = [*dict.fromkeys(finding.source for finding in findings.values())]
+        question = tasks.question_with_history(inquiry)
+        return Reply(
+            (yield from tasks.write_answer(inquiry, self._model, question, sources, notes))
+        )

@@ -1,0 +1,113 @@
+"""Short model tasks, each in a context of its own, that several drivers share."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from desktop.agent.drivers import grammars
+from desktop.agent.drivers.replies import parse
+from desktop.agent.events import Draft, Event, Work
+from desktop.agent.evidence import render
+from desktop.agent.inquiry import Inquiry
+from desktop.agent.trace import Evidence
+from desktop.index.sentences import sentences
+from desktop.inference.chat import ChatModel, Completion, ContextOverflow, Request
+
+ANSWER_TOKENS = 320
+_LIST_TOKENS = 200
+
+_NUMBERED = re.compile(r"^\d\. *(.*\w.*)$", re.MULTILINE)
+_REFUSAL = re.compile(
+    r"""\W*(?:not[ ]found|未找到|没有找到|沒有找到
+    |(?:i[ ]|we[ ])(?:do[ ]not|don't|cannot|can't|could[ ]not|couldn't)[ ](?:know|find|answer|tell)
+    |(?:the[ ])?(?:\w+[ ])?(?:passages?|books?|texts?|evidence|library)[ ](?:provided[ ])?
+        (?:do|does|did)(?:[ ]not|n't)[ ](?:\w+ly[ ])?(?:say|mention|state|contain|provide|specify|give)
+    |(?:书中|文中|段落中?|资料中?)并?(?:没有|未)(?:提[到及]|说明|记载)
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def question_with_history(inquiry: Inquiry) -> str:
+    text = inquiry.prompts.text
+    earlier = [text("earlier", question=t.question, answer=t.answer) for t in inquiry.history]
+    return "\n".join([*earlier, text("question", question=inquiry.question)])
+
+
+def reasoned(inquiry: Inquiry, model: ChatModel, request: Request) -> Work[str]:
+    """A decision that opens with a one-line reason, which streams into the round's thinking."""
+    label = inquiry.prompts.text("reason")
+    before = inquiry.rounds[-1].thinking
+
+    def show(text: str) -> Event:
+        reason = text.removeprefix(label).strip().partition("\n")[0]
+        return inquiry.record(thinking=f"{before}\n{reason}".strip())
+
+    request = replace(request, prefill=label, greedy=True, max_tokens=_LIST_TOKENS)
+    completion = yield from inquiry.complete(model, request, show)
+    lines = completion.text.strip().split("\n")[1:]
+    return "\n".join(lines[:-1] if completion.ending == "length" else lines)
+
+
+def list_queries(
+    inquiry: Inquiry, model: ChatModel, task: str, most: int, references: bool
+) -> Work[list[str]]:
+    request = inquiry.prompts.request(task, question_with_history(inquiry))
+    grammar = grammars.numbered_lines(most, references)
+    text = yield from reasoned(inquiry, model, replace(request, grammar=grammar))
+    return [line.strip() for line in _NUMBERED.findall(text)][:most] or [inquiry.question]
+
+
+def fitted(
+    model: ChatModel,
+    evidence: Sequence[Evidence],
+    build: Callable[[Sequence[Evidence]], Request],
+) -> Request:
+    """The request with as much of the evidence, best first, as leaves room for its reply."""
+    for count in range(len(evidence), 0, -1):
+        request = build(evidence[:count])
+        if model.count(request) + request.max_tokens <= model.capabilities.context:
+            return request
+    raise ContextOverflow(
+        "The model's context window is too small for this question. Shorten the question, "
+        "or raise the context size."
+    )
+
+
+def write_answer(
+    inquiry: Inquiry,
+    model: ChatModel,
+    question: str,
+    evidence: Sequence[Evidence],
+    notes: Sequence[str] = (),
+) -> Work[str]:
+    """The answer from this evidence alone, or "" if the model finds none in it."""
+    if not evidence:
+        return ""
+
+    def build(items: Sequence[Evidence]) -> Request:
+        content = "\n".join([render(items, question), *notes, "", question])
+        return replace(inquiry.prompts.request("answer", content), max_tokens=ANSWER_TOKENS)
+
+    def show(text: str) -> Event:
+        return draft(parse(text, finished=False).text)
+
+    completion = yield from inquiry.complete(model, fitted(model, evidence, build), show)
+    text = final_text(parse(completion.text).text, completion)
+    yield Draft(text)
+    return text
+
+
+def draft(text: str) -> Draft:
+    """The answer so far. It is held back while it may still be a refusal."""
+    return Draft(
+        "" if _REFUSAL.match(text) or "NOT FOUND".startswith(text) or text in "未找到" else text
+    )
+
+
+def final_text(text: str, completion: Completion) -> str:
+    """ "" for a refusal. An answer that ran out of tokens ends at its last whole sentence."""
+    if _REFUSAL.match(text):
+        return ""
+    spans = sentences(text)
+    return text[: spans[-2][1]] if completion.ending == "length" and len(spans) > 1 else text

@@ -1,0 +1,120 @@
+"""One question in progress: what a driver works with, and the record of its rounds."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from desktop.agent.citations import without_marks
+from desktop.agent.events import Event, RoundUpdated, Work
+from desktop.agent.prompts import Prompts
+from desktop.agent.toolbox import Toolbox
+from desktop.agent.trace import InputMessage, Round, Usage
+from desktop.index.records import Book
+from desktop.inference.chat import ChatModel, Completion, Message, Request
+from desktop.timing import Stopwatch
+
+_RECALLED_TURNS = 2
+_RECALLED_LENGTH = 240
+
+
+@dataclass(frozen=True)
+class Exchange:
+    question: str
+    answer: str
+
+
+class Inquiry:
+    def __init__(
+        self,
+        question: str,
+        history: Sequence[Exchange],
+        books: Sequence[Book],
+        prompts: Prompts,
+        toolbox: Toolbox,
+        cancelled: Callable[[], bool],
+    ) -> None:
+        self.question = question
+        self.history = [
+            Exchange(_brief(turn.question), _brief(without_marks(turn.answer)))
+            for turn in history[-_RECALLED_TURNS:]
+        ]
+        self.books = books
+        self.prompts = prompts
+        self.toolbox = toolbox
+        self.cancelled = cancelled
+        self.rounds: list[Round] = []
+        self.watch = Stopwatch()
+        self._round_watch = Stopwatch()
+        self._sent: tuple[Message, ...] = ()
+
+    def begin_round(self) -> RoundUpdated:
+        self._round_watch = Stopwatch()
+        self.rounds.append(Round(len(self.rounds) + 1))
+        return self.record()
+
+    def record(self, **changes: Any) -> RoundUpdated:
+        self.rounds[-1] = replace(self.rounds[-1], ms=self._round_watch.ms, **changes)
+        return RoundUpdated(self.rounds[-1])
+
+    def think(self, thought: str) -> RoundUpdated:
+        """Add to the round's thinking."""
+        return self.record(thinking=f"{self.rounds[-1].thinking}\n{thought}".strip())
+
+    def complete(
+        self,
+        model: ChatModel,
+        request: Request,
+        show: Callable[[str], Event | None] = lambda _text: None,
+    ) -> Work[Completion]:
+        """One model call, recorded in the round. `show` makes an event of the text so far."""
+        if not model.capabilities.grammar:
+            request = replace(request, grammar=None)
+        yield self.record(input=self.rounds[-1].input + self._input(request))
+        stream = model.stream(request, self.cancelled)
+        text = ""
+        while True:
+            try:
+                text += next(stream)
+            except StopIteration as end:
+                completion: Completion = end.value
+                break
+            if event := show(text):
+                yield event
+        now = self.rounds[-1]
+        # A call that continues the one before it repeats that one's output as its prefill.
+        earlier = now.output.rstrip()
+        continued = bool(request.prefill) and completion.text.lstrip().startswith(earlier)
+        yield self.record(
+            output=(completion.text if continued else f"{earlier}\n\n{completion.text}").strip(),
+            prompt_tokens=now.prompt_tokens + completion.prompt_tokens,
+            cached_tokens=now.cached_tokens + completion.cached_tokens,
+            output_tokens=now.output_tokens + completion.output_tokens,
+        )
+        return completion
+
+    def usage(self) -> Usage:
+        return Usage(
+            calls=self.toolbox.used,
+            prompt_tokens=sum(r.prompt_tokens for r in self.rounds),
+            cached_tokens=sum(r.cached_tokens for r in self.rounds),
+            output_tokens=sum(r.output_tokens for r in self.rounds),
+            ms=self.watch.ms,
+        )
+
+    def _input(self, request: Request) -> tuple[InputMessage, ...]:
+        messages, before = request.messages, self._sent
+        self._sent = messages
+        if messages == before and self.rounds[-1].input:
+            return ()
+        return tuple(
+            InputMessage(
+                message.role,
+                message.content,
+                reused=at < request.fixed or messages[: at + 1] == before[: at + 1],
+            )
+            for at, message in enumerate(messages)
+        )
+
+
+def _brief(text: str) -> str:
+    return " ".join(text.split())[:_RECALLED_LENGTH]

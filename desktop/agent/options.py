@@ -1,0 +1,51 @@
+"""How a question is to be answered, and the checks that need no model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from desktop.errors import ShuwenError
+from desktop.index.records import Book
+from desktop.inference.catalog import Driver
+from desktop.language import weight
+
+Flow = Literal["agent", "fixed"]
+
+LONGEST_QUESTION = 2000
+"""In weight. It leaves the smallest model's window room for evidence."""
+
+
+@dataclass(frozen=True)
+class AskOptions:
+    flow: Flow = "agent"
+    driver: Driver | None = None
+    """None takes the model's own."""
+    budget: int = 6
+    seconds: float = 180
+    """After this long no more tools are called."""
+    books: tuple[int, ...] | None = None
+
+
+def checked_question(question: str) -> str:
+    # A terminal in another encoding, or a paste, can bring NULs and lone surrogates.
+    question = question.encode("utf-8", "replace").decode().replace("\0", " ").strip()
+    if not any(char.isalnum() for char in question):
+        raise ShuwenError("The question is empty. Type a few words.")
+    if weight(question) > LONGEST_QUESTION:
+        raise ShuwenError(
+            f"The question is too long: keep it under {LONGEST_QUESTION:,} letters or "
+            f"{LONGEST_QUESTION // 3} Chinese characters. Add a long text as a book instead."
+        )
+    return question
+
+
+def searchable(books: Sequence[Book], scope: Sequence[int] | None) -> list[Book]:
+    """The books in scope that have text. It is an error if there are none."""
+    chosen = [book for book in books if scope is None or book.id in scope]
+    if with_text := [book for book in chosen if book.revision]:
+        return with_text
+    if not books:
+        raise ShuwenError("The library is empty. Add a book first.")
+    if any(book.status in ("queued", "reading") for book in chosen):
+        raise ShuwenError("No book has been read yet. Wait until one is searchable.")
+    raise ShuwenError("There is no readable book to search. Add a book first.")

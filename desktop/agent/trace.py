@@ -1,0 +1,102 @@
+"""The record of an answer. Its fields are the JSON of `ask --json` and of stored conversations."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from desktop.index.records import Stage
+
+AnswerStatus = Literal["answered", "partial", "not_found", "stopped"]
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class InputMessage:
+    role: str
+    content: str
+    reused: bool
+
+
+@dataclass(frozen=True)
+class Execution:
+    """What the program did about one call."""
+
+    call: int
+    tool: str
+    ms: float = 0
+    stages: tuple[Stage, ...] = ()
+    evidence: tuple[str, ...] = ()
+    """The ids of the evidence that was new."""
+    refused: str = ""
+    """Why the call was not run."""
+
+
+@dataclass(frozen=True)
+class Round:
+    number: int
+    input: tuple[InputMessage, ...] = ()
+    thinking: str = ""
+    calls: tuple[Call, ...] = ()
+    output: str = ""
+    """All that the model wrote, unparsed."""
+    execution: tuple[Execution, ...] = ()
+    result: str = ""
+    ms: float = 0
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    outcome: str = ""
+    """Why the loop went on or stopped. Empty while the round runs."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """A span of a book, named so that it still makes sense when the book is gone."""
+
+    id: str
+    book: str
+    book_id: int
+    file: str
+    revision: str
+    section: str
+    page: int | None
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Evidence(Place):
+    text: str
+    call: int
+
+
+@dataclass(frozen=True)
+class Citation(Place):
+    quote: str
+
+
+@dataclass(frozen=True)
+class Usage:
+    calls: int = 0
+    prompt_tokens: int = 0
+    cached_tokens: int = 0
+    output_tokens: int = 0
+    ms: float = 0
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str
+    answer: str
+    status: AnswerStatus
+    citations: tuple[Citation, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    rounds: tuple[Round, ...] = ()
+    usage: Usage = Usage()
+    unsupported: tuple[str, ...] = ()
+    """Sentences of the answer that the evidence does not bear out."""
+    notice: str = ""

@@ -1,0 +1,123 @@
+"""The window's side of the answering worker. All its methods run on one lane."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from desktop.agent.events import Event, Finished, RoundUpdated
+from desktop.agent.options import AskOptions, checked_question, searchable
+from desktop.agent.trace import Answer, Round
+from desktop.app.background import Lane, Worker
+from desktop.app.library import Library
+from desktop.app.notices import AnswerEnded, AnswerGrew, Notice
+from desktop.app.workers import Failure, Question, Stop, answer_questions
+from desktop.errors import ShuwenError
+
+if TYPE_CHECKING:
+    from desktop.app.engine import Engine
+
+_CRASHED = (
+    "The model's process ended unexpectedly, perhaps for lack of memory. Ask again to restart it."
+)
+
+
+@dataclass
+class _Open:
+    ticket: int
+    conversation: int | None
+    question: str
+    rounds: dict[int, Round] = field(default_factory=dict)
+
+
+class Answering:
+    def __init__(
+        self,
+        library: Library,
+        lane: Lane,
+        notify: Callable[[Notice], None],
+        load: Callable[[Library], "Engine"],
+    ) -> None:
+        self._library = library
+        self._lane = lane
+        self._notify = notify
+        self._load = load
+        self._worker: Worker | None = None
+        self._open: _Open | None = None
+        self._outdated = False
+
+    def start(self) -> Worker:
+        """Load the models, if they are not loaded."""
+        if self._outdated and self._open is None:
+            self.close()
+        self._worker = self._worker or Worker(
+            self._lane,
+            self._received,
+            self._ended,
+            answer_questions,
+            self._library.folder,
+            self._load,
+        )
+        return self._worker
+
+    def models_changed(self) -> None:
+        """An answer in progress keeps the models that it began with."""
+        self._outdated = True
+        if self._worker:
+            self.start()
+
+    def ask(
+        self, ticket: int, conversation: int | None, question: str, options: AskOptions
+    ) -> None:
+        self.stop()
+        try:
+            question = checked_question(question)
+            searchable(self._library.books(), options.books)
+            history = self._library.turns(conversation) if conversation else []
+        except ShuwenError as error:
+            self._notify(AnswerEnded(ticket, conversation, None, str(error)))
+            return
+        brief = tuple(Answer(turn.question, turn.answer, turn.status) for turn in history[-8:])
+        self.start().send(Question(ticket, question, options, brief))
+        self._open = _Open(ticket, conversation, question)
+
+    def stop(self) -> None:
+        """Takes effect at once, even if the worker is still loading its models."""
+        if self._open and self._worker:
+            self._worker.send(Stop(self._open.ticket))
+            rounds = tuple(self._open.rounds.values())
+            self._finish(Answer(self._open.question, "", "stopped", rounds=rounds))
+
+    def close(self) -> None:
+        self.stop()
+        if self._worker:
+            self._worker.dismiss()
+        self._worker, self._outdated = None, False
+
+    def _received(self, message: tuple[int, Event | Failure]) -> None:
+        ticket, event = message
+        if self._open is None or self._open.ticket != ticket:
+            return
+        if isinstance(event, Failure):
+            self._finish(None, event.message)
+        elif isinstance(event, Finished):
+            self._finish(event.answer)
+        else:
+            if isinstance(event, RoundUpdated):
+                self._open.rounds[event.round.number] = event.round
+            self._notify(AnswerGrew(ticket, event))
+
+    def _ended(self, _crashed: bool) -> None:
+        self._worker = None
+        self._finish(None, _CRASHED)
+
+    def _finish(self, answer: Answer | None, error: str = "") -> None:
+        asked, self._open = self._open, None
+        if asked is None:
+            return
+        conversation = asked.conversation
+        try:
+            if answer:
+                conversation = self._library.save_turn(conversation, answer)
+        except ShuwenError as fault:
+            error = f"This answer was not saved. {fault}"
+        self._notify(AnswerEnded(asked.ticket, conversation, answer, error))

@@ -1,0 +1,112 @@
+"""Search and answers over a library, in this process. Models are loaded when first needed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from desktop import paths
+from desktop.agent.agent import Agent
+from desktop.agent.events import Event, Finished
+from desktop.agent.inquiry import Exchange
+from desktop.agent.options import AskOptions, checked_question, searchable
+from desktop.agent.trace import Answer
+from desktop.app import locks
+from desktop.app.library import Library
+from desktop.app.machine import require_processor
+from desktop.app.models import embedder_for, missing_embedder, model_store
+from desktop.app.settings import Settings
+from desktop.errors import ShuwenError
+from desktop.index.records import Mode
+from desktop.index.search import Searcher, SearchResult
+from desktop.inference.encoders import LocalEmbedder, LocalReranker
+from desktop.inference.store import ModelStore
+
+if TYPE_CHECKING:
+    from desktop.inference.llama import LlamaChat
+
+
+class Engine:
+    def __init__(
+        self, library: Library, store: ModelStore | None = None, settings: Settings | None = None
+    ) -> None:
+        self.library = library
+        self.settings = settings or Settings.load()
+        self._store = store or model_store()
+        self._searchers: dict[Mode, Searcher] = {}
+
+    def search(
+        self, query: str, mode: Mode = "hybrid", top: int = 5, books: Sequence[int] | None = None
+    ) -> SearchResult:
+        query = checked_question(query)
+        if not any(book.revision for book in self.library.books()):
+            return SearchResult((), (), 0)
+        if mode == "vector" and self._embedder is None:
+            raise ShuwenError(missing_embedder(self.library))
+        return self._searcher(mode).search(query, mode, top, books)
+
+    def ask(
+        self,
+        question: str,
+        options: AskOptions | None = None,
+        history: Sequence[Answer] = (),
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> Iterator[Event]:
+        """The events of the loop. The last is `Finished`."""
+        options = options or self.settings.ask_options
+        # Checked first, so that a mistake is reported without loading a model.
+        checked_question(question)
+        searchable(self.library.books(), options.books)
+        earlier = [Exchange(turn.question, turn.answer) for turn in history if turn.answer]
+        with locks.answering(self.library.folder):
+            yield from self.agent.ask(question, options, earlier, cancelled)
+
+    def answer(
+        self, question: str, options: AskOptions | None = None, history: Sequence[Answer] = ()
+    ) -> Answer:
+        events = self.ask(question, options, history)
+        return [event for event in events if isinstance(event, Finished)][-1].answer
+
+    @cached_property
+    def agent(self) -> Agent:
+        return Agent(self._searcher("hybrid"), self._chat)
+
+    def close(self) -> None:
+        if chat := self.__dict__.get("_chat"):
+            chat.close()
+
+    def _searcher(self, mode: Mode) -> Searcher:
+        """One with just the models that the mode needs."""
+        if mode not in self._searchers:
+            embedder = None if mode == "keyword" else self._embedder
+            reranker = self._reranker if mode == "hybrid" else None
+            self._searchers[mode] = Searcher(self.library.db, embedder, reranker)
+            self._searchers[mode].warm()
+        return self._searchers[mode]
+
+    @cached_property
+    def _embedder(self) -> LocalEmbedder | None:
+        model = embedder_for(self.library, self._store)
+        if model:
+            require_processor()
+        return LocalEmbedder(model) if model else None
+
+    @cached_property
+    def _reranker(self) -> LocalReranker | None:
+        model = self._store.active("rerank")
+        return LocalReranker(model) if model else None
+
+    @cached_property
+    def _chat(self) -> "LlamaChat | None":
+        model = self._store.active("chat")
+        if model is None:
+            return None
+        require_processor()
+        from desktop.inference.llama import LlamaChat
+
+        return LlamaChat(
+            model,
+            context=self.settings.context or model.spec.context,
+            threads=self.settings.thread_count,
+            gpu=self.settings.gpu,
+            prefixes=paths.cache_folder() / "prefixes",
+        )

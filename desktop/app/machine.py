@@ -1,0 +1,94 @@
+"""Checks of the machine, shared by start-up and `doctor`. Each fault comes with its fix."""
+
+import ctypes
+import os
+import platform
+import sqlite3
+import sys
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+
+from desktop.errors import ShuwenError
+
+_WINDOWS_AVX2 = 40  # PF_AVX2_INSTRUCTIONS_AVAILABLE
+_FIRST_WINDOWS_THAT_REPORTS_AVX2 = 19041
+
+_QT_LIBRARIES = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libxkbcommon.so.0": "libxkbcommon0",
+}
+_X11_LIBRARIES = {
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-shape.so.0": "libxcb-shape0",
+}
+
+
+def processor_fault() -> str | None:
+    if platform.machine().lower() not in ("x86_64", "amd64") or _has_avx2():
+        return None
+    return (
+        "This processor lacks AVX2, without which llama.cpp and LanceDB crash. "
+        "`add --keyword-only` and `search --mode keyword` still work."
+    )
+
+
+def require_processor() -> None:
+    if fault := processor_fault():
+        raise ShuwenError(fault)
+
+
+def sqlite_fault() -> str | None:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        try:
+            connection.execute("CREATE VIRTUAL TABLE probe USING fts5 (text)")
+            connection.execute("SELECT json('1')")
+        except sqlite3.OperationalError:
+            return "This Python's SQLite lacks FTS5 or JSON. Install Python from python.org."
+    return None
+
+
+def window_fault(
+    system: str = sys.platform,
+    environment: Mapping[str, str] = os.environ,
+    load: Callable[[str], object] = ctypes.CDLL,
+) -> str | None:
+    """Why the window cannot open. Qt itself would abort the process."""
+    if system != "linux":
+        return None
+    plugin = environment.get("QT_QPA_PLATFORM", "")
+    on_x11 = plugin == "xcb" or (not plugin and not environment.get("WAYLAND_DISPLAY"))
+    if on_x11 and not environment.get("DISPLAY"):
+        return (
+            "There is no display to open the window on. Start Shuwen from a desktop, or use the "
+            "command line: try `python run.py demo`."
+        )
+    missing = []
+    for library, package in (_QT_LIBRARIES | (_X11_LIBRARIES if on_x11 else {})).items():
+        try:
+            load(library)
+        except OSError:
+            missing.append(package)
+    if missing:
+        return (
+            "The window needs system libraries that are missing. On Debian or Ubuntu, run: "
+            f"sudo apt install {' '.join(missing)}"
+        )
+    return None
+
+
+def _has_avx2() -> bool:
+    """True where it cannot be told."""
+    if sys.platform == "win32":
+        reports = sys.getwindowsversion().build >= _FIRST_WINDOWS_THAT_REPORTS_AVX2
+        return not reports or bool(ctypes.windll.kernel32.IsProcessorFeaturePresent(_WINDOWS_AVX2))
+    else:  # noqa: RET505  (mypy needs the branch to tell the platforms apart)
+        with suppress(OSError):
+            return "avx2" in Path("/proc/cpuinfo").read_text("utf-8", "replace").split()
+        return True

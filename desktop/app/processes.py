@@ -1,0 +1,71 @@
+"""Child processes, in which a native crash harms nothing else."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Protocol
+
+import psutil
+
+
+class Pipe(Protocol):
+    """One end of a pipe, whose class differs between systems."""
+
+    def send(self, obj: Any) -> None: ...
+    def recv(self) -> Any: ...
+    def poll(self, timeout: float | None = 0.0) -> bool: ...
+    def close(self) -> None: ...
+
+
+class Child:
+    """Runs `target(pipe, *arguments)` in a new process, which never outlives this one."""
+
+    def __init__(self, target: Callable[..., None], *arguments: object) -> None:
+        # LanceDB's and torch's threads do not survive a fork.
+        context = multiprocessing.get_context("spawn")
+        own_end, other_end = context.Pipe()
+        self.pipe: Pipe = own_end
+        self._process = context.Process(target=_main, args=(target, other_end, *arguments))
+        self._process.start()
+        other_end.close()
+
+    def kill(self) -> None:
+        """Every child's work is safe to cut off: it is transactional, or resumes."""
+        self._process.kill()
+
+    def finished_well(self) -> bool:
+        """Wait for the process to end."""
+        self._process.join()
+        self.pipe.close()
+        return self._process.exitcode == 0
+
+    def close(self) -> None:
+        self.kill()
+        self.finished_well()
+
+
+def lower_priority() -> None:
+    with suppress(psutil.Error, OSError):
+        if sys.platform == "win32":
+            psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        else:
+            os.nice(10)
+
+
+def _main(target: Callable[..., None], pipe: Pipe, *arguments: object) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    logging.basicConfig(format="%(message)s")
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    with suppress(EOFError, BrokenPipeError, ConnectionResetError):
+        target(pipe, *arguments)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,36 @@
+"""The demo command."""
+
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from desktop.app.engine import Engine
+from desktop.app.library import Library
+from desktop.bundled import GUIDE
+from desktop.cli.books import run_indexer
+from desktop.cli.models import get_best_models
+from desktop.cli.questions import converse
+from desktop.cli.shared import say
+from desktop.errors import ShuwenError
+
+_QUESTION = "How many tool calls may the agent make before it has to answer?"
+
+
+@click.command()
+@click.argument("question", default=_QUESTION)
+def demo(question: str) -> None:
+    """Ask the bundled guide a question, in a scratch library. Missing models are fetched."""
+    say(f"Models: {', '.join(model.spec.name for model in get_best_models())}", err=True)
+    with (
+        TemporaryDirectory(prefix="shuwen-", ignore_cleanup_errors=True) as folder,
+        Library(Path(folder)) as library,
+        closing(Engine(library)) as engine,
+    ):
+        for added in library.add(GUIDE):
+            if added.error:
+                raise ShuwenError(f"{added.path}: {added.error}")
+        run_indexer(library, vectors=True)
+        say(f"Question: {question}\n")
+        converse(engine, question, engine.settings.ask_options, rounds=True, in_full=False)

@@ -1,0 +1,71 @@
+"""The `shuwen` command. Errors become messages here and nowhere else."""
+
+import io
+import logging
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from desktop.errors import ShuwenError
+
+_COMMANDS = {
+    "demo": "demo",
+    "add": "books",
+    "index": "books",
+    "books": "books",
+    "text": "books",
+    "remove": "books",
+    "search": "questions",
+    "ask": "questions",
+    "eval": "evaluate",
+    "models": "models",
+    "doctor": "doctor",
+}
+"""Each command's module, which is imported only to run it: the window needs none of them."""
+
+
+class _Shuwen(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        members = vars(import_module(f"desktop.cli.{_COMMANDS[cmd_name]}")).values()
+        return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except ShuwenError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Shuwen, invoke_without_command=True)
+@click.option(
+    "--library",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The library's folder, which is created if absent.",
+)
+@click.version_option(package_name="shuwen")
+@click.pass_context
+def shuwen(ctx: click.Context, library: Path | None) -> None:
+    """Chat with your books, offline. With no command, the window opens."""
+    ctx.obj = library
+    if ctx.invoked_subcommand is None:
+        from desktop.app.machine import window_fault
+
+        if fault := window_fault():
+            raise ShuwenError(fault)
+        # By name, since the window and the command line are peers that do not import each other.
+        ctx.exit(import_module("desktop.ui.main").run(library))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    logging.basicConfig(format="%(message)s")
+    shuwen(prog_name="shuwen")

@@ -1,0 +1,119 @@
+"""Commands for the models, which all libraries share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from desktop.app.models import model_store
+from desktop.cli.shared import json_option, progress_line, say, say_json
+from desktop.errors import ShuwenError
+from desktop.inference.catalog import DRIVERS, ROLES, Driver, Role, load_catalog
+from desktop.inference.store import InstalledModel, Progress
+
+
+@click.group()
+def models() -> None:
+    """List, download and choose models."""
+
+
+@models.command("list")
+@json_option
+def list_models(as_json: bool) -> None:
+    """List the installed models, and those that can be downloaded."""
+    store = model_store()
+    installed = {model.spec.name: model.spec for model in store.installed()}
+    active = {model.spec.name for role in ROLES if (model := store.active(role))}
+    specs = {spec.name: spec for spec in load_catalog()} | installed
+    rows = [
+        {
+            "name": spec.name,
+            "role": spec.role,
+            "state": "active"
+            if name in active
+            else "installed"
+            if name in installed
+            else "available",
+            "size": spec.size,
+            "licence": spec.licence,
+            "languages": spec.languages,
+            "driver": spec.driver if spec.role == "chat" else None,
+        }
+        for name, spec in specs.items()
+    ]
+    if as_json:
+        say_json(rows)
+        return
+    for row, spec in zip(rows, specs.values(), strict=True):
+        say(
+            f"{spec.role:<7}{row['state']:<10}{spec.name:<40}{spec.size / 1e9:>5.2f} GB  "
+            f"{spec.licence:<11} {' '.join(spec.languages)}"
+        )
+
+
+@models.command()
+@click.argument("name", required=False)
+def get(name: str | None) -> None:
+    """Download a model, or with no NAME the best reachable one for each role."""
+    if name is None:
+        fetched = get_best_models()
+    else:
+        with _progress() as on_progress:
+            fetched = [model_store().get(name, on_progress, lambda: False)]
+    for model in fetched:
+        say(f"{model.spec.role}: {model.spec.name}")
+
+
+@models.command()
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--role", type=click.Choice(ROLES), help="Default: told from the files.")
+def add(path: Path, role: Role | None) -> None:
+    """Add a GGUF file or a sentence-transformers folder that you already have."""
+    store = model_store()
+    model = store.add(path, role)
+    say(f"Added {model.spec.name} as a {model.spec.role} model.")
+    if store.active(model.spec.role) != model:
+        say(f"Choose it with `shuwen models use {model.spec.name}`.", err=True)
+
+
+@models.command()
+@click.argument("name")
+@click.option("--driver", type=click.Choice(DRIVERS), help="How the agent drives this chat model.")
+def use(name: str, driver: Driver | None) -> None:
+    """Make an installed model the active one of its role."""
+    spec = model_store().use(name, driver).spec
+    say(f"The {spec.role} model is now {spec.name}.")
+    if spec.role == "embed":
+        say("A library keeps the embedder that it has until `shuwen index --rebuild`.", err=True)
+
+
+def get_best_models() -> list[InstalledModel]:
+    """One for each role. A role that fails does not keep the others from being fetched."""
+    store, fetched, errors = model_store(), [], []
+    with _progress() as on_progress:
+        for role in ROLES:
+            try:
+                fetched.append(
+                    store.get_best(role, on_progress, lambda: False, lambda why: say(why, True))
+                )
+            except ShuwenError as error:
+                errors.append(str(error))
+    if errors:
+        raise ShuwenError("\n".join(errors))
+    return fetched
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[Progress], None]]:
+    begun = set()
+    with progress_line() as show:
+
+        def on_progress(progress: Progress) -> None:
+            doing = f"{progress.stage.capitalize()} {progress.model}"
+            if doing not in begun:
+                begun.add(doing)
+                say(doing, err=True)
+            show(f"{doing}: {progress.done / max(progress.total, 1):.0%}")
+
+        yield on_progress

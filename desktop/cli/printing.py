@@ -1,0 +1,77 @@
+"""Hits, rounds and answers for a terminal."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import indent
+
+from desktop.agent.describe import call_text, candidate_text, place_text, stage_text
+from desktop.agent.trace import Answer, Round
+from desktop.cli.shared import say
+from desktop.index.records import Hit
+
+
+def hit_json(hit: Hit) -> dict[str, object]:
+    passage = hit.passage
+    return {
+        "book": passage.book.title,
+        "book_id": passage.book.id,
+        "file": passage.book.file,
+        "section": passage.section,
+        "page": passage.page,
+        "start": passage.start,
+        "end": passage.end,
+        "text": passage.text,
+        "score": round(hit.score, 4),
+    }
+
+
+def print_hits(hits: Sequence[Hit]) -> None:
+    for rank, hit in enumerate(hits, 1):
+        say(
+            f"{rank}. {place_text(hit.passage)} ({hit.score:.2f})\n{indent(hit.passage.text, '   ')}\n"
+        )
+    if not hits:
+        say("Nothing matched.", err=True)
+
+
+def print_round(round_: Round, in_full: bool, err: bool) -> None:
+    say(
+        f"Round {round_.number}: {round_.outcome} ({round_.ms / 1000:.1f} s; {round_.prompt_tokens} "
+        f"prompt tokens, {round_.cached_tokens} of them cached; {round_.output_tokens} written)",
+        err,
+    )
+    parts = {
+        "input": "\n".join(_input(round_)) if in_full else "",
+        "thinking": round_.thinking,
+        "calls": "\n".join(map(call_text, round_.calls)),
+        "raw output": round_.output if in_full else "",
+        "execution": "\n".join(_execution(round_)) if in_full else "",
+        "result": round_.result if in_full else "",
+    }
+    for name, text in parts.items():
+        if text:
+            say(f"  {name}:\n{indent(text, '    ')}" if "\n" in text else f"  {name}: {text}", err)
+
+
+def print_answer(answer: Answer) -> None:
+    say(f"\n{answer.answer}\n")
+    for citation in answer.citations:
+        say(f"[{citation.id}] {place_text(citation)}\n{indent(citation.quote, '     ')}")
+    for sentence in answer.unsupported:
+        say(f"Not supported by the books: {sentence}")
+    if answer.notice and answer.notice not in answer.answer:
+        say(answer.notice)
+
+
+def _input(round_: Round) -> Iterator[str]:
+    if reused := sum(message.reused for message in round_.input):
+        yield f"({reused} messages reused)"
+    yield from (f"{m.role}: {m.content}" for m in round_.input if not m.reused)
+
+
+def _execution(round_: Round) -> Iterator[str]:
+    for execution in round_.execution:
+        refused = f" was not run: {execution.refused}" if execution.refused else ""
+        yield f"call {execution.call}, {execution.tool}{refused}"
+        for stage in execution.stages:
+            yield f"  {stage_text(stage)}"
+            yield from (f"    {candidate_text(candidate)}" for candidate in stage.candidates)

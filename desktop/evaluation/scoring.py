@@ -1,0 +1,82 @@
+"""The scores of one question, as docs/evaluation.md defines them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from desktop.agent.citations import without_marks
+from desktop.agent.trace import Answer
+from desktop.evaluation.questions import Point, Question
+from desktop.language import cjk_count, weight
+
+_LONGEST_WORDS = 60
+_LONGEST_CHARACTERS = 120
+_SHORTEST_EXCERPT = 30
+"""In weight. A shorter text could come from any passage."""
+_ARTICLES = {"a", "an", "the"}
+
+
+def is_found(point: Point, texts: Sequence[str]) -> bool:
+    squeezed = [_squeezed(text) for text in texts]
+    if any(_squeezed(quote) in text for quote in point.quotes for text in squeezed):
+        return True
+    # A text may begin with a heading, so each of its paragraphs is tried.
+    parts = [_squeezed(part) for text in texts for part in text.split("\n\n")]
+    return any(
+        passage in part or (weight(part) >= _SHORTEST_EXCERPT and part in passage)
+        for passage in map(_squeezed, point.passages)
+        for part in parts
+    )
+
+
+def points_found(question: Question, texts: Sequence[str]) -> int:
+    return sum(is_found(point, texts) for point in question.points)
+
+
+def within(texts: Sequence[str], limit: int) -> list[str]:
+    """The leading texts, until they hold this weight."""
+    taken, total = [], 0
+    for text in texts:
+        if total >= limit:
+            break
+        taken.append(text)
+        total += weight(text)
+    return taken
+
+
+def is_right(question: Question, answer: Answer) -> bool:
+    if question.type == "unanswerable" or answer.status == "not_found":
+        return question.type == "unanswerable" and answer.status == "not_found"
+    text = without_marks(answer.answer)
+    if len(text.split()) > _LONGEST_WORDS or cjk_count(text) > _LONGEST_CHARACTERS:
+        return False
+    said = _words(text)
+    places = [at for accepted in question.answers if (at := said.find(_needle(accepted))) >= 0]
+    if not places:
+        return False
+    rivals = [at for rival in _alternatives(question) if (at := said.find(rival)) >= 0]
+    return min(places) <= min(rivals, default=len(said))
+
+
+def _alternatives(question: Question) -> list[str]:
+    """The words on either side of an "or" in the question, less those of an accepted answer."""
+    asked = _words(question.question)
+    if not any(_needle(accepted) in asked for accepted in question.answers):
+        return []
+    sides = re.search(r"(\S+) or (?:\S+ )*?(\S+) |(\w{2})还是(\w{2})", asked)
+    accepted = _words(" ".join(question.answers))
+    rivals = [_needle(side) for side in sides.groups() if side] if sides else []
+    return [rival for rival in rivals if rival not in accepted]
+
+
+def _needle(text: str) -> str:
+    return _words(text).strip() if cjk_count(text) else _words(text)
+
+
+def _words(text: str) -> str:
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold())
+    return f" {' '.join(word for word in words if word not in _ARTICLES)} "
+
+
+def _squeezed(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", text).split())

@@ -1,0 +1,185 @@
+"""Which books the library has, and the work that is pending on them."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from desktop.errors import ShuwenError
+from desktop.index.database import Database
+from desktop.index.records import Book, Status
+
+JobKind = Literal["read", "embed"]
+
+_BOOKS = """
+    SELECT id, title, author, file, error, cause, language, warnings, revision, kind, progress
+    FROM books LEFT JOIN jobs ON book_id = id WHERE removed IS NULL
+"""
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The file behind a book."""
+
+    source: Path
+    sha256: str
+    stored: str | None
+    """The library's own copy, relative to its folder."""
+    encoding: str | None = None
+
+
+class Catalog:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def books(self) -> list[Book]:
+        return self._select("")
+
+    def by_id(self, ids: Iterable[int]) -> dict[int, Book]:
+        """Those of the books that have not been removed."""
+        books = self._select("AND id IN (SELECT value FROM json_each(?))", [json.dumps([*ids])])
+        return {book.id: book for book in books}
+
+    def find(self, name: str) -> Book:
+        """The book with this id, file name or title, or the only one that has it in its title."""
+        books = self.books()
+        wanted = name.strip().strip("《》\"'").casefold()
+        for matches in (
+            [book for book in books if str(book.id) == wanted],
+            [book for book in books if book.file.casefold() == wanted],
+            [book for book in books if wanted in (book.title.casefold(), _stem(book))],
+            [book for book in books if _is_partial(wanted) and wanted in book.title.casefold()],
+        ):
+            if len(matches) == 1:
+                return matches[0]
+            if matches:
+                listed = ", ".join(f"{book.id} ({book.file})" for book in matches[:8])
+                raise ShuwenError(f'Several books match "{name}". Give an id: {listed}.')
+        raise ShuwenError(f'The library has no book "{name}".')
+
+    def admit(self, origin: Origin) -> tuple[int, bool]:
+        """Queue a file for reading. Returns its book's id, and whether it was already there."""
+        with self._db.writing():
+            same = self._db.rows(
+                "SELECT id, removed, error, encoding FROM books WHERE sha256 = ?", [origin.sha256]
+            )
+            if same:
+                book_id, removed, error, encoding = same[0]
+                if error is None and origin.encoding in (None, encoding):
+                    self.restore(book_id)
+                    return book_id, removed is None
+            else:
+                book_id = self._db.value(
+                    "SELECT id FROM books WHERE source = ? AND removed IS NULL",
+                    [str(origin.source)],
+                ) or self._db.change(
+                    "INSERT INTO books (title, file, source, sha256) VALUES (?, '', '', '')",
+                    [origin.source.stem],
+                )
+            self._db.change(
+                "UPDATE books SET file = ?, source = ?, sha256 = ?, stored = ?, encoding = ?, "
+                "removed = NULL WHERE id = ?",
+                [
+                    origin.source.name,
+                    str(origin.source),
+                    origin.sha256,
+                    origin.stored,
+                    origin.encoding,
+                    book_id,
+                ],
+            )
+            self.queue(book_id, "read")
+        return book_id, False
+
+    def origin(self, book_id: int) -> Origin:
+        source, *rest = self._db.rows(
+            "SELECT source, sha256, stored, encoding FROM books WHERE id = ?", [book_id]
+        )[0]
+        return Origin(Path(source), *rest)
+
+    def stored_copy(self, sha256: str) -> str | None:
+        stored: str | None = self._db.value("SELECT stored FROM books WHERE sha256 = ?", [sha256])
+        return stored
+
+    def remove(self, book_id: int) -> None:
+        self._db.change("UPDATE books SET removed = CURRENT_TIMESTAMP WHERE id = ?", [book_id])
+
+    def restore(self, book_id: int) -> None:
+        self._db.change("UPDATE books SET removed = NULL WHERE id = ?", [book_id])
+
+    def removed(self) -> list[int]:
+        return [row[0] for row in self._db.rows("SELECT id FROM books WHERE removed IS NOT NULL")]
+
+    def queue(self, book_id: int, kind: JobKind) -> None:
+        """Give a book its one job, which also ends a failure."""
+        with self._db.writing() as db:
+            db.execute("INSERT OR REPLACE INTO jobs VALUES (?, ?, NULL)", [book_id, kind])
+            db.execute("UPDATE books SET error = NULL, cause = NULL WHERE id = ?", [book_id])
+
+    def queue_embedding(self) -> None:
+        """For every book that has text and no other job, removed ones too: they may come back."""
+        self._db.change(
+            "INSERT OR IGNORE INTO jobs SELECT id, 'embed', NULL FROM books WHERE revision != ''"
+        )
+
+    def next_job(self, kind: JobKind) -> int | None:
+        book_id: int | None = self._db.value(
+            "SELECT id FROM jobs JOIN books ON id = book_id "
+            "WHERE kind = ? AND removed IS NULL ORDER BY id LIMIT 1",
+            [kind],
+        )
+        return book_id
+
+    def report(self, book_id: int, kind: JobKind, progress: float) -> None:
+        self._db.change(
+            "UPDATE jobs SET progress = ? WHERE book_id = ? AND kind = ?", [progress, book_id, kind]
+        )
+
+    def finish(self, book_id: int, kind: JobKind) -> None:
+        self._db.change("DELETE FROM jobs WHERE book_id = ? AND kind = ?", [book_id, kind])
+
+    def fail(self, book_id: int, cause: str, error: str) -> None:
+        with self._db.writing() as db:
+            db.execute(
+                "UPDATE books SET cause = ?, error = ? WHERE id = ?", [cause, error, book_id]
+            )
+            self.finish(book_id, "read")
+
+    def _select(self, condition: str, parameters: Sequence[object] = ()) -> list[Book]:
+        return [
+            _book(row) for row in self._db.rows(f"{_BOOKS} {condition} ORDER BY id", parameters)
+        ]
+
+
+def _stem(book: Book) -> str:
+    return Path(book.file).stem.casefold()
+
+
+def _is_partial(name: str) -> bool:
+    # A mistyped id must not remove whichever book has that digit in its title.
+    return bool(name) and not name.isdigit()
+
+
+def _book(row: Sequence[Any]) -> Book:
+    book_id, title, author, file, error, cause, language, warnings, revision, kind, progress = row
+    status: Status
+    if kind == "read":
+        status = "queued" if progress is None else "reading"
+    elif error is not None:
+        status = "failed"
+    else:
+        status = "searchable" if kind == "embed" else "ready"
+    return Book(
+        id=book_id,
+        title=title,
+        author=author,
+        file=file,
+        status=status,
+        error=error,
+        cause=cause,
+        progress=1.0 if status == "ready" else progress or 0.0,
+        language=language,
+        warnings=tuple(json.loads(warnings)),
+        revision=revision,
+    )

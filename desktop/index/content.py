@@ -1,0 +1,111 @@
+"""The stored text of books, with its sections, pages and passages."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+
+from desktop.formats.document import Document
+from desktop.index.catalog import Catalog
+from desktop.index.chunking import Chunk
+from desktop.index.database import Database
+from desktop.index.records import Passage
+
+_BLOCK = 4096
+"""Text is stored in blocks of this many characters, so a span is read without its whole book."""
+
+
+class Content:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._catalog = Catalog(db)
+
+    def replace(self, book_id: int, document: Document, chunks: Sequence[Chunk]) -> None:
+        """Swap in a book's text in one transaction. Its passages get consecutive new ids."""
+        text = document.text
+        with self._db.writing() as db:
+            for table in ("passages", "blocks", "sections", "pages", "covers"):
+                db.table(table).delete_where("book_id = ?", [book_id])
+            last = self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'passages'") or 0
+            numbered = list(enumerate(chunks, last + 1))
+            insert = db.conn.executemany
+            insert(
+                "INSERT INTO blocks VALUES (?, ?, ?)",
+                (
+                    (book_id, at // _BLOCK, text[at : at + _BLOCK])
+                    for at in range(0, len(text), _BLOCK)
+                ),
+            )
+            insert(
+                "INSERT INTO sections VALUES (?, ?, ?, ?)",
+                ((book_id, s.start, s.level, s.title) for s in document.sections),
+            )
+            insert(
+                "INSERT INTO pages VALUES (?, ?, ?)",
+                ((book_id, page.start, page.number) for page in document.pages),
+            )
+            insert(
+                "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)",
+                ((id_, book_id, c.start, c.end, c.section, c.page) for id_, c in numbered),
+            )
+            # One statement: FTS5 writes a segment after each statement that fires its trigger.
+            db.execute(
+                "INSERT INTO terms SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'),"
+                " json_extract(value, '$[2]') FROM json_each(?)",
+                [
+                    json.dumps(
+                        [(id_, c.heading_terms, c.terms) for id_, c in numbered], ensure_ascii=False
+                    )
+                ],
+            )
+            if document.cover:
+                db.execute("INSERT INTO covers VALUES (?, ?)", [book_id, document.cover])
+            db.table("books").update(
+                book_id,
+                {
+                    "title": document.title,
+                    "author": document.author,
+                    "language": document.language,
+                    "warnings": json.dumps(document.warnings, ensure_ascii=False),
+                    "revision": hashlib.sha256(text.encode()).hexdigest()[:16],
+                },
+            )
+
+    def text(self, book_id: int, start: int = 0, end: int = 2**62) -> str:
+        first = start // _BLOCK
+        rows = self._db.rows(
+            "SELECT text FROM blocks WHERE book_id = ? AND number BETWEEN ? AND ? ORDER BY number",
+            [book_id, first, (end - 1) // _BLOCK],
+        )
+        return "".join(row[0] for row in rows)[start - first * _BLOCK : end - first * _BLOCK]
+
+    def page_at(self, book_id: int, offset: int) -> int | None:
+        page: int | None = self._db.value(
+            "SELECT number FROM pages WHERE book_id = ? AND start <= ? "
+            "ORDER BY start DESC, number DESC LIMIT 1",
+            [book_id, offset],
+        )
+        return page
+
+    def passage_ids(self, book_id: int) -> range:
+        first, last = (
+            self._db.value(f"SELECT {end}(id) FROM passages WHERE book_id = ?", [book_id])
+            for end in ("min", "max")
+        )
+        return range(0) if first is None else range(first, last + 1)
+
+    def passages(self, ids: Iterable[int]) -> dict[int, Passage]:
+        """Those of the passages that exist, in books that have not been removed."""
+        with self._db.snapshot():
+            rows = self._db.rows(
+                'SELECT id, book_id, start, "end", section, page FROM passages '
+                "WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id",
+                [json.dumps([*ids])],
+            )
+            books = self._catalog.by_id({row[1] for row in rows})
+            return {
+                id_: Passage(
+                    id_, books[book], start, end, section, page, self.text(book, start, end)
+                )
+                for id_, book, start, end, section, page in rows
+                if book in books
+            }

@@ -1,0 +1,136 @@
+"""The library's SQLite file: opening, migrating and transactions."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlite_utils
+
+from desktop.errors import ShuwenError
+from desktop.index.schema import MIGRATIONS
+
+FILE_NAME = "library.sqlite"
+_BUSY_SECONDS = 60
+
+
+class Database:
+    """One connection for each thread that asks."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._path = folder / FILE_NAME
+        self._local = threading.local()
+        self._opened: list[sqlite3.Connection] = []
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            self._migrate()
+        except (OSError, sqlite3.Error, ShuwenError) as error:
+            self.close()
+            raise ShuwenError(f"The library in {folder} cannot be opened: {error}") from error
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        with _explained():
+            return self._db.execute(sql, parameters).fetchall()
+
+    def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, parameters)
+        return rows[0][0] if rows else None
+
+    def change(self, sql: str, parameters: Sequence[object] = ()) -> int:
+        """Run one writing statement, and return the id of the row that it inserted."""
+        with self.writing() as db:
+            return db.execute(sql, parameters).lastrowid or 0
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite_utils.Database]:
+        # A plain BEGIN that reads first fails at once if another process has written since.
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield self._db
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Several reads that see one state, whatever other processes write meanwhile."""
+        with self._transaction("BEGIN"):
+            yield
+
+    def meta(self, key: str) -> str:
+        return str(self.value("SELECT value FROM meta WHERE key = ?", [key]) or "")
+
+    def set_meta(self, key: str, value: str) -> None:
+        self.change("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])
+
+    def close(self) -> None:
+        while self._opened:
+            self._opened.pop().close()
+
+    @property
+    def _db(self) -> sqlite_utils.Database:
+        db: sqlite_utils.Database | None = getattr(self._local, "db", None)
+        if db is None:
+            connection = sqlite3.connect(self._path, _BUSY_SECONDS, check_same_thread=False)
+            self._opened.append(connection)
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("PRAGMA synchronous = NORMAL")
+            db = self._local.db = sqlite_utils.Database(connection, execute_plugins=False)
+        return db
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        connection = self._db.conn
+        if connection.in_transaction:
+            yield
+            return
+        with _explained():
+            connection.execute(begin)
+            with connection:
+                yield
+
+    def _migrate(self) -> None:
+        version = self.value("PRAGMA user_version")
+        if version > len(MIGRATIONS):
+            raise ShuwenError("a newer version of Shuwen made it. Update Shuwen.")
+        if version == len(MIGRATIONS):
+            return
+        # Imported here, as only a new or old library needs it and it is slow to import.
+        from filelock import FileLock
+
+        # SQLite does not wait for another process that is switching the same file to WAL.
+        with FileLock(self.folder / "migration.lock"):
+            self._db.enable_wal()
+            for number in range(self.value("PRAGMA user_version"), len(MIGRATIONS)):
+                if number:
+                    self._back_up(f"before-format-{number + 1}.sqlite")
+                with self.writing() as db:
+                    MIGRATIONS[number](db)
+                    db.execute(f"PRAGMA user_version = {number + 1}")
+
+    def _back_up(self, name: str) -> None:
+        target = self.folder / "backups" / name
+        target.parent.mkdir(exist_ok=True)
+        with closing(sqlite3.connect(target)) as copy:
+            self._db.conn.backup(copy)
+
+
+_FAULTS = {
+    sqlite3.SQLITE_FULL: "The disk that holds the library is full. Free some space and try again.",
+    sqlite3.SQLITE_IOERR: "The library's disk could not be read or written. It may be full.",
+    sqlite3.SQLITE_READONLY: "The library's folder is read-only.",
+    sqlite3.SQLITE_BUSY: "Another program is holding the library. Try again in a moment.",
+    sqlite3.SQLITE_CORRUPT: f"{FILE_NAME} is damaged. It was left as it is.",
+    sqlite3.SQLITE_NOTADB: f"{FILE_NAME} is damaged. It was left as it is.",
+}
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        message = _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+        if message is None:
+            raise
+        raise ShuwenError(message) from error

@@ -1,0 +1,49 @@
+"""Merges the keyword and vector lists by score."""
+
+from collections.abc import Collection, Mapping
+
+from desktop.index.records import Hit, Passage
+
+_KEYWORD_SHARE = 0.7
+_NEIGHBOUR_SHARE = 0.15
+_NAMED_BOOK_FACTOR = 1.5
+
+
+def scaled(scores: Mapping[int, float]) -> dict[int, float]:
+    """Scores stretched to run from 0 to 1, so that no model's own scale matters."""
+    low, high = min(scores.values(), default=0), max(scores.values(), default=0)
+    return {key: (score - low) / (high - low) if high > low else 1 for key, score in scores.items()}
+
+
+def fuse(
+    passages: Mapping[int, Passage],
+    by_keyword: Mapping[int, float],
+    by_vector: Mapping[int, float],
+    language: str,
+    named_books: Collection[int],
+) -> list[Hit]:
+    """The passages, best first. Scores are used, since rank fusion loses to its better list."""
+    best_keyword = max(by_keyword.values(), default=0) or 1
+    vector = scaled(by_vector)
+    own = {}
+    for id_, passage in passages.items():
+        keyword, meaning = by_keyword.get(id_, 0) / best_keyword, vector.get(id_, 0)
+        own[id_] = _KEYWORD_SHARE * keyword + (1 - _KEYWORD_SHARE) * meaning
+        # A book that one of the indexes cannot see is judged by the other alone.
+        if passage.book.status != "ready" or not by_vector:
+            own[id_] = max(own[id_], keyword)
+        if (passage.book.language == "zh") != (language == "zh") or not by_keyword:
+            own[id_] = max(own[id_], meaning)
+    hits = []
+    for id_, passage in passages.items():
+        around = sum(own[n] for n in (id_ - 1, id_ + 1) if _same_section(passages.get(n), passage))
+        factor = _NAMED_BOOK_FACTOR if passage.book.id in named_books else 1
+        hits.append(Hit(passage, factor * (own[id_] + _NEIGHBOUR_SHARE * around)))
+    return sorted(hits, key=lambda hit: -hit.score)
+
+
+def _same_section(other: Passage | None, passage: Passage) -> bool:
+    return other is not None and (other.book.id, other.section) == (
+        passage.book.id,
+        passage.section,
+    )

@@ -1,0 +1,63 @@
+"""What the index hands to the layers above it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["queued", "reading", "searchable", "ready", "failed"]
+"""A "searchable" book is found by keyword and still lacks vectors. A "ready" one has both."""
+
+Mode = Literal["hybrid", "keyword", "vector"]
+
+
+@dataclass(frozen=True)
+class Book:
+    id: int
+    title: str
+    author: str
+    file: str
+    status: Status
+    error: str | None
+    cause: str | None
+    progress: float
+    language: str
+    warnings: tuple[str, ...]
+    revision: str
+    """Names the text that offsets count in. Empty until the book has been read."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    id: int
+    book: Book
+    start: int
+    end: int
+    section: str
+    page: int | None
+    text: str
+
+
+@dataclass(frozen=True)
+class Hit:
+    passage: Passage
+    score: float
+    relevance: float | None = None
+    """The reranker's logit, where it ran."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A passage as one stage of a search saw it."""
+
+    passage: int
+    score: float
+    label: str = ""
+    dropped: str = ""
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    count: int
+    ms: float
+    note: str = ""
+    candidates: tuple[Candidate, ...] = ()

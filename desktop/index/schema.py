@@ -1,0 +1,94 @@
+"""The library's tables. A format version is the number of migrations that have been applied."""
+
+from collections.abc import Callable
+
+from sqlite_utils import Database
+
+
+def create_library(db: Database) -> None:
+    # AUTOINCREMENT keeps an id from being used twice, so neither a stale vector nor an old
+    # citation can come to point at another book.
+    db.executescript("""
+        CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+        CREATE TABLE folders (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE);
+        CREATE TABLE books (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            title TEXT NOT NULL,
+            author TEXT NOT NULL DEFAULT '',
+            language TEXT NOT NULL DEFAULT '',
+            file TEXT NOT NULL,
+            source TEXT NOT NULL,
+            stored TEXT,
+            folder_id INTEGER REFERENCES folders(id) ON DELETE SET NULL,
+            sha256 TEXT NOT NULL,
+            signature TEXT NOT NULL DEFAULT '',
+            encoding TEXT,
+            revision TEXT NOT NULL DEFAULT '',
+            error TEXT,
+            cause TEXT,
+            warnings TEXT NOT NULL DEFAULT '[]',
+            added TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+            removed TEXT
+        );
+        CREATE INDEX books_sha256 ON books (sha256);
+        CREATE INDEX books_source ON books (source);
+        CREATE TABLE covers (
+            book_id INTEGER PRIMARY KEY REFERENCES books(id) ON DELETE CASCADE,
+            image BLOB NOT NULL
+        );
+        CREATE TABLE jobs (
+            book_id INTEGER PRIMARY KEY REFERENCES books(id) ON DELETE CASCADE,
+            kind TEXT NOT NULL,
+            progress REAL
+        );
+        CREATE TABLE blocks (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            number INTEGER NOT NULL,
+            text TEXT NOT NULL,
+            PRIMARY KEY (book_id, number)
+        );
+        CREATE TABLE sections (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            level INTEGER NOT NULL,
+            title TEXT NOT NULL
+        );
+        CREATE INDEX sections_book ON sections (book_id, start);
+        CREATE TABLE pages (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            number INTEGER NOT NULL
+        );
+        CREATE INDEX pages_book ON pages (book_id, start);
+        CREATE TABLE passages (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            "end" INTEGER NOT NULL,
+            section TEXT NOT NULL,
+            page INTEGER
+        );
+        CREATE INDEX passages_book ON passages (book_id);
+        CREATE TABLE terms (
+            id INTEGER PRIMARY KEY REFERENCES passages(id) ON DELETE CASCADE,
+            heading TEXT NOT NULL,
+            body TEXT NOT NULL
+        );
+        CREATE TABLE conversations (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            title TEXT NOT NULL,
+            created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+        );
+        CREATE TABLE turns (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            conversation_id INTEGER NOT NULL REFERENCES conversations(id) ON DELETE CASCADE,
+            answer TEXT NOT NULL,
+            created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+        );
+        CREATE INDEX turns_conversation ON turns (conversation_id);
+    """)
+    # The terms arrive cut and folded, so FTS5 has only to split them at spaces.
+    db.table("terms").enable_fts(["heading", "body"], tokenize="ascii", create_triggers=True)
+
+
+MIGRATIONS: list[Callable[[Database], None]] = [create_library]

@@ -1,0 +1,105 @@
+"""The words by which text is matched: the same for the index, for queries and for sentences."""
+
+import logging
+import re
+import unicodedata
+import warnings
+from functools import cache, lru_cache
+from threading import Lock
+from typing import Any
+
+import Stemmer
+
+from desktop.language import CJK
+from desktop.paths import cache_folder
+
+_RUNS = re.compile(f"([{CJK}]+)|([^\\W_{CJK}]+)")
+_HAS_CJK = re.compile(f"[{CJK}]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_POSSESSIVE = re.compile(r"['’]s\b")
+
+_STOP_WORDS = frozenset(
+    """a about after all also am an and any are as at be because been before being both but by
+    can could did do does doing each for from had has have having he her here hers him his how i
+    if in into is it its me my of on or our she should so some such t than that the their them
+    then there these they this those to us was we were what when where which while who whom whose
+    why will with would you your
+    的 了 是 在 和 与 吗 呢 吧 啊 把 被 有 个 这 那 他 她 它 我 你 谁 哪 几 什么 怎么 怎样 怎么样 如何
+    为什么 为何 哪里 哪儿 哪个 哪些 哪位 多少 请问 是否 是不是 有没有 他们 她们""".split()  # noqa: SIM905
+)
+
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = Lock()
+
+
+def fold(text: str) -> str:
+    """Lower case, one width, no accents, simplified characters."""
+    if text.isascii():
+        return text.lower()
+    plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    return (_simplifier().convert(plain) if _HAS_CJK.search(plain) else plain).casefold()
+
+
+def index_terms(text: str) -> list[str]:
+    """Stems, Chinese words, and every pair of Chinese characters, which finds unknown names."""
+    terms: list[str] = []
+    for run, word in _runs(text):
+        if word:
+            terms.append(_stem(word))
+        else:
+            terms += _cut(run)
+            terms += _pairs(run)
+    return terms
+
+
+def content_words(text: str) -> list[str]:
+    """The stems and Chinese words that carry meaning."""
+    words = (word for run, latin in _runs(text) for word in ([latin] if latin else _cut(run)))
+    return [_stem(word) for word in words if word not in _STOP_WORDS]
+
+
+def query_terms(text: str) -> list[str]:
+    """The index terms that carry meaning, or all of them where none does."""
+    pairs = []
+    for run, _ in _runs(text):
+        kept = "".join(" " if word in _STOP_WORDS else word for word in _cut(run)) if run else ""
+        pairs += [pair for part in kept.split() for pair in _pairs(part)]
+    return list(dict.fromkeys(content_words(text) + pairs or index_terms(text)))
+
+
+def _runs(text: str) -> list[tuple[str, str]]:
+    return _RUNS.findall(_POSSESSIVE.sub("", fold(text.replace("\0", " "))))
+
+
+def _pairs(run: str) -> list[str]:
+    return [run[at : at + 2] for at in range(len(run) - 1)]
+
+
+def _cut(run: str) -> list[str]:
+    # The HMM halves the speed, and the character pairs already cover the words it would guess.
+    return list(_segmenter().cut(run, HMM=False))
+
+
+@lru_cache(maxsize=1 << 16)
+def _stem(word: str) -> str:
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word))
+
+
+@cache
+def _segmenter() -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # jieba 0.42 has invalid escapes and uses pkg_resources.
+        import jieba
+    jieba.setLogLevel(logging.CRITICAL)
+    segmenter = jieba.Tokenizer()
+    # By default jieba unmarshals a cache from the temp folder, which all users can write to.
+    segmenter.tmp_dir = str(cache_folder())
+    return segmenter
+
+
+@cache
+def _simplifier() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")

@@ -1,0 +1,85 @@
+"""The embedder and the reranker, run by sentence-transformers from local folders."""
+
+import os
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop.errors import ShuwenError
+from desktop.inference.store import InstalledModel
+
+Vectors = NDArray[np.float32]
+
+_RERANK_TOKENS = 256
+
+
+class Embedder(Protocol):
+    """Its vectors have length 1."""
+
+    name: str
+
+    def embed_query(self, query: str) -> Vectors: ...
+    def embed_passages(self, passages: Sequence[str]) -> Vectors: ...
+
+
+class Reranker(Protocol):
+    name: str
+
+    def reads(self, language: str) -> bool: ...
+    def score(self, query: str, passages: Sequence[str]) -> list[float]: ...
+
+
+class LocalEmbedder:
+    def __init__(self, model: InstalledModel) -> None:
+        self.name = model.spec.name
+        self._spec = model.spec
+        self._model = _load("SentenceTransformer", model)
+
+    def embed_query(self, query: str) -> Vectors:
+        vector: Vectors = self._encode([query], self._spec.query_prefix)[0]
+        return vector
+
+    def embed_passages(self, passages: Sequence[str]) -> Vectors:
+        return self._encode(passages, self._spec.passage_prefix)
+
+    def _encode(self, texts: Sequence[str], prefix: str) -> Vectors:
+        vectors: Vectors = self._model.encode(
+            [prefix + text for text in texts], normalize_embeddings=True, show_progress_bar=False
+        )
+        return vectors
+
+
+class LocalReranker:
+    def __init__(self, model: InstalledModel) -> None:
+        self.name = model.spec.name
+        self._languages = model.spec.languages
+        self._model = _load("CrossEncoder", model, max_length=_RERANK_TOKENS)
+
+    def reads(self, language: str) -> bool:
+        return not self._languages or language in self._languages
+
+    def score(self, query: str, passages: Sequence[str]) -> list[float]:
+        logits = self._model.predict(
+            [(query, passage) for passage in passages],
+            activation_fn=lambda logit: logit,
+            batch_size=4,  # Pairs are sorted by length, so small batches carry little padding.
+            show_progress_bar=False,
+        )
+        return [float(logit) for logit in logits]
+
+
+def _load(kind: str, model: InstalledModel, **options: object) -> Any:
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+    import sentence_transformers
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        return getattr(sentence_transformers, kind)(
+            str(model.path), device="cpu", local_files_only=True, **options
+        )
+    except Exception as error:  # Damaged files raise whatever their many parsers raise.
+        raise ShuwenError(f"The model in {model.path} cannot be loaded: {error}") from error

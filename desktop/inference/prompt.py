@@ -1,0 +1,100 @@
+"""Turns a request into tokens, through the model's own chat template."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from jinja2 import TemplateError
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
+
+from desktop.errors import ShuwenError
+from desktop.inference.chat import Message, Request
+from desktop.inference.vocabulary import Vocabulary
+
+_TOOL_MARKUP = [
+    *(f"<{slash}{tag}>" for tag in ("tool_call", "tool_response", "think") for slash in ("", "/")),
+    "<function=",
+    "<parameter=",
+]
+_SEAM = "\ue000shuwen\ue001"
+"""Stands in for a message while the template is rendered, to find the text on either side."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    tokens: list[int]
+    fixed: int
+    """How many leading tokens are the same for every question."""
+    opening: str
+    """The part of the reply that the prompt already holds."""
+
+
+class PromptBuilder:
+    def __init__(self, vocabulary: Vocabulary, template: str) -> None:
+        self._vocabulary = vocabulary
+        # Some vocabularies add runs of white space, which are harmless.
+        marks = {
+            mark for mark in [*vocabulary.added, *_TOOL_MARKUP, _SEAM] if len(mark.strip()) > 1
+        }
+        self._marks = re.compile(f"(?=(?:{'|'.join(map(re.escape, sorted(marks)))}))(.)", re.DOTALL)
+        try:
+            self._formatter = Jinja2ChatFormatter(template, vocabulary.eos, vocabulary.bos)
+        except TemplateError as error:
+            raise ShuwenError(f"The model's chat template is not valid: {error}") from error
+        question = Request((Message("user", "?"),), tools=({"function": {"name": _SEAM}},))
+        self.describes_tools = _SEAM in self._render(question, question.messages)
+
+    def build(self, request: Request) -> Prompt:
+        messages = [
+            message if at < request.fixed else replace(message, content=self.inert(message.content))
+            for at, message in enumerate(request.messages)
+        ]
+        fixed_text, fixed = self._fixed(request)
+        spoken = [at for at, message in enumerate(messages) if message.transcript]
+        if spoken:
+            # Templates rewrite earlier turns (Qwen's drop the thinking), which would throw the
+            # cache away. So what was read stays as it was, and only what follows is rendered.
+            head = list(messages[spoken[-1]].transcript)
+            messages[spoken[-1]] = Message("assistant", _SEAM)
+            text = self._render(request, messages).partition(_SEAM)[2]
+        else:
+            head, text = fixed, self._render(request, messages)
+            if text.startswith(fixed_text):
+                text = text[len(fixed_text) :]
+            else:
+                head = fixed = []
+        opening = ""
+        if text.rstrip().endswith("<think>"):
+            if request.think:
+                opening = "<think>\n"
+            else:
+                text += "\n</think>\n\n"
+        tokens = head + self._vocabulary.encode(text + request.prefill)
+        return Prompt(tokens, len(fixed), opening + request.prefill)
+
+    def fixed_tokens(self, request: Request) -> list[int]:
+        return self._fixed(request)[1]
+
+    def inert(self, text: str) -> str:
+        """Text in which no control token or tool markup can be read: a zero-width space splits it."""
+        return self._marks.sub("\\1\u200b", text)
+
+    def _fixed(self, request: Request) -> tuple[str, list[int]]:
+        if not request.fixed:
+            return "", []
+        messages = [*request.messages[: request.fixed], Message("user", _SEAM)]
+        text = self._render(request, messages).partition(_SEAM)[0].rstrip(" ")
+        return text, self._vocabulary.encode(text)
+
+    def _render(self, request: Request, messages: Sequence[Message]) -> str:
+        plain: Any = [{"role": message.role, "content": message.content} for message in messages]
+        tools: Any = list(request.tools) or None
+        try:
+            text = self._formatter(
+                messages=plain, tools=tools, enable_thinking=request.think
+            ).prompt
+        except (TemplateError, ValueError, TypeError) as error:
+            raise ShuwenError(f"The model's chat template cannot be used: {error}") from error
+        bos = self._vocabulary.bos
+        return bos + text if self._vocabulary.adds_bos and not text.startswith(bos) else text

@@ -1,0 +1,47 @@
+"""A GGUF model's tokenizer."""
+
+import ctypes
+from typing import Any
+
+import llama_cpp
+
+_ADDED = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
+
+
+class Vocabulary:
+    def __init__(self, model: Any) -> None:
+        self.handle: Any = llama_cpp.llama_model_get_vocab(model)
+        self.size = llama_cpp.llama_vocab_n_tokens(self.handle)
+        self._buffer = ctypes.create_string_buffer(1024)
+        self.added = [
+            self._text(token)
+            for token in range(self.size)
+            if llama_cpp.llama_vocab_get_attr(self.handle, token) & _ADDED
+        ]
+        """The text of every token that means something to the model other than its letters."""
+        self.bos = self._text(llama_cpp.llama_vocab_bos(self.handle))
+        self.eos = self._text(llama_cpp.llama_vocab_eos(self.handle))
+        self.adds_bos = llama_cpp.llama_vocab_get_add_bos(self.handle)
+
+    def encode(self, text: str) -> list[int]:
+        data = text.encode("utf-8", "replace")
+        tokens = (llama_cpp.llama_token * (len(data) + 8))()
+        count = llama_cpp.llama_tokenize(
+            self.handle, data, len(data), tokens, len(tokens), False, True
+        )
+        return list(tokens[:count])
+
+    def piece(self, token: int) -> bytes:
+        """A token's bytes, which may be part of a character."""
+        size = llama_cpp.llama_token_to_piece(
+            self.handle, token, self._buffer, len(self._buffer), 0, True
+        )
+        return self._buffer.raw[: max(size, 0)]
+
+    def ends_turn(self, token: int) -> bool:
+        return (
+            llama_cpp.llama_vocab_is_eog(self.handle, token) or self.piece(token) == b"<|im_start|>"
+        )
+
+    def _text(self, token: int) -> str:
+        return self.piece(token).decode("utf-8", "replace") if token >= 0 else ""
