@@ -10,6 +10,7 @@ from desktop.formats import limits
 from desktop.formats.document import FormatError
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
 
 class Archive:
@@ -45,7 +46,7 @@ class Archive:
             with self._file.open(entry) as member:
                 # Asking for a size keeps a member that lies about its own from filling memory.
                 return member.read(entry.file_size + 1)
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        except _DAMAGE as error:
             raise FormatError("corrupt", "A part of the file is damaged.") from error
 
     def _entry(self, name: str) -> zipfile.ZipInfo | None:

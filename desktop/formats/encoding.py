@@ -35,6 +35,8 @@ _MOST_DAMAGE = 0.05
 
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_ALPHABETS = re.compile("[\t\n\r -~\xa0-\u06ff\u2010-\u2027]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _WIDE_RUN = re.compile("[^\x00-\x7f]{2,}")
 # What Western text in the wrong code page shows: symbols or capitals inside a word, or long runs.
 _ODD_IN_WESTERN = re.compile(
@@ -62,7 +64,7 @@ def decode(data: bytes, override: str | None = None, declared: str | None = None
         text = data.decode(encoding, "replace")
         damaged = text.count("\ufffd")
     # Interrupted downloads and old disks pad files with NULs.
-    text = text.strip("\0").removeprefix("\ufeff")
+    text = _COLOUR_CODE.sub("", text.strip("\0").removeprefix("\ufeff"))
     if len(_CONTROL.findall(text, 0, _SAMPLE_BYTES)) > 2 + min(len(text), _SAMPLE_BYTES) // 50:
         if override:
             raise _not_in(override)
@@ -98,8 +100,8 @@ def _detect(data: bytes, declared: str | None) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
-    if encoding := _unmarked_utf16(data[:_SAMPLE_BYTES]):
-        return encoding
+    if utf16 := _unmarked_utf16(data[:_SAMPLE_BYTES]):
+        return utf16
     if data.isascii() and b"\x1b$B" in data:
         return "iso2022_jp"
     if _is_utf8(data):
@@ -113,15 +115,18 @@ def _detect(data: bytes, declared: str | None) -> str:
 
 
 def _unmarked_utf16(head: bytes) -> str | None:
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 8 and min(even, odd) < max(even, odd) / 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    if not (even or odd) and _is_utf8(head) and not _CONTROL.search(head.decode("latin-1")):
+    """Chinese has hardly any zero bytes in UTF-16, so only the decoded result can tell."""
+    if _is_utf8(head) and not _CONTROL.search(head.rstrip(b"\0").decode("latin-1")):
         return None
-    # Chinese has hardly any zero bytes in UTF-16, so only the result can tell.
-    scores = {n: _east_asian_score(head.decode(n, "replace")) for n in ("utf-16-le", "utf-16-be")}
+    texts = {name: head.decode(name, "replace").rstrip("\0") for name in ("utf-16-le", "utf-16-be")}
+    scores = {name: _utf16_score(text) for name, text in texts.items()}
     best = max(scores, key=lambda name: scores[name])
     return best if scores[best] >= _NATURAL else None
+
+
+def _utf16_score(text: str) -> float:
+    alphabetic = len(_ALPHABETS.findall(text)) / max(1, len(text))
+    return alphabetic + (1 - alphabetic) * _east_asian_score(text)
 
 
 def _is_utf8(data: bytes) -> bool:

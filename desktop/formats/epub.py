@@ -59,14 +59,15 @@ def _chapters(
             continue
         try:
             decoded = decode_markup(archive.read(name))
+            if not decoded.text.strip():
+                raise FormatError("empty", "The chapter is empty.")
             root = parse_html(decoded.text)
         except FormatError as error:
             if error.cause in ("limit", "password"):
                 raise
             broken.append(name)
             continue
-        done = index / len(package.spine)
-        chapters[name] = html_text(root, lambda _, done=done: options.report(done))  # type: ignore[misc]
+        chapters[name] = html_text(root, options.part(index, len(package.spine)).report)
         garbled += [name] if decoded.warnings else []
     if sum(map(archive.size, broken)) > total / 2 and has_rights_file(archive):
         raise FormatError("drm", _DRM)

@@ -1,5 +1,6 @@
 """A web page, or a book in one HTML file."""
 
+import re
 from pathlib import Path
 
 from desktop.formats.draft import Draft
@@ -10,6 +11,9 @@ from desktop.formats.options import ReadOptions
 from desktop.formats.sections import with_numbered_chapters
 
 _FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "search", "menu")
+_MENU_CLASS = re.compile(r"\b(menu|dropdown|navbar|navbox|breadcrumbs?|sidebar)\b")
+_MENU_PROSE = 200
+_MOST_MENUS = 200
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
@@ -20,7 +24,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
         for tag in root.iter("meta")
     }
     titles = [text_of(tag) for tag in (*root.iterfind("head/title"), *root.iter("h1"))]
-    _hide_furniture(root)
+    _drop_menus(root)
     blocks = html_text(_content(root), options.report).blocks
     return Draft(
         with_numbered_chapters(blocks),
@@ -31,13 +35,28 @@ def read(path: Path, options: ReadOptions) -> Draft:
     )
 
 
-def _hide_furniture(root: Element) -> None:
+def _drop_menus(root: Element) -> None:
     """Menus are left out, unless an unclosed one has swallowed the page."""
-    menus = [e for e in root.iter() if e.tag == "nav" or e.get("role") in _FURNITURE_ROLES]
-    for menu in menus:
-        prose = sum(len(text_of(paragraph)) for paragraph in menu.iter("p"))
-        if prose < 200:
-            menu.set("hidden", "")
+    suspects = [
+        element
+        for element in root.iter()
+        if _is_navigation(element) or _MENU_CLASS.search(element.get("class", ""))
+    ]
+    for element in suspects[:_MOST_MENUS]:
+        if _is_navigation(element):
+            is_menu = _length_of(element, "p") < _MENU_PROSE
+        else:
+            is_menu = _length_of(element, "a") > 0.7 * len(text_of(element))
+        if is_menu:
+            element[:], element.text = [], None
+
+
+def _is_navigation(element: Element) -> bool:
+    return element.tag == "nav" or element.get("role") in _FURNITURE_ROLES
+
+
+def _length_of(scope: Element, tag: str) -> int:
+    return sum(len(text_of(element)) for element in scope.iter(tag))
 
 
 def _content(root: Element) -> Element:
@@ -45,5 +64,4 @@ def _content(root: Element) -> Element:
     mains = [e for e in root.iter() if e.tag == "main" or e.get("role") == "main"]
     if len(mains) != 1 or not text_of(mains[0]):
         return root
-    inside, total = (sum(len(text_of(p)) for p in scope.iter("p")) for scope in (mains[0], root))
-    return mains[0] if inside >= 0.8 * total else root
+    return mains[0] if _length_of(mains[0], "p") >= 0.8 * _length_of(root, "p") else root

@@ -8,7 +8,7 @@ from lxml import etree
 
 from desktop.formats.draft import LINE, PARAGRAPH, Block, Heading
 from desktop.formats.lines import is_unspaced, wrap_joint
-from desktop.formats.markup import Element, parse_html
+from desktop.formats.markup import Element, parse_html, text_of
 
 
 def _words(words: str) -> frozenset[str]:
@@ -27,7 +27,8 @@ _BLOCKS = _words(
 ) | {*_HEADINGS, *_LINES}
 _PAGE_MARKS = _words("pagebreak doc-pagebreak pagenum pageno pagenumber page-number linenum lnum")
 _NOTE_LINKS = _words("noteref doc-noteref backlink doc-backlink mw-editsection mw-cite-backlink")
-_MARK = re.compile(r"\W*(?:page|pg|p)?\W*(?:\d{0,5}|[ivxlc]+|edit|编辑|編輯|[a-z ]{1,9})\W*", re.I)
+_PAGE_MARK = re.compile(r"\W*(?:page|pg|p)?\W*(?:\d{1,5}|[ivxlc]+)?\W*", re.IGNORECASE)
+_LONGEST_MARK = 20
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\n]{2,}|[\t\n]")
 _BREAK = "\r"
@@ -62,7 +63,7 @@ def html_text(root: Element, report: Callable[[float], None] = lambda _: None) -
         else:
             layout.anchor(element)
             skipped = element
-            walk.skip_subtree()  # type: ignore[attr-defined]  # Missing from lxml-stubs.
+            walk.skip_subtree()
     layout.end_block(PARAGRAPH)
     return layout.result
 
@@ -81,12 +82,12 @@ def _is_text(element: Element) -> bool:
     kinds = (
         " ".join(element.get(name, "") for name in ("class", "epub:type", "role")).lower().split()
     )
-    if _PAGE_MARKS.isdisjoint(kinds) and _NOTE_LINKS.isdisjoint(kinds):
+    if not _NOTE_LINKS.isdisjoint(kinds):
+        return _length(element) > _LONGEST_MARK
+    if _PAGE_MARKS.isdisjoint(kinds) or element.tag in _HEADINGS:
         return True
     # The same names are given to whole paragraphs that begin a page.
-    return element.tag in _HEADINGS or not _MARK.fullmatch(
-        "".join(map(str, element.itertext()))[:40]
-    )
+    return _length(element) > _LONGEST_MARK or not _PAGE_MARK.fullmatch(text_of(element))
 
 
 class _Layout:
@@ -135,9 +136,8 @@ class _Layout:
         tag = element.tag
         nested_list = tag in ("ol", "ul") and bool(self._counters)
         self.end_block(LINE if tag in _LINES or nested_list else PARAGRAPH)
-        if tag in _HEADINGS and _length(element) < _LAYOUT_CELL_LENGTH:
-            self._whole = element
-        elif tag == "tr" and _is_data_row(element):
+        is_heading = tag in _HEADINGS and _length(element) < _LAYOUT_CELL_LENGTH
+        if is_heading or (tag == "tr" and _is_data_row(element)):
             self._whole = element
         elif tag == "pre":
             self._preformatted += 1
@@ -183,7 +183,7 @@ def _collapse(match: re.Match[str]) -> str:
 
 
 def _length(element: Element) -> int:
-    return sum(len(text.strip()) for text in element.itertext())
+    return len(text_of(element))
 
 
 def _is_data_row(row: Element) -> bool:

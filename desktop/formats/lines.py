@@ -26,8 +26,10 @@ def ends_sentence(line: str) -> bool:
 
 def wrap_joint(before: str, after: str) -> str:
     """What stood between two parts of a sentence before it was wrapped: a space or nothing."""
+    if before[-1:].isalpha() and before[-1].isascii() and after[:1].isascii():
+        return " "
     end, start = before.rstrip(_SHARED_PUNCTUATION)[-1:], after.lstrip(_SHARED_PUNCTUATION)[:1]
     if is_unspaced(end + start):
         return ""
     attached = before.endswith(("-", "—", "\xad")) and not before.rstrip("-—").endswith(" ")
-    return "" if attached else " "
+    return "" if attached or (after[:1] == "—" and after[1:2] != " ") else " "

@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from desktop.formats.document import FormatError
 from desktop.formats.draft import LINE, PARAGRAPH, Block, Draft, heading_block
 from desktop.formats.encoding import decode, read_bytes
 from desktop.formats.front_matter import split_front_matter
@@ -19,8 +20,12 @@ from desktop.formats.header import is_field, read_header
 from desktop.formats.lines import ends_sentence, is_unspaced, width, wrap_joint
 from desktop.formats.numbering import named, numbered
 from desktop.formats.options import ReadOptions
+from desktop.formats.sections import with_numbered_chapters
 
-_WRAPPED_WIDTHS = range(36, 121)
+_NARROWEST_WRAP = 36
+_USUAL_WRAPS = range(60, 121)
+_DEEPEST = 100
+_LONGEST_INLINE = 10_000
 _HEADER_BLOCKS = 12
 _TAG = re.compile(
     r"<!--|</?(a|abbr|b|big|br|center|cite|code|del|details|div|em|font|h[1-6]|hr|i|img|ins|kbd|li"
@@ -30,7 +35,8 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _RUBY_READING = re.compile(r"<(r[tp])>[^<]*</\1>")
-_MULTIPLICATION = re.compile(r"(?<=\d)\*(?=\d)")
+# The star in 2*3*4 and the bracket of a footnote's mark are not markup.
+_LITERAL = re.compile(r"(?<=\d)\*(?=\d)|(?<![\\!])\[(?=\^)")
 # CommonMark does not close emphasis between punctuation and a letter, as in 的**《书名》**已.
 _UNPARSED_BOLD = re.compile(r"\*\*(?=\S)([^*\n]{1,200})(?<=\S)\*\*")
 _UNSPACED_HEADING = re.compile(r"^(#{2,6}|#(?=第))(?=[^\x00-\x7f])", re.MULTILINE)
@@ -45,7 +51,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
     header = read_header([line for b in blocks[:_HEADER_BLOCKS] for line in b.text.split("\n")])
     blocks = _without_field_headings(blocks)
     return Draft(
-        tuple(blocks),
+        with_numbered_chapters(blocks),
         title=front.title or header.title or _sole_top_heading(blocks),
         author=front.author or header.author,
         language=front.language or header.language,
@@ -59,12 +65,15 @@ class _Reader:
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
         self._references: dict[str, Any] = {}
-        settings = {"inline_definitions": True, "maxNesting": 100}
+        settings = {"inline_definitions": True, "maxNesting": _DEEPEST}
         self._parser = MarkdownIt("commonmark", settings).enable(["table", "strikethrough"])
         self._parser.disable("inline")
-        self._parser.block.ruler.before("table", "progress", self._report)
+        self._parser.block.ruler.before("table", "watch", self._watch)
 
-    def _report(self, state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
+    def _watch(self, state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
+        # Past its own limit the parser drops text without a word.
+        if state.level >= _DEEPEST - 2:
+            raise FormatError("limit", f"The markup is nested deeper than {_DEEPEST // 2} levels.")
         self._options.report(line / len(state.bMarks) / 2)
         return False
 
@@ -101,7 +110,8 @@ class _Reader:
             yield Block(token.content)
         elif token.type == "code_block":
             # Books indent their paragraphs and verse far more often than they hold code.
-            yield Block(token.content)
+            lines = [line.strip() for line in token.content.split("\n")]
+            yield Block(_join_soft_breaks(lines) if is_unspaced(token.content) else token.content)
         elif token.type == "html_block" and _TAG.match(token.content.lstrip()):
             from desktop.formats.html_text import fragment_blocks
 
@@ -116,13 +126,27 @@ class _Reader:
     def _inline(self, source: str) -> str:
         if not _INLINE_MARKUP.search(source):
             return source
-        if "`" not in source:
-            source = _MULTIPLICATION.sub(r"\\*", _RUBY_READING.sub("", source))
-        tokens = self._parser.inline.parse(source, self._parser, self._references, [])
-        text = "".join(map(_token_text, tokens))
+        text = "".join(map(self._without_markup, _pieces(source)))
         if is_unspaced(text):
             text = _UNPARSED_BOLD.sub(r"\1", text)
         return _join_soft_breaks(text.split("\r"))
+
+    def _without_markup(self, source: str) -> str:
+        self._options.report(0.5)
+        if "`" not in source:
+            source = _LITERAL.sub(r"\\\g<0>", _RUBY_READING.sub("", source))
+        tokens = self._parser.inline.parse(source, self._parser, self._references, [])
+        return "".join(map(_token_text, tokens))
+
+
+def _pieces(source: str) -> Iterator[str]:
+    """The parser's time grows with the square of a paragraph, and a whole book may be one."""
+    start = 0
+    while len(source) - start > _LONGEST_INLINE:
+        end = source.rfind("\n", start, start + _LONGEST_INLINE) + 1 or start + _LONGEST_INLINE
+        yield source[start:end]
+        start = end
+    yield source[start:]
 
 
 def _token_text(token: Token) -> str:
@@ -140,9 +164,12 @@ def _join_soft_breaks(lines: Sequence[str]) -> str:
     """Joins wrapped prose. Short lines are verse, and very long ones paragraphs of their own."""
     parts = [lines[0]]
     for before, after in pairwise(lines):
-        in_sentence = after[:1].islower() or (width(before) >= 36 and not ends_sentence(before))
-        wrapped = in_sentence or width(before) in _WRAPPED_WIDTHS[24:]
-        parts += (wrap_joint(before, after) if wrapped and not is_field(after) else LINE, after)
+        runs_on = width(before) >= _NARROWEST_WRAP and not ends_sentence(before)
+        wrapped = runs_on or after[:1].islower() or width(before) in _USUAL_WRAPS
+        parts += (
+            wrap_joint(before, after) if wrapped and after and not is_field(after) else LINE,
+            after,
+        )
     return "".join(parts)
 
 

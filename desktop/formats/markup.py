@@ -76,7 +76,8 @@ def attribute(element: Element, name: str) -> str:
 
 
 def text_of(element: Element) -> str:
-    return " ".join("".join(map(str, element.itertext())).split())
+    text = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+    return " ".join(text.split())
 
 
 def _without_prolog(source: str) -> str:

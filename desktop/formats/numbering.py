@@ -15,11 +15,12 @@ class Rank(IntEnum):
 
 @dataclass(frozen=True)
 class Label:
-    """`key` is the same in a contents list and at the chapter. `bare` means that no title follows."""
+    """`key` is the same in a contents list and at the chapter. `is_bare`: no title follows."""
 
     rank: Rank
     key: str
-    bare: bool
+    is_bare: bool = False
+    is_numbered: bool = True
 
 
 _RANKS = {
@@ -78,12 +79,12 @@ def numbered(line: str) -> Label | None:
 
 def lone_number(line: str) -> Label | None:
     match = _ALONE.fullmatch(line)
-    return Label(Rank.NUMBER, match[1], True) if match else None
+    return Label(Rank.NUMBER, match[1], is_bare=True) if match else None
 
 
 def named(line: str) -> Label | None:
     match = _NAMED.fullmatch(line)
-    return Label(Rank.CHAPTER, match[1].lower(), False) if match else None
+    return Label(Rank.CHAPTER, match[1].lower(), is_numbered=False) if match else None
 
 
 def _is_latin_title(rest: str) -> bool:

@@ -1,7 +1,7 @@
 """What a caller may tell a reader."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -15,3 +15,7 @@ class ReadOptions:
     def report(self, fraction: float) -> None:
         if self.progress is not None:
             self.progress(fraction)
+
+    def part(self, index: int, count: int) -> "ReadOptions":
+        """Options for one of `count` equal parts of the work."""
+        return replace(self, progress=lambda fraction: self.report((index + fraction) / count))

@@ -1,7 +1,9 @@
 """The one way in: recognise a file, run its reader, finish the result."""
 
 import importlib
+import math
 import stat
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,16 +13,18 @@ from desktop.formats.draft import Draft
 from desktop.formats.options import ReadOptions
 
 _DEFAULTS = ReadOptions()
+_SECONDS_BETWEEN_REPORTS = 0.5
 _READER_SHARE = 0.9
 """The part of the progress bar that the reader fills. Cleaning fills the rest."""
 
 
 class _Progress:
-    """Passes progress on, rising only, and remembers what the caller's function raised."""
+    """Passes progress on, rising and thinned out, and remembers what the caller raised."""
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
         self._done = 0.0
+        self._told = -math.inf
         self.raised: Exception | None = None
 
     def between(self, start: float, end: float) -> ReadOptions:
@@ -29,7 +33,10 @@ class _Progress:
         )
 
     def _tell(self, fraction: float) -> None:
-        self._done = min(1.0, max(self._done, fraction))
+        now = time.monotonic()
+        if fraction < min(1, self._done + 0.01) and now - self._told < _SECONDS_BETWEEN_REPORTS:
+            return
+        self._done, self._told = min(1.0, max(self._done, fraction)), now
         try:
             self._options.report(self._done)
         except Exception as error:

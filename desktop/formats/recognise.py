@@ -14,7 +14,7 @@ _SIGNATURES = {
     "archive": rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|.{257}ustar[ \x00]",
     "image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF.{4}WEBP",
     # Some servers put a few bytes before the header, and PDF viewers allow it.
-    "pdf": rb"\s*%PDF-|.{0,1024}%PDF-\d\.\d\s+(%[^\r\n]*\s+)*\d+ \d+ obj",
+    "pdf": rb"\s*%PDF-|.{0,1024}%PDF-\d\.\d\s++(%[^\r\n]*+\s++)*+\d+ \d+ obj",
 }
 _ZIP_MEMBERS = {
     "META-INF/container.xml": "epub",
@@ -58,7 +58,7 @@ def _zip_format(path: Path, named: str | None) -> str:
     try:
         with zipfile.ZipFile(path) as archive:
             names = archive.namelist()
-    except zipfile.BadZipFile as error:
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise FormatError(
             "corrupt", "The file is damaged or cut short. Download or copy it again."
         ) from error

@@ -15,7 +15,7 @@ _FULL = 0.85
 _LAYOUT_SAMPLE = 5000
 _REPORT_EVERY = 20_000
 _ITEM = re.compile(r"[-*•·] |\d{1,3}[.)] |\d{1,3}、|[A-Z][a-z]+( [A-Za-z]+)?: ")
-_TABULAR = re.compile(r"\S(\t| {4,})\S|^[-=*_~+|# ]{4,}$|^\|")
+_RULE = re.compile(r"[-=*_~+|# ]{4,}$|\|")
 
 
 @dataclass(slots=True)
@@ -99,24 +99,34 @@ def _continues(before: Line, after: Line, layout: _Layout | None) -> bool:
         return False
     if not before.unspaced and _runs_on(before, after):
         # Quotations and notes are set narrower than the text around them.
-        return before.width >= _MARGINS.start and not _TABULAR.search(before.text)
+        return before.width >= _MARGINS.start and not _is_tabular(before)
     if layout is None or before.width > layout.margin * 1.25:
         return False
+    if _is_tabular(before) or _is_tabular(after):
+        return False
+    if before.unspaced and _runs_on(before, after) and after.indent <= before.indent:
+        is_new = _ITEM.match(after.text) or numbered(after.text)
+        return before.width >= 0.6 * layout.margin and not is_new
     next_word = 2 if after.unspaced else len(after.text.partition(" ")[0]) + 1
     if before.width + next_word < _FULL * layout.margin or before.width < layout.margin / 2:
-        return False
-    if _TABULAR.search(before.text) or _TABULAR.search(after.text):
         return False
     if ends_sentence(before.text):
         return before.width + next_word >= 0.94 * layout.margin and not _opens(before, after)
     return not _ITEM.match(after.text) and not (numbered(before.text) and numbered(after.text))
 
 
+def _is_tabular(line: Line) -> bool:
+    return "\t" in line.text or "    " in line.text or _RULE.match(line.text) is not None
+
+
 def _opens(before: Line, after: Line) -> bool:
     """Whether `after` begins something new, though the sentence before it filled its line."""
     if after.indent > before.indent or _ITEM.match(after.text) or numbered(after.text):
         return True
-    return after.unspaced and after.indent > 0 and (after.gap == 0 or after.text[0] in "“「")
+    if not after.unspaced or not after.indent:
+        return False
+    # In double-spaced Chinese every line may be indented, and then an indent says nothing.
+    return not after.gap or after.indent != before.indent or after.text[0] in "“「"
 
 
 def _joined(run: list[Line]) -> Line:

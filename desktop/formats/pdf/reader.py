@@ -1,0 +1,74 @@
+"""From a PDF's pages to a draft."""
+
+from itertools import groupby
+from pathlib import Path
+
+from desktop.formats.document import FormatError
+from desktop.formats.draft import Draft
+from desktop.formats.options import ReadOptions
+from desktop.formats.pdf.columns import reading_order
+from desktop.formats.pdf.furniture import without_furniture
+from desktop.formats.pdf.headings import from_outline, from_type_size
+from desktop.formats.pdf.model import Line, PageText, Span, usual_size
+from desktop.formats.pdf.paragraphs import paragraphs
+from desktop.formats.pdf.source import Fault, Source, load
+from desktop.formats.sections import with_numbered_chapters
+
+_WARNINGS: dict[Fault, str] = {
+    "picture": "Left out, being pictures with no text layer",
+    "nonsense": "Left out, as their text layer decodes to nonsense",
+    "damaged": "Left out, being damaged",
+}
+_OCR = "Shuwen cannot read text from pictures: run it through an OCR program and add the result."
+_REFUSALS: dict[Fault, str] = {
+    "picture": f"This PDF is a scan, with no text layer. {_OCR}",
+    "nonsense": f"The text layer of this PDF decodes to nonsense. {_OCR}",
+    "damaged": "The PDF is damaged: none of its pages can be read.",
+}
+_RANGES_SHOWN = 12
+_BOOK_PAGES = 20
+
+
+def read(path: Path, options: ReadOptions) -> Draft:
+    source = load(path, options)
+    size = usual_size(span for page in source.pages for span in page.spans)
+    lines: list[Line] = []
+    for page in without_furniture(source.pages, size):
+        options.report(0.95 + 0.05 * page.number / source.pages[-1].number)
+        lines += reading_order(page, size) + _sideways(page, size)
+    if not lines and source.faults:
+        faults = list(source.faults.values())
+        fault = max(_REFUSALS, key=faults.count)
+        raise FormatError("corrupt" if fault == "damaged" else "unsupported", _REFUSALS[fault])
+    openings = from_outline(lines, source.outline) if len(source.outline) > 1 else {}
+    blocks = list(paragraphs(lines, openings or from_type_size(lines, size)))
+    return Draft(
+        with_numbered_chapters(blocks),
+        title=source.title,
+        author=source.author,
+        cover=source.cover,
+        warnings=_warnings(source),
+    )
+
+
+def _sideways(page: PageText, size: float) -> list[Line]:
+    if not page.sideways:
+        return []
+    return [Line(Span(" ".join(page.sideways), 0, 0, float("inf"), size), page.number, 0, 0)]
+
+
+def _warnings(source: Source) -> tuple[str, ...]:
+    faults = dict(source.faults)
+    if faults.get(1) == "picture" and len(source.pages) >= _BOOK_PAGES:
+        del faults[1]  # The cover.
+    pages = {fault: [n for n, found in faults.items() if found == fault] for fault in _WARNINGS}
+    return tuple(
+        f"{_WARNINGS[fault]}: {_ranges(found)}." for fault, found in pages.items() if found
+    )
+
+
+def _ranges(numbers: list[int]) -> str:
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
+    texts = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    more = f" and more, {len(numbers)} in all" if len(runs) > _RANGES_SHOWN else ""
+    return f"page{'s' * (len(numbers) > 1)} {', '.join(texts[:_RANGES_SHOWN])}{more}"

@@ -1,0 +1,165 @@
+"""Everything that is taken from a PDF file, in one pass."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from desktop.formats import limits
+from desktop.formats.document import FormatError
+from desktop.formats.draft import Heading
+from desktop.formats.options import ReadOptions
+from desktop.formats.pdf.headings import Bookmark
+from desktop.formats.pdf.legibility import is_nonsense
+from desktop.formats.pdf.model import PageText
+from desktop.formats.pdf.text_layer import TextLayer
+
+Fault = Literal["picture", "nonsense", "damaged"]
+
+_PDFIUM = threading.Lock()
+"""PDFium is not thread-safe, even across documents."""
+_STAMP_LENGTH = 60
+"""A scan may carry this much real text: a page number, or the scanner's name."""
+_OUTLINED_TEXT_OBJECTS = 200
+_OUTLINE_DEPTH = 15
+_NOT_A_TITLE = re.compile(
+    r"^(untitled|unknown|无标题|未命名|microsoft (word|powerpoint) - |powerpoint )"
+    r"|\.(docx?|pdf|dvi|tex|indd|qxd|rtf|txt|pptx?|odt|wps|e?ps)$|^[\W\d_]{5,}$|\ufffd",
+    re.IGNORECASE,
+)
+_NOT_AN_AUTHOR = re.compile(r"unknown|admin(istrator)?|user|owner|微软用户|windows ?用户", re.I)
+
+
+@dataclass(frozen=True)
+class Source:
+    """`faults` holds the pages whose text could not be had, by number."""
+
+    pages: tuple[PageText, ...]
+    faults: dict[int, Fault]
+    outline: tuple[Bookmark, ...]
+    title: str
+    author: str
+    cover: bytes | None
+
+
+def load(path: Path, options: ReadOptions) -> Source:
+    with _PDFIUM, closing(_open(path, options.password)) as document:
+        if len(document) > limits.PAGES:
+            raise FormatError(
+                "limit", f"The PDF has more pages than the limit of {limits.PAGES:,}. Split it up."
+            )
+        pages, faults = _pages(document, options)
+        title, author = (_metadata(document, key) for key in ("Title", "Author"))
+        return Source(
+            pages,
+            faults,
+            outline=tuple(_outline(document)),
+            title="" if _NOT_A_TITLE.search(title) else title,
+            author="" if _NOT_AN_AUTHOR.fullmatch(author) else author,
+            cover=_cover(document) if faults.get(1) == "picture" else None,
+        )
+
+
+def _open(path: Path, password: str | None) -> pdfium.PdfDocument:
+    try:
+        return pdfium.PdfDocument(path, password=password or None)
+    except pdfium.PdfiumError as error:
+        if error.err_code == raw.FPDF_ERR_PASSWORD:
+            if password:
+                # A file with only an owner's password refuses any other, but opens with none.
+                return _open_without_password(path)
+            raise FormatError("password", "This PDF needs a password.") from error
+        if error.err_code == raw.FPDF_ERR_SECURITY:
+            raise FormatError(
+                "drm", "This PDF is protected by DRM, so it cannot be read."
+            ) from error
+        raise FormatError(
+            "corrupt", "The PDF is damaged or cut short. Download or copy it again."
+        ) from error
+
+
+def _open_without_password(path: Path) -> pdfium.PdfDocument:
+    try:
+        return pdfium.PdfDocument(path)
+    except pdfium.PdfiumError as error:
+        raise FormatError("password", "That password does not open this PDF.") from error
+
+
+def _pages(
+    document: pdfium.PdfDocument, options: ReadOptions
+) -> tuple[tuple[PageText, ...], dict[int, Fault]]:
+    pages: list[PageText] = []
+    faults: dict[int, Fault] = {}
+    length = 0
+    for number in range(1, len(document) + 1):
+        options.report(0.95 * number / len(document))
+        found = _page(document, number)
+        if isinstance(found, PageText):
+            pages.append(found)
+            length += sum(len(span.text) for span in found.spans)
+            limits.check_size(length, limits.TEXT_BYTES, "The text")
+        else:
+            faults[number] = found
+    return tuple(pages), faults
+
+
+def _page(document: pdfium.PdfDocument, number: int) -> PageText | Fault:
+    try:
+        with closing(document[number - 1]) as page, closing(page.get_textpage()) as text_page:
+            layer = TextLayer(text_page)
+            length = len(layer.text.strip())
+            if length < _STAMP_LENGTH and _is_picture(page, has_text=length > 0):
+                return "picture"
+            if is_nonsense(layer.text, layer.is_unmapped()):
+                return "nonsense"
+            return layer.read(number)
+    except pdfium.PdfiumError:
+        return "damaged"
+
+
+def _is_picture(page: pdfium.PdfPage, has_text: bool) -> bool:
+    images = list(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
+    if not has_text:
+        return bool(images) or raw.FPDFPage_CountObjects(page) > _OUTLINED_TEXT_OBJECTS
+    width, height = page.get_size()
+    bounds = (image.get_bounds() for image in images)
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+    return bool(covered > 0.7 * width * height)
+
+
+def _metadata(document: pdfium.PdfDocument, key: str) -> str:
+    try:
+        return str(document.get_metadata_value(key)).strip()
+    except UnicodeError:
+        return ""
+
+
+def _outline(document: pdfium.PdfDocument) -> Iterator[Bookmark]:
+    for entry in document.get_toc(max_depth=_OUTLINE_DEPTH):
+        try:
+            title = entry.get_title()
+        except UnicodeError:
+            continue
+        if (target := entry.get_dest()) is None or (index := target.get_index()) is None:
+            continue
+        mode, view = target.get_view()
+        position = {raw.PDFDEST_VIEW_XYZ: view[1:2], raw.PDFDEST_VIEW_FITH: view[:1]}.get(mode)
+        y = -position[0] if position and position[0] else None
+        if index < len(document):
+            yield Bookmark(Heading(entry.level + 1, title), index + 1, y)
+
+
+def _cover(document: pdfium.PdfDocument) -> bytes | None:
+    """The first page, where it is one JPEG."""
+    with closing(document[0]) as page:
+        images = list(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
+        if len(images) != 1 or images[0].get_filters() != ["DCTDecode"]:
+            return None
+        data = bytes(images[0].get_data())
+        return data if len(data) <= limits.COVER_BYTES else None

@@ -1,0 +1,75 @@
+import pytest
+
+from desktop.formats import ReadOptions
+from tests.formats.samples import (
+    ENGLISH,
+    JAPANESE,
+    SIMPLIFIED,
+    TRADITIONAL,
+    read_bytes,
+    refusal,
+)
+
+FRENCH = "L’été dernier, nous sommes allés à la mer, où le garçon a trouvé un cœur en pierre."
+RUSSIAN = "Паром вышел из гавани ещё до рассвета, и когда взошло солнце, города уже не было видно."
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+CASES = [
+    *((text, encoding) for text in (ENGLISH, SIMPLIFIED, JAPANESE) for encoding in UNICODE),
+    (SIMPLIFIED, "gbk"),
+    (SIMPLIFIED + "𠮷", "gb18030"),
+    (TRADITIONAL, "gb18030"),
+    (TRADITIONAL, "big5"),
+    (JAPANESE, "shift_jis"),
+    (JAPANESE, "euc_jp"),
+    (JAPANESE, "iso2022_jp"),
+    (FRENCH, "cp1252"),
+    (FRENCH, "mac_roman"),
+    ("Größe und Übermaß", "latin-1"),
+    ("It costs £5.", "cp1252"),
+    ("A small café", "cp1252"),
+    (RUSSIAN, "cp1251"),
+    (RUSSIAN, "utf-16-le"),
+    ("你好，世界", "gbk"),
+    ("你好，世界", "big5"),
+    ("联通", "utf-8"),
+    (f"{ENGLISH * 100}{SIMPLIFIED}", "gbk"),
+]
+
+
+@pytest.mark.parametrize(("text", "encoding"), CASES, ids=[f"{e}-{len(t)}" for t, e in CASES])
+def test_encoding_is_detected(tmp_path, text, encoding):
+    document = read_bytes(tmp_path, "a.txt", text.encode(encoding))
+    assert (document.text, document.warnings) == (text, ())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_stray_byte_costs_one_character_and_a_warning(tmp_path, encoding):
+    half = SIMPLIFIED.encode(encoding)
+    document = read_bytes(tmp_path, "a.txt", half + b"\xff\n" + half)
+    assert document.text.count(SIMPLIFIED) == 2
+    assert "1 character" in document.warnings[0]
+
+
+def test_override_beats_detection(tmp_path):
+    options = ReadOptions(encoding="iso-8859-2")
+    assert read_bytes(tmp_path, "a.txt", "Łódź".encode("iso-8859-2"), options).text == "Łódź"
+
+
+def test_override_means_the_superset_of_its_name(tmp_path):
+    options = ReadOptions(encoding="GB2312")
+    assert read_bytes(tmp_path, "a.txt", TRADITIONAL.encode("gbk"), options).text == TRADITIONAL
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex", "utf-8"])
+def test_an_override_that_cannot_be_right_is_named(tmp_path, encoding):
+    error = refusal(tmp_path, "a.txt", SIMPLIFIED.encode("gbk"), ReadOptions(encoding=encoding))
+    assert encoding in str(error)
+
+
+@pytest.mark.parametrize("padding", [b"\0" * 5000, b"\x1a"], ids=["nul", "dos"])
+def test_padding_at_the_end_is_ignored(tmp_path, padding):
+    assert read_bytes(tmp_path, "a.txt", ENGLISH.encode() + padding).text == ENGLISH
+
+
+def test_terminal_colour_codes_are_not_text(tmp_path):
+    assert read_bytes(tmp_path, "a.txt", "\x1b[1;32mThe ferry\x1b[0m left").text == "The ferry left"
