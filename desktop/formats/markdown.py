@@ -40,6 +40,7 @@ _LITERAL = re.compile(r"(?<=\d)\*(?=\d)|(?<![\\!])\[(?=\^)")
 # CommonMark does not close emphasis between punctuation and a letter, as in 的**《书名》**已.
 _UNPARSED_BOLD = re.compile(r"\*\*(?=\S)([^*\n]{1,200})(?<=\S)\*\*")
 _UNSPACED_HEADING = re.compile(r"^(#{2,6}|#(?=第))(?=[^\x00-\x7f])", re.MULTILINE)
+_TEX_QUOTE = re.compile(r"(?<!`)``(?=[^`]{1,500}'')")
 _HEADING_ID = re.compile(r" \{#[^{}]*\}$")
 _INLINE_MARKUP = re.compile(r"[\\`*_~\[<&\n]")
 
@@ -133,6 +134,7 @@ class _Reader:
 
     def _without_markup(self, source: str) -> str:
         self._options.report(0.5)
+        source = _TEX_QUOTE.sub(r"\\`\\`", source)
         if "`" not in source:
             source = _LITERAL.sub(r"\\\g<0>", _RUBY_READING.sub("", source))
         tokens = self._parser.inline.parse(source, self._parser, self._references, [])

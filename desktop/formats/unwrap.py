@@ -41,21 +41,22 @@ def unwrap(text: str, report: Callable[[float], None]) -> list[Line]:
     """The lines that the author meant."""
     lines = list(_lines(text, report))
     # A Chinese book and its English licence are wrapped at different margins.
-    pairs = list(pairwise(lines))
+    step = len(lines) // _LAYOUT_SAMPLE + 1
+    sample = list(zip(lines[::step], lines[1::step], strict=False))
     layouts = {
-        script: _layout([pair for pair in pairs if pair[0].unspaced == script])
+        script: _layout([pair for pair in sample if pair[0].unspaced == script])
         for script in (False, True)
     }
-    runs = [[line] for line in lines[:1]]
-    for index, (before, after) in enumerate(pairs):
+    result: list[Line] = []
+    run = lines[:1]
+    for index, (before, after) in enumerate(pairwise(lines)):
         if index % _REPORT_EVERY == 0:
-            report(0.5 + index / len(pairs) / 2)
-        layout = layouts[before.unspaced] or layouts[after.unspaced]
-        if _continues(before, after, layout):
-            runs[-1].append(after)
-        else:
-            runs.append([after])
-    return [_joined(run) for run in runs]
+            report(0.5 + index / len(lines) / 2)
+        if not _continues(before, after, layouts[before.unspaced] or layouts[after.unspaced]):
+            result.append(_joined(run))
+            run = []
+        run.append(after)
+    return [*result, _joined(run)] if run else []
 
 
 def _lines(text: str, report: Callable[[float], None]) -> Iterator[Line]:
@@ -68,13 +69,15 @@ def _lines(text: str, report: Callable[[float], None]) -> Iterator[Line]:
             gap += 1
             continue
         indent = 0 if raw[0] == content[0] else width(raw[: raw.index(content[0])].expandtabs(4))
-        yield Line(content, indent, indent + width(content), gap, is_unspaced(content))
+        if content.isascii():
+            yield Line(content, indent, indent + len(content), gap, False)
+        else:
+            yield Line(content, indent, indent + width(content), gap, is_unspaced(content))
         gap = 0
 
 
 def _layout(pairs: list[tuple[Line, Line]]) -> _Layout | None:
     """Wrapped text has many lines near one margin, and most of them stop in mid-sentence."""
-    pairs = pairs[:: len(pairs) // _LAYOUT_SAMPLE + 1]
     widths = Counter(before.width for before, after in pairs if _runs_on(before, after))
     if not any(found in _MARGINS for found in widths):
         return None

@@ -18,6 +18,7 @@ from tests.formats.samples import ENGLISH, SIMPLIFIED, outline, paragraphs, read
         ("<ruby>港<rt>gǎng</rt></ruby>口", "港口"),
         ("1791. A good year", "1791. A good year"),
         ("1791.", "1791."),
+        ("``Out'' and ``Home''", "``Out'' and ``Home''"),
         ("- a\n- b\n  1. c\n\nafter", "a\nb\n1. c\n\nafter"),
         ("> quoted\n\n---\n\nnext", "quoted\n\nnext"),
         ("| a | b |\n|---|---|\n| 1 | *2* |\n\nafter", "a | b\n1 | 2\n\nafter"),

@@ -23,8 +23,10 @@ _SAMPLES = 24
 _RIGHT, _DOWN, _LEFT, _UP = (1, 0), (0, -1), (-1, 0), (0, 1)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Word:
+    """Not frozen, which would make it three times as slow to build."""
+
     text: str
     start: int
     left: float
@@ -38,8 +40,9 @@ class TextLayer:
         self._x, self._y = c_double(), c_double()
         self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
         self.text = _characters(page)
-        printed = [word.start() for word in _WORD.finditer(self.text)]
-        self._samples = printed[:: len(printed) // _SAMPLES + 1]
+        spread = range(0, len(self.text), len(self.text) // _SAMPLES + 1)
+        words = filter(None, (_WORD.search(self.text, index) for index in spread))
+        self._samples = sorted({word.start() for word in words})
         self._direction = self._main_direction()
 
     def is_unmapped(self) -> bool:
@@ -75,33 +78,35 @@ class TextLayer:
             yield run
 
     def _words(self) -> Iterator[_Word]:
-        along_x, along_y = self._direction
-        box = self._box
-        for start, end in self._word_bounds():
-            x, y = self._origin(start)
-            raw.FPDFText_GetLooseCharBox(self._page, end - 1, box)
-            left = x * along_x + y * along_y
-            right = max(box.left * along_x, box.right * along_x) + max(
-                box.top * along_y, box.bottom * along_y
-            )
-            if math.isfinite(left + right + x + y):
-                yield _Word(
-                    self.text[start:end], start, left, max(left, right), x * along_y - y * along_x
-                )
-
-    def _word_bounds(self) -> Iterator[tuple[int, int]]:
         for match in _WORD.finditer(self.text):
             start, end = match.span()
-            if match[0][-2:].isdecimal() and self._direction == _RIGHT:
-                # The last digits of a number may be raised.
-                baseline = self._origin(start)[1]
-                cut = end
-                while cut > start + 1 and self._origin(cut - 1)[1] > baseline + 1:
-                    cut -= 1
-                if cut < end:
-                    yield start, cut
-                    start = cut
-            yield start, end
+            if match[0][-2:].isdecimal() and (raised := self._raised_tail(start, end)) < end:
+                yield self._word(start, raised)
+                start = raised
+            yield self._word(start, end)
+
+    def _raised_tail(self, start: int, end: int) -> int:
+        """Where the raised digits at the end of a number begin."""
+        baseline = self._origin(start)[1]
+        while self._direction == _RIGHT and self._origin(end - 1)[1] > baseline + 1:
+            end -= 1
+        return end
+
+    def _word(self, start: int, end: int) -> _Word:
+        x, y = self._origin(start)
+        box = self._box
+        raw.FPDFText_GetLooseCharBox(self._page, end - 1, box)
+        if self._direction == _RIGHT:
+            left, right, down = x, box.right, -y
+        elif self._direction == _DOWN:
+            left, right, down = -y, -box.bottom, -x
+        elif self._direction == _UP:
+            left, right, down = y, box.top, x
+        else:
+            left, right, down = -x, -box.left, y
+        if not math.isfinite(left + right + down):
+            left = right = down = 0.0
+        return _Word(self.text[start:end], start, left, right if right > left else left, down)
 
     def _span(self, words: list[_Word]) -> Span:
         main = max(words, key=lambda word: len(word.text))
@@ -114,9 +119,11 @@ class TextLayer:
 
     def _space(self, before: _Word, after: _Word, size: float) -> str:
         gap = (after.left - before.right) / size
+        if gap > 0.45 or (gap > 0.15 and before.y == after.y and before.text.isascii()):
+            return " "
         # PDFium takes the letter spacing of justified Chinese for spaces.
         if is_unspaced(before.text[-1]) and is_unspaced(after.text[0]):
-            return " " if gap > 0.45 else ""
+            return ""
         # A raised digit after a number is a power or a note's mark, never one more digit.
         is_raised = gap < 0.3 and before.y - after.y > 0.2 * size
         if is_raised and before.text[-1].isdigit() and after.text[0].isdigit():
