@@ -81,7 +81,7 @@ def trim(query: str, passages: Sequence[Passage]) -> Iterator[Span]:
 
 
 def render(items: Sequence[Evidence], query: str) -> str:
-    """Evidence as the model reads it: under its book, with its heading if that bears on the query."""
+    """Evidence as the model reads it: under its book, with any heading that bears on the query."""
     wanted = set(content_words(query))
     lines, book = [], None
     for item in items:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from desktop.agent.events import Event, Finished, RoundUpdated
 from desktop.agent.options import AskOptions, checked_question, searchable
@@ -10,11 +9,8 @@ from desktop.agent.trace import Answer, Round
 from desktop.app.background import Lane, Worker
 from desktop.app.library import Library
 from desktop.app.notices import AnswerEnded, AnswerGrew, Notice
-from desktop.app.workers import Failure, Question, Stop, answer_questions
+from desktop.app.workers import EngineLoader, Failure, Question, Stop, answer_questions
 from desktop.errors import ShuwenError
-
-if TYPE_CHECKING:
-    from desktop.app.engine import Engine
 
 _CRASHED = (
     "The model's process ended unexpectedly, perhaps for lack of memory. Ask again to restart it."
@@ -35,7 +31,7 @@ class Answering:
         library: Library,
         lane: Lane,
         notify: Callable[[Notice], None],
-        load: Callable[[Library], "Engine"],
+        load: EngineLoader,
     ) -> None:
         self._library = library
         self._lane = lane

@@ -1,7 +1,9 @@
 """Search and answers over a library, in this process. Models are loaded when first needed."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from desktop import paths
@@ -108,5 +110,10 @@ class Engine:
             context=self.settings.context or model.spec.context,
             threads=self.settings.thread_count,
             gpu=self.settings.gpu,
-            prefixes=paths.cache_folder() / "prefixes",
+            prefixes=self._prefix_folder(),
         )
+
+    def _prefix_folder(self) -> Path:
+        """Beside the models, as saved prefixes belong to a model, unless those are read-only."""
+        beside = os.access(self._store.folder, os.W_OK)
+        return (self._store.folder if beside else paths.cache_folder()) / ".prefixes"

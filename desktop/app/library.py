@@ -9,7 +9,7 @@ from typing import Self
 from pydantic import TypeAdapter
 
 from desktop import paths
-from desktop.agent.trace import Answer, Place
+from desktop.agent.trace import Answer, Citation
 from desktop.app import intake
 from desktop.errors import ShuwenError
 from desktop.index.catalog import Catalog, Origin
@@ -31,12 +31,14 @@ class Added:
 
 @dataclass(frozen=True)
 class Excerpt:
-    """Some of a book's text, in which `start` and `end` mark a cited span."""
+    """Some of a book's text, and where a cited span lies from its beginning: maybe outside."""
 
     text: str
     start: int
     end: int
     in_library: bool
+    more_before: bool = False
+    more_after: bool = False
 
 
 class Library:
@@ -90,17 +92,22 @@ class Library:
     def retry(self, book_id: int) -> None:
         self.catalog.queue(book_id, "read")
 
-    def excerpt(self, place: Place, quote: str, reach: int) -> Excerpt:
-        """The text within `reach` of a citation, or its quote alone if the book lost it."""
-        book = self.catalog.by_id([place.book_id]).get(place.book_id)
-        start = place.start if book else -1
-        if book and book.revision != place.revision:
+    def excerpt(self, citation: Citation, size: int, shift: int = 0) -> Excerpt:
+        """`size` characters around a citation, or `shift` characters further on.
+
+        If the book is gone or no longer has the quote, the quote alone is the excerpt.
+        """
+        quote = citation.quote
+        book = self.catalog.by_id([citation.book_id]).get(citation.book_id)
+        start = citation.start if book else -1
+        if book and book.revision != citation.revision:
             start = self.content.text(book.id).find(quote)
         if book is None or start < 0:
             return Excerpt(quote, 0, len(quote), in_library=False)
-        first = max(0, start - reach)
-        text = self.content.text(book.id, first, start + len(quote) + reach)
-        return Excerpt(text, start - first, start - first + len(quote), in_library=True)
+        first = max(0, start - size // 2 + shift)
+        text = self.content.text(book.id, first, first + size + 1)
+        start -= first
+        return Excerpt(text[:size], start, start + len(quote), True, first > 0, len(text) > size)
 
     def conversations(self) -> list[Conversation]:
         return self._conversations.latest_first()

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from desktop.agent.options import Flow
 from desktop.app import notices, workers
@@ -19,9 +19,6 @@ from desktop.index.records import Book
 from desktop.inference.catalog import ROLES
 from desktop.inference.store import Progress
 
-if TYPE_CHECKING:
-    from desktop.app.engine import Engine
-
 _Result = TypeVar("_Result")
 _REFRESH_SECONDS = 0.25
 
@@ -31,7 +28,7 @@ class Service:
         self,
         library: Library,
         notify: Callable[[Notice], None],
-        load_engine: Callable[[Library], "Engine"] = workers.load_engine,
+        load_engine: workers.EngineLoader = workers.load_engine,
     ) -> None:
         self._library = library
         self._notify = notify

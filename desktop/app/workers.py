@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 
+EngineLoader = Callable[[Library], "Engine"]
+"""Runs in the answering worker, so it must be a module's own function."""
+
 
 @dataclass(frozen=True)
 class Question:
@@ -47,7 +50,7 @@ def load_engine(library: Library) -> "Engine":
     return Engine(library)
 
 
-def answer_questions(pipe: Pipe, folder: Path, load: Callable[[Library], "Engine"]) -> None:
+def answer_questions(pipe: Pipe, folder: Path, load: EngineLoader) -> None:
     """Sends (ticket, event) for each question, and warms the model while there is none."""
     questions: queue.Queue[Question] = queue.Queue()
     stopped: set[int] = set()

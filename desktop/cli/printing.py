@@ -26,17 +26,17 @@ def hit_json(hit: Hit) -> dict[str, object]:
 
 def print_hits(hits: Sequence[Hit]) -> None:
     for rank, hit in enumerate(hits, 1):
-        say(
-            f"{rank}. {place_text(hit.passage)} ({hit.score:.2f})\n{indent(hit.passage.text, '   ')}\n"
-        )
+        say(f"{rank}. {place_text(hit.passage)} ({hit.score:.2f})")
+        say(indent(hit.passage.text, "   ") + "\n")
     if not hits:
         say("Nothing matched.", err=True)
 
 
 def print_round(round_: Round, in_full: bool, err: bool) -> None:
     say(
-        f"Round {round_.number}: {round_.outcome} ({round_.ms / 1000:.1f} s; {round_.prompt_tokens} "
-        f"prompt tokens, {round_.cached_tokens} of them cached; {round_.output_tokens} written)",
+        f"Round {round_.number}: {round_.outcome} ({round_.ms / 1000:.1f} s; "
+        f"{round_.prompt_tokens} prompt tokens, {round_.cached_tokens} of them cached; "
+        f"{round_.output_tokens} written)",
         err,
     )
     parts = {

@@ -8,7 +8,7 @@ import numpy as np
 from desktop.index.content import Content
 from desktop.index.records import Passage
 from desktop.index.vectors import VectorStore
-from desktop.inference.encoders import Embedder
+from desktop.inference.encoders import Embedder, Vectors
 
 _PER_WRITE = 256
 """Each write makes a LanceDB version; a kill loses at most this many vectors."""
@@ -44,7 +44,7 @@ def embed_book(
         new = sorted(
             {text for text in texts if _digest(text) not in known}, key=lambda t: (len(t), t)
         )
-        vectors = {}
+        vectors: dict[str, Vectors] = {}
         for step in range(0, len(new), _PER_STEP):
             give_way()
             batch = new[step : step + _PER_STEP]

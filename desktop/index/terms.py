@@ -24,8 +24,8 @@ _STOP_WORDS = frozenset(
     if in into is it its me my of on or our she should so some such t than that the their them
     then there these they this those to us was we were what when where which while who whom whose
     why will with would you your
-    的 了 是 在 和 与 吗 呢 吧 啊 把 被 有 个 这 那 他 她 它 我 你 谁 哪 几 什么 怎么 怎样 怎么样 如何
-    为什么 为何 哪里 哪儿 哪个 哪些 哪位 多少 请问 是否 是不是 有没有 他们 她们""".split()  # noqa: SIM905
+    的 了 是 在 和 与 吗 呢 吧 啊 把 被 有 个 这 那 他 她 它 我 你 谁 哪 几 什么 怎么 怎样 怎么样
+    如何 为什么 为何 哪里 哪儿 哪个 哪些 哪位 多少 请问 是否 是不是 有没有 他们 她们""".split()  # noqa: SIM905
 )
 
 _stemmer = Stemmer.Stemmer("english", 0)

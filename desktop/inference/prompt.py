@@ -77,7 +77,7 @@ class PromptBuilder:
         return self._fixed(request)[1]
 
     def inert(self, text: str) -> str:
-        """Text in which no control token or tool markup can be read: a zero-width space splits it."""
+        """The text, with a zero-width space inside every control token and piece of markup."""
         return self._marks.sub("\\1\u200b", text)
 
     def _fixed(self, request: Request) -> tuple[str, list[int]]:

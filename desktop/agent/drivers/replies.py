@@ -52,10 +52,11 @@ def _calls(body: str) -> Iterator[Call]:
         return
     value = _json(body)
     for item in value if isinstance(value, list) and value else [value]:  # SmolLM2 makes a list.
-        given = item.get("arguments", {}) if isinstance(item, dict) else None
+        fields = item if isinstance(item, dict) else {}
+        name, given = fields.get("name"), fields.get("arguments", {})
         given = _json(given) if isinstance(given, str) else given
-        if isinstance(given, dict) and isinstance(item.get("name"), str):
-            yield Call(item["name"], given)
+        if isinstance(given, dict) and isinstance(name, str):
+            yield Call(name, given)
         else:
             yield Call(UNREADABLE, {"text": body})
 

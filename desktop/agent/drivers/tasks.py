@@ -21,7 +21,8 @@ _REFUSAL = re.compile(
     r"""\W*(?:not[ ]found|未找到|没有找到|沒有找到
     |(?:i[ ]|we[ ])(?:do[ ]not|don't|cannot|can't|could[ ]not|couldn't)[ ](?:know|find|answer|tell)
     |(?:the[ ])?(?:\w+[ ])?(?:passages?|books?|texts?|evidence|library)[ ](?:provided[ ])?
-        (?:do|does|did)(?:[ ]not|n't)[ ](?:\w+ly[ ])?(?:say|mention|state|contain|provide|specify|give)
+        (?:do|does|did)(?:[ ]not|n't)[ ](?:\w+ly[ ])?
+        (?:say|mention|state|contain|provide|specify|give)
     |(?:书中|文中|段落中?|资料中?)并?(?:没有|未)(?:提[到及]|说明|记载)
     )""",
     re.IGNORECASE | re.VERBOSE,

@@ -4,4 +4,4 @@ from desktop.agent.tools.base import Tool
 from desktop.agent.tools.read_context import read_context
 from desktop.agent.tools.search_knowledge import search_knowledge
 
-TOOLS = {tool.name: tool for tool in map(Tool, [search_knowledge, read_context])}
+TOOLS = {tool.name: tool for tool in [Tool(search_knowledge), Tool(read_context)]}
