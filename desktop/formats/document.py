@@ -6,6 +6,8 @@ from typing import Literal
 from desktop.errors import ShuwenError
 
 Cause = Literal["empty", "corrupt", "unsupported", "unreadable", "password", "drm", "limit"]
+ColumnType = Literal["text", "integer", "real", "date"]
+Value = str | int | float | None
 
 
 class FormatError(ShuwenError):
@@ -38,6 +40,24 @@ class Page:
 
 
 @dataclass(frozen=True)
+class Column:
+    name: str
+    type: ColumnType
+
+
+@dataclass(frozen=True)
+class Table:
+    """Typed rows that fit SQLite. An empty cell is None, and a date is ISO text.
+
+    Column names are not empty and are unique ignoring case. Integers fit 64 bits.
+    """
+
+    name: str
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[Value, ...], ...]
+
+
+@dataclass(frozen=True)
 class Document:
     """A book as clean text. Offsets count characters of `text`, and ascend.
 
@@ -53,3 +73,4 @@ class Document:
     pages: tuple[Page, ...] = ()
     cover: bytes | None = None
     warnings: tuple[str, ...] = ()
+    tables: tuple[Table, ...] = ()

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from desktop.formats.document import Table
+
 PARAGRAPH = "\n\n"
 LINE = "\n"
 
@@ -34,6 +36,7 @@ class Draft:
     language: str = ""
     cover: bytes | None = None
     warnings: tuple[str, ...] = ()
+    tables: tuple[Table, ...] = ()
 
 
 def heading_block(text: str, level: int) -> Block:

@@ -34,9 +34,9 @@ def read(path: Path, options: ReadOptions) -> Draft:
         chapters, warnings = _chapters(archive, package, options)
         return Draft(
             with_numbered_chapters(_blocks(chapters, read_contents(archive, package))),
-            title=package.title,
-            author=package.author,
-            language=package.language,
+            title=package.metadata.title,
+            author=package.metadata.author,
+            language=package.metadata.language,
             cover=_cover(archive, package),
             warnings=warnings,
         )

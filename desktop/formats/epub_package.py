@@ -18,21 +18,19 @@ from desktop.formats.markup import (
     parse_xml,
     text_of,
 )
+from desktop.formats.metadata import Metadata, dublin_core
 
 _CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
 _RIGHTS = ("META-INF/rights.xml", "META-INF/sinf.xml", "META-INF/license.lcpl", "rights.xml")
 _NCX = "application/x-dtbncx+xml"
-_PLACEHOLDERS = ("", "unknown", "untitled", "未知")
 
 
 @dataclass(frozen=True)
 class Package:
     """Paths name members of the archive, and are empty where there is none."""
 
-    title: str
-    author: str
-    language: str
+    metadata: Metadata
     spine: tuple[str, ...]
     nav: str
     ncx: str
@@ -68,9 +66,7 @@ def read_package(archive: Archive) -> Package:
     spine = [items.get(key, _Item(key, "", ())) for key in references]
     pages = spine or [item for item in items.values() if "html" in item.media_type]
     return Package(
-        title=_first_text(root, "title"),
-        author=", ".join(_authors(root)),
-        language=_first_text(root, "language"),
+        metadata=dublin_core(root),
         spine=tuple(dict.fromkeys(item.path for item in pages if not _is_picture(item))),
         nav=next((item.path for item in items.values() if "nav" in item.properties), ""),
         ncx=next((item.path for item in items.values() if item.media_type == _NCX), ""),
@@ -113,26 +109,6 @@ def _package_path(archive: Archive) -> str:
         if archive.size(path):
             return path
     raise FormatError("corrupt", "The EPUB is damaged: its list of chapters is missing.")
-
-
-def _first_text(root: Element, name: str) -> str:
-    texts = map(text_of, find_all(root, name))
-    return next((text for text in texts if text.lower() not in _PLACEHOLDERS), "")
-
-
-def _authors(root: Element) -> list[str]:
-    """Translators and illustrators are creators too, and count only where there is no author."""
-    roles = {
-        meta.get("refines", "").lstrip("#"): text_of(meta)
-        for meta in find_all(root, "meta")
-        if meta.get("property") == "role" and meta.get("refines")
-    }
-    creators = {
-        text_of(creator): attribute(creator, "role") or roles.get(creator.get("id", ""), "aut")
-        for creator in find_all(root, "creator")
-        if text_of(creator).lower() not in _PLACEHOLDERS
-    }
-    return [name for name, role in creators.items() if role == "aut"] or list(creators)
 
 
 def _is_picture(item: _Item) -> bool:

@@ -23,6 +23,7 @@ def finish(draft: Draft, file_stem: str, report: Callable[[float], None]) -> Doc
         pages=tuple(pages),
         cover=draft.cover,
         warnings=tuple(map(clean_line, draft.warnings)),
+        tables=draft.tables,
     )
     report(1)
     return document

@@ -38,7 +38,7 @@ _PLAIN_SHARE, _PLAIN_COUNT = 0.08, 8
 
 def book_language(text: str, declared: str) -> str:
     """Authoring tools fill in "en", or the language of their own menus, unasked."""
-    code = _primary_subtag(declared)
+    code = language_code(declared)
     sample = _sample(text)
     script = text_language(sample)
     words = _WORD.findall(sample.lower())
@@ -54,7 +54,8 @@ def book_language(text: str, declared: str) -> str:
     return code if code and code not in ("zh", "ja") else "en"
 
 
-def _primary_subtag(declared: str) -> str:
+def language_code(declared: str) -> str:
+    """Two letters for "zh-CN", "eng" or "French"; empty if it is not known."""
     tag = re.split(r"[-_,;\s]", declared.strip().lower())[0]
     return _CODES.get(tag) or (tag if re.fullmatch("[a-z]{2}", tag) else "")
 

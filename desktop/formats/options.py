@@ -2,15 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """`encoding` overrides detection in text files. `progress` gets the fraction done."""
+    """`encoding` overrides detection in text files. `progress` gets the fraction done.
+
+    `checkpoint` is a folder, made when needed, in which OCR keeps finished pages so that a read
+    that was killed resumes. The caller deletes it afterwards.
+    """
 
     encoding: str | None = None
     password: str | None = field(default=None, repr=False)
     progress: Callable[[float], None] | None = None
+    checkpoint: Path | None = None
 
     def report(self, fraction: float) -> None:
         if self.progress is not None:

@@ -1,0 +1,61 @@
+"""Title, author and language in Dublin Core, as EPUB, Calibre and office files write them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from desktop.formats.clean import clean_line
+from desktop.formats.document import FormatError
+from desktop.formats.encoding import read_bytes
+from desktop.formats.languages import language_code
+from desktop.formats.markup import Element, attribute, find_all, parse_xml, text_of
+
+_PLACEHOLDERS = ("", "unknown", "untitled", "未知")
+
+
+@dataclass(frozen=True)
+class Metadata:
+    """Each is empty where the file does not say. `language` is a code such as "zh"."""
+
+    title: str = ""
+    author: str = ""
+    language: str = ""
+
+
+def read_opf(path: Path) -> Metadata:
+    """Reads the metadata.opf that Calibre keeps beside a book. Raises FormatError."""
+    try:
+        root = parse_xml(read_bytes(path))
+    except OSError as error:
+        message = f"The file cannot be opened: {error.strerror or error}."
+        raise FormatError("unreadable", message) from error
+    if not find_all(root, "metadata"):
+        raise FormatError("corrupt", "This is not an OPF file: it has no metadata.")
+    return dublin_core(root)
+
+
+def dublin_core(root: Element) -> Metadata:
+    return Metadata(
+        title=clean_line(_first_text(root, "title")),
+        author=clean_line(", ".join(_authors(root))),
+        language=language_code(_first_text(root, "language")),
+    )
+
+
+def _first_text(root: Element, name: str) -> str:
+    texts = map(text_of, find_all(root, name))
+    return next((text for text in texts if text.lower() not in _PLACEHOLDERS), "")
+
+
+def _authors(root: Element) -> list[str]:
+    """Translators and illustrators are creators too, and count only where there is no author."""
+    roles = {
+        meta.get("refines", "").lstrip("#"): text_of(meta)
+        for meta in find_all(root, "meta")
+        if meta.get("property") == "role" and meta.get("refines")
+    }
+    creators = {
+        text_of(creator): attribute(creator, "role") or roles.get(creator.get("id", ""), "aut")
+        for creator in find_all(root, "creator")
+        if text_of(creator).lower() not in _PLACEHOLDERS
+    }
+    return [name for name, role in creators.items() if role == "aut"] or list(creators)
