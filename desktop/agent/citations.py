@@ -133,6 +133,14 @@ def _support(
             break
         chosen.append(sources[best])
         missing -= found[best]
+    # The earlier hops of a chain say nothing new, but they tell how the answer got its name.
+    for id_ in sorted(cited - {source.evidence.id for source in chosen}):
+        naming = [
+            at
+            for at, source in enumerate(sources)
+            if source.evidence.id == id_ and found[at] & vital
+        ]
+        chosen += [sources[max(naming, key=scores.__getitem__)]] if naming else []
     chosen += translated
     context = " ".join(_surroundings(source.evidence, ledger) for source in chosen)
     return chosen if chosen and claim.is_supported_by(context, bool(translated)) else []

@@ -1,15 +1,16 @@
-"""The window's side of the answering worker. All its methods run on one lane."""
+"""The window's side of the model worker. All its methods run on one lane."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from desktop.agent.events import Event, Finished, RoundUpdated
+from desktop.agent.events import Finished, RoundUpdated
 from desktop.agent.options import AskOptions, checked_question, searchable
 from desktop.agent.trace import Answer, Round
 from desktop.app.background import Lane, Worker
 from desktop.app.library import Library
+from desktop.app.model_worker import Answered, Embed, Embedded, EngineLoader, Question, Stop, serve
 from desktop.app.notices import AnswerEnded, AnswerGrew, Notice
-from desktop.app.workers import EngineLoader, Failure, Question, Stop, answer_questions
+from desktop.app.workers import Failure
 from desktop.errors import ShuwenError
 
 _CRASHED = (
@@ -31,11 +32,13 @@ class Answering:
         library: Library,
         lane: Lane,
         notify: Callable[[Notice], None],
+        on_embedded: Callable[[Failure | None], None],
         load: EngineLoader,
     ) -> None:
         self._library = library
         self._lane = lane
         self._notify = notify
+        self._on_embedded = on_embedded
         self._load = load
         self._worker: Worker | None = None
         self._open: _Open | None = None
@@ -49,17 +52,20 @@ class Answering:
             self._lane,
             self._received,
             self._ended,
-            answer_questions,
+            serve,
             self._library.folder,
             self._load,
         )
         return self._worker
 
+    def embed(self) -> None:
+        self.start().send(Embed())
+
     def models_changed(self) -> None:
         """An answer in progress keeps the models that it began with."""
         self._outdated = True
         if self._worker:
-            self.start()
+            self.embed()
 
     def ask(
         self, ticket: int, conversation: int | None, question: str, options: AskOptions
@@ -89,8 +95,11 @@ class Answering:
             self._worker.dismiss()
         self._worker, self._outdated = None, False
 
-    def _received(self, message: tuple[int, Event | Failure]) -> None:
-        ticket, event = message
+    def _received(self, message: Answered | Embedded) -> None:
+        if isinstance(message, Embedded):
+            self._on_embedded(message.failure)
+            return
+        ticket, event = message.ticket, message.event
         if self._open is None or self._open.ticket != ticket:
             return
         if isinstance(event, Failure):
@@ -104,6 +113,8 @@ class Answering:
 
     def _ended(self, _crashed: bool) -> None:
         self._worker = None
+        if self._open is None and self._library.catalog.next_job("embed"):
+            self._on_embedded(Failure("The model's process ended unexpectedly."))
         self._finish(None, _CRASHED)
 
     def _finish(self, answer: Answer | None, error: str = "") -> None:

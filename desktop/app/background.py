@@ -7,7 +7,7 @@ from typing import Any
 
 from desktop.app.notices import Notice, Problem
 from desktop.app.processes import Child
-from desktop.app.workers import failure
+from desktop.app.workers import reported
 
 
 class Lane:
@@ -31,10 +31,8 @@ class Lane:
         self._pool.shutdown()
 
     def _guarded(self, task: Callable[..., object], *arguments: object) -> None:
-        try:
+        with reported(lambda failure: self._notify(Problem(failure.message))):
             task(*arguments)
-        except Exception as error:
-            self._notify(Problem(failure(error).message))
 
 
 class Worker:

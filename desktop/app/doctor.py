@@ -9,7 +9,7 @@ import psutil
 from desktop.app import machine
 from desktop.app.library import Library
 from desktop.app.models import EMBEDDER_KEY, embedder_for, missing_embedder
-from desktop.index.vectors import VectorStore, VectorStoreError
+from desktop.app.vectorizer import Vectorizer
 from desktop.inference.catalog import ROLES
 from desktop.inference.store import ModelStore
 
@@ -17,11 +17,12 @@ from desktop.inference.store import ModelStore
 @dataclass(frozen=True)
 class Check:
     subject: str
-    verdict: Literal["ok", "note", "fault"]
+    verdict: Literal["ok", "note", "mended", "fault"]
     detail: str
 
 
-def examine(library: Library, store: ModelStore) -> Iterator[Check]:
+def examine(library: Library, store: ModelStore, repair: bool) -> Iterator[Check]:
+    """With `repair`, vectors that are missing or damaged are queued to be made again."""
     memory = f"{psutil.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GB of memory"
     yield _check("machine", machine.processor_fault() or machine.sqlite_fault(), memory)
     window = machine.window_fault()
@@ -31,33 +32,20 @@ def examine(library: Library, store: ModelStore) -> Iterator[Check]:
         fault = None if model else "None is installed. Run `shuwen models get`."
         yield _check(f"{role} model", fault, model.spec.name if model else "")
     damage = library.db.value("PRAGMA quick_check(1)")
+    if damage != "ok":
+        yield Check("library", "fault", f"Its SQLite file is damaged, and was left alone: {damage}")
+        return
     books = library.books()
-    yield _check(
-        "library", None if damage == "ok" else damage, f"{len(books)} books in {library.folder}"
-    )
-    for book in books:
-        if book.error:
-            yield Check(book.file, "note", book.error)
+    yield Check("library", "ok", f"{len(books)} books in {library.folder}")
+    yield from (Check(book.file, "note", book.error) for book in books if book.error)
     if pending := sum(book.status not in ("ready", "failed") for book in books):
         yield Check("jobs", "note", f"{pending} books are not fully indexed. Run `shuwen index`.")
-    if library.db.meta(EMBEDDER_KEY):
-        yield _check("vectors", _vector_fault(library, store), "match the passages")
-
-
-def _vector_fault(library: Library, store: ModelStore) -> str | None:
-    model = embedder_for(library, store)
-    if model is None:
-        return missing_embedder(library)
-    vectors = VectorStore(library.folder, model.spec.name)
-    try:
-        for book in library.books():
-            if book.status == "ready" and vectors.ids(book.id) != {
-                *library.content.passage_ids(book.id)
-            }:
-                return f"Some of {book.file} are missing. Run `shuwen index --rebuild`."
-    except VectorStoreError as error:
-        return f"{error} Run `shuwen index --rebuild`."
-    return None
+    if library.db.meta(EMBEDDER_KEY) and not machine.processor_fault():
+        missing = None if embedder_for(library, store) else missing_embedder(library)
+        drift = Vectorizer(library).reconcile(repair)
+        yield from (Check("vectors", "mended" if repair else "fault", fault) for fault in drift)
+        if missing or not drift:
+            yield _check("vectors", missing, "match the passages")
 
 
 def _check(subject: str, fault: str | None, fine: str) -> Check:

@@ -1,6 +1,7 @@
 """Search and answers over a library, in this process. Models are loaded when first needed."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +21,7 @@ from desktop.app.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.index.records import Mode
 from desktop.index.search import Searcher, SearchResult
-from desktop.inference.encoders import LocalEmbedder, LocalReranker
+from desktop.inference.encoders import Embedder, LocalEmbedder, LocalReranker
 from desktop.inference.store import ModelStore
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ class Engine:
         self.library = library
         self.settings = settings or Settings.load()
         self._store = store or model_store()
+        self._embedder: Embedder | None = None
+        self._loading = threading.Lock()
         self._searchers: dict[Mode, Searcher] = {}
 
     def search(
@@ -42,7 +45,7 @@ class Engine:
         query = checked_question(query)
         if not any(book.revision for book in self.library.books()):
             return SearchResult((), (), 0)
-        if mode == "vector" and self._embedder is None:
+        if mode == "vector" and self.embedder() is None:
             raise ShuwenError(missing_embedder(self.library))
         return self._searcher(mode).search(query, mode, top, books)
 
@@ -60,7 +63,7 @@ class Engine:
         searchable(self.library.books(), options.books)
         earlier = [Exchange(turn.question, turn.answer) for turn in history if turn.answer]
         with locks.answering(self.library.folder):
-            yield from self.agent.ask(question, options, earlier, cancelled)
+            yield from self.agent().ask(question, options, earlier, cancelled)
 
     def answer(
         self, question: str, options: AskOptions | None = None, history: Sequence[Answer] = ()
@@ -68,29 +71,33 @@ class Engine:
         events = self.ask(question, options, history)
         return [event for event in events if isinstance(event, Finished)][-1].answer
 
-    @cached_property
     def agent(self) -> Agent:
+        """With its models loaded."""
         return Agent(self._searcher("hybrid"), self._chat)
 
     def close(self) -> None:
         if chat := self.__dict__.get("_chat"):
             chat.close()
 
+    def embedder(self) -> Embedder | None:
+        """The library's own, which another process may have changed since the last call."""
+        with self._loading:
+            model = embedder_for(self.library, self._store)
+            if (model and model.spec.name) != (self._embedder and self._embedder.name):
+                require_processor()
+                self._embedder = LocalEmbedder(model) if model else None
+                self._searchers.clear()
+            return self._embedder
+
     def _searcher(self, mode: Mode) -> Searcher:
         """One with just the models that the mode needs."""
-        if mode not in self._searchers:
-            embedder = None if mode == "keyword" else self._embedder
+        embedder = None if mode == "keyword" else self.embedder()
+        searcher = self._searchers.get(mode)
+        if searcher is None:
             reranker = self._reranker if mode == "hybrid" else None
-            self._searchers[mode] = Searcher(self.library.db, embedder, reranker)
-            self._searchers[mode].warm()
-        return self._searchers[mode]
-
-    @cached_property
-    def _embedder(self) -> LocalEmbedder | None:
-        model = embedder_for(self.library, self._store)
-        if model:
-            require_processor()
-        return LocalEmbedder(model) if model else None
+            searcher = self._searchers[mode] = Searcher(self.library.db, embedder, reranker)
+            searcher.warm()
+        return searcher
 
     @cached_property
     def _reranker(self) -> LocalReranker | None:

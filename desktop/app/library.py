@@ -10,23 +10,15 @@ from pydantic import TypeAdapter
 
 from desktop import paths
 from desktop.agent.trace import Answer, Citation
-from desktop.app import intake
+from desktop.app.intake import Added, Intake
 from desktop.errors import ShuwenError
-from desktop.index.catalog import Catalog, Origin
+from desktop.formats.document import Table
+from desktop.index.catalog import Catalog
 from desktop.index.content import Content
 from desktop.index.conversations import Conversation, Conversations
 from desktop.index.database import Database
 from desktop.index.records import Book
-
-
-@dataclass(frozen=True)
-class Added:
-    """What became of one file. Without an error, it is in the library or queued for reading."""
-
-    path: Path
-    book_id: int | None = None
-    already_there: bool = False
-    error: str | None = None
+from desktop.index.tables import Tables
 
 
 @dataclass(frozen=True)
@@ -47,6 +39,7 @@ class Library:
         self.folder = (folder or paths.library_folder()).expanduser().resolve()
         self.db = Database(self.folder)
         self.catalog = Catalog(self.db)
+        self.intake = Intake(self.folder, self.catalog)
         self.content = Content(self.db)
         self._conversations = Conversations(self.db)
 
@@ -60,15 +53,8 @@ class Library:
         self.db.close()
 
     def add(self, given: Iterable[Path], encoding: str | None = None) -> Iterator[Added]:
-        """Copy files and folders in and queue them. An `Indexer` does the reading."""
-        for path in (path.expanduser().absolute() for path in given):
-            files = (
-                list(intake.book_files(path.resolve(), self.folder)) if path.is_dir() else [path]
-            )
-            if not files:
-                yield Added(path, error="The folder holds no file that Shuwen reads.")
-            for file in files:
-                yield self._add_file(file.parent.resolve() / file.name, encoding)
+        """Copy files and folders in and queue them. An `Importer` does the reading."""
+        return self.intake.add(given, encoding)
 
     def books(self) -> list[Book]:
         return self.catalog.books()
@@ -82,6 +68,9 @@ class Library:
                 f"{book.file} has no text: {book.error or 'it has not been read yet.'}"
             )
         return self.content.text(book.id)
+
+    def tables(self, book: Book) -> list[Table]:
+        return Tables(self.db).of(book.id)
 
     def remove(self, book_id: int) -> None:
         self.catalog.remove(book_id)
@@ -121,18 +110,6 @@ class Library:
             conversation = conversation or self._conversations.start(answer.question)
             self._conversations.append(conversation, _answers().dump_json(answer).decode())
         return conversation
-
-    def _add_file(self, path: Path, encoding: str | None) -> Added:
-        try:
-            sha256 = intake.digest(path)
-            stored = self.catalog.stored_copy(sha256)
-            if stored is None or not (self.folder / stored).is_file():
-                stored = intake.copy_in(path, sha256, self.folder)
-            return Added(path, *self.catalog.admit(Origin(path, sha256, stored, encoding)))
-        except ShuwenError as error:
-            return Added(path, error=str(error))
-        except OSError as error:
-            return Added(path, error=f"It cannot be copied in: {error.strerror or error}.")
 
 
 @cache

@@ -1,29 +1,48 @@
 """Locks between the processes that share a library. The system frees them when a process dies."""
 
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from desktop.errors import ShuwenError
+from desktop.index.catalog import JobKind
 
 _POLL_SECONDS = 0.2
 
 
-@contextmanager
-def indexing_lease(library: Path) -> Iterator[bool]:
-    """Whether this process got the lease. It does not wait."""
-    with _attempt(library / "indexing.lock", 0) as held:
-        yield held
+def lease(library: Path, kind: JobKind) -> AbstractContextManager[bool]:
+    """The right to do this kind of job. Gives whether it was got, without waiting."""
+    return _attempt(library / f"{kind}.lock", 0)
 
 
-@contextmanager
-def answering(library: Path) -> Iterator[None]:
-    """Asks indexers to leave the cores to this process."""
-    with _attempt(library / "answering.lock", _POLL_SECONDS):
-        yield
+def work_off(
+    library: Path,
+    kind: JobKind,
+    pending: Callable[[], object],
+    work: Callable[[], None],
+    waiting: Callable[[], None],
+) -> None:
+    """Return when no job is pending, whether this process did them or another."""
+    while pending():
+        with lease(library, kind) as held:
+            if held:
+                work()
+        if not held:
+            waiting()
+            time.sleep(_POLL_SECONDS)
+
+
+def adding(library: Path) -> AbstractContextManager[bool]:
+    """Held from copying a file in until its book is listed, so that a purge cannot take it."""
+    return _attempt(library / "adding.lock", -1)
+
+
+def answering(library: Path) -> AbstractContextManager[bool]:
+    """Asks background jobs to leave the cores to this process."""
+    return _attempt(library / "answering.lock", _POLL_SECONDS)
 
 
 def wait_for_answers(library: Path) -> None:
@@ -32,6 +51,16 @@ def wait_for_answers(library: Path) -> None:
             if free:
                 return
         time.sleep(_POLL_SECONDS)
+
+
+@contextmanager
+def exclusive(library: Path) -> Iterator[None]:
+    """No other process adds, reads or embeds meanwhile."""
+    with lease(library, "read") as reading, lease(library, "embed") as embedding:
+        if not (reading and embedding):
+            raise ShuwenError("Another Shuwen is indexing this library. Try when it is done.")
+        with adding(library):
+            yield
 
 
 @contextmanager

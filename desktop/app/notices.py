@@ -1,6 +1,7 @@
 """What the service tells the window."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from desktop.agent.events import Draft, RoundUpdated
 from desktop.agent.trace import Answer
@@ -12,6 +13,11 @@ from desktop.inference.store import Progress
 @dataclass(frozen=True)
 class BooksChanged:
     books: tuple[Book, ...]
+
+
+@dataclass(frozen=True)
+class FoldersChanged:
+    folders: tuple[Path, ...]
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,7 @@ class ModelUnavailable:
 
 Notice = (
     BooksChanged
+    | FoldersChanged
     | Problem
     | AlreadyThere
     | AnswerGrew

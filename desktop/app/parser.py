@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from desktop import formats
+from desktop.app import calibre
 from desktop.app.processes import Child, Pipe
 from desktop.formats import Document, FormatError, ReadOptions
 from desktop.index.chunking import Chunk, chunk
@@ -39,6 +40,7 @@ class Parser:
             self._child.pipe.send((path, options))
             while isinstance(message := self._receive(self._child.pipe), float):
                 progress(message)
+                self._child.pipe.send(None)
         except (EOFError, OSError):
             self.close()
             raise FormatError(
@@ -66,16 +68,20 @@ class Parser:
 
 
 def _serve(pipe: Pipe, read: Callable[[Path, ReadOptions], Document]) -> None:
+    def report(done: float) -> None:
+        pipe.send(done)
+        pipe.recv()
+
     def reading(done: float) -> None:
-        pipe.send(done * _READING_SHARE)
+        report(done * _READING_SHARE)
 
     def cutting(done: float) -> None:
-        pipe.send(_READING_SHARE + done * (1 - _READING_SHARE))
+        report(_READING_SHARE + done * (1 - _READING_SHARE))
 
     while True:
         path, options = pipe.recv()
         try:
-            document = read(path, replace(options, progress=reading))
+            document = calibre.described(read(path, replace(options, progress=reading)), path)
             pipe.send(Parsed(document, chunk(document, cutting)))
         except FormatError as error:
             pipe.send(error)

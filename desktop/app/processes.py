@@ -1,5 +1,6 @@
 """Child processes, in which a native crash harms nothing else."""
 
+import ctypes
 import logging
 import multiprocessing
 import os
@@ -11,6 +12,9 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 import psutil
+
+_WINDOWS_LOWEST = -2  # THREAD_PRIORITY_LOWEST
+_MACOS_UTILITY = 0x11  # QOS_CLASS_UTILITY
 
 
 class Pipe(Protocol):
@@ -55,6 +59,16 @@ def lower_priority() -> None:
             psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
         else:
             os.nice(10)
+
+
+def lower_thread_priority() -> None:
+    if sys.platform == "win32":
+        kernel = ctypes.windll.kernel32
+        kernel.SetThreadPriority(ctypes.c_void_p(kernel.GetCurrentThread()), _WINDOWS_LOWEST)
+    elif sys.platform == "darwin":
+        ctypes.CDLL(None).pthread_set_qos_class_self_np(_MACOS_UTILITY, 0)
+    else:
+        lower_priority()  # On Linux, niceness belongs to the thread.
 
 
 def _main(target: Callable[..., None], pipe: Pipe, *arguments: object) -> None:

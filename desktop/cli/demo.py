@@ -9,7 +9,7 @@ import click
 from desktop.app.engine import Engine
 from desktop.app.library import Library
 from desktop.bundled import GUIDE
-from desktop.cli.books import run_indexer
+from desktop.cli.indexing import embed_pending, read_pending
 from desktop.cli.models import get_best_models
 from desktop.cli.questions import converse
 from desktop.cli.shared import say
@@ -31,6 +31,7 @@ def demo(question: str) -> None:
         for added in library.add(GUIDE):
             if added.error:
                 raise ShuwenError(f"{added.path}: {added.error}")
-        run_indexer(library, vectors=True)
+        read_pending(library)
+        embed_pending(engine)
         say(f"Question: {question}\n")
         converse(engine, question, engine.settings.ask_options, rounds=True, in_full=False)

@@ -6,14 +6,18 @@ import click
 
 from desktop.app.doctor import examine
 from desktop.app.models import model_store
-from desktop.cli.shared import open_library, say
+from desktop.cli.indexing import embed_pending
+from desktop.cli.shared import open_engine, say
 
 
 @click.command()
-def doctor() -> None:
-    """Check the machine, the models and the library."""
-    checks = list(examine(open_library(), model_store()))
-    for check in checks:
-        say(f"{check.verdict:<6} {check.subject}: {check.detail}")
-    if any(check.verdict == "fault" for check in checks):
+@click.option("--repair/--no-repair", default=True, help="Remake missing or damaged vectors.")
+def doctor(repair: bool) -> None:
+    """Check the machine, the models and the library, and repair the vectors."""
+    engine = open_engine()
+    verdicts = set()
+    for check in examine(engine.library, model_store(), repair):
+        verdicts.add(check.verdict)
+        say(f"{check.verdict:<7}{check.subject}: {check.detail}")
+    if ("mended" in verdicts and not embed_pending(engine)) or "fault" in verdicts:
         sys.exit(1)

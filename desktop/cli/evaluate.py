@@ -12,10 +12,9 @@ from desktop.cli.questions import (
     budget_option,
     driver_option,
     mode_option,
-    open_engine,
     warm,
 )
-from desktop.cli.shared import json_option, progress_line, say, say_json
+from desktop.cli.shared import json_option, open_engine, progress_line, say, say_json
 from desktop.evaluation.questions import read_questions
 from desktop.evaluation.report import HITS, Outcome, measure_answer, measure_search, summarise
 from desktop.index.records import Mode

@@ -12,11 +12,14 @@ from desktop.errors import ShuwenError
 
 _COMMANDS = {
     "demo": "demo",
-    "add": "books",
-    "index": "books",
+    "add": "indexing",
+    "index": "indexing",
+    "watch": "indexing",
     "books": "books",
     "text": "books",
+    "tables": "books",
     "remove": "books",
+    "purge": "books",
     "search": "questions",
     "ask": "questions",
     "eval": "evaluate",

@@ -1,13 +1,15 @@
 """Commands for the models, which all libraries share."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
-from desktop.app.models import model_store
-from desktop.cli.shared import json_option, progress_line, say, say_json
+from desktop.app.models import EMBEDDER_KEY, model_store
+from desktop.cli.indexing import index
+from desktop.cli.shared import json_option, open_library, progress_line, say, say_json
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import DRIVERS, ROLES, Driver, Role, load_catalog
 from desktop.inference.store import InstalledModel, Progress
@@ -84,8 +86,13 @@ def use(name: str, driver: Driver | None) -> None:
     """Make an installed model the active one of its role."""
     spec = model_store().use(name, driver).spec
     say(f"The {spec.role} model is now {spec.name}.")
-    if spec.role == "embed":
-        say("A library keeps the embedder that it has until `shuwen index --rebuild`.", err=True)
+    if spec.role != "embed" or open_library().db.meta(EMBEDDER_KEY) in ("", spec.name):
+        return
+    question = "Make this library's vectors again with it now? That can take hours."
+    if sys.stdin.isatty() and click.confirm(question, err=True):
+        click.get_current_context().invoke(index, rebuild=True)
+    else:
+        say("The library keeps the embedder that it has until `shuwen index --rebuild`.", err=True)
 
 
 def get_best_models() -> list[InstalledModel]:

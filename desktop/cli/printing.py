@@ -6,7 +6,12 @@ from textwrap import indent
 from desktop.agent.describe import call_text, candidate_text, place_text, stage_text
 from desktop.agent.trace import Answer, Round
 from desktop.cli.shared import say
-from desktop.index.records import Hit
+from desktop.index.records import Book, Hit
+
+
+def book_text(book: Book) -> str:
+    author = f", by {book.author}" if book.author else ""
+    return f"{book.title}{author} ({book.file})"
 
 
 def hit_json(hit: Hit) -> dict[str, object]:

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import get_args
@@ -13,7 +12,7 @@ from desktop.agent.events import Finished, RoundUpdated
 from desktop.agent.options import AskOptions, Flow, checked_question, searchable
 from desktop.app.engine import Engine
 from desktop.cli.printing import hit_json, print_answer, print_hits, print_round
-from desktop.cli.shared import json_option, open_library, progress_line, say, say_json
+from desktop.cli.shared import json_option, open_engine, progress_line, say, say_json
 from desktop.errors import ShuwenError
 from desktop.index.records import Mode
 from desktop.inference.catalog import DRIVERS, Driver
@@ -101,10 +100,6 @@ def ask(
     _each(lines, one, "question", as_json)
 
 
-def open_engine() -> Engine:
-    return click.get_current_context().with_resource(closing(Engine(open_library())))
-
-
 def ask_options(
     engine: Engine, flow: Flow, driver: Driver | None, budget: int | None
 ) -> AskOptions:
@@ -116,7 +111,7 @@ def warm(engine: Engine, question: str, options: AskOptions) -> None:
     language = question_language(checked_question(question))
     with progress_line() as show:
         show("Loading the models")
-        for _ in engine.agent.warm(language, options):
+        for _ in engine.agent().warm(language, options):
             show("Reading the fixed prompts, which is done only once")
 
 

@@ -4,12 +4,13 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import click
 from rich.console import Console
 from rich.text import Text
 
+from desktop.app.engine import Engine
 from desktop.app.library import Library
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -21,6 +22,10 @@ _LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
 def open_library() -> Library:
     context = click.get_current_context()
     return context.with_resource(Library(context.find_root().obj))
+
+
+def open_engine() -> Engine:
+    return click.get_current_context().with_resource(closing(Engine(open_library())))
 
 
 def say(text: str = "", err: bool = False) -> None:

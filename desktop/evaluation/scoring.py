@@ -11,7 +11,7 @@ from desktop.language import cjk_count, weight
 
 _LONGEST_WORDS = 60
 _LONGEST_CHARACTERS = 120
-_SHORTEST_EXCERPT = 30
+_SHORTEST_EXCERPT = 24
 """In weight. A shorter text could come from any passage."""
 _ARTICLES = {"a", "an", "the"}
 

@@ -58,39 +58,66 @@ class Catalog:
                 raise ShuwenError(f'Several books match "{name}". Give an id: {listed}.')
         raise ShuwenError(f'The library has no book "{name}".')
 
-    def admit(self, origin: Origin) -> tuple[int, bool]:
-        """Queue a file for reading. Returns its book's id, and whether it was already there."""
-        with self._db.writing():
-            same = self._db.rows(
-                "SELECT id, removed, error, encoding FROM books WHERE sha256 = ?", [origin.sha256]
-            )
-            if same:
-                book_id, removed, error, encoding = same[0]
-                if error is None and origin.encoding in (None, encoding):
-                    self.restore(book_id)
-                    return book_id, removed is None
-            else:
-                book_id = self._db.value(
-                    "SELECT id FROM books WHERE source = ? AND removed IS NULL",
-                    [str(origin.source)],
-                ) or self._db.change(
-                    "INSERT INTO books (title, file, source, sha256) VALUES (?, '', '', '')",
-                    [origin.source.stem],
+    def admit(self, origin: Origin, book_id: int | None = None) -> tuple[int, bool]:
+        """Queue a file for reading. Returns its book's id, and whether it was already there.
+
+        It replaces the text of `book_id`, or of the book that was added from the same path.
+        """
+        with self._db.writing() as db:
+            earlier = book_id or (self.from_source(origin.source) if origin.stored else None)
+            book_id = self.with_content(origin.sha256)
+            if book_id is None:
+                book_id = earlier or self._db.change(
+                    "INSERT INTO books (title, file, source, sha256) VALUES (?, '', '', ?)",
+                    [origin.source.stem, origin.sha256],
                 )
-            self._db.change(
-                "UPDATE books SET file = ?, source = ?, sha256 = ?, stored = ?, encoding = ?, "
-                "removed = NULL WHERE id = ?",
-                [
-                    origin.source.name,
-                    str(origin.source),
-                    origin.sha256,
-                    origin.stored,
-                    origin.encoding,
-                    book_id,
-                ],
-            )
+                fields = {"sha256": origin.sha256, "stored": origin.stored}
+                db.table("books").update(book_id, fields | {"encoding": origin.encoding})
+                self.move(book_id, origin.source)
+                self.queue(book_id, "read")
+                return book_id, False
+            if earlier and earlier != book_id:
+                self.remove(earlier)  # Its file has become a copy of another book.
+            return book_id, self._admit_again(book_id, origin)
+
+    def _admit_again(self, book_id: int, origin: Origin) -> bool:
+        removed, error, encoding = self._db.rows(
+            "SELECT removed, error, encoding FROM books WHERE id = ?", [book_id]
+        )[0]
+        self._db.change(
+            "UPDATE books SET removed = NULL, stored = coalesce(?, stored), "
+            "encoding = coalesce(?, CASE WHEN error IS NULL THEN encoding END) WHERE id = ?",
+            [origin.stored, origin.encoding, book_id],
+        )
+        read_again = error is not None or origin.encoding not in (None, encoding)
+        if removed or read_again:
+            self.move(book_id, origin.source)
+        if read_again:
             self.queue(book_id, "read")
-        return book_id, False
+        return not (removed or read_again)
+
+    def move(self, book_id: int, source: Path) -> None:
+        self._db.change(
+            "UPDATE books SET source = ?, file = ? WHERE id = ?",
+            [str(source), source.name, book_id],
+        )
+
+    def from_source(self, source: Path) -> int | None:
+        return self._id_where("source = ? AND removed IS NULL", str(source))
+
+    def with_content(self, sha256: str) -> int | None:
+        """Removed books count: their content comes back without being read again."""
+        return self._id_where("sha256 = ?", sha256)
+
+    def following(self, sha256: str) -> int | None:
+        """The book with this content, if it has no file but the one in a watched folder."""
+        return self._id_where("sha256 = ? AND stored IS NULL AND removed IS NULL", sha256)
+
+    def everything(self) -> list[tuple[int, str, bool]]:
+        """Every book's id and file name, removed or not, and whether it has a job."""
+        return self._db.rows(
+            "SELECT id, file, kind IS NOT NULL FROM books LEFT JOIN jobs ON book_id = id"
+        )
 
     def origin(self, book_id: int) -> Origin:
         source, *rest = self._db.rows(
@@ -108,6 +135,9 @@ class Catalog:
     def restore(self, book_id: int) -> None:
         self._db.change("UPDATE books SET removed = NULL WHERE id = ?", [book_id])
 
+    def erase(self, book_id: int) -> None:
+        self._db.change("DELETE FROM books WHERE id = ?", [book_id])
+
     def removed(self) -> list[int]:
         return [row[0] for row in self._db.rows("SELECT id FROM books WHERE removed IS NOT NULL")]
 
@@ -117,10 +147,12 @@ class Catalog:
             db.execute("INSERT OR REPLACE INTO jobs VALUES (?, ?, NULL)", [book_id, kind])
             db.execute("UPDATE books SET error = NULL, cause = NULL WHERE id = ?", [book_id])
 
-    def queue_embedding(self) -> None:
-        """For every book that has text and no other job, removed ones too: they may come back."""
+    def queue_embedding(self, book_id: int | None = None) -> None:
+        """For one book or for all, unless it has no text or has another job."""
         self._db.change(
-            "INSERT OR IGNORE INTO jobs SELECT id, 'embed', NULL FROM books WHERE revision != ''"
+            "INSERT OR IGNORE INTO jobs SELECT id, 'embed', NULL FROM books "
+            "WHERE revision != '' AND id = coalesce(?, id)",
+            [book_id],
         )
 
     def next_job(self, kind: JobKind) -> int | None:
@@ -145,6 +177,10 @@ class Catalog:
                 "UPDATE books SET cause = ?, error = ? WHERE id = ?", [cause, error, book_id]
             )
             self.finish(book_id, "read")
+
+    def _id_where(self, condition: str, value: str) -> int | None:
+        book_id: int | None = self._db.value(f"SELECT id FROM books WHERE {condition}", [value])
+        return book_id
 
     def _select(self, condition: str, parameters: Sequence[object] = ()) -> list[Book]:
         return [

@@ -9,6 +9,7 @@ from desktop.index.catalog import Catalog
 from desktop.index.chunking import Chunk
 from desktop.index.database import Database
 from desktop.index.records import Passage
+from desktop.index.tables import Tables
 
 _BLOCK = 4096
 """Text is stored in blocks of this many characters, so a span is read without its whole book."""
@@ -57,6 +58,7 @@ class Content:
                     )
                 ],
             )
+            Tables(self._db).replace(book_id, document.tables)
             if document.cover:
                 db.execute("INSERT INTO covers VALUES (?, ?)", [book_id, document.cover])
             db.table("books").update(
@@ -77,6 +79,12 @@ class Content:
             [book_id, first, (end - 1) // _BLOCK],
         )
         return "".join(row[0] for row in rows)[start - first * _BLOCK : end - first * _BLOCK]
+
+    def cover(self, book_id: int) -> bytes | None:
+        image: bytes | None = self._db.value(
+            "SELECT image FROM covers WHERE book_id = ?", [book_id]
+        )
+        return image
 
     def page_at(self, book_id: int, offset: int) -> int | None:
         page: int | None = self._db.value(

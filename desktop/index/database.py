@@ -63,6 +63,16 @@ class Database:
     def set_meta(self, key: str, value: str) -> None:
         self.change("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])
 
+    def scrub(self) -> None:
+        """Leave nothing of deleted rows in the keyword index, in free pages or in the log."""
+        with self.writing() as db:
+            db.table("terms").optimize()
+        with _explained():
+            self._db.vacuum()
+            busy = self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        if busy:
+            raise ShuwenError(_FAULTS[sqlite3.SQLITE_BUSY])
+
     def close(self) -> None:
         while self._opened:
             self._opened.pop().close()

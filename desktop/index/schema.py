@@ -10,7 +10,21 @@ def create_library(db: Database) -> None:
     # citation can come to point at another book.
     db.executescript("""
         CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-        CREATE TABLE folders (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE);
+        CREATE TABLE folders (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            path TEXT NOT NULL UNIQUE,
+            identity TEXT NOT NULL
+        );
+        CREATE TABLE folder_files (
+            folder_id INTEGER NOT NULL REFERENCES folders(id) ON DELETE CASCADE,
+            path TEXT NOT NULL,
+            size INTEGER NOT NULL,
+            modified INTEGER NOT NULL,
+            on_other_drive INTEGER NOT NULL,
+            sha256 TEXT NOT NULL,
+            PRIMARY KEY (folder_id, path)
+        );
+        CREATE INDEX folder_files_sha256 ON folder_files (sha256);
         CREATE TABLE books (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             title TEXT NOT NULL,
@@ -19,9 +33,7 @@ def create_library(db: Database) -> None:
             file TEXT NOT NULL,
             source TEXT NOT NULL,
             stored TEXT,
-            folder_id INTEGER REFERENCES folders(id) ON DELETE SET NULL,
             sha256 TEXT NOT NULL,
-            signature TEXT NOT NULL DEFAULT '',
             encoding TEXT,
             revision TEXT NOT NULL DEFAULT '',
             error TEXT,
@@ -73,6 +85,12 @@ def create_library(db: Database) -> None:
             id INTEGER PRIMARY KEY REFERENCES passages(id) ON DELETE CASCADE,
             heading TEXT NOT NULL,
             body TEXT NOT NULL
+        );
+        CREATE TABLE data_tables (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            book_id INTEGER NOT NULL REFERENCES books(id),
+            name TEXT NOT NULL,
+            columns TEXT NOT NULL
         );
         CREATE TABLE conversations (
             id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -3,6 +3,8 @@
 import hashlib
 import os
 import shutil
+import warnings
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -48,6 +50,28 @@ class VectorStore:
 
     def ids(self, book: int) -> set[int]:
         return set(self._scan(f"book = {book:d}", ["id"]).get("id", []))
+
+    def inventory(self) -> dict[int, list[int]]:
+        """Each book's passage ids. Every vector is read, so that a damaged file is noticed."""
+        by_book = defaultdict(list)
+        with self._table() as table:
+            for batch in table.search().limit(None).to_batches() if table is not None else ():
+                for book, id_ in zip(
+                    batch["book"].to_pylist(), batch["id"].to_pylist(), strict=True
+                ):
+                    by_book[book].append(id_)
+        return dict(by_book)
+
+    def keep_only(self, books: Sequence[int]) -> None:
+        """Write the table anew and drop its history: a plain delete leaves the rows on disk."""
+        with self._table() as table:
+            if table is not None:
+                kept = table.search().where(f"book IN ({_listed([0, *books])})").limit(None)
+                table.add(kept.to_arrow(), mode="overwrite")
+                with warnings.catch_warnings():
+                    # It warns that a search under way will fail. That one goes on by keyword.
+                    warnings.simplefilter("ignore", UserWarning)
+                    table.optimize(cleanup_older_than=timedelta(0), delete_unverified=True)
 
     def outdated(self, book: int, current: range) -> dict[str, list[float]]:
         """The vectors of a book's earlier text, by the digest of what was embedded."""

@@ -1,6 +1,7 @@
 """The embedder and the reranker, run by sentence-transformers from local folders."""
 
 import os
+import threading
 from collections.abc import Sequence
 from typing import Any, Protocol
 
@@ -35,6 +36,7 @@ class LocalEmbedder:
     def __init__(self, model: InstalledModel) -> None:
         self.name = model.spec.name
         self._spec = model.spec
+        self._lock = threading.Lock()  # The tokenizer is not thread-safe.
         self._model = _load("SentenceTransformer", model)
 
     def embed_query(self, query: str) -> Vectors:
@@ -45,9 +47,12 @@ class LocalEmbedder:
         return self._encode(passages, self._spec.passage_prefix)
 
     def _encode(self, texts: Sequence[str], prefix: str) -> Vectors:
-        vectors: Vectors = self._model.encode(
-            [prefix + text for text in texts], normalize_embeddings=True, show_progress_bar=False
-        )
+        with self._lock:
+            vectors: Vectors = self._model.encode(
+                [prefix + text for text in texts],
+                normalize_embeddings=True,
+                show_progress_bar=False,
+            )
         return vectors
 
 
@@ -73,8 +78,11 @@ class LocalReranker:
 def _load(kind: str, model: InstalledModel, **options: object) -> Any:
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     import sentence_transformers
+    import tqdm
     import transformers
 
+    # tqdm's own lock is a system semaphore, which a killed worker would leak.
+    tqdm.tqdm.set_lock(threading.RLock())
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from desktop.app import workers
+from desktop.app import model_worker
 from desktop.app.library import Library
 from desktop.app.service import Service
 
@@ -18,7 +18,7 @@ class Bridge(QObject):
     _arrived = Signal(object)
 
     def __init__(
-        self, library: Library, load_engine: workers.EngineLoader = workers.load_engine
+        self, library: Library, load_engine: model_worker.EngineLoader = model_worker.load_engine
     ) -> None:
         super().__init__()
         self._listeners: dict[type, list[Callable[[Any], None]]] = {}

@@ -1,5 +1,6 @@
 """The books, with Add, Remove and Retry."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -16,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.app.notices import BooksChanged
+from desktop.app.notices import BooksChanged, FoldersChanged
 from desktop.formats import SUFFIXES
 from desktop.index.records import Book
 from desktop.ui import theme
@@ -41,6 +42,9 @@ class LibraryPanel(QWidget):
         menu = QMenu(add)
         menu.addAction(self.tr("Files…"), self.choose_files)
         menu.addAction(self.tr("Folder…"), self._choose_folder)
+        self.watch_action = menu.addAction(self.tr("Watch a folder…"), self._choose_watched)
+        self.unwatch_menu = menu.addMenu(self.tr("Stop watching"))
+        self.unwatch_menu.setEnabled(False)
         add.setMenu(menu)
         self.remove_button = QPushButton(self.tr("Remove"))
         self.remove_button.clicked.connect(self._remove)
@@ -65,6 +69,7 @@ class LibraryPanel(QWidget):
         layout.addLayout(bottom)
         self._show_choices()
         bridge.on(BooksChanged, self._books_changed)
+        bridge.on(FoldersChanged, self._folders_changed)
 
     def choose_files(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
@@ -75,6 +80,17 @@ class LibraryPanel(QWidget):
     def _choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(self, self.tr("Add a folder of books")):
             self._service.add([Path(name)])
+
+    def _choose_watched(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, self.tr("Watch a folder of books")):
+            self._service.watch(Path(name))
+
+    def _folders_changed(self, notice: FoldersChanged) -> None:
+        self.unwatch_menu.clear()
+        self.unwatch_menu.setEnabled(bool(notice.folders))
+        for folder in notice.folders:
+            name = str(folder).replace("&", "&&")
+            self.unwatch_menu.addAction(name, partial(self._service.unwatch, folder))
 
     def _books_changed(self, notice: BooksChanged) -> None:
         self.model.update(notice.books)

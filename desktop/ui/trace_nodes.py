@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from desktop.agent.describe import call_text, candidate_text, stage_text
 from desktop.agent.trace import Call, Execution, InputMessage, Round
 
-_PREVIEW = 70
+_PREVIEW = 140
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,8 @@ class RoundDescriber(QObject):
             return self.tr("{0}: {1} new").format(did, new)
         if round_.outcome:
             return round_.outcome[0].upper() + round_.outcome[1:]
-        return round_.thinking.rpartition("\n")[2][-_PREVIEW:] or self.tr("Reading…")
+        thought = round_.thinking.rpartition("\n")[2]
+        return thought[:_PREVIEW] or self.tr("Reading…")
 
     def _did(self, call: Call) -> str:
         if call.name == "search_knowledge":

@@ -23,7 +23,7 @@ class Transcript(QScrollArea):
         column = QWidget()
         self._layout = QVBoxLayout(column)
         self._layout.setContentsMargins(8, 4, 8, 0)
-        self._layout.addStretch()
+        self._layout.addStretch(1)
         self.setWidget(column)
         bar = self.verticalScrollBar()
         bar.rangeChanged.connect(self._grew)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from desktop.agent.drivers import tasks
+from desktop.agent.drivers import grammars, tasks
 from desktop.agent.drivers.base import Calls, Reply, search
 from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
@@ -30,8 +30,8 @@ class FixedFlow:
     def decide(self, must_answer: bool) -> Work[Calls | Reply]:
         inquiry, model = self._inquiry, self._model
         if self._evidence is None:
-            queries = yield from tasks.list_queries(inquiry, model, "rewrite", _MOST_QUERIES, False)
-            queries = [*dict.fromkeys(queries)]
+            queries = yield from tasks.list_queries(inquiry, model, "rewrite", grammars.queries())
+            queries = queries[:_MOST_QUERIES]
             return Calls(
                 tuple(map(search, queries)), Delivery(_ALLOWANCE[len(queries)], fresh=True)
             )

@@ -1,12 +1,15 @@
 """GBNF grammars that hold a small model's decisions to a form."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from desktop.language import CJK
 
+Shape = Literal["single", "chain", "separate"]
+
 _UNIT = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
-_LINE = r"line ::= [^\n<# ] [^\n<]{1,160}"
+_LINE = r"line ::= [^\n<# ] [^\n<#]{1,240}"
 
 
 def literal(text: str) -> str:
@@ -14,14 +17,32 @@ def literal(text: str) -> str:
     return f'"{"".join(escaped)}"'
 
 
-def numbered_lines(most: int, references: bool) -> str:
-    """A reason, then 1 to `most` numbered lines. A line may refer to earlier ones as #1, #2."""
-    rules = ['root ::= " "? line item1', _LINE]
-    for number in range(1, most + 1):
-        reference = f' | "#" [1-{number - 1}]' if references and number > 1 else ""
-        rest = f" item{number + 1}?" if number < most else ""
-        rules.append(f'item{number} ::= "\\n{number}. " ([^\\n<#]{reference}){{2,200}}{rest}')
-    return "\n".join(rules)
+def queries() -> str:
+    """A reason, then one to three numbered lines."""
+    return f'root ::= " "? line "\\n1. " line ("\\n2. " line ("\\n3. " line)?)?\n{_LINE}'
+
+
+def plan(openings: Mapping[Shape, str]) -> str:
+    """A reason with one of these openings, and steps of the shape that the opening announces.
+
+    Left free, a small model adds steps that repeat the question, and seldom refers to a finding.
+    """
+    choices = (f"{literal(opening)} line {shape}" for shape, opening in openings.items())
+    return "\n".join(
+        [
+            f"root ::= {' | '.join(choices)}",
+            "single ::= first",
+            "chain ::= first second third?",
+            r'separate ::= first "\n2. " line more?',
+            r'first ::= "\n1. " line',
+            r'second ::= "\n2. " words ("#1" words)? [?？]',
+            r'third ::= "\n3. " words "#2" words [?？]',
+            r'more ::= "\n3. " words ("#1" words)? [?？] last?',
+            r'last ::= "\n4. " words ("#2" words)? [?？]',
+            r"words ::= [^\n<#?？]{0,160}",
+            _LINE,
+        ]
+    )
 
 
 def next_move(sources: Sequence[str]) -> str:

@@ -20,7 +20,7 @@ _TOOL_SYNTAX = re.compile(
     r"""|(?:```\w*\s*)?(?:\[\s*)?\{\s*["'](?:name|function|tool|arguments|query)["']"""
     rf"""|(?:```\w*\s*)?\b(?:{"|".join(TOOLS)})\s*[({{]"""
 )
-_MAY_BECOME_SYNTAX = re.compile(r"""(?:<[/\w]*|`+\w*\s*|\[?\s*\{\s*["']?\w*|\[|\b\w+_\w*)\Z""")
+_MAY_BECOME_SYNTAX = re.compile(r"""(?:`+\w*\s*)?(?:\[\s*)?(?:\{\s*["']?|</?)?(?:\b[a-z_]+)?\Z""")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from desktop.agent.drivers import grammars, tasks
+from desktop.agent.drivers import grammars, planning, tasks
 from desktop.agent.drivers.base import Calls, Reply, search
 from desktop.agent.drivers.findings import Finding, read_finding
 from desktop.agent.events import Work
@@ -15,9 +15,7 @@ from desktop.agent.toolbox import Delivery, Result
 from desktop.agent.trace import Call, Evidence
 from desktop.inference.chat import ChatModel, Request
 
-_MOST_STEPS = 4
 _DELIVERY = Delivery(allowance=1300, fresh=True)
-_REFERENCE = re.compile(r"#(\d)")
 _MOVE = re.compile(r"search: (?P<query>.*\w.*)|read: (?P<source>S\d+) (?P<direction>before|after)")
 
 
@@ -25,6 +23,8 @@ _MOVE = re.compile(r"search: (?P<query>.*\w.*)|read: (?P<source>S\d+) (?P<direct
 class _Step:
     question: str
     """#1 in it stands for the finding of step 1, until that is filled in."""
+    is_last: bool
+    """Its answer is the question's answer, so it is written out and not read as a finding."""
     tries: int = 0
     evidence: tuple[Evidence, ...] = ()
     unread: bool = False
@@ -37,29 +37,26 @@ class StepwiseDriver:
         self._model = model
         self._steps: list[_Step] = []
         self._waiting: list[_Step] = []
-        self._is_chain = False
 
     @staticmethod
     def prefixes(model: ChatModel, prompts: Prompts) -> list[Request]:
         return [prompts.request(task, "") for task in ("plan", "answer", "read", "retry")]
 
     def decide(self, must_answer: bool) -> Work[Calls | Reply]:
-        inquiry = self._inquiry
         if not self._steps:
-            plan = yield from tasks.list_queries(inquiry, self._model, "plan", _MOST_STEPS, True)
-            self._steps = [_Step(question) for question in plan]
-            self._is_chain = any(map(_REFERENCE.search, plan))
+            self._steps = yield from self._plan()
         for step in [step for step in self._steps if step.unread]:
             step.unread = False
-            if len(self._steps) > 1:
+            if not step.is_last:
                 yield from self._read(step)
-            elif answer := (yield from self._answer_directly(step)):
+            elif answer := (yield from self._answer(step)):
                 return Reply(answer)
         moves = [] if must_answer else (yield from self._moves())
         if moves:
             self._waiting = [step for step, _ in moves]
             return Calls(tuple(call for _, call in moves), _DELIVERY)
-        return (yield from self._conclude())
+        # Half of a chain answers nothing.
+        return Reply() if self._steps[-1].is_last else (yield from self._combine())
 
     def observe(self, results: Sequence[Result]) -> None:
         for step, result in zip(self._waiting, results, strict=False):
@@ -67,27 +64,35 @@ class StepwiseDriver:
             step.unread = bool(result.evidence) and result.evidence != step.evidence
             step.evidence = result.evidence
 
-    def _answer_directly(self, step: _Step) -> Work[str]:
-        # A follow-up makes sense only as the plan rewrote it.
-        asked = step.question if self._inquiry.history else self._inquiry.question
-        question = self._inquiry.prompts.text("question", question=asked)
-        return (yield from tasks.write_answer(self._inquiry, self._model, question, step.evidence))
+    def _plan(self) -> Work[list[_Step]]:
+        plan = yield from planning.plan(self._inquiry, self._model)
+        is_chain = all(f"#{at}" in question for at, question in enumerate(plan[1:], 1))
+        return [_Step(question, is_chain and question is plan[-1]) for question in plan]
+
+    def _answer(self, step: _Step) -> Work[str]:
+        inquiry = self._inquiry
+        # The user's own words are surest, unless they lean on an earlier turn or an earlier step.
+        stands_alone = len(self._steps) == 1 and not inquiry.history
+        asked = inquiry.question if stands_alone else step.question
+        question = inquiry.prompts.text("question", question=asked)
+        answer = yield from tasks.write_answer(inquiry, self._model, question, step.evidence)
+        hops = "".join(f"[{other.finding.source.id}]" for other in self._steps if other.finding)
+        return answer and answer + hops
 
     def _read(self, step: _Step) -> Work[None]:
         inquiry = self._inquiry
         step.finding = yield from read_finding(inquiry, self._model, step.question, step.evidence)
-        found = str(step.finding or inquiry.prompts.text("unknown"))
-        yield inquiry.think(f"{step.question} → {found}")
-        if finding := step.finding:
+        yield inquiry.think(f"{step.question} → {step.finding or inquiry.prompts.text('unknown')}")
+        if step.finding:
             reference = f"#{self._steps.index(step) + 1}"
             for later in self._steps:
-                later.question = later.question.replace(reference, finding.text)
+                later.question = later.question.replace(reference, step.finding.text)
 
     def _moves(self) -> Work[list[tuple[_Step, Call]]]:
         """A search for each step that can now be asked, and one more try for each that failed."""
-        moves = []
+        moves: list[tuple[_Step, Call]] = []
         for step in self._steps:
-            if step.finding or _REFERENCE.search(step.question):
+            if step.finding or self._waits(step):
                 continue
             if step.tries == 0:
                 moves.append((step, search(step.question)))
@@ -97,6 +102,10 @@ class StepwiseDriver:
                 else:
                     step.tries += 1
         return moves
+
+    def _waits(self, step: _Step) -> bool:
+        earlier = self._steps[: self._steps.index(step)]
+        return any(f"#{n}" in step.question and not s.finding for n, s in enumerate(earlier, 1))
 
     def _second_try(self, step: _Step) -> Work[Call | None]:
         prompts = self._inquiry.prompts
@@ -112,18 +121,14 @@ class StepwiseDriver:
             return search(move["query"].strip())
         return Call("read_context", {"source": move["source"], "direction": move["direction"]})
 
-    def _conclude(self) -> Work[Reply]:
-        inquiry = self._inquiry
+    def _combine(self) -> Work[Reply]:
+        """The answer from separate findings. If some are lacking, those that there are."""
         findings = {step.question: step.finding for step in self._steps if step.finding}
-        missing = tuple(step.question for step in self._steps if not step.finding)
+        missing = [step.question for step in self._steps if not (step.finding or self._waits(step))]
         if missing:
-            # Half of a chain answers nothing; half of a comparison is worth telling.
-            if self._is_chain:
-                return Reply()
-            return Reply("\n".join(finding.quote for finding in findings.values()), missing)
+            return Reply("\n".join(finding.quote for finding in findings.values()), tuple(missing))
         notes = [f"{question} {finding}" for question, finding in findings.items()]
         sources = [*dict.fromkeys(finding.source for finding in findings.values())]
-        question = tasks.question_with_history(inquiry)
-        return Reply(
-            (yield from tasks.write_answer(inquiry, self._model, question, sources, notes))
-        )
+        question = tasks.question_with_history(self._inquiry)
+        answer = yield from tasks.write_answer(self._inquiry, self._model, question, sources, notes)
+        return Reply(answer)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from desktop.agent.drivers import grammars
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Event, Work
 from desktop.agent.evidence import render
@@ -50,13 +49,10 @@ def reasoned(inquiry: Inquiry, model: ChatModel, request: Request) -> Work[str]:
     return "\n".join(lines[:-1] if completion.ending == "length" else lines)
 
 
-def list_queries(
-    inquiry: Inquiry, model: ChatModel, task: str, most: int, references: bool
-) -> Work[list[str]]:
+def list_queries(inquiry: Inquiry, model: ChatModel, task: str, grammar: str) -> Work[list[str]]:
     request = inquiry.prompts.request(task, question_with_history(inquiry))
-    grammar = grammars.numbered_lines(most, references)
     text = yield from reasoned(inquiry, model, replace(request, grammar=grammar))
-    return [line.strip() for line in _NUMBERED.findall(text)][:most] or [inquiry.question]
+    return [*dict.fromkeys(line.strip() for line in _NUMBERED.findall(text))] or [inquiry.question]
 
 
 def fitted(

@@ -1,0 +1,58 @@
+"""Calibre keeps each book in a folder of its own: its formats, metadata.opf and cover.jpg."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from desktop.formats import SUFFIXES, Document, FormatError
+
+METADATA, COVER = "metadata.opf", "cover.jpg"
+_BEST_FIRST = [".epub", ".azw3", ".mobi", ".azw", ".fb2", ".docx", ".odt", ".md", ".txt", ".pdf"]
+_LARGEST_COVER = 10 << 20
+
+
+def formats_in(folder: Path) -> list[Path]:
+    """The files of the folder's one book, best first. Empty unless it is a Calibre book's."""
+    with suppress(OSError):
+        if (folder / METADATA).is_file():
+            files = [
+                path
+                for path in sorted(folder.iterdir())
+                if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
+            ]
+            # Calibre gives all formats one name. A stray note beside them does not count.
+            stems = [path.stem for path in files]
+            shared = [path for path in files if stems.count(path.stem) > 1 or " - " in path.stem]
+            book = shared or files
+            if len({path.stem for path in book}) == 1:
+                return sorted(book, key=_rank)
+    return []
+
+
+def formats_of(path: Path) -> list[Path]:
+    """Every format of the book that this file is one of, or else nothing."""
+    formats = formats_in(path.parent)
+    return formats if path in formats else []
+
+
+def described(document: Document, path: Path) -> Document:
+    """With the title, author and cover that the user keeps in Calibre."""
+    if not formats_of(path):
+        return document
+    from desktop.formats.metadata import read_opf
+
+    with suppress(OSError):
+        if 0 < (path.parent / COVER).stat().st_size <= _LARGEST_COVER:
+            document = replace(document, cover=(path.parent / COVER).read_bytes())
+    try:
+        metadata = read_opf(path.parent / METADATA)
+    except FormatError as error:
+        return replace(document, warnings=(*document.warnings, f"{METADATA} was not used: {error}"))
+    return replace(
+        document, title=metadata.title or document.title, author=metadata.author or document.author
+    )
+
+
+def _rank(path: Path) -> int:
+    suffix = path.suffix.lower()
+    return _BEST_FIRST.index(suffix) if suffix in _BEST_FIRST else len(_BEST_FIRST)

@@ -1,0 +1,94 @@
+"""The "read" jobs: each turns a file into stored text that is searchable by keyword."""
+
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from desktop.app import calibre, locks
+from desktop.app.library import Library
+from desktop.app.parser import Parsed, Parser
+from desktop.formats import FormatError, ReadOptions
+from desktop.index.catalog import Origin
+
+CHECKPOINTS_FOLDER = "reading"
+_REPORT_SECONDS = 0.3
+
+
+class Importer:
+    def __init__(
+        self,
+        library: Library,
+        on_change: Callable[[], None] = lambda: None,
+        parser: Parser | None = None,
+    ) -> None:
+        self._library = library
+        self._catalog = library.catalog
+        self._on_change = on_change
+        self._parser = parser or Parser()
+
+    def run(self) -> None:
+        """Return when every queued book has been read, or has failed."""
+        locks.work_off(self._library.folder, "read", self._next, self._read_all, self._on_change)
+
+    def unlock(self, book_id: int, password: str) -> None:
+        """Read a book that needs a password. It cannot wait as a job: nothing stores it."""
+        with closing(self._parser):
+            self._read(book_id, password)
+
+    def _next(self) -> int | None:
+        return self._catalog.next_job("read")
+
+    def _read_all(self) -> None:
+        with closing(self._parser):
+            while book_id := self._next():
+                self._read(book_id, None)
+
+    def _read(self, book_id: int, password: str | None) -> None:
+        library, catalog = self._library, self._catalog
+        origin = catalog.origin(book_id)
+        checkpoint = library.folder / CHECKPOINTS_FOLDER / origin.sha256[:16]
+        options = ReadOptions(origin.encoding, password, checkpoint=checkpoint)
+        try:
+            parsed = self._parse(book_id, origin, options)
+        except FormatError as error:
+            with library.db.writing():
+                if self._still(book_id, origin):
+                    catalog.fail(book_id, error.cause, str(error))
+        else:
+            with library.db.writing():
+                if self._still(book_id, origin):
+                    library.content.replace(book_id, parsed.document, parsed.chunks)
+                    catalog.queue(book_id, "embed")
+            shutil.rmtree(checkpoint, ignore_errors=True)
+        self._on_change()
+
+    def _still(self, book_id: int, origin: Origin) -> bool:
+        """If the file was replaced while it was read, its job stays and it is read again."""
+        now = self._catalog.origin(book_id)
+        return (now.sha256, now.encoding) == (origin.sha256, origin.encoding)
+
+    def _parse(self, book_id: int, origin: Origin, options: ReadOptions) -> Parsed:
+        reported = 0.0
+
+        def report(done: float) -> None:
+            nonlocal reported
+            if time.monotonic() - reported > _REPORT_SECONDS:
+                self._catalog.report(book_id, "read", done)
+                self._on_change()
+                # The parser waits for this to return, so OCR too gives way to an answer.
+                locks.wait_for_answers(self._library.folder)
+                reported = time.monotonic()
+
+        report(0)
+        path = self._library.folder / origin.stored if origin.stored else origin.source
+        # In Calibre, a book whose best format has DRM often has another that has none.
+        others: list[Path] = [p for p in calibre.formats_of(origin.source) if p != origin.source]
+        errors = []
+        for candidate in (path, *others):
+            try:
+                return self._parser.parse(candidate, options, report)
+            except FormatError as error:
+                errors.append(error)
+        raise errors[0]

@@ -1,0 +1,136 @@
+"""The worker that holds the models: it answers, and embeds on a second thread.
+
+Embedding is done here because another process with torch and the embedder took 1.3 GB more.
+"""
+
+import queue
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from desktop.agent.events import Event
+from desktop.agent.options import AskOptions
+from desktop.agent.trace import Answer
+from desktop.app.library import Library
+from desktop.app.processes import Pipe, lower_thread_priority
+from desktop.app.workers import Failure, reported
+
+if TYPE_CHECKING:
+    from desktop.app.engine import Engine
+
+EngineLoader = Callable[[Library], "Engine"]
+"""Runs in the worker, so it must be a module's own function."""
+
+
+@dataclass(frozen=True)
+class Question:
+    ticket: int
+    text: str
+    options: AskOptions
+    history: tuple[Answer, ...]
+
+
+@dataclass(frozen=True)
+class Stop:
+    ticket: int
+
+
+@dataclass(frozen=True)
+class Embed:
+    """Look for books that lack vectors."""
+
+
+@dataclass(frozen=True)
+class Answered:
+    ticket: int
+    event: Event | Failure
+
+
+@dataclass(frozen=True)
+class Embedded:
+    failure: Failure | None = None
+
+
+def load_engine(library: Library) -> "Engine":
+    from desktop.app.engine import Engine
+
+    return Engine(library)
+
+
+def serve(pipe: Pipe, folder: Path, load: EngineLoader) -> None:
+    _ModelWorker(pipe, load(Library(folder))).run()
+
+
+class _ModelWorker:
+    def __init__(self, pipe: Pipe, engine: "Engine") -> None:
+        self._pipe = pipe
+        self._engine = engine
+        self._sending = threading.Lock()
+        self._questions: queue.Queue[Question] = queue.Queue()
+        self._stopped: set[int] = set()
+        self._embedding_wanted = threading.Event()
+
+    def run(self) -> None:
+        threading.Thread(target=self._listen, daemon=True).start()
+        # Embedding starts once the models are loaded, since it would slow down their loading.
+        embedding = threading.Thread(target=self._embed, daemon=True)
+        warming = self._warm(embedding.start)
+        while True:
+            while self._questions.empty() and next(warming, False):
+                pass
+            self._answer(self._questions.get())
+
+    def _listen(self) -> None:
+        while True:
+            try:
+                message = self._pipe.recv()
+            except (EOFError, OSError):
+                return
+            if isinstance(message, Stop):
+                self._stopped.add(message.ticket)
+            elif isinstance(message, Embed):
+                self._embedding_wanted.set()
+            else:
+                self._questions.put(message)
+
+    def _warm(self, then: Callable[[], None]) -> Iterator[bool]:
+        engine = self._engine
+        # A failure is left to the first question, which meets it again and can show it.
+        with reported(lambda _failure: None):
+            books = engine.library.books()
+            for language in sorted({"zh" if book.language == "zh" else "en" for book in books}):
+                for _ in engine.agent().warm(language, engine.settings.ask_options):
+                    yield True
+        then()
+
+    def _answer(self, question: Question) -> None:
+        def stopped() -> bool:
+            return question.ticket in self._stopped
+
+        with reported(lambda failure: self._send(Answered(question.ticket, failure))):
+            for event in self._engine.ask(
+                question.text, question.options, question.history, stopped
+            ):
+                self._send(Answered(question.ticket, event))
+
+    def _embed(self) -> None:
+        from desktop.app.vectorizer import Vectorizer
+
+        lower_thread_priority()
+        vectorizer = Vectorizer(self._engine.library, lambda: self._send(Embedded()))
+        checked = False
+        while True:
+            with reported(lambda failure: self._send(Embedded(failure))):
+                if not checked:
+                    vectorizer.reconcile()
+                checked = False  # After a failure, the store is checked again.
+                vectorizer.run(self._engine.embedder)
+                checked = True
+            self._embedding_wanted.wait()
+            self._embedding_wanted.clear()
+
+    def _send(self, message: Answered | Embedded) -> None:
+        with self._sending:
+            self._pipe.send(message)

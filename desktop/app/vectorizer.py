@@ -1,0 +1,92 @@
+"""The "embed" jobs, and keeping the vectors in step with the passages."""
+
+from collections.abc import Callable
+
+from desktop.app import locks
+from desktop.app.library import Library
+from desktop.app.models import EMBEDDER_KEY
+from desktop.index.embedding import embed_book
+from desktop.index.vectors import VectorStore, VectorStoreError, delete_vectors
+from desktop.inference.encoders import Embedder
+
+
+class Vectorizer:
+    def __init__(self, library: Library, on_change: Callable[[], None] = lambda: None) -> None:
+        self._library = library
+        self._catalog = library.catalog
+        self._on_change = on_change
+
+    def run(self, embedder: Callable[[], Embedder | None]) -> None:
+        """Return when every book has its vectors, or at once if there is no embedder."""
+
+        def work() -> None:
+            if model := embedder():
+                self._embed_all(model)
+
+        def pending() -> object:
+            return self._catalog.next_job("embed") and embedder()
+
+        locks.work_off(self._library.folder, "embed", pending, work, self._on_change)
+
+    def forget(self) -> None:
+        """Drop every vector, to be made again by the active embedder. Keywords go on working."""
+        with locks.exclusive(self._library.folder):
+            self._start_over()
+            self._library.db.set_meta(EMBEDDER_KEY, "")
+
+    def reconcile(self, repair: bool = True) -> list[str]:
+        """Each way in which vectors differ from passages. A repair queues what is lacking."""
+        stamp = self._library.db.meta(EMBEDDER_KEY)
+        with locks.lease(self._library.folder, "embed") as held:
+            if not (stamp and held):
+                return []
+            try:
+                return self._reconcile(VectorStore(self._library.folder, stamp), repair)
+            except VectorStoreError as error:
+                if repair:
+                    self._start_over()
+                return [str(error)]
+
+    def _reconcile(self, store: VectorStore, repair: bool) -> list[str]:
+        catalog, content = self._catalog, self._library.content
+        stored = store.inventory()
+        faults = []
+        for book_id, file, busy in catalog.everything():
+            ids = stored.pop(book_id, [])
+            current = content.passage_ids(book_id)
+            doubled = len(set(ids)) < len(ids)
+            if doubled or (not busy and sorted(ids) != list(current)):
+                faults.append(f"{file} has {len(ids)} vectors for {len(current)} passages.")
+                if repair:
+                    catalog.queue_embedding(book_id)
+                if repair and doubled:
+                    store.drop_outdated(book_id, range(0))
+        for book_id, ids in stored.items():
+            faults.append(f"{len(ids)} vectors belong to no book.")
+            if repair:
+                store.drop_outdated(book_id, range(0))
+        return faults
+
+    def _start_over(self) -> None:
+        self._catalog.queue_embedding()
+        delete_vectors(self._library.folder)
+
+    def _embed_all(self, embedder: Embedder) -> None:
+        library, catalog = self._library, self._catalog
+        library.db.set_meta(EMBEDDER_KEY, embedder.name)
+        store = VectorStore(library.folder, embedder.name)
+
+        def give_way() -> None:
+            locks.wait_for_answers(library.folder)
+
+        while book_id := catalog.next_job("embed"):
+            passages = library.content.passage_ids(book_id)
+            for done in embed_book(book_id, library.content, store, embedder, give_way):
+                catalog.report(book_id, "embed", done)
+                self._on_change()
+            is_whole = store.ids(book_id) == set(passages)
+            with library.db.writing():
+                if is_whole and library.content.passage_ids(book_id) == passages:
+                    catalog.finish(book_id, "embed")
+            self._on_change()
+        store.compact()

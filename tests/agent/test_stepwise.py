@@ -1,0 +1,194 @@
+"""The stepwise driver, the fixed flow, and the reply when no model can answer."""
+
+import tomllib
+
+import pytest
+
+from desktop.agent.events import Draft
+from desktop.agent.inquiry import Exchange
+from desktop.bundled import RESOURCES
+from desktop.errors import ShuwenError
+from tests.fakes import ScriptedModel, add_text, answer_of, events_of
+
+CHAIN = " First find the builder.\n1. Who built the lighthouse?\n2. Where did #1 die?"
+WHERE = "Where did the builder of the lighthouse die?"
+BOTH = " Separate facts: each date.\n1. Lighthouse built when?\n2. When was the pear wall planted?"
+OLDER = "Which is older, the lighthouse or the pear wall?"
+
+
+def ask(library, question, *replies, **options):
+    return answer_of(library, ScriptedModel(*replies), question, **options)
+
+
+def queries(answer):
+    return [[call.arguments.get("query") for call in round_.calls] for round_ in answer.rounds]
+
+
+def test_a_simple_question_costs_one_search(stocked):
+    plan = " One fact: the count.\n1. How many steps has the tower?"
+    answer = ask(stocked, "How many steps has the tower?", plan, "It has 112 steps.")
+    assert (answer.answer, answer.usage.calls) == ("It has 112 steps [S1].", 1)
+    assert answer.citations[0].quote == "Its tower has 112 steps."
+
+
+def test_a_finding_is_filled_into_the_next_call(stocked):
+    answer = ask(stocked, WHERE, CHAIN, "Edmund Harrow", "Edmund Harrow died in Lisbon [S3].")
+    assert queries(answer) == [["Who built the lighthouse?"], ["Where did Edmund Harrow die?"], []]
+    assert answer.rounds[0].thinking == "First find the builder."
+    assert answer.rounds[1].thinking == "Who built the lighthouse? → Edmund Harrow [S1]"
+    assert {citation.quote for citation in answer.citations} == {
+        "Edmund Harrow died in Lisbon.",
+        "The lighthouse at Skerry Point was built by Edmund Harrow in 1841.",
+    }
+
+
+def test_a_finding_that_is_not_in_the_evidence_is_refused(stocked):
+    answer = ask(stocked, WHERE, CHAIN, "Nora Vane", " Nothing more.\nstop")
+    assert (answer.status, answer.usage.calls) == ("not_found", 1)
+
+
+def test_separate_steps_share_a_round(stocked):
+    answer = ask(stocked, OLDER, BOTH, "1841", "1790", "The pear wall, of 1790, against 1841.")
+    assert len(queries(answer)[0]) == 2
+    assert {citation.file for citation in answer.citations} == {"keeper.md", "orchard.md"}
+
+
+def test_half_a_comparison_says_what_is_missing(stocked):
+    answer = ask(stocked, OLDER, BOTH, "1841", "unknown", " No lead.\nstop")
+    assert answer.status == "partial"
+    assert answer.answer.endswith("Not found in your books: When was the pear wall planted?")
+
+
+def test_a_second_try_may_read_on(stocked):
+    question = "Was the storm deadly?"
+    replies = [f" One fact: deaths.\n1. {question}", "NOT FOUND", " It may follow.\nread: S1 after"]
+    events = events_of(stocked, ScriptedModel(*replies, "Nobody drowned."), question)
+    answer = events[-1].answer
+    assert (answer.rounds[1].calls[0].name, answer.rounds[1].thinking) == (
+        "read_context",
+        "It may follow.",
+    )
+    assert answer.answer == "Nobody drowned [S2]."
+    assert not any("NOT" in event.text for event in events if isinstance(event, Draft))
+
+
+def test_not_found_after_other_words_fail_too(stocked):
+    answer = ask(
+        stocked,
+        "Who tamed the zebra?",
+        " One fact: who.\n1. zebra tamer",
+        " Other words.\nsearch: quagga",
+    )
+    assert (answer.status, answer.citations) == ("not_found", ())
+    assert queries(answer) == [["zebra tamer"], ["quagga"], []]
+
+
+def test_an_invented_answer_is_not_found(stocked):
+    plan = " One fact: who.\n1. Who painted the lighthouse?"
+    assert (
+        ask(stocked, "Who painted the lighthouse?", plan, "It was Claude Monet [S1].").status
+        == "not_found"
+    )
+
+
+def test_the_budget_holds(stocked):
+    answer = ask(stocked, WHERE, CHAIN, "Edmund Harrow", budget=1)
+    assert (answer.usage.calls, answer.status) == (1, "not_found")
+
+
+def test_steps_that_only_pad_the_question_are_dropped(stocked):
+    plan = " First find who.\n1. Who built the lighthouse?\n2. What is the name of #1?"
+    assert ask(stocked, "Who built the lighthouse?", plan, "Edmund Harrow.").usage.calls == 1
+
+
+def test_a_follow_up_is_rewritten_from_the_history(stocked):
+    model = ScriptedModel(" One fact: the place.\n1. Where did Edmund Harrow die?", "In Lisbon.")
+    history = [Exchange("Who built the lighthouse?", "Edmund Harrow [S1].")]
+    answer = answer_of(stocked, model, "and where did he die?", history=history)
+    assert "Earlier answer: Edmund Harrow." in model.requests[0].messages[-1].content
+    assert model.requests[1].messages[-1].content.endswith("Where did Edmund Harrow die?")
+    assert answer.citations[0].quote == "Edmund Harrow died in Lisbon."
+
+
+def test_chinese_two_hops(stocked):
+    plan = "先要找到建造者。\n1. 灯塔是谁建造的？\n2. #1病逝于哪里？"
+    answer = ask(stocked, "建造灯塔的人死在哪里？", plan, "陆青山", "陆青山病逝于澳门。")
+    assert queries(answer)[1] == ["陆青山病逝于哪里？"]
+    assert answer.rounds[0].thinking == "先要找到建造者。"
+    assert answer.status == "answered"
+    assert "陆青山晚年病逝于澳门。" in [citation.quote for citation in answer.citations]
+
+
+def test_chinese_refusal(stocked):
+    answer = ask(
+        stocked,
+        "灯塔是什么颜色？",
+        "只需一个事实：颜色。\n1. 灯塔的颜色",
+        "未找到",
+        "没有线索。\nstop",
+    )
+    assert (answer.status, answer.answer) == ("not_found", "在你的书里没有找到答案。")
+
+
+def test_a_chinese_answer_cites_an_english_book(stocked):
+    answer = ask(
+        stocked,
+        "最老的蜂箱里有多少蜜蜂？",
+        "只需一个事实：数目。\n1. bees in the hive",
+        "有三万只蜜蜂[S1]。",
+    )
+    assert (answer.status, answer.citations[0].file) == ("answered", "orchard.md")
+
+
+def test_the_fixed_flow_searches_once_for_each_query(stocked):
+    rewrite = " Two dates.\n1. lighthouse built\n2. pear wall planted"
+    answer = ask(stocked, OLDER, rewrite, "The pear wall, planted in 1790.", flow="fixed")
+    assert queries(answer) == [["lighthouse built", "pear wall planted"], []]
+    assert answer.rounds[0].thinking == "Two dates."
+    assert answer.citations[0].file == "orchard.md"
+
+
+def test_with_no_model_the_reply_is_the_best_passages(stocked):
+    answer = answer_of(stocked, None, "Who built the lighthouse?")
+    assert answer.status == "partial"
+    assert answer.answer.startswith("No chat model is installed yet.")
+    assert "Edmund Harrow in 1841" in answer.citations[0].quote
+
+
+def test_an_english_model_is_not_asked_in_chinese(stocked):
+    answer = answer_of(stocked, ScriptedModel(languages=("en",)), "灯塔是谁建造的？")
+    assert answer.answer.startswith("对话模型 Scripted 不懂中文。")
+    assert "陆青山" in answer.citations[0].quote
+
+
+def test_an_english_model_is_not_shown_chinese(stocked):
+    model = ScriptedModel(" One fact: who.\n1. 陆青山", " No lead.\nstop", languages=("en",))
+    answer = answer_of(stocked, model, "Who is 陆青山?")
+    assert answer.evidence == ()
+    assert "cannot read Chinese" in answer.notice
+
+
+@pytest.mark.parametrize(
+    ("question", "told"),
+    [("  \n", "empty"), ("？", "empty"), ("why " * 9000, "too long")],
+    ids=range(3),
+)
+def test_a_bad_question_is_refused(stocked, question, told):
+    with pytest.raises(ShuwenError, match=told):
+        answer_of(stocked, None, question)
+
+
+def test_an_empty_library_is_named(library, tmp_path):
+    with pytest.raises(ShuwenError, match="library is empty"):
+        answer_of(library, None, "Why?")
+    add_text(library, tmp_path / "empty.txt", "")
+    with pytest.raises(ShuwenError, match="no readable book"):
+        answer_of(library, None, "Why?")
+
+
+def test_both_languages_have_every_prompt():
+    en, zh = (
+        tomllib.loads((RESOURCES / f"prompts/{name}.toml").read_text("utf-8"))
+        for name in ("en", "zh")
+    )
+    assert (en.keys(), en["text"].keys()) == (zh.keys(), zh["text"].keys())

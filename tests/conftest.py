@@ -1,0 +1,65 @@
+import os
+import threading
+from pathlib import Path
+
+import platformdirs
+import pytest
+
+from desktop.app.library import Library
+from desktop.inference.catalog import load_catalog
+from tests.fakes import BOOKS, add_text
+from tests.models.hub import Hub
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(scope="session")
+def real_models_folder():
+    """Kept between runs, so that the test models are downloaded once."""
+    default = platformdirs.user_cache_path("shuwen", appauthor=False) / "test-models"
+    return Path(os.environ.get("SHUWEN_TEST_MODELS") or default)
+
+
+@pytest.fixture(scope="session")
+def shared_home(tmp_path_factory):
+    """One for the run, since jieba takes a second to fill its cache."""
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(autouse=True)
+def own_folders(monkeypatch, tmp_path_factory, shared_home, real_models_folder):
+    """No test sees the user's library, models or settings."""
+    folder = tmp_path_factory.mktemp("user")
+    monkeypatch.setenv("SHUWEN_HOME", str(shared_home))
+    monkeypatch.setenv("SHUWEN_LIBRARY", str(folder / "library"))
+    monkeypatch.setenv("SHUWEN_MODELS", str(folder / "models"))
+    load_catalog()  # Cached before the folder in which a user may also keep GGUF files is moved.
+    monkeypatch.setattr("desktop.bundled.MODELS", folder / "bundled")
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with Hub() as server:
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        monkeypatch.setenv("HF_ENDPOINT", server.url + "/")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        monkeypatch.setattr("desktop.inference.download.RETRY_PAUSES", (0, 0))
+        yield server
+        server.released.set()
+        server.shutdown()
+        thread.join()
+
+
+@pytest.fixture
+def library():
+    with Library() as opened:
+        yield opened
+
+
+@pytest.fixture
+def stocked(library, tmp_path):
+    """A library with two English books and a Chinese one, searchable by keyword."""
+    for name, text in BOOKS.items():
+        add_text(library, tmp_path / name, text)
+    return library

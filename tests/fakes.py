@@ -1,0 +1,193 @@
+"""Stand-ins for the models, and small books to ask about."""
+
+import time
+import zlib
+from dataclasses import replace
+
+import numpy as np
+
+from desktop import formats
+from desktop.agent.agent import Agent
+from desktop.agent.options import AskOptions
+from desktop.app import calibre
+from desktop.app.engine import Engine
+from desktop.app.importer import Importer
+from desktop.app.parser import Parsed
+from desktop.errors import Cancelled
+from desktop.index.chunking import chunk
+from desktop.index.search import Searcher
+from desktop.index.sentences import sentences
+from desktop.index.terms import index_terms
+from desktop.inference.catalog import ModelSpec
+from desktop.inference.chat import Capabilities, Completion, ContextOverflow
+from desktop.language import weight
+
+BOOKS = {
+    "keeper.md": """---
+title: The Lighthouse Keeper
+author: Agnes Quill
+---
+
+## The Light
+
+The lighthouse at Skerry Point was built by Edmund Harrow in 1841. Its tower has 112 steps.
+
+## The Builder
+
+Edmund Harrow was born in Dunmore. He trained as a mason. Edmund Harrow died in Lisbon.
+
+## The Storm
+
+A storm broke the great lens in November. The keeper burned his furniture to keep a light.
+
+## Afterwards
+
+Nobody drowned that night.
+""",
+    "orchard.md": """---
+title: Orchard Notes
+---
+
+## Pears
+
+The pear wall was planted in 1790 by the gardener Silas Wren.
+
+## Bees
+
+Thirty thousand bees live in the oldest hive.
+""",
+    "灯塔.md": """---
+title: 灯塔记
+---
+
+## 第一章
+
+望海灯塔是陆青山在一八四一年建造的。塔里有一百一十二级台阶。
+
+## 第二章
+
+陆青山生于泉州，少年时学做石匠。陆青山晚年病逝于澳门。
+""",
+}
+
+
+class InProcessParser:
+    """Saves the tests that are not about crashes from starting a process for each book."""
+
+    def parse(self, path, options, progress):
+        document = calibre.described(formats.read(path, options), path)
+        return Parsed(document, chunk(document))
+
+    def close(self):
+        pass
+
+
+def read_queued(library):
+    Importer(library, parser=InProcessParser()).run()
+
+
+def add_text(library, path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, "utf-8")
+    (added,) = library.add([path])
+    read_queued(library)
+    return library.find(str(added.book_id))
+
+
+def found_files(library, query):
+    return [hit.passage.book.file for hit in Searcher(library.db).search(query, "keyword").hits]
+
+
+class HashEmbedder:
+    """Texts are near when they share words, or words that `synonyms` makes equal."""
+
+    def __init__(self, name="hash", synonyms=None):
+        self.name = name
+        self.synonyms = synonyms or {}
+        self.embedded = []
+
+    def embed_query(self, query):
+        vector = np.full(128, 1e-3, np.float32)
+        for term in index_terms(query):
+            vector[zlib.crc32(self.synonyms.get(term, term).encode()) % 128] += 1
+        return vector / np.linalg.norm(vector)
+
+    def embed_passages(self, passages):
+        self.embedded += passages
+        return np.array([self.embed_query(passage) for passage in passages])
+
+
+class ScriptedModel:
+    """Gives its replies in order, and records the requests. A reply may be a function of one.
+
+    As a real model does, it continues a prefill and obeys stops. What a stop cuts off is kept for
+    the next request, if that one's prefill holds the stop.
+    """
+
+    def __init__(self, *replies, languages=("en", "zh"), context=4096, thinking=False, pause=0):
+        self.spec = ModelSpec("Scripted", "chat", languages=languages, thinking=thinking)
+        self.capabilities = Capabilities(context, True, False, template_tools=True)
+        self.replies = list(replies)
+        self.requests = []
+        self.pause = pause
+        self._cut_off = ""
+
+    def count(self, request):
+        return (sum(weight(m.content) for m in request.messages) + len(request.prefill)) // 3
+
+    def stream(self, request, cancelled):
+        self.requests.append(request)
+        if self.count(request) >= self.capabilities.context:
+            raise ContextOverflow("overflow")
+        reply = self._next_reply(request)
+        if stops := [(reply.find(stop), stop) for stop in request.stop if stop in reply]:
+            at = min(stops)[0]
+            reply, self._cut_off = reply[:at], reply[at:].lstrip("\n")
+        text = request.prefill + reply
+        for at in range(0, len(text), 3):
+            time.sleep(self.pause)
+            if cancelled():
+                raise Cancelled
+            yield text[at : at + 3]
+        return Completion(text, self.count(request), 0, len(reply), "stop" if stops else "end")
+
+    def _next_reply(self, request):
+        tag = "<tool_call>"
+        if self._cut_off.startswith(tag) and request.prefill.endswith(tag):
+            reply, self._cut_off = self._cut_off.removeprefix(tag), ""
+            return reply
+        reply = self.replies.pop(0)
+        reply = reply(request) if callable(reply) else reply
+        return reply.removeprefix(request.prefill)
+
+
+def events_of(library, model, question, history=(), cancelled=lambda: False, **options):
+    agent = Agent(Searcher(library.db), model)
+    return list(agent.ask(question, replace(AskOptions(), **options), history, cancelled))
+
+
+def answer_of(library, model, question, **options):
+    answer = events_of(library, model, question, **options)[-1].answer
+    assert model is None or not model.replies, "the script has replies that were never asked for"
+    return answer
+
+
+class _EchoingModel(ScriptedModel):
+    """For the window's worker: searches for the question, and answers with the first passage."""
+
+    def _next_reply(self, request):
+        content = request.messages[-1].content
+        question = content.rpartition("Question: ")[2]
+        self.pause = 0.5 if "slowly" in question else 0.02
+        if request.prefill:
+            return f" One fact: what was asked.\n1. {question}"
+        passage = content.partition("[S1] ")[2].split("\n\n")[1]  # It follows its heading.
+        return passage[slice(*sentences(passage)[0])]
+
+
+def scripted_engine(library):
+    engine = Engine(library)
+    engine.agent = lambda: Agent(Searcher(library.db), _EchoingModel())
+    embedder = HashEmbedder()
+    engine.embedder = lambda: embedder
+    return engine

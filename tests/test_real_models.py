@@ -1,0 +1,41 @@
+"""The whole path, with the smallest real model of each role."""
+
+import json
+
+import pytest
+
+from desktop.app.models import model_store
+from tests.fakes import BOOKS
+from tests.test_cli import run
+
+pytestmark = [pytest.mark.real_models, pytest.mark.timeout(900)]
+
+MODELS = ("SmolLM2-135M-Instruct", "paraphrase-multilingual-MiniLM-L12-v2", "ms-marco-MiniLM-L6-v2")
+
+
+def test_add_search_and_ask(real_models_folder, monkeypatch, tmp_path):
+    monkeypatch.setenv("SHUWEN_MODELS", str(real_models_folder))
+    for name in MODELS:
+        model_store().get(name, lambda _progress: None, lambda: False)
+        model_store().use(name)
+    for name, text in BOOKS.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    run("add", tmp_path)
+    run("doctor")
+
+    hits = json.loads(run("search", "蜂箱里有多少蜜蜂", "--json", "--mode", "vector").stdout)[
+        "hits"
+    ]
+    assert hits[0]["section"] == "Bees"
+
+    answer = json.loads(run("ask", "How many steps has the tower?", "--json").stdout)
+    first = answer["rounds"][0]
+    assert first["thinking"]
+    assert [stage["name"] for stage in first["execution"][0]["stages"] if stage["count"]] == [
+        "keyword", "vector", "fusion", "rerank", "sentences",
+    ]  # fmt: skip
+    assert first["prompt_tokens"] - first["cached_tokens"] < 40
+    assert "112" in answer["answer"]
+    citation = answer["citations"][0]
+    assert "112 steps" in citation["quote"]
+    assert run("text", "keeper.md").stdout[citation["start"] : citation["end"]] == citation["quote"]
