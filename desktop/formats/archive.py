@@ -49,6 +49,13 @@ class Archive:
         except _DAMAGE as error:
             raise FormatError("corrupt", "A part of the file is damaged.") from error
 
+    def picture(self, name: str) -> bytes | None:
+        """A cover is not worth failing for."""
+        try:
+            return self.read(name, limits.COVER_BYTES) or None
+        except FormatError:
+            return None
+
     def _entry(self, name: str) -> zipfile.ZipInfo | None:
         return self._exact.get(name) or self._folded.get(_fold(name))
 

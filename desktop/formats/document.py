@@ -22,6 +22,13 @@ class FormatError(ShuwenError):
         return self.message
 
 
+def office_password() -> FormatError:
+    return FormatError(
+        "password",
+        "This document is protected by a password. Open it and save a copy without one.",
+    )
+
+
 @dataclass(frozen=True)
 class Section:
     """A heading. Its section runs from `start`, where the heading stands, to the next one."""

@@ -2,16 +2,14 @@
 
 import posixpath
 import zipfile
-from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 from desktop.formats import limits
 from desktop.formats.archive import Archive
+from desktop.formats.contents import with_contents
 from desktop.formats.document import FormatError
-from desktop.formats.draft import PARAGRAPH, Block, Draft, Heading
+from desktop.formats.draft import Draft
 from desktop.formats.epub_package import (
-    ContentsEntry,
     Package,
     encrypted_paths,
     has_rights_file,
@@ -33,7 +31,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
         package = read_package(archive)
         chapters, warnings = _chapters(archive, package, options)
         return Draft(
-            with_numbered_chapters(_blocks(chapters, read_contents(archive, package))),
+            with_numbered_chapters(with_contents(chapters, read_contents(archive, package))),
             title=package.metadata.title,
             author=package.metadata.author,
             language=package.metadata.language,
@@ -90,49 +88,7 @@ def _listed(names: list[str]) -> str:
     return shown + (f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else "")
 
 
-def _blocks(chapters: dict[str, HtmlText], contents: list[ContentsEntry]) -> list[Block]:
-    """The contents give the sections. A chapter's own headings go below them."""
-    blocks: list[Block] = []
-    starts: dict[str, int] = {}
-    for name, chapter in chapters.items():
-        starts[name] = len(blocks)
-        blocks += chapter.blocks
-    listed: defaultdict[int, list[Heading]] = defaultdict(list)
-    for entry in contents:
-        if entry.path in chapters and entry.heading.title:
-            anchors = chapters[entry.path].anchors
-            index = starts[entry.path] + anchors.get(entry.fragment, 0)
-            # A link to an id that is not there can stand for the start of its file only once.
-            if not entry.fragment or entry.fragment in anchors or index not in listed:
-                listed[index].append(entry.heading)
-    # Converters write contents of one entry, "Start", for a book that had none.
-    return _merge_headings(blocks, listed) if len(listed) > 1 else blocks
-
-
-def _merge_headings(blocks: list[Block], listed: dict[int, list[Heading]]) -> list[Block]:
-    merged = []
-    level, own_level, in_title = 0, 0, False
-    for index, block in enumerate(blocks):
-        headings = block.headings
-        if index in listed:
-            headings = tuple(listed[index])
-            level, in_title = headings[-1].level, True
-            own_level = block.headings[0].level if block.headings else 0
-        elif headings and in_title:
-            own_level, headings = own_level or headings[0].level, ()
-        elif headings:
-            headings = (Heading(level + max(0, headings[0].level - own_level), headings[0].title),)
-        in_title = in_title and (bool(block.headings) or (index in listed and len(block.text) < 30))
-        merged.append(
-            replace(block, headings=headings, joint=PARAGRAPH if headings else block.joint)
-        )
-    return merged
-
-
 def _cover(archive: Archive, package: Package) -> bytes | None:
     if not package.cover or package.cover in encrypted_paths(archive):
         return None
-    try:
-        return archive.read(package.cover, limits.COVER_BYTES) or None
-    except FormatError:
-        return None
+    return archive.picture(package.cover)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from desktop.formats.archive import Archive, resolve
+from desktop.formats.contents import ContentsEntry
 from desktop.formats.document import FormatError
 from desktop.formats.draft import Heading
 from desktop.formats.html_text import html_text
@@ -35,13 +36,6 @@ class Package:
     nav: str
     ncx: str
     cover: str
-
-
-@dataclass(frozen=True)
-class ContentsEntry:
-    heading: Heading
-    path: str
-    fragment: str
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 from desktop.formats.draft import Draft
 from desktop.formats.encoding import read_bytes
 from desktop.formats.html_text import html_text
-from desktop.formats.markup import Element, decode_markup, parse_html, text_of
+from desktop.formats.markup import Element, decode_markup, empty, parse_html, text_of
 from desktop.formats.options import ReadOptions
 from desktop.formats.sections import with_numbered_chapters
 
@@ -48,7 +48,7 @@ def _drop_menus(root: Element) -> None:
         else:
             is_menu = _length_of(element, "a") > 0.7 * len(text_of(element))
         if is_menu:
-            element[:], element.text = [], None
+            empty(element)
 
 
 def _is_navigation(element: Element) -> bool:

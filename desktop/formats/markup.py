@@ -1,6 +1,7 @@
 """Parses XML and HTML with no outside entities, no network and a limit on depth."""
 
 import re
+from functools import lru_cache
 from html.entities import html5
 from typing import TypeAlias
 
@@ -43,8 +44,9 @@ def parse_html(source: str) -> Element:
     return etree.Element("html") if root is None else root
 
 
-def parse_xml(data: bytes) -> Element:
-    source = _ENTITY.sub(_as_numeric_entity, _without_prolog(decode_markup(data).text))
+def parse_xml(data: bytes | str) -> Element:
+    source = data if isinstance(data, str) else decode_markup(data).text
+    source = _ENTITY.sub(_as_numeric_entity, _without_prolog(source))
     parser = etree.XMLParser(
         encoding="utf-8",
         recover=True,
@@ -61,7 +63,29 @@ def parse_xml(data: bytes) -> Element:
 
 
 def local_name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2].rpartition(":")[2].lower()
+    return _unqualified(element.tag).lower()
+
+
+@lru_cache(maxsize=4096)
+def _unqualified(name: object) -> str:
+    return str(name).rpartition("}")[2].rpartition(":")[2]
+
+
+def child(element: Element | None, *names: str) -> Element | None:
+    """Follows a path of names, in any namespace."""
+    for name in names:
+        if element is not None:
+            element = next((found for found in element if local_name(found) == name), None)
+    return element
+
+
+def children(element: Element, name: str) -> list[Element]:
+    return [found for found in element if local_name(found) == name]
+
+
+def empty(element: Element) -> None:
+    """Takes out all that is inside, and keeps the text that follows."""
+    element[:], element.text = [], None
 
 
 def find_all(root: Element, name: str) -> list[Element]:
@@ -71,8 +95,14 @@ def find_all(root: Element, name: str) -> list[Element]:
 
 def attribute(element: Element, name: str) -> str:
     """By name alone, in any namespace."""
-    values = (value for key, value in element.items() if re.split("[}:]", str(key))[-1] == name)
+    values = (value for key, value in element.items() if _unqualified(key) == name)
     return " ".join(map(str, values))
+
+
+def number(element: Element | None, name: str, default: int = 0) -> int:
+    """An attribute that should be a whole number."""
+    value = "" if element is None else attribute(element, name)
+    return int(value) if value.isdecimal() and len(value) < 10 else default
 
 
 def text_of(element: Element) -> str:
@@ -106,7 +136,5 @@ def _parse(source: str, parser: etree.XMLParser | etree.HTMLParser) -> Element |
     depth = 0
     for event, _ in etree.iterwalk(root, events=("start", "end")) if root is not None else ():
         depth += 1 if event == "start" else -1
-        if depth > limits.MARKUP_DEPTH:
-            message = f"The markup is nested deeper than the limit of {limits.MARKUP_DEPTH} levels."
-            raise FormatError("limit", message)
+        limits.check_depth(depth)
     return root

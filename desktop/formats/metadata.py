@@ -1,5 +1,6 @@
 """Title, author and language in Dublin Core, as EPUB, Calibre and office files write them."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,17 @@ from desktop.formats.languages import language_code
 from desktop.formats.markup import Element, attribute, find_all, parse_xml, text_of
 
 _PLACEHOLDERS = ("", "unknown", "untitled", "未知")
+_NOT_A_TITLE = re.compile(
+    r"^(untitled|unknown|无标题|未命名|microsoft (word|powerpoint) - |powerpoint )"
+    r"|^((slide|幻灯片) 1|word document)$"
+    r"|\.(docx?|pdf|dvi|tex|indd|qxd|rtf|txt|pptx?|odt|wps|e?ps)$|^[\W\d_]{5,}$|\ufffd",
+    re.IGNORECASE,
+)
+_NOT_AN_AUTHOR = re.compile(
+    r"unknown|admin(istrator)?|(microsoft office |windows )?user|owner|微软用户|windows ?用户"
+    r"|python-docx|openpyxl|apache poi",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +50,15 @@ def dublin_core(root: Element) -> Metadata:
         title=clean_line(_first_text(root, "title")),
         author=clean_line(", ".join(_authors(root))),
         language=language_code(_first_text(root, "language")),
+    )
+
+
+def plausible(metadata: Metadata) -> Metadata:
+    """Without what office programs fill in unasked: a file's name, an account's name."""
+    return Metadata(
+        "" if _NOT_A_TITLE.search(metadata.title) else metadata.title,
+        "" if _NOT_AN_AUTHOR.fullmatch(metadata.author) else metadata.author,
+        metadata.language,
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from desktop.formats.chapters import find_chapters, heading_text
 from desktop.formats.draft import LINE, PARAGRAPH, Block, Draft, heading_block
-from desktop.formats.encoding import decode, read_bytes
+from desktop.formats.encoding import Decoded, decode, read_bytes
 from desktop.formats.header import read_header
 from desktop.formats.lines import ends_sentence
 from desktop.formats.numbering import numbered
@@ -21,7 +21,10 @@ _AOZORA = re.compile(r"《[\u3041-\u30ff／″＼]+》|｜(?=[^《\n]{1,30}《)|
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
-    decoded = decode(read_bytes(path), options.encoding)
+    return text_draft(decode(read_bytes(path), options.encoding), options)
+
+
+def text_draft(decoded: Decoded, options: ReadOptions) -> Draft:
     text = _AOZORA.sub("", decoded.text) if "［＃" in decoded.text else decoded.text
     lines = unwrap(text, options.report)
     header = read_header([line.text for line in lines[:_HEADER_LINES]])

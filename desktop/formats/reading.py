@@ -49,9 +49,10 @@ def read(path: Path, options: ReadOptions = _DEFAULTS) -> Document:
     from desktop.formats.finish import finish
 
     progress = _Progress(options)
+    stem = path.stem.removesuffix(".fb2")
     try:
         draft = _draft(path, progress.between(0, _READER_SHARE))
-        return finish(draft, path.stem, progress.between(_READER_SHARE, 1).report)
+        return finish(draft, stem, progress.between(_READER_SHARE, 1).report)
     except Exception as error:
         if isinstance(error, FormatError) or error is progress.raised:
             raise

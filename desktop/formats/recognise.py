@@ -4,12 +4,15 @@ import re
 import zipfile
 from pathlib import Path
 
-from desktop.formats.document import FormatError
+from desktop.formats.archive import Archive
+from desktop.formats.document import FormatError, office_password
 from desktop.formats.registry import FORMATS, Format
 
 _HEAD_BYTES = 4096
 _SIGNATURES = {
     "rtf": rb"(\xef\xbb\xbf)?\s*\{\\rtf",
+    "mobi": rb".{60}(BOOKMOBI|TEXtREAd)",
+    "kfx": rb"CONT\x02\x00|TPZ[0-3][\x00-\x1f]",
     "djvu": rb"AT&TFORM",
     "archive": rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|.{257}ustar[ \x00]",
     "image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF.{4}WEBP",
@@ -17,13 +20,20 @@ _SIGNATURES = {
     "pdf": rb"\s*%PDF-|.{0,1024}%PDF-\d\.\d\s++(%[^\r\n]*+\s++)*+\d+ \d+ obj",
 }
 _ZIP_MEMBERS = {
-    "META-INF/container.xml": "epub",
-    "word/document.xml": "docx",
-    "ppt/presentation.xml": "pptx",
-    "xl/workbook.xml": "xlsx",
-    "content.xml": "odt",
+    r"meta-inf/container\.xml": "epub",
+    r"word/document\d*\.xml": "docx",
+    r"ppt/presentation\.xml": "pptx",
+    r"xl/workbook\.xml": "xlsx",
+    r"xl/workbook\.bin": "xlsb",
+    r"content\.xml": "odt",
 }
-_OLE_STREAMS = {"WordDocument": "doc", "PowerPoint Document": "ppt", "Workbook": "xls"}
+_OPEN_DOCUMENTS = {b"spreadsheet": "ods", b"presentation": "odp"}
+_OLE_STREAMS = {
+    "WordDocument": "doc",
+    "PowerPoint Document": "ppt",
+    "Workbook": "xls",
+    "Book": "xls",
+}
 _PROLOG = r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
 _MARKUP = {
     "html": _PROLOG + r"<(!doctype\s+html|html|head|body)[\s>]",
@@ -48,49 +58,49 @@ def _binary_format(path: Path, head: bytes, named: str | None) -> str | None:
         return _zip_format(path, named)
     if head.startswith(b"\xd0\xcf\x11\xe0"):
         return _office_format(path)
-    if head[60:68] in (b"BOOKMOBI", b"TEXtREAd") or head.startswith(b"\xeaDRMION"):
-        _refuse_kindle_drm(path, head)
-        return "mobi"
+    if head.startswith(b"\xeaDRMION"):
+        raise FormatError("drm", "This Kindle book is protected by DRM, so it cannot be read.")
     return next((key for key, sign in _SIGNATURES.items() if re.match(sign, head, re.DOTALL)), None)
 
 
 def _zip_format(path: Path, named: str | None) -> str:
     try:
-        with zipfile.ZipFile(path) as archive:
-            names = archive.namelist()
+        with zipfile.ZipFile(path) as file:
+            archive = Archive(file)
+            names = [name.lower().replace("\\", "/") for name in archive.names()]
+            for member, key in _ZIP_MEMBERS.items():
+                if any(re.fullmatch(member, name) for name in names):
+                    return _open_document_format(archive) if key == "odt" else key
+            if len(fiction_books(file)) == 1:
+                return "fb2"
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise FormatError(
             "corrupt", "The file is damaged or cut short. Download or copy it again."
         ) from error
-    for member, key in _ZIP_MEMBERS.items():
-        if member in names:
-            return key
-    has_package = any(name.lower().endswith(".opf") for name in names)
+    has_package = any(name.endswith(".opf") for name in names)
     return "epub" if has_package and named == "epub" else "archive"
 
 
+def fiction_books(file: zipfile.ZipFile) -> list[str]:
+    names = (name for name in file.namelist() if not name.startswith("__MACOSX/"))
+    return [name for name in names if name.lower().endswith(".fb2")]
+
+
+def _open_document_format(archive: Archive) -> str:
+    media_type = archive.read("mimetype") if archive.size("mimetype") else b""
+    return next((key for word, key in _OPEN_DOCUMENTS.items() if word in media_type), "odt")
+
+
 def _office_format(path: Path) -> str:
-    import mmap
+    from desktop.formats.compound import stream_names
 
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        if data.find("EncryptedPackage".encode("utf-16-le")) >= 0:
-            raise FormatError(
-                "password",
-                "This Office document is protected by a password. Open it and save it as PDF.",
-            )
-        for stream, key in _OLE_STREAMS.items():
-            if data.find(stream.encode("utf-16-le")) >= 0:
-                return key
+    streams = stream_names(path)
+    if "encryptedpackage" in streams:
+        raise office_password()
+    for stream, key in _OLE_STREAMS.items():
+        if stream.lower() in streams:
+            return key
     raise FormatError("unsupported", "This is not a kind of file that Shuwen reads.")
-
-
-def _refuse_kindle_drm(path: Path, head: bytes) -> None:
-    first_record = int.from_bytes(head[78:82], "big")
-    with path.open("rb") as file:
-        file.seek(first_record + 12)
-        encryption = int.from_bytes(file.read(2), "big")
-    if head.startswith(b"\xeaDRMION") or encryption in (1, 2):
-        raise FormatError("drm", "This Kindle book is protected by DRM, so it cannot be read.")
 
 
 def _text_format(head: bytes, named: str | None) -> str:
@@ -102,6 +112,11 @@ def _text_format(head: bytes, named: str | None) -> str:
         # Most often a failed download: a sign-in page or an error under the book's name.
         actual = f"it is {FORMATS[found].label}" if found else "it is damaged or misnamed"
         raise FormatError("corrupt", f"This is not {FORMATS[named].label}: {actual}.")
+    if named == "xls" and found in (None, "html"):
+        # Many programs export a web page or delimited text under this name, and Excel opens it.
+        return "html" if found or "<table" in start.lower() else "csv"
+    if found == "xml" and named == "fb2":
+        return "fb2"
     if found and not (found == "xml" and named == "html"):
         return found
     return named if named in _TEXT_FORMATS else "text"

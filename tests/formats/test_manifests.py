@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from desktop.formats import SUFFIXES, FormatError, ReadOptions, read
+from desktop.formats import FormatError, ReadOptions, libreoffice, read
 from tests.formats.samples import assert_well_formed
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
@@ -24,14 +24,11 @@ def squeezed(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).split())
 
 
-def expected_refusal(path: Path, entry: dict) -> str | None:
-    is_read = path.suffix in SUFFIXES and not entry.get("needs_ocr")
-    return entry["expect_refusal"] or (None if is_read else "unsupported")
-
-
 @pytest.mark.parametrize(("path", "entry"), ENTRIES)
 def test_manifest_line_holds(path: Path, entry: dict) -> None:
-    if cause := expected_refusal(path, entry):
+    if path.suffix == ".doc" and not libreoffice.find():
+        pytest.skip("LibreOffice is not installed")
+    if cause := entry["expect_refusal"]:
         with pytest.raises(FormatError) as caught:
             read(path)
         assert caught.value.cause == cause

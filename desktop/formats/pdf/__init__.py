@@ -1,4 +1,4 @@
-"""PDF with a text layer."""
+"""PDF, by its text layer or by OCR."""
 
 from desktop.formats.pdf.reader import read
 

@@ -15,14 +15,14 @@ from desktop.formats.pdf.source import Fault, Source, load
 from desktop.formats.sections import with_numbered_chapters
 
 _WARNINGS: dict[Fault, str] = {
-    "picture": "Left out, being pictures with no text layer",
-    "nonsense": "Left out, as their text layer decodes to nonsense",
+    "picture": "Left out, being pictures whose text OCR cannot make out",
+    "nonsense": "Left out, as their text layer decodes to nonsense and OCR cannot make them out",
     "damaged": "Left out, being damaged",
 }
-_OCR = "Shuwen cannot read text from pictures: run it through an OCR program and add the result."
+_OCR = "It reads printed Chinese and English."
 _REFUSALS: dict[Fault, str] = {
-    "picture": f"This PDF is a scan, with no text layer. {_OCR}",
-    "nonsense": f"The text layer of this PDF decodes to nonsense. {_OCR}",
+    "picture": f"This PDF is a scan whose text OCR cannot make out. {_OCR}",
+    "nonsense": f"This PDF's text layer decodes to nonsense, and OCR cannot make it out. {_OCR}",
     "damaged": "The PDF is damaged: none of its pages can be read.",
 }
 _RANGES_SHOWN = 12

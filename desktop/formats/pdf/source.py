@@ -1,10 +1,9 @@
 """Everything that is taken from a PDF file, in one pass."""
 
-import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +13,7 @@ import pypdfium2.raw as raw
 from desktop.formats import limits
 from desktop.formats.document import FormatError
 from desktop.formats.draft import Heading
+from desktop.formats.metadata import Metadata, plausible
 from desktop.formats.options import ReadOptions
 from desktop.formats.pdf.headings import Bookmark
 from desktop.formats.pdf.legibility import is_nonsense
@@ -28,17 +28,13 @@ _STAMP_LENGTH = 60
 """A scan may carry this much real text: a page number, or the scanner's name."""
 _OUTLINED_TEXT_OBJECTS = 200
 _OUTLINE_DEPTH = 15
-_NOT_A_TITLE = re.compile(
-    r"^(untitled|unknown|无标题|未命名|microsoft (word|powerpoint) - |powerpoint )"
-    r"|\.(docx?|pdf|dvi|tex|indd|qxd|rtf|txt|pptx?|odt|wps|e?ps)$|^[\W\d_]{5,}$|\ufffd",
-    re.IGNORECASE,
-)
-_NOT_AN_AUTHOR = re.compile(r"unknown|admin(istrator)?|user|owner|微软用户|windows ?用户", re.I)
+_SHARE = 0.95
+"""The part of the progress that the pages fill. Laying them out fills the rest."""
 
 
 @dataclass(frozen=True)
 class Source:
-    """`faults` holds the pages whose text could not be had, by number."""
+    """`faults` holds the pages whose text could not be had, even by OCR, by number."""
 
     pages: tuple[PageText, ...]
     faults: dict[int, Fault]
@@ -50,19 +46,17 @@ class Source:
 
 def load(path: Path, options: ReadOptions) -> Source:
     with _PDFIUM, closing(_open(path, options.password)) as document:
-        if len(document) > limits.PAGES:
-            raise FormatError(
-                "limit", f"The PDF has more pages than the limit of {limits.PAGES:,}. Split it up."
-            )
-        pages, faults = _pages(document, options)
-        title, author = (_metadata(document, key) for key in ("Title", "Author"))
+        limits.check_count(len(document), limits.PAGES, "pages")
+        layers = _text_layers(document, options)
+        found = _with_ocr(document, path, layers, options)
+        metadata = plausible(Metadata(_metadata(document, "Title"), _metadata(document, "Author")))
         return Source(
-            pages,
-            faults,
+            pages=tuple(page for page in found.values() if isinstance(page, PageText)),
+            faults={n: page for n, page in found.items() if not isinstance(page, PageText)},
             outline=tuple(_outline(document)),
-            title="" if _NOT_A_TITLE.search(title) else title,
-            author="" if _NOT_AN_AUTHOR.fullmatch(author) else author,
-            cover=_cover(document) if faults.get(1) == "picture" else None,
+            title=metadata.title,
+            author=metadata.author,
+            cover=_cover(document) if layers.get(1) == "picture" else None,
         )
 
 
@@ -91,22 +85,43 @@ def _open_without_password(path: Path) -> pdfium.PdfDocument:
         raise FormatError("password", "That password does not open this PDF.") from error
 
 
-def _pages(
-    document: pdfium.PdfDocument, options: ReadOptions
-) -> tuple[tuple[PageText, ...], dict[int, Fault]]:
-    pages: list[PageText] = []
-    faults: dict[int, Fault] = {}
-    length = 0
+def _text_layers(document: pdfium.PdfDocument, options: ReadOptions) -> dict[int, PageText | Fault]:
+    """Progress counts finished pages, so those left for OCR keep their share of it."""
+    found: dict[int, PageText | Fault] = {}
+    length = finished = 0
     for number in range(1, len(document) + 1):
-        options.report(0.95 * number / len(document))
-        found = _page(document, number)
-        if isinstance(found, PageText):
-            pages.append(found)
-            length += sum(len(span.text) for span in found.spans)
+        options.report(_SHARE * finished / len(document))
+        page = found[number] = _page(document, number)
+        if isinstance(page, PageText):
+            finished += 1
+            length += sum(len(span.text) for span in page.spans)
             limits.check_size(length, limits.TEXT_BYTES, "The text")
-        else:
-            faults[number] = found
-    return tuple(pages), faults
+    return found
+
+
+def _with_ocr(
+    document: pdfium.PdfDocument,
+    path: Path,
+    layers: dict[int, PageText | Fault],
+    options: ReadOptions,
+) -> dict[int, PageText | Fault]:
+    if not (wanted := [n for n, page in layers.items() if page in ("picture", "nonsense")]):
+        return layers
+    from desktop.formats.pdf.scans import Scanner, with_even_sizes
+
+    scanner = Scanner(document, path, options.checkpoint)
+    progress = replace(options, progress=lambda fraction: options.report(_SHARE * fraction))
+    found, scans = dict(layers), []
+    for finished, number in enumerate(wanted, start=len(layers) - len(wanted)):
+        try:
+            scan = scanner.read(number, progress.part(finished, len(layers)))
+        except pdfium.PdfiumError:
+            found[number] = "damaged"
+            continue
+        if scan and (scan.spans or layers[number] == "picture"):
+            scans.append(scan)
+    others = [page for page in layers.values() if isinstance(page, PageText)]
+    return found | {scan.number: scan for scan in with_even_sizes(scans, others)}
 
 
 def _page(document: pdfium.PdfDocument, number: int) -> PageText | Fault:

@@ -1,0 +1,5 @@
+"""Word documents."""
+
+from desktop.formats.docx.reader import read
+
+__all__ = ["read"]

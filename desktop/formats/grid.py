@@ -1,0 +1,22 @@
+"""A table inside a document, as lines of text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from desktop.formats.draft import LINE, PARAGRAPH, Block
+
+_LAYOUT_CELL_LENGTH = 600
+
+Cell = Sequence[Block]
+
+
+def table_blocks(rows: Iterable[Sequence[Cell]]) -> Iterator[Block]:
+    """A line for each row. A row that only frames prose gives its paragraphs as they are."""
+    joint = PARAGRAPH
+    for row in rows:
+        texts = [" ".join(" ".join(block.text for block in cell).split()) for cell in row]
+        if len(row) == 1 or any(len(text) > _LAYOUT_CELL_LENGTH for text in texts):
+            yield from (block for cell in row for block in cell)
+            joint = PARAGRAPH
+        elif any(texts):
+            yield Block(" | ".join(texts), joint=joint)
+            joint = LINE

@@ -1,0 +1,113 @@
+"""From a Kindle book's records to a draft."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import Path
+
+from desktop.formats import limits
+from desktop.formats.contents import ContentsEntry, with_contents
+from desktop.formats.document import FormatError
+from desktop.formats.draft import Draft
+from desktop.formats.encoding import decode
+from desktop.formats.html_text import html_text
+from desktop.formats.kindle.compression import unpack_text
+from desktop.formats.kindle.header import Header, read_header
+from desktop.formats.kindle.layout import Layout, lay_out, outside_tags
+from desktop.formats.kindle.records import record, split_records
+from desktop.formats.markup import Element, empty, parse_html, text_of
+from desktop.formats.options import ReadOptions
+from desktop.formats.plain import text_draft
+from desktop.formats.sections import with_numbered_chapters
+
+_PICTURES = (b"\xff\xd8", b"\x89PNG", b"GIF8")
+_FILE_BREAK = "<!--end of file-->"
+
+
+def read(path: Path, options: ReadOptions) -> Draft:
+    records = split_records(path.read_bytes())
+    header = read_header(record(records, 0))
+    if header.is_encrypted:
+        raise FormatError("drm", "This Kindle book is protected by DRM, so it cannot be read.")
+    draft = _newest_edition(records, header, options)
+    return replace(
+        draft,
+        title=header.metadata.title or draft.title,
+        author=header.metadata.author or draft.author,
+        language=header.metadata.language or draft.language,
+        cover=_cover(records, header),
+    )
+
+
+def _newest_edition(records: Sequence[bytes], header: Header, options: ReadOptions) -> Draft:
+    """A combined file holds the book twice. The KF8 half has kept its headings and tables."""
+    if header.kf8_start and not header.is_kf8:
+        newer = records[header.kf8_start :]
+        try:
+            return _edition(newer, read_header(record(newer, 0)), options)
+        except FormatError as error:
+            if error.cause == "limit":
+                raise
+    return _edition(records, header, options)
+
+
+def _edition(records: Sequence[bytes], header: Header, options: ReadOptions) -> Draft:
+    text = unpack_text(records, header, options.part(0, 2).report)
+    if text.startswith(b"%MOP"):
+        message = "This is a Kindle Print Replica, which Shuwen does not read. Convert it to PDF."
+        raise FormatError("unsupported", message)
+    if b"</" not in text and b"<p" not in text.lower():
+        return text_draft(decode(text, options.encoding), options.part(1, 2))
+    files, contents = _with_anchors(lay_out(text, records, header))
+    limits.check_count(len(files), limits.ARCHIVE_ENTRIES, "parts")
+    # Decoded as one: a short file gives too little to go on, and old books mislabel GBK.
+    joined = _FILE_BREAK.encode().join(files).replace(b"\0", b"")
+    decoded = decode(joined, options.encoding, header.encoding)
+    chapters = {
+        str(index): html_text(_parsed(file), options.part(1, 2).part(index, len(files)).report)
+        for index, file in enumerate(decoded.text.split(_FILE_BREAK))
+    }
+    blocks = with_numbered_chapters(with_contents(chapters, contents))
+    return Draft(blocks, warnings=decoded.warnings)
+
+
+def _parsed(file: str) -> Element:
+    """MOBI has lost the markup of a link to a note, which is known only by its raised number."""
+    root = parse_html(file)
+    for link in root.findall(".//a[@filepos]"):
+        is_raised = link.find(".//sup") is not None or any(True for _ in link.iterancestors("sup"))
+        if is_raised and text_of(link).strip("[]").isdecimal():
+            empty(link)
+    return root
+
+
+def _with_anchors(layout: Layout) -> tuple[list[bytes], list[ContentsEntry]]:
+    """The contents point at bytes. An anchor at each place outlasts decoding and parsing."""
+    starts = [0, *accumulate(map(len, layout.files))]
+    places: defaultdict[int, set[int]] = defaultdict(set)
+    contents = []
+    for target in sorted(layout.targets, key=lambda t: (t.position, t.heading.level)):
+        index = bisect_right(starts, target.position) - 1
+        if index < len(layout.files):
+            place = outside_tags(layout.files[index], target.position - starts[index])
+            places[index].add(place)
+            contents.append(ContentsEntry(target.heading, str(index), f"byte-{place}"))
+    return [_anchored(file, places[index]) for index, file in enumerate(layout.files)], contents
+
+
+def _anchored(file: bytes, places: set[int]) -> bytes:
+    parts: list[bytes] = []
+    start = 0
+    for place in sorted(places):
+        parts += (file[start:place], b'<span id="byte-%d"></span>' % place)
+        start = place
+    return b"".join([*parts, file[start:]])
+
+
+def _cover(records: Sequence[bytes], header: Header) -> bytes | None:
+    if header.cover is None or header.cover >= len(records):
+        return None
+    data = records[header.cover]
+    return data if data.startswith(_PICTURES) and len(data) <= limits.COVER_BYTES else None

@@ -1,0 +1,105 @@
+"""Runs LibreOffice on a profile of its own, apart from any copy that the user has open."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from desktop.formats import limits
+from desktop.formats.document import FormatError
+
+_SETTINGS = (
+    ("Office.Common/Security/Scripting", "DisableMacrosExecution", "true"),
+    ("Office.Common/Security/Scripting", "MacroSecurityLevel", "3"),
+    ("Office.Common/Security/Scripting", "DisableActiveContent", "true"),
+    ("Office.Common/Security/Scripting", "BlockUntrustedRefererLinks", "true"),
+    ("Office.Writer/Content/Update", "Link", "2"),  # Never.
+    ("Office.Writer/Content/Update", "Field", "false"),
+    ("Office.Writer/Content/Update", "Chart", "false"),
+)
+
+
+def find() -> Path | None:
+    """Its installers for Windows and macOS leave it off the PATH."""
+    on_path = filter(None, map(shutil.which, ("soffice", "libreoffice")))
+    candidates = [*map(Path, on_path), *_usual_places(sys.platform)]
+    return next((path for path in candidates if path.is_file()), None)
+
+
+def _usual_places(platform: str) -> list[Path]:
+    if platform == "win32":
+        roots = map(os.environ.get, ("PROGRAMFILES", "PROGRAMW6432", "PROGRAMFILES(X86)"))
+        return [Path(root, "LibreOffice/program/soffice.exe") for root in roots if root]
+    if platform == "darwin":
+        inside = "Applications/LibreOffice.app/Contents/MacOS/soffice"
+        return [Path("/", inside), Path.home() / inside]
+    return sorted(Path("/opt").glob("libreoffice*/program/soffice"), reverse=True)
+
+
+def convert_to_docx(program: Path, source: Path, report: Callable[[float], None]) -> Path | None:
+    """Writes in the folder of `source`, which must be a scratch one. None if nothing came of it."""
+    folder = source.parent
+    command = [
+        str(program),
+        f"-env:UserInstallation={_make_profile(folder / 'profile').as_uri()}",
+        *("--headless", "--norestore", "--nolockcheck"),
+        *("--convert-to", "docx:MS Word 2007 XML", "--outdir", str(folder), str(source)),
+    ]
+    quiet = subprocess.DEVNULL
+    no_window = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+    with subprocess.Popen(
+        command, stdin=quiet, stdout=quiet, stderr=quiet, creationflags=no_window
+    ) as process:
+        try:
+            _wait(process, report)
+        finally:
+            _kill(process)
+    result = source.with_suffix(".docx")
+    return result if result.exists() else None
+
+
+def _make_profile(folder: Path) -> Path:
+    items = "".join(
+        f'<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}" oor:op="fuse">'
+        f"<value>{value}</value></prop></item>"
+        for path, name, value in _SETTINGS
+    )
+    (folder / "user").mkdir(parents=True)
+    (folder / "user/registrymodifications.xcu").write_text(
+        f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>',
+        encoding="utf-8",
+    )
+    return folder.resolve()
+
+
+def _wait(process: subprocess.Popen[bytes], report: Callable[[float], None]) -> None:
+    start = time.monotonic()
+    while (spent := time.monotonic() - start) < limits.CONVERSION_SECONDS:
+        report(spent / limits.CONVERSION_SECONDS)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(0.25)
+            return
+    raise FormatError(
+        "limit",
+        f"LibreOffice took more than {limits.CONVERSION_SECONDS} seconds over the document. "
+        "Save it as DOCX and add that.",
+    )
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """With its descendants: `soffice` only starts the real program."""
+    if process.poll() is not None:
+        return
+    family = []
+    with suppress(psutil.Error):
+        family = psutil.Process(process.pid).children(recursive=True)
+    process.kill()
+    for member in family:
+        with suppress(psutil.Error):
+            member.kill()

@@ -1,0 +1,1 @@
+"""Reads Chinese and English from pictures of pages, offline."""

@@ -1,0 +1,123 @@
+"""RapidOCR, on the models inside its wheel."""
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from desktop.formats.document import FormatError
+
+Picture = NDArray[np.uint8]
+Point = tuple[float, float]
+
+LONGEST_SIDE = 2000
+"""In pixels: 170 dpi on A4. RapidOCR shrinks anything larger."""
+_MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
+_LINES_AT_ONCE = 6
+_SURE = 0.85
+"""The mean confidence of lines that are the right way up is above 0.95; upside down, under 0.7."""
+_UPRIGHT_RATIO = 1.5
+"""RapidOCR lays a box on its side when it is this much taller than wide."""
+
+
+@dataclass(frozen=True)
+class Box:
+    """A line of text. `angle` is the way that it runs, in radians clockwise from rightwards."""
+
+    text: str
+    confidence: float
+    centre: Point
+    length: float
+    height: float
+    angle: float
+
+
+def recognise(picture: Picture, report: Callable[[float], None]) -> list[Box]:
+    engine = _engine()
+    from rapidocr.utils.process_img import get_rotate_crop_image
+
+    found = engine(picture, use_det=True, use_cls=False, use_rec=False).boxes
+    if found is None:
+        return []
+    outlines = [np.asarray(outline, dtype=np.float32) for outline in found]
+    pieces = [(outline, get_rotate_crop_image(picture, outline.copy())) for outline in outlines]
+    # Longest first: lines of like length share a batch, and the first batch shows which way is up.
+    pieces.sort(key=lambda piece: -piece[1].shape[1] / max(1, piece[1].shape[0]))
+    boxes: list[Box] = []
+    flipped = False
+    for start in range(0, len(pieces), _LINES_AT_ONCE):
+        report(start / len(pieces))
+        batch = pieces[start : start + _LINES_AT_ONCE]
+        lines = _read_lines(batch, flipped)
+        if not start and _confidence(lines) < _SURE:
+            turned = _read_lines(batch, flipped=True)
+            if flipped := _confidence(turned) > max(_SURE, _confidence(lines) + 0.1):
+                lines = turned
+        boxes += lines
+    return [box for box in boxes if box.text]
+
+
+def _confidence(boxes: Sequence[Box]) -> float:
+    return fmean(box.confidence for box in boxes)
+
+
+def _read_lines(pieces: Sequence[tuple[NDArray[np.float32], Picture]], flipped: bool) -> list[Box]:
+    crops = [np.ascontiguousarray(crop[::-1, ::-1]) if flipped else crop for _, crop in pieces]
+    result = _engine().recognize_txt(crops)
+    return [
+        _box(text.strip(), float(score), outline, flipped)
+        for (outline, _), text, score in zip(pieces, result.txts, result.scores, strict=True)
+    ]
+
+
+def _box(text: str, confidence: float, corners: NDArray[np.float32], flipped: bool) -> Box:
+    along, across = corners[1] - corners[0], corners[3] - corners[0]
+    if math.hypot(*across) >= _UPRIGHT_RATIO * math.hypot(*along):
+        along, across = across, along
+    x, y = corners.mean(axis=0)
+    angle = math.atan2(along[1], along[0]) + math.pi * flipped
+    return Box(
+        text, confidence, (float(x), float(y)), math.hypot(*along), math.hypot(*across), angle
+    )
+
+
+@cache
+def _engine() -> Any:
+    """A model that is given by its path is never downloaded."""
+    rapidocr = _import_rapidocr()
+    folder = Path(rapidocr.__file__).with_name("models")
+    models = {f"{task}.model_path": str(folder / name) for task, name in _MODELS.items()}
+    if not all(Path(path).is_file() for path in models.values()):
+        raise _not_installed("its models are missing")
+    settings = {"Global.log_level": "critical", "Global.max_side_len": LONGEST_SIDE}
+    return rapidocr.RapidOCR(params={**models, **settings, "Global.use_cls": False})
+
+
+def _import_rapidocr() -> Any:
+    """OpenCV points the library path, and in its desktop build Qt's plugins, at its own copies."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    before = dict(os.environ)
+    try:
+        import onnxruntime
+        import rapidocr.main
+    except ImportError as error:
+        raise _not_installed(str(error)) from error
+    finally:
+        for name in os.environ.keys() - before.keys():
+            del os.environ[name]
+        os.environ.update({k: v for k, v in before.items() if os.environ.get(k) != v})
+    onnxruntime.disable_telemetry_events()
+    return rapidocr
+
+
+def _not_installed(reason: str) -> FormatError:
+    return FormatError(
+        "unsupported", f"This PDF needs OCR, which cannot start: {reason}. Install Shuwen again."
+    )

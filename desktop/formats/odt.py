@@ -1,0 +1,152 @@
+"""OpenDocument text. Its elements are renamed to those of HTML, and laid out as a page is."""
+
+import zipfile
+from pathlib import Path
+
+from lxml import etree
+
+from desktop.formats import limits
+from desktop.formats.archive import Archive
+from desktop.formats.document import FormatError, office_password
+from desktop.formats.draft import Draft
+from desktop.formats.html_text import html_text
+from desktop.formats.markup import (
+    Element,
+    attribute,
+    child,
+    empty,
+    find_all,
+    local_name,
+    number,
+    parse_xml,
+    text_of,
+)
+from desktop.formats.metadata import Metadata, dublin_core, plausible
+from desktop.formats.options import ReadOptions
+from desktop.formats.sections import with_numbered_chapters
+from desktop.formats.styles import heading_level, is_title
+
+_TAGS = {
+    "p": "p",
+    "line-break": "br",
+    "list": "ul",
+    "list-item": "li",
+    "table": "table",
+    "table-row": "tr",
+    "table-cell": "td",
+    "covered-table-cell": "td",
+    "note-body": "div",
+    "text-box": "div",
+}
+_NOT_TEXT = frozenset({
+    "tracked-changes", "note-citation", "ruby-text", "creator", "date", "creator-initials",
+    "title", "desc", "binary-data", "forms", "index-title-template", "script", "number",
+})  # fmt: skip
+_ASIDES = ("note-body", "annotation", "text-box", "custom-shape")
+_DEEPEST_HEADING = 6
+_MANIFEST = "META-INF/manifest.xml"
+
+
+def read(path: Path, options: ReadOptions) -> Draft:
+    with zipfile.ZipFile(path) as file:
+        archive = Archive(file)
+        total = sum(map(archive.size, ("content.xml", "styles.xml", "meta.xml")))
+        limits.check_size(total, limits.TEXT_BYTES, "The unpacked text")
+        if archive.size(_MANIFEST) and b"encryption-data" in archive.read(_MANIFEST):
+            raise office_password()
+        root = parse_xml(archive.read("content.xml"))
+        shared = _optional(archive, "styles.xml")
+        metadata = _metadata(_optional(archive, "meta.xml"))
+        cover = archive.picture("Thumbnails/thumbnail.png")
+    if (body := child(root, "body")) is None:
+        raise FormatError("corrupt", "The document is damaged: its text is missing.")
+    styles = _Styles(shared, root)
+    titles = (text_of(p) for p in find_all(body, "p") if is_title(styles.name(p)))
+    title = metadata.title or next(filter(None, titles), "")
+    _to_html(body, styles)
+    return Draft(
+        with_numbered_chapters(html_text(body, options.report).blocks),
+        title=title,
+        author=metadata.author,
+        language=metadata.language,
+        cover=cover,
+    )
+
+
+def _optional(archive: Archive, name: str) -> Element:
+    return parse_xml(archive.read(name)) if archive.size(name) else etree.Element("absent")
+
+
+def _metadata(root: Element) -> Metadata:
+    """Here dc:creator is whoever saved the file last."""
+    found = dublin_core(root)
+    first = next(filter(None, map(text_of, find_all(root, "initial-creator"))), found.author)
+    return plausible(Metadata(found.title, first, found.language))
+
+
+class _Styles:
+    def __init__(self, shared: Element, content: Element) -> None:
+        # Direct formatting makes an automatic style, whose parent is the one that was chosen.
+        self._chosen = {
+            attribute(style, "name"): attribute(style, "parent-style-name")
+            for style in find_all(content, "style")
+        }
+        self._numbered = {
+            (attribute(style, "name"), number(level, "level"))
+            for style in find_all(shared, "list-style") + find_all(content, "list-style")
+            for level in style
+            if attribute(level, "num-format")
+        }
+
+    def name(self, paragraph: Element) -> str:
+        own = attribute(paragraph, "style-name")
+        return (self._chosen.get(own) or own).replace("_20_", " ")
+
+    def is_numbered(self, items: Element) -> bool:
+        lists = [items, *(e for e in items.iterancestors() if local_name(e) == "list")]
+        name = next(filter(None, (attribute(e, "style-name") for e in lists)), "")
+        return (name, len(lists)) in self._numbered
+
+
+def _to_html(body: Element, styles: _Styles) -> None:
+    for element in list(body.iter()):
+        name = local_name(element)
+        # In running text the same names are fields, which show the title or the date.
+        if name in _NOT_TEXT and not (name in ("title", "date", "creator") and _is_field(element)):
+            empty(element)
+        elif name in ("s", "tab"):
+            element.text = " "
+    # From the last to the first, so that each lands before those that were moved earlier.
+    for aside in reversed([e for e in body.iter() if local_name(e) in _ASIDES]):
+        _move_after_paragraph(aside)
+    for element, tag in [(element, _tag(element, styles)) for element in body.iter()]:
+        element.tag = tag
+        element.attrib.clear()
+    for paragraph in body.iterfind(".//li/p"):
+        paragraph.tag = "dd"
+
+
+def _is_field(element: Element) -> bool:
+    return ":text:" in str(element.tag)
+
+
+def _move_after_paragraph(aside: Element) -> None:
+    """A note or a text box would otherwise cut its sentence in two."""
+    paragraph = next((e for e in aside.iterancestors() if local_name(e) in ("p", "h")), None)
+    if paragraph is not None:
+        moved = etree.Element("text-box")
+        moved.extend(list(aside))
+        paragraph.addnext(moved)
+
+
+def _tag(element: Element, styles: _Styles) -> str:
+    name = local_name(element)
+    if name == "h":
+        level = max(1, number(element, "outline-level"))
+    else:
+        level = heading_level(styles.name(element)) if name == "p" else 0
+    if level:
+        return f"h{min(level, _DEEPEST_HEADING)}"
+    if name == "list" and styles.is_numbered(element):
+        return "ol"
+    return _TAGS.get(name, "span")

@@ -1,0 +1,1 @@
+"""CSV, TSV, XLSX and XLS: typed tables, and their rows as text."""

@@ -1,0 +1,186 @@
+"""Gives each column its type. A column that could be read in two ways stays text."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from desktop.formats.document import ColumnType, Value
+from desktop.formats.tables.cells import Cell, is_missing, kind, spelled
+from desktop.formats.tables.dates import Order, lacks_century, parse_date
+from desktop.formats.tables.numbers import (
+    EXACT_INTEGERS,
+    Amount,
+    DecimalMark,
+    is_identifier,
+    parse_amount,
+)
+
+_MARKS: tuple[DecimalMark, ...] = (".", ",")
+_ORDERS: tuple[Order, ...] = ("day first", "month first")
+_DATE_NAME = re.compile(r"\b(date|datum|day)\b|_date|date_|\b(on|at)$|日期|时间", re.IGNORECASE)
+_SERIAL_DAYS = range(20_000, 60_000)
+"""Excel's numbers for the days from 1954 to 2064."""
+_SAMPLE = 200
+_AS_ISO = "Write the dates like 2024-01-31."
+
+_Rule = TypeVar("_Rule")
+_Parsed = TypeVar("_Parsed")
+
+
+@dataclass(frozen=True)
+class Typed:
+    """`doubt` says why a column that looks like numbers or dates is text, and what to do."""
+
+    type: ColumnType
+    values: Sequence[Value]
+    unit: str = ""
+    doubt: str = ""
+
+
+@dataclass(frozen=True)
+class _Readings(Generic[_Rule, _Parsed]):
+    """A column's distinct values, under each rule that fits them all."""
+
+    by_rule: dict[_Rule, dict[Cell, _Parsed]]
+
+    def disputed(self) -> Cell | None:
+        first, *others = self.by_rule.values()
+        return next((c for other in others for c in first if first[c] != other[c]), None)
+
+    def choose(self, rule: _Rule | None) -> dict[Cell, _Parsed] | None:
+        if self.disputed() is None:
+            return next(iter(self.by_rule.values()))
+        return None if rule is None else self.by_rule[rule]
+
+
+def type_columns(
+    names: Sequence[str],
+    columns: Sequence[Sequence[Cell]],
+    usual_mark: DecimalMark | None,
+    report: Callable[[float], None],
+) -> list[Typed]:
+    """What one column shows of the file's spelling settles the others."""
+    numbers: list[_Readings[DecimalMark, Amount]] = []
+    dates: list[_Readings[Order, str]] = []
+    for index, column in enumerate(columns):
+        report(index / len(columns))
+        cells = [cell for cell in dict.fromkeys(column) if not is_missing(cell)]
+        numbers.append(_read(cells, _MARKS, _amount))
+        dates.append(_read(cells, _ORDERS, _date))
+    mark, order = _shown(numbers, usual_mark), _shown(dates, None)
+    return [
+        _numbers(name, column, as_numbers, mark)
+        if as_numbers.by_rule
+        else _dates(column, as_dates, order)
+        if as_dates.by_rule
+        else _text(column, _near_miss(column))
+        for name, column, as_numbers, as_dates in zip(names, columns, numbers, dates, strict=True)
+    ]
+
+
+def _amount(cell: Cell, mark: DecimalMark) -> Amount | None:
+    if isinstance(cell, str):
+        return None if is_identifier(cell) else parse_amount(cell, mark)
+    return Amount(cell)
+
+
+def _date(cell: Cell, order: Order) -> str | None:
+    return parse_date(cell, order) if isinstance(cell, str) else None
+
+
+def _read(
+    cells: list[Cell], rules: Sequence[_Rule], parse: Callable[[Cell, _Rule], _Parsed | None]
+) -> _Readings[_Rule, _Parsed]:
+    by_rule = {}
+    for rule in rules if cells else ():
+        parsed = {}
+        for cell in cells:
+            if (value := parse(cell, rule)) is None:
+                break
+            parsed[cell] = value
+        else:
+            by_rule[rule] = parsed
+    return _Readings(by_rule)
+
+
+def _shown(columns: Sequence[_Readings[_Rule, _Parsed]], usual: _Rule | None) -> _Rule | None:
+    rules = {rule for column in columns if len(column.by_rule) == 1 for rule in column.by_rule}
+    return rules.pop() if len(rules) == 1 else usual
+
+
+def _numbers(
+    name: str,
+    column: Sequence[Cell],
+    found: _Readings[DecimalMark, Amount],
+    mark: DecimalMark | None,
+) -> Typed:
+    if (amounts := found.choose(mark)) is None:
+        doubt = (
+            f"{_quoted(found.disputed())} may have a decimal mark or a thousands separator. "
+            "Write the numbers with no thousands separators, and not with exactly three decimals."
+        )
+        return _text(column, doubt)
+    if doubt := _mixed_units(amounts) or _serial_days(name, amounts):
+        return _text(column, doubt)
+    is_whole = all(a.value.is_integer() and abs(a.value) < EXACT_INTEGERS for a in amounts.values())
+    values = {cell: int(a.value) if is_whole else a.value for cell, a in amounts.items()}
+    unit = max(amount.unit for amount in amounts.values())
+    return Typed("integer" if is_whole else "real", [values.get(cell) for cell in column], unit)
+
+
+def _mixed_units(amounts: Mapping[Cell, Amount]) -> str:
+    """Accounts put the currency on the first row alone, so a bare number goes with any."""
+    currencies = {amount.currency: cell for cell, amount in amounts.items() if amount.currency}
+    units = {amount.unit: cell for cell, amount in amounts.items() if amount.value or amount.unit}
+    for examples in (list(currencies.values()), list(units.values())):
+        if len(examples) > 1:
+            return (
+                f"{_quoted(examples[0])} and {_quoted(examples[1])} are not in one unit. "
+                "Put the units in a column of their own."
+            )
+    return ""
+
+
+def _serial_days(name: str, amounts: Mapping[Cell, Amount]) -> str:
+    if _DATE_NAME.search(name) and all(int(a.value) in _SERIAL_DAYS for a in amounts.values()):
+        return f"{_quoted(next(iter(amounts)))} may be a spreadsheet's number for a day. {_AS_ISO}"
+    return ""
+
+
+def _dates(column: Sequence[Cell], found: _Readings[Order, str], order: Order | None) -> Typed:
+    if (dates := found.choose(order)) is None:
+        doubt = f"{_quoted(found.disputed())} may have the day or the month first. {_AS_ISO}"
+        return _text(column, doubt)
+    return Typed("date", [dates.get(cell) for cell in column])
+
+
+def _text(column: Sequence[Cell], doubt: str) -> Typed:
+    return Typed("text", [spelled(cell) or None for cell in column], doubt=doubt)
+
+
+def _near_miss(column: Sequence[Cell]) -> str:
+    """Names the value that keeps a column of numbers or dates from being one."""
+    cells = [cell for cell in column if not is_missing(cell)]
+    sample = cells[:: len(cells) // _SAMPLE + 1]
+    if sample and all(lacks_century(spelled(cell)) for cell in sample):
+        return f"{_quoted(sample[0])} does not give the century. {_AS_ISO}"
+    kinds = list(map(kind, sample))
+    if 2 * kinds.count("date") > len(kinds):
+        odd = _odd_one(cells, _ORDERS, _date)
+        return f"{_quoted(odd)} is not a date like the others. Correct it or empty the cell."
+    if 2 * kinds.count("number") > len(kinds) and not any(is_identifier(spelled(c)) for c in cells):
+        odd = _odd_one(cells, _MARKS, _amount)
+        return f"{_quoted(odd)} is not a number like the others. Correct it or empty the cell."
+    return ""
+
+
+def _odd_one(
+    cells: list[Cell], rules: Sequence[_Rule], parse: Callable[[Cell, _Rule], _Parsed | None]
+) -> Cell:
+    failures = ([c for c in dict.fromkeys(cells) if parse(c, rule) is None] for rule in rules)
+    return min(failures, key=len)[0]
+
+
+def _quoted(cell: Cell | None) -> str:
+    return f'"{spelled("" if cell is None else cell)[:60]}"'

@@ -1,0 +1,234 @@
+"""Finds the tables in a sheet, and tells their headers and rows from titles and notes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from desktop.formats.lines import ends_sentence
+from desktop.formats.tables.cells import Kind, Row, filled, kind, spelled
+from desktop.formats.tables.numbers import UNIT
+
+_SAMPLE = 50
+_LABEL = re.compile(r".*[:：]|# .*")
+_NOTE = re.compile(
+    r"(sources?|notes?|(数据|资料)?来源|备?注|说明|制表人?) ?\d?[:：]|[*#]|```", re.I
+)
+_UNIT = re.compile(rf"[(\[（].{{1,20}}[)\]）]|{UNIT}|[A-Z]{{3}}|[$€£¥元]")
+_YEAR = re.compile(r"(1[5-9]|20)\d\d")
+
+
+@dataclass(frozen=True)
+class Region:
+    """A table with the notes around it. `names` is None where it has no header."""
+
+    above: Sequence[Row]
+    names: Sequence[str] | None = None
+    rows: Sequence[Row] = ()
+    below: Sequence[Row] = ()
+
+
+def regions(rows: Sequence[Row]) -> Iterator[Region]:
+    for start, end in pairwise([0, *_later_tables(rows), len(rows)]):
+        if any(map(filled, rows[start:end])):
+            yield _region(rows[start:end])
+
+
+def _later_tables(rows: Sequence[Row]) -> Iterator[int]:
+    """After an empty row, a table begins where words stand over what were columns of numbers."""
+    wide: list[Row] = []
+    gap = None
+    for index, row in enumerate(rows):
+        if not (cells := filled(row)):
+            gap = index if gap is None else gap
+        elif len(cells) > 1:
+            if (
+                gap is not None
+                and len(wide) > 2
+                and _is_new_header(row, wide, rows[index + 1 : index + 2])
+            ):
+                yield gap
+                wide = []
+            wide.append(row)
+            gap = None
+
+
+def _is_new_header(row: Row, before: Sequence[Row], after: Sequence[Row]) -> bool:
+    if row == before[0] or _is_label(row) or _has_values(row) or not any(map(_has_values, after)):
+        return False
+    return _words_over_values(row, before[-2:]) and _words_over_values(row, after)
+
+
+def _region(rows: Sequence[Row]) -> Region:
+    width = max(len(filled(row)) for row in rows)
+    if width == 1 and _is_prose(rows):
+        return Region(rows)
+    start = _first_row(rows, width)
+    end = _end(rows, start, width)
+    table = _without_empty_columns([row for row in rows[start:end] if filled(row)])
+    above, below = list(rows[:start]), rows[end:]
+    header, body = table[0], table[1:]
+    if _is_data(header, body[:_SAMPLE]):
+        return Region(above, None, table, below)
+    names = list(map(spelled, header))
+    if body and _is_second_header(header, body[0], body[1:_SAMPLE]):
+        above.append(header)
+        names, body = _grouped(names, list(map(spelled, body[0]))), body[1:]
+    if body and _is_units(body[0], body[1:_SAMPLE]):
+        names, body = list(map(with_unit, names, map(spelled, body[0]))), body[1:]
+    # Printed reports repeat the header on every page.
+    repeats = table[: len(table) - len(body)] if len(names) > 1 else []
+    return Region(above, names, [row for row in body if row not in repeats], below)
+
+
+def with_unit(name: str, unit: str) -> str:
+    unit = unit.strip("()[]（）")
+    is_there = re.search(rf"(?<![A-Za-z]){re.escape(unit)}(?![A-Za-z])", name)
+    return name if not unit or is_there else f"{name} ({unit})"
+
+
+def _is_prose(rows: Sequence[Row]) -> bool:
+    """A sheet of notes, as against a list of names or numbers."""
+    cells = [cell for row in rows for cell in filled(row)]
+    is_short = len(cells) < _SAMPLE and all(kind(cell) == "text" for cell in cells)
+    return len(cells) == 1 or (is_short and any(ends_sentence(spelled(cell)) for cell in cells))
+
+
+def _first_row(rows: Sequence[Row], width: int) -> int:
+    """Passes over titles, and over the details that an export puts in narrower rows."""
+    counts = [len(filled(row)) for row in rows[:_SAMPLE]]
+    for index, count in enumerate(counts):
+        if not count:
+            continue
+        row, later = rows[index], counts[index + 1 :]
+        widest = max(later, default=0)
+        gap_follows = 0 in later[: later.index(widest)] if later else False
+        if width == 1:
+            is_note = (
+                later[:1] == [0] and widest > 0 and index < 3 and _is_header(rows[index + 2 :])
+            )
+        elif count == 1:
+            is_note = not _is_lone_heading(row, rows[index + 1 : index + 2])
+        elif _is_label(row):
+            is_note = gap_follows or count < widest or _is_header(rows[index + 1 :])
+        else:
+            is_narrow = count < widest and _reach(row) < _reach(
+                rows[counts.index(widest, index + 1)]
+            )
+            is_note = (
+                is_narrow and (gap_follows or count == 2) and _header_follows(rows, index, counts)
+            )
+        if not is_note:
+            return index
+    return next(index for index, row in enumerate(rows) if len(filled(row)) >= min(2, width))
+
+
+def _header_follows(rows: Sequence[Row], index: int, counts: list[int]) -> bool:
+    """Whether the next row that is wider names columns, rather than being one with extra cells."""
+    wider = next(n for n in range(index + 1, len(counts)) if counts[n] > counts[index])
+    if _is_header(rows[wider:]):
+        return True
+    later = [count for count in counts[wider:] if count]
+    is_usual = later.count(counts[wider]) > len(later) / 2
+    return is_usual and (not counts[wider - 1] or not _has_values(rows[wider]))
+
+
+def _is_header(rows: Sequence[Row]) -> bool:
+    return bool(rows) and not _has_values(rows[0]) and _words_over_values(rows[0], rows[1:_SAMPLE])
+
+
+def _is_lone_heading(row: Row, after: Sequence[Row]) -> bool:
+    """Such as the header ",Price", or one group's name over the last of the columns."""
+    return any(
+        _reach(row) > 1 + next(n for n, cell in enumerate(below) if cell != "")
+        and _has_values(below)
+        for below in after
+        if len(filled(below)) == 2
+    )
+
+
+def _reach(row: Row) -> int:
+    return max((index + 1 for index, cell in enumerate(row) if cell != ""), default=0)
+
+
+def _is_label(row: Row) -> bool:
+    """Such as "Exported:" with its value beside it."""
+    cells = list(map(spelled, filled(row)))
+    if all(cell.endswith((":", "：")) for cell in cells):
+        return False
+    return bool(_LABEL.fullmatch(cells[0])) and not cells[0].startswith("# of")
+
+
+def _end(rows: Sequence[Row], start: int, width: int) -> int:
+    """Lone cells at the foot are notes if they are set apart, or say that they are."""
+    end = len(rows)
+    for index in range(len(rows) - 1, start, -1):
+        cells = filled(rows[index])
+        if cells and _NOTE.match(spelled(cells[0])) and len(cells) < max(2, min(3, width)):
+            is_numbered = re.match(r"#\S", spelled(cells[0]))
+            end = end if is_numbered else index
+        elif len(cells) > 1 or (cells and (width == 1 or kind(cells[0]) != "text")):
+            break
+        elif not cells:
+            end = index
+    return end
+
+
+def _without_empty_columns(rows: list[Row]) -> list[Row]:
+    used = [n for n in range(len(rows[0])) if any(row[n] != "" for row in rows)]
+    return rows if len(used) == len(rows[0]) else [[row[n] for n in used] for row in rows]
+
+
+def _has_values(row: Row) -> bool:
+    return any(kind(cell) in ("number", "date") for cell in row)
+
+
+def _usual_kinds(rows: Sequence[Row]) -> list[Kind]:
+    counts = (Counter(kind(cell) for cell in column) for column in zip(*rows, strict=True))
+    return [max(count, key=lambda k: (k != "missing", count[k])) for count in counts]
+
+
+def _words_over_values(row: Row, rows: Sequence[Row]) -> bool:
+    pairs = zip(row, _usual_kinds(rows), strict=False)
+    return any(usual in ("number", "date") and kind(cell) == "text" for cell, usual in pairs)
+
+
+def _is_data(first: Row, rest: Sequence[Row]) -> bool:
+    """Whether the first row is like the others. Years, or 1, 2, 3, may well name columns."""
+    if not rest or not _has_values(first) or _words_over_values(first, rest):
+        return False
+    pairs = [(spelled(a), spelled(b)) for a, b in zip(first, rest[0], strict=True)]
+    if any(_YEAR.fullmatch(cell) and not _YEAR.fullmatch(below) for cell, below in pairs):
+        return False
+    numbers = [int(cell) for cell, _ in pairs if cell.isdecimal() and len(cell) < 5]
+    if len(numbers) > 2 and all(after == before + 1 for before, after in pairwise(numbers)):
+        return False
+    kinds = zip(map(kind, first), _usual_kinds(rest), strict=True)
+    return all(own in (usual, "missing") or usual == "missing" for own, usual in kinds)
+
+
+def _is_second_header(first: Row, second: Row, rest: Sequence[Row]) -> bool:
+    """Under a row of groups, which has gaps or repeats, stand the columns' own names."""
+    if len(set(filled(first))) == len(first) or len(filled(second)) < 2 or _has_values(second):
+        return False
+    fills_gaps = len(filled(first)) * 2 <= len(first) == len(set(filled(second)))
+    return fills_gaps or (_words_over_values(second, rest) and not _is_units(second, rest))
+
+
+def _grouped(groups: list[str], names: list[str]) -> list[str]:
+    """The group goes into a name only where the name would not tell the columns apart."""
+    counts = Counter(names)
+    result, group = [], ""
+    for own_group, name in zip(groups, names, strict=True):
+        group = own_group or group
+        is_enough = name and (counts[name] == 1 or name == group)
+        result.append(name if is_enough else f"{group} {name}".strip())
+    return result
+
+
+def _is_units(row: Row, rest: Sequence[Row]) -> bool:
+    units = [spelled(cell) for cell in row if kind(cell) != "missing"]
+    return (
+        all(map(_UNIT.fullmatch, units)) and not _has_values(row) and _words_over_values(row, rest)
+    )
