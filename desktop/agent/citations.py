@@ -41,8 +41,11 @@ def without_marks(text: str) -> str:
     return _MARKS.sub("", text)
 
 
-def check(draft: str, question: str, ledger: Ledger) -> Checked:
-    """The draft with the marks that hold. A mark can only name evidence in the ledger."""
+def check(draft: str, question: str, ledger: Ledger, given: str = "") -> Checked:
+    """The draft with the marks that hold. A mark can only name evidence in the ledger.
+
+    `given` holds the findings of earlier steps: to repeat one does not make a sentence supported.
+    """
     sources = [
         _Source(item, span) for item in ledger.items.values() for span in sentences(item.text)
     ]
@@ -54,8 +57,15 @@ def check(draft: str, question: str, ledger: Ledger) -> Checked:
         if sentence.endswith((":", "：")) or not re.search(r"\w", sentence):
             text += sentence
             continue
-        chosen = _support(sentence, question, cited, sources, ranker, ledger)
-        if not chosen:
+        chosen = _align(sentence, question, cited, sources, ranker)
+        translated = _translated(sentence, cited, ledger)
+        chosen = [
+            source for source in chosen if source.evidence.id in cited or not translated
+        ] + translated
+        context = " ".join(_surroundings(source.evidence, ledger) for source in chosen)
+        claim = Claim.of(sentence, f"{question} {given}")
+        if not (chosen and claim.is_supported_by(context, bool(translated))):
+            chosen = []
             unsupported.append(sentence)
         for source in chosen:
             spans.setdefault(source.evidence.id, []).append(source.span)
@@ -92,62 +102,48 @@ def _sentences(draft: str) -> Iterator[tuple[str, str, set[str]]]:
         end_before = end
 
 
-def _support(
-    sentence: str,
-    question: str,
-    cited: set[str],
-    sources: list[_Source],
-    ranker: SentenceRanker,
-    ledger: Ledger,
+def _align(
+    sentence: str, question: str, cited: set[str], sources: list[_Source], ranker: SentenceRanker
 ) -> list[_Source]:
+    """The best source sentence, then those that hold what it leaves out."""
     claim = Claim.of(sentence, question)
-    language = text_language(sentence)
-    translated = [
-        _Source(item, (0, len(item.text)))
-        for id_, item in ledger.items.items()
-        if id_ in cited and text_language(item.text) != language and _is_prose(sentence)
-    ]
     scores = ranker.scores(f"{sentence} {question}")
     found = [claim.found_in(source.text) for source in sources]
     missing: set[str | float] = {*claim.words, *claim.numbers}
     vital: set[str | float] = {*claim.names, *claim.numbers}
+    chosen: list[_Source] = []
 
     def worth(at: int) -> float:
-        own = found[at] & missing
+        new = found[at] & missing
+        # One common word in an otherwise unrelated sentence is chance.
+        adds = new & vital or (new and len(found[at]) > 1)
+        if not (adds if chosen else new or scores[at]):
+            return 0
         hint = _CITED_FACTOR if sources[at].evidence.id in cited else 1
-        return (
-            hint * (scores[at] + 1) * (1 + len(own) + 2 * len(own & vital))
-            if scores[at] or own
-            else 0
-        )
+        return hint * (scores[at] + 1) * (1 + len(new) + 2 * len(new & vital))
 
-    chosen: list[_Source] = []
     while sources and len(chosen) < _MOST_SOURCES:
-        open_ = [
-            at
-            for at in range(len(sources))
-            if not chosen or found[at] & missing & vital or len(found[at] & missing) > 1
-        ]
-        best = max(open_, key=worth, default=None)
-        if best is None or not worth(best) or (translated and not found[best]):
+        best = max(range(len(sources)), key=worth)
+        if not worth(best):
             break
         chosen.append(sources[best])
         missing -= found[best]
     # The earlier hops of a chain say nothing new, but they tell how the answer got its name.
     for id_ in sorted(cited - {source.evidence.id for source in chosen}):
-        naming = [
-            at
-            for at, source in enumerate(sources)
-            if source.evidence.id == id_ and found[at] & vital
-        ]
+        naming = [at for at, s in enumerate(sources) if s.evidence.id == id_ and found[at] & vital]
         chosen += [sources[max(naming, key=scores.__getitem__)]] if naming else []
-    chosen += translated
-    context = " ".join(_surroundings(source.evidence, ledger) for source in chosen)
-    return chosen if chosen and claim.is_supported_by(context, bool(translated)) else []
+    return chosen
 
 
-def _is_prose(sentence: str) -> bool:
-    return any(not word.isdigit() for word in content_words(sentence))
+def _translated(sentence: str, cited: set[str], ledger: Ledger) -> list[_Source]:
+    """Cited evidence in another language, where words cannot be compared and the id must do."""
+    if all(word.isdigit() for word in content_words(sentence)):
+        return []
+    return [
+        _Source(item, (0, len(item.text)))
+        for id_, item in ledger.items.items()
+        if id_ in cited and text_language(item.text) != text_language(sentence)
+    ]
 
 
 def _surroundings(item: Evidence, ledger: Ledger) -> str:

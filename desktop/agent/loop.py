@@ -81,7 +81,7 @@ def _conclude(inquiry: Inquiry, reply: Reply) -> Answer:
         checked = Checked(reply.text, tuple(whole))
     else:
         asked = " ".join([*(turn.question for turn in inquiry.history), inquiry.question])
-        checked = check(reply.text, asked, ledger)
+        checked = check(reply.text, asked, ledger, reply.given)
     if not checked.citations:
         return Answer(inquiry.question, prompts.text("not_found"), "not_found")
     text = checked.text

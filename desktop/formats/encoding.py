@@ -38,6 +38,7 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _ALPHABETS = re.compile("[\t\n\r -~\xa0-\u06ff\u2010-\u2027]")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 _WIDE_RUN = re.compile("[^\x00-\x7f]{2,}")
+_LONE_IN_A_CELL = re.compile(rb'(?<=[\d,;"\t\r\n])[\xa1-\xfe]{2}(?=[\d,;"\t\r\n])')
 # What Western text in the wrong code page shows: symbols or capitals inside a word, or long runs.
 _ODD_IN_WESTERN = re.compile(
     "[a-z][À-ÞŠŽŒŸ]|[a-zA-Z][‚ƒ„†‡ˆ‰‹•˜›¡-¬¯-³µ¶¸-¿×÷][a-zA-Z]|[À-ÿ]{4}|\ufffd"
@@ -109,7 +110,7 @@ def _detect(data: bytes, declared: str | None) -> str:
     sample = _legacy_sample(data)
     codec = _codec(declared) if declared else None
     trusted = codec if codec and not codec.startswith(("utf", "ascii")) else None
-    scores = {name: _east_asian_score(sample.decode(name, "replace")) for name in _EAST_ASIAN}
+    scores = {name: _legacy_score(sample, name) for name in _EAST_ASIAN}
     best = max(scores, key=lambda name: (scores[name], name == trusted))
     return best if scores[best] >= _NATURAL else trusted or _alphabetic(sample)
 
@@ -144,10 +145,16 @@ def _legacy_sample(data: bytes) -> bytes:
     return data[start : start + _SAMPLE_BYTES]
 
 
-def _east_asian_score(text: str) -> float:
+def _legacy_score(sample: bytes, encoding: str) -> float:
+    """In a table one character is often a whole word: 男, or the 年 and 月 of a date."""
+    lone = b"".join(_LONE_IN_A_CELL.findall(sample)).decode(encoding, "replace")
+    return _east_asian_score(sample.decode(encoding, "replace"), lone)
+
+
+def _east_asian_score(text: str, lone_words: str = "") -> float:
     """From 0 to 1: how everyday the characters are. One alone among ASCII counts for nothing."""
     frequent, common = _character_classes()
-    wide = "".join(_WIDE_RUN.findall(text))
+    wide = "".join(_WIDE_RUN.findall(text)) + lone_words
     points = sum((character in frequent) + (character in common) for character in wide)
     return points / 2 / max(1, len(text) - len(text.encode("ascii", "ignore")))
 

@@ -28,11 +28,11 @@ _SETTINGS = (
 def find() -> Path | None:
     """Its installers for Windows and macOS leave it off the PATH."""
     on_path = filter(None, map(shutil.which, ("soffice", "libreoffice")))
-    candidates = [*map(Path, on_path), *_usual_places(sys.platform)]
+    candidates = [*map(Path, on_path), *usual_places(sys.platform)]
     return next((path for path in candidates if path.is_file()), None)
 
 
-def _usual_places(platform: str) -> list[Path]:
+def usual_places(platform: str) -> list[Path]:
     if platform == "win32":
         roots = map(os.environ.get, ("PROGRAMFILES", "PROGRAMW6432", "PROGRAMFILES(X86)"))
         return [Path(root, "LibreOffice/program/soffice.exe") for root in roots if root]

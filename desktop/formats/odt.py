@@ -137,6 +137,7 @@ def _move_after_paragraph(aside: Element) -> None:
         moved = etree.Element("text-box")
         moved.extend(list(aside))
         paragraph.addnext(moved)
+        aside.tag = "span"
 
 
 def _tag(element: Element, styles: _Styles) -> str:

@@ -16,7 +16,7 @@ from desktop.inference.vocabulary import Vocabulary
 
 _log = logging.getLogger(__name__)
 
-_CPU_BATCH = 512
+_CPU_BATCH = 256
 _GPU_BATCH = 64
 """A GPU cannot be interrupted, so it gets slices that it finishes well within a second."""
 _ABORTED = 2

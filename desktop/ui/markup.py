@@ -22,7 +22,7 @@ def answer_html(answer: Answer) -> str:
     for sentence in dict.fromkeys(answer.unsupported):
         words = sentence.lstrip("-*0123456789.) ") or sentence
         text = text.replace(words, f"{_DOUBT}{words}{_END_DOUBT}", 1)
-    html: str = _MARKDOWN.render(text)
+    html: str = _MARKDOWN.render(text).strip()
     # CommonMark leaves 的**《书名》**已 as it is, since punctuation stands inside the stars.
     html = _LEFT_BOLD.sub(r"<b>\1</b>", html)
     doubted = f'<span style="color: {theme.colours().muted}; font-style: italic">'

@@ -54,6 +54,12 @@ def test_a_claim_that_the_evidence_lacks_gets_no_citation(ledger, claim):
     assert (result.citations, result.unsupported) == ((), (claim,))
 
 
+def test_the_sentence_with_the_new_fact_is_cited_beside_the_one_with_the_name(ledger):
+    question = "What was the end of the man who built the lighthouse at Skerry Point?"
+    cited = check("Edmund Harrow died.", question, ledger).citations
+    assert "Edmund Harrow died in Lisbon." in [citation.quote for citation in cited]
+
+
 def test_a_misquote_still_lands_on_the_sentence(ledger):
     (citation,) = check('It says "he was trained to be a mason".', "His trade?", ledger).citations
     assert citation.quote == "He trained as a mason."

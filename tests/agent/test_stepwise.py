@@ -47,6 +47,17 @@ def test_a_finding_that_is_not_in_the_evidence_is_refused(stocked):
     assert (answer.status, answer.usage.calls) == ("not_found", 1)
 
 
+def test_repeating_a_finding_does_not_support_an_invention(stocked):
+    answer = ask(stocked, WHERE, CHAIN, "Edmund Harrow", "Edmund Harrow perished aboard ship.")
+    assert answer.status == "not_found"
+
+
+def test_steps_that_lead_to_one_passage_are_answered_together(stocked):
+    plan = " Separate facts: both.\n1. Who planted the pear wall?\n2. Pear wall year?"
+    answer = ask(stocked, "Who planted the pears, and when?", plan, "Silas Wren, in 1790.")
+    assert answer.answer == "Silas Wren, in 1790 [S1]."
+
+
 def test_separate_steps_share_a_round(stocked):
     answer = ask(stocked, OLDER, BOTH, "1841", "1790", "The pear wall, of 1790, against 1841.")
     assert len(queries(answer)[0]) == 2

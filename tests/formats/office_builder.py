@@ -60,7 +60,8 @@ def pptx(slides: Mapping[str, str | None], notes: str = "") -> bytes:
     """A slide that is None is listed but missing. Every slide has the same notes."""
     listing = "".join(f'<sldId id="1" r:id="{name}"/>' for name in slides)
     members = {
-        "ppt/presentation.xml": f"<presentation {_OTHERS}><sldIdLst>{listing}</sldIdLst></presentation>",
+        "ppt/presentation.xml": f"<presentation {_OTHERS}><sldIdLst>{listing}</sldIdLst>"
+        "</presentation>",
         "ppt/_rels/presentation.xml.rels": _links(*(("slide", name) for name in slides)),
         "ppt/notes.xml": f"<notes {_OTHERS}>{notes}</notes>",
     }
@@ -78,7 +79,10 @@ def odt(body: str, styles: str = "", **members: str) -> bytes:
         f"<office:document-content {spaces}>{styles}"
         f"<office:body><office:text>{body}</office:text></office:body></office:document-content>"
     )
-    meta = "<meta><title>The Ferry</title><initial-creator>Ann</initial-creator><creator>Bo</creator></meta>"
+    meta = (
+        "<meta><title>The Ferry</title><initial-creator>Ann</initial-creator>"
+        "<creator>Bo</creator></meta>"
+    )
     return zipped({"content.xml": content, "meta.xml": meta, **members})
 
 
@@ -102,12 +106,14 @@ def xlsx(sheets: Mapping[str, str], strings: Sequence[str] = ()) -> bytes:
     files = {f"worksheets/sheet{n}.xml": name for n, name in enumerate(sheets, start=1)}
     listing = "".join(f'<sheet name="{name}" r:id="{file}"/>' for file, name in files.items())
     members = {
-        "xl/workbook.xml": f'<workbook xmlns="{_SHEET}" {_OTHERS}><sheets>{listing}</sheets></workbook>',
+        "xl/workbook.xml": f'<workbook xmlns="{_SHEET}" {_OTHERS}>'
+        f"<sheets>{listing}</sheets></workbook>",
         "xl/_rels/workbook.xml.rels": _links(
             ("styles", "styles.xml"), *(("worksheet", file) for file in files)
         ),
-        "xl/styles.xml": '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts>'
-        '<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs></styleSheet>',
+        "xl/styles.xml": '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/>'
+        '</numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs>'
+        "</styleSheet>",
         "xl/sharedStrings.xml": f"<sst>{''.join(f'<si><t>{s}</t></si>' for s in strings)}</sst>",
     }
     for file, name in files.items():

@@ -18,6 +18,11 @@ def text(words: str, x: float, y: float, size: float = 10, turn: str = "1 0 0 1"
     return f"BT {font} {size} Tf {turn} {x} {792 - y} Tm <{code}> Tj ET\n"
 
 
+def song(words: str, x: float, y: float, size: float) -> str:
+    """Chinese that can be seen: the other fonts have no glyphs, but this one is the system's."""
+    return f"BT /S {size} Tf {x} {792 - y} Td <{words.encode('utf-16-be').hex()}> Tj ET\n"
+
+
 def lone_han(character: str, x: float, y: float) -> str:
     """One of U+4E41 to U+4E5A, in a Latin glyph: PDFium drops a lone character that has none."""
     return f"BT /H 10 Tf {x} {792 - y} Td <{ord(character) - 0x4E00:02x}> Tj ET\n"
@@ -38,14 +43,14 @@ def pdf(
     password: str | None = None,
 ) -> bytes:
     """`outline` holds titles with their page numbers. An empty password is an owner's only."""
-    first_page = 11
+    first_page = 12
     first_mark = first_page + 2 * len(pages)
     kids = " ".join(f"{first_page + 2 * index} 0 R" for index in range(len(pages)))
     owner, user, key = _keys(password or "")
     objects: list[str | bytes] = [
         "<< /Type /Catalog /Pages 2 0 R /Outlines 6 0 R >>",
         f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] /MediaBox [0 0 612 792]"
-        " /Resources << /Font << /A 3 0 R /U 4 0 R /H 9 0 R >> >> >>",
+        " /Resources << /Font << /A 3 0 R /U 4 0 R /H 9 0 R /S 11 0 R >> >> >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>",
         "<< /Type /Font /Subtype /Type0 /BaseFont /Wide /Encoding /Identity-H"
         " /ToUnicode 5 0 R"
@@ -58,6 +63,10 @@ def pdf(
         f"<< /Filter /Standard /V 1 /R 2 /P {_PERMISSIONS} /O <{owner.hex()}> /U <{user.hex()}> >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /ToUnicode 10 0 R >>",
         b"begincmap 1 beginbfrange <41> <5a> <4e41> endbfrange",
+        "<< /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /UniGB-UCS2-H"
+        " /DescendantFonts [<< /Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light"
+        " /FontDescriptor << /FontName /STSong-Light /Flags 6 >>"
+        " /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 4 >> >>] >>",
     ]
     for content in pages:
         objects += [f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R >>"]

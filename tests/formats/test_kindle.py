@@ -9,6 +9,13 @@ PROSE = f"<html><body><p>{ENGLISH}</p><p>{SIMPLIFIED}</p><p>Hmmmmmmmmmmmm</p></b
 CHAPTERS = {"Out": f"<p>{ENGLISH}</p><p>Away.</p>", "回家": f"<p>{SIMPLIFIED}</p><p>完。</p>"}
 
 
+def without_files() -> bytes:
+    records = kf8_records(CHAPTERS)
+    first = next(n for n, record in enumerate(records) if record.startswith(b"INDX"))
+    records[first] = records[first][:24] + bytes(4) + records[first][28:]
+    return database(records)
+
+
 @pytest.mark.parametrize("compression", [NONE, PALMDOC, HUFFMAN])
 def test_each_compression_gives_the_same_book(tmp_path, compression):
     book = read_bytes(tmp_path, "a.mobi", mobi(PROSE.encode(), compression))
@@ -70,10 +77,11 @@ def test_a_palmdoc_is_plain_text(tmp_path):
         (mobi(PROSE.encode(), encryption=2), "drm"),
         (b"\xeaDRMION" + bytes(100), "drm"),
         (mobi(PROSE.encode())[:600], "corrupt"),
+        (without_files(), "corrupt"),
         (mobi(b"%MOP</x>"), "unsupported"),
         (b"CONT\x02\x00" + bytes(100), "unsupported"),
     ],
-    ids=["drm", "kfx drm", "cut short", "print replica", "kfx"],
+    ids=["drm", "kfx drm", "cut short", "no files", "print replica", "kfx"],
 )
 def test_refusals(tmp_path, content, cause):
     error = refusal(tmp_path, "a.azw", content)

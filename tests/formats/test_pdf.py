@@ -7,8 +7,6 @@ from desktop.formats import ReadOptions, limits
 from tests.formats.pdf_builder import PICTURE, column, lone_han, pdf, prose, text
 from tests.formats.samples import ENGLISH, SIMPLIFIED, outline, paragraphs, read_bytes, refusal
 
-NONSENSE = prose("".join(chr(0xE000 + ord(character)) for character in ENGLISH), width=40)
-
 
 def test_paragraphs_are_joined_and_told_apart(tmp_path):
     indented = column(textwrap.wrap(ENGLISH, 70, initial_indent="    "), y=100)
@@ -150,32 +148,14 @@ def test_metadata_unless_a_program_made_it_up(tmp_path, info, expected):
     assert (document.title, document.author) == expected
 
 
-def test_unreadable_pages_are_named_in_warnings(tmp_path):
-    pages = [
-        prose(ENGLISH),
-        PICTURE,
-        PICTURE + "\n" + text("3", 300, 750),
-        "",
-        NONSENSE,
-        prose(ENGLISH),
-    ]
-    document = read_bytes(tmp_path, "a.pdf", pdf(pages))
-    assert paragraphs(document) == [ENGLISH] * 2
-    assert [page.number for page in document.pages] == [1, 6]
-    pictures, nonsense = document.warnings
-    assert "pictures" in pictures and "pages 2-3" in pictures
-    assert "nonsense" in nonsense and "page 5" in nonsense
-
-
 @pytest.mark.parametrize(
     ("content", "cause", "word"),
     [
-        (pdf([PICTURE] * 2), "unsupported", "scan"),
-        (pdf([NONSENSE]), "unsupported", "nonsense"),
+        (pdf([PICTURE] * 2), "empty", "no text"),
         (pdf([""]), "empty", "no text"),
         (pdf([prose(ENGLISH)])[:300], "corrupt", "damaged"),
     ],
-    ids=["scan", "nonsense", "blank", "cut"],
+    ids=["blank scan", "blank", "cut"],
 )
 def test_a_pdf_with_nothing_to_read_is_refused_with_its_cause(tmp_path, content, cause, word):
     error = refusal(tmp_path, "a.pdf", content)

@@ -8,6 +8,18 @@ import pytest
 from desktop.errors import Cancelled
 from desktop.formats import SUFFIXES, FormatError, ReadOptions, limits, read
 from tests.formats.epub_builder import epub, zipped
+from tests.formats.kindle_builder import mobi
+from tests.formats.office_builder import (
+    compound,
+    docx,
+    odt,
+    paragraph,
+    pptx,
+    shape,
+    sheet,
+    xls,
+    xlsx,
+)
 from tests.formats.pdf_builder import pdf, prose
 from tests.formats.samples import ENGLISH, read_bytes, refusal
 
@@ -17,15 +29,24 @@ BOOKS = {
     "a.html": f"<!DOCTYPE html><p>{ENGLISH}".encode(),
     "a.epub": epub({"a.xhtml": ENGLISH}),
     "a.pdf": pdf([prose(ENGLISH)]),
+    "a.docx": docx(paragraph(ENGLISH)),
+    "a.pptx": pptx({"one.xml": shape(ENGLISH)}),
+    "a.odt": odt(f"<text:p>{ENGLISH}</text:p>"),
+    "a.rtf": rf"{{\rtf1 {ENGLISH}}}".encode(),
+    "a.fb2": f"<FictionBook><body><p>{ENGLISH}</p></body></FictionBook>".encode(),
+    "a.mobi": mobi(f"<p>{ENGLISH}</p>".encode()),
+    "a.xlsx": xlsx({"Notes": sheet([[ENGLISH]])}),
+    "a.xls": xls({(0, 0): ENGLISH}),
+    "a.csv": b"Name,Price,Sold\nTea,1.5,2024-01-31\nCoffee,2,2024-02-01\n",
 }
-OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(504)
 
 
 def test_importing_the_package_loads_no_parser():
     script = "import sys, desktop.formats; print(*sys.modules)"
     root = Path(__file__).resolve().parents[2]
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True).split()
-    assert not {"lxml", "pypdfium2", "markdown_it", "charset_normalizer"} & set(loaded)
+    parsers = {"lxml", "pypdfium2", "markdown_it", "charset_normalizer", "python_calamine", "numpy"}
+    assert not parsers & set(loaded)
 
 
 def test_a_folder_scan_picks_up_only_what_can_be_read():
@@ -34,7 +55,7 @@ def test_a_folder_scan_picks_up_only_what_can_be_read():
 
 
 @pytest.mark.parametrize("name", ["book.txt", "BOOK.MD", "book"])
-@pytest.mark.parametrize("actual", ["a.html", "a.epub", "a.pdf"])
+@pytest.mark.parametrize("actual", sorted(BOOKS.keys() - {"a.txt", "a.md", "a.csv"}))
 def test_content_outweighs_the_name(tmp_path, name, actual):
     assert read_bytes(tmp_path, name, BOOKS[actual]).text == ENGLISH
 
@@ -42,24 +63,22 @@ def test_content_outweighs_the_name(tmp_path, name, actual):
 @pytest.mark.parametrize(
     ("content", "word"),
     [
-        (zipped({"word/document.xml": "<a/>"}), "Word"),
         (zipped({"book.txt": ENGLISH}), "archive"),
-        (OLE + "Workbook".encode("utf-16-le"), "Excel"),
-        (rb"{\rtf1\ansi Hello}", "RTF"),
-        (b'<?xml version="1.0"?>\n<FictionBook>', "FictionBook"),
-        (bytes(60) + b"BOOKMOBI" + bytes(100), "Kindle"),
+        (compound("PowerPoint Document", b""), "PPTX"),
+        (zipped({"content.xml": "<a/>", "mimetype": "opendocument.spreadsheet"}), "XLSX"),
+        (b'<?xml version="1.0"?>\n<rss>', "XML"),
         (b"\x89PNG\r\n\x1a\n" + bytes(50), "image"),
         (random.Random(1).randbytes(3000), "not a text file"),
         (b"\x7fELF\x02\x01\x01" + bytes(9) + bytes(range(256)), "not a text file"),
     ],
-    ids=range(9),
+    ids=range(7),
 )
 def test_other_formats_are_named_and_never_read_as_text(tmp_path, content, word):
     error = refusal(tmp_path, "a.txt", content)
     assert error.cause == "unsupported" and word in str(error)
 
 
-@pytest.mark.parametrize("name", ["a.pdf", "a.epub"])
+@pytest.mark.parametrize("name", ["a.pdf", "a.epub", "a.docx", "a.mobi"])
 def test_a_failed_download_is_not_taken_for_the_book(tmp_path, name):
     error = refusal(tmp_path, name, "<html><body>Please sign in</body></html>")
     assert error.cause == "corrupt" and "web page" in str(error)

@@ -18,15 +18,23 @@ def escaped(text: str, encoding: str) -> str:
         (r"\ansicpg936", "渡船".encode("gbk").decode("latin-1"), "渡船"),
         (r"\ansicpg936", "\\'b6\r\n\\'c9", "渡"),
         (r"\ansicpg932", r"\'95\\", "表"),
-        (r"\ansicpg1252{\fonttbl{\f1\fcharset136 M;}}", r"\'e9{\f1" + escaped("燈塔", "big5") + "}", "é燈塔"),
+        (
+            r"\ansicpg1252{\fonttbl{\f1\fcharset136 M;}}",
+            r"\'e9{\f1" + escaped("燈塔", "big5") + "}",
+            "é燈塔",
+        ),
         (r"\deff1{\fonttbl\f0\fcharset0 A;\f1\fcharset204 B;}", escaped("да", "cp1251"), "да"),
-        (r"\ansicpg936{\fonttbl{\f0\fcharset0 A;}}", r"\f0 caf\'e9s\tab " + escaped("渡船", "gbk"), "cafés 渡船"),
+        (
+            r"\ansicpg936{\fonttbl{\f0\fcharset0 A;}}",
+            r"\f0 caf\'e9s\tab " + escaped("渡船", "gbk"),
+            "cafés 渡船",
+        ),
         (r"\mac", r"caf\'8e", "café"),
         (r"\ansi", r"\uc2\u28193\'b6\'c9\uc0\u-32199 !", "渡船!"),
         (r"\ansi", r"\u-10179?\u-8704?x\u-10179?", "😀x"),
     ],
     ids=range(10),
-)  # fmt: skip
+)
 def test_code_pages_and_unicode(tmp_path, head, body, expected):
     assert read_bytes(tmp_path, "a.rtf", rtf(body, head)).text == expected
 

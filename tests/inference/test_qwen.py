@@ -16,7 +16,8 @@ from desktop.inference.sampling import Sampler
 from tests.fakes import add_text, events_of
 
 CALLS = {
-    "qwen3": '<tool_call>\n{"name": "search_knowledge", "arguments": {"query": "%s"}}\n</tool_call>',
+    "qwen3": '<tool_call>\n{"name": "search_knowledge", "arguments": {"query": "%s"}}\n'
+    "</tool_call>",
     "qwen3.5": "<tool_call>\n<function=search_knowledge>\n<parameter=query>\n%s\n</parameter>\n"
     "</function>\n</tool_call>",
 }

@@ -92,7 +92,7 @@ def click_first_source(qtbot, window, turn):
     qtbot.mouseClick(turn.sources, LEFT, pos=QPoint(12, turn.sources.fontMetrics().height() // 2))
     qtbot.waitUntil(window.reader.isVisible)
     (highlight,) = window.reader.text.extraSelections()
-    return highlight.cursor.selectedText()
+    return highlight.cursor.selection().toPlainText()
 
 
 def test_drop_ask_open_the_trace_follow_a_citation_and_restart(qtbot, start, tmp_path):

@@ -21,6 +21,8 @@ class Reply:
     """Empty when the evidence does not hold the answer."""
     missing: tuple[str, ...] = ()
     """The parts of the question that were not found."""
+    given: str = ""
+    """The findings that the text builds on."""
     quoted: tuple[Evidence, ...] = ()
     """The passages that the text consists of, if no model wrote it."""
 

@@ -24,7 +24,7 @@ class BestPassages:
         found = self._result.evidence
         if not found:
             return Reply()
-        lead = f"{self._notice} {self._inquiry.prompts.text('best_passages')}"
+        lead = self._inquiry.prompts.text("best_passages", notice=self._notice)
         quotes = [f"{' '.join(without_marks(item.text).split())} [{item.id}]" for item in found]
         return Reply("\n\n".join([lead, *quotes]), quoted=found)
 

@@ -49,8 +49,8 @@ class StepwiseDriver:
             step.unread = False
             if not step.is_last:
                 yield from self._read(step)
-            elif answer := (yield from self._answer(step)):
-                return Reply(answer)
+            elif (reply := (yield from self._answer(step))).text:
+                return reply
         moves = [] if must_answer else (yield from self._moves())
         if moves:
             self._waiting = [step for step, _ in moves]
@@ -63,21 +63,28 @@ class StepwiseDriver:
             step.tries += 1
             step.unread = bool(result.evidence) and result.evidence != step.evidence
             step.evidence = result.evidence
+        # Separate steps that all lead to one passage were one question after all.
+        first_hits = {result.evidence[:1] for result in results}
+        if len(results) == len(self._steps) > 1 and len(first_hits) == 1 and results[0].evidence:
+            evidence = tuple(dict.fromkeys(item for r in results for item in r.evidence))
+            question = " ".join(step.question for step in self._steps)
+            self._steps = [_Step(question, True, tries=1, evidence=evidence, unread=True)]
 
     def _plan(self) -> Work[list[_Step]]:
         plan = yield from planning.plan(self._inquiry, self._model)
         is_chain = all(f"#{at}" in question for at, question in enumerate(plan[1:], 1))
         return [_Step(question, is_chain and question is plan[-1]) for question in plan]
 
-    def _answer(self, step: _Step) -> Work[str]:
+    def _answer(self, step: _Step) -> Work[Reply]:
         inquiry = self._inquiry
         # The user's own words are surest, unless they lean on an earlier turn or an earlier step.
         stands_alone = len(self._steps) == 1 and not inquiry.history
         asked = inquiry.question if stands_alone else step.question
         question = inquiry.prompts.text("question", question=asked)
         answer = yield from tasks.write_answer(inquiry, self._model, question, step.evidence)
-        hops = "".join(f"[{other.finding.source.id}]" for other in self._steps if other.finding)
-        return answer and answer + hops
+        hops = [other.finding for other in self._steps if other.finding]
+        marks = "".join(f"[{hop.source.id}]" for hop in hops)
+        return Reply(answer and answer + marks, given=" ".join(hop.text for hop in hops))
 
     def _read(self, step: _Step) -> Work[None]:
         inquiry = self._inquiry

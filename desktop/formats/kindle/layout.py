@@ -14,6 +14,7 @@ from desktop.formats.kindle.records import damaged
 
 _FRAGMENT_COUNT, _EXTENT = 1, 6
 _POSITION, _LABEL, _DEPTH, _FRAGMENT_POSITION = 1, 3, 4, 6
+_LONGEST_TAG = 1000
 _PAGE_BREAK = re.compile(rb"<mbp:pagebreak", re.IGNORECASE)
 _FILEPOS = rb"""[^<>]{0,200}?filepos=["']?(\d{1,10})"""
 _GUIDE = re.compile(rb"""<reference(?=[^<>]{0,200}type=["']?toc)""" + _FILEPOS, re.IGNORECASE)
@@ -50,6 +51,8 @@ def _assemble(
     text: bytes, skeletons: Sequence[Entry], fragments: Sequence[Entry]
 ) -> Iterator[bytes]:
     """KF8 stores each file as its outer markup, followed by the pieces that go inside it."""
+    if not skeletons:
+        raise damaged()
     remaining = iter(fragments)
     end = 0
     for skeleton in skeletons:
@@ -60,21 +63,22 @@ def _assemble(
         file = bytearray(text[start:end])
         for fragment in islice(remaining, skeleton.value(_FRAGMENT_COUNT)):
             place, length = max(0, _place(fragment) - start), fragment.value(_EXTENT, 1)
-            place = outside_tags(file, place)
+            # Some writers miscount, and point an element into the middle of a tag.
+            place = outside_tags(file, place) if text[end : end + 1] == b"<" else place
             file[place:place] = text[end : end + length]
             end += length
         yield bytes(file)
 
 
 def outside_tags(file: bytes | bytearray, position: int) -> int:
-    """The nearest place at or before `position` that splits neither a tag nor a character."""
+    """A place near `position` that splits neither a tag nor a character."""
     position = min(position, len(file))
-    nearby = max(0, position - 1000)
+    nearby = max(0, position - _LONGEST_TAG)
     opened = file.rfind(b"<", nearby, position)
     if opened > file.rfind(b">", nearby, position):
         return opened
-    while nearby < position < len(file) and file[position] >= 0x80 <= file[position - 1]:
-        position -= 1
+    if position and file[position - 1] >= 0x80:
+        return next_tag if (next_tag := file.find(b"<", position)) >= 0 else len(file)
     return position
 
 

@@ -40,7 +40,7 @@ class Box:
 
 
 def recognise(picture: Picture, report: Callable[[float], None]) -> list[Box]:
-    engine = _engine()
+    engine = load()
     from rapidocr.utils.process_img import get_rotate_crop_image
 
     found = engine(picture, use_det=True, use_cls=False, use_rec=False).boxes
@@ -70,7 +70,7 @@ def _confidence(boxes: Sequence[Box]) -> float:
 
 def _read_lines(pieces: Sequence[tuple[NDArray[np.float32], Picture]], flipped: bool) -> list[Box]:
     crops = [np.ascontiguousarray(crop[::-1, ::-1]) if flipped else crop for _, crop in pieces]
-    result = _engine().recognize_txt(crops)
+    result = load().recognize_txt(crops)
     return [
         _box(text.strip(), float(score), outline, flipped)
         for (outline, _), text, score in zip(pieces, result.txts, result.scores, strict=True)
@@ -89,7 +89,7 @@ def _box(text: str, confidence: float, corners: NDArray[np.float32], flipped: bo
 
 
 @cache
-def _engine() -> Any:
+def load() -> Any:
     """A model that is given by its path is never downloaded."""
     rapidocr = _import_rapidocr()
     folder = Path(rapidocr.__file__).with_name("models")

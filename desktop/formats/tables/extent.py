@@ -20,7 +20,8 @@ _STRING_START = re.compile(rb"<(?:\w+:)?si[\s/>]")
 
 _BOF, _FILEPASS, _DIMENSIONS, _MULRK = 0x809, 0x2F, 0x200, 0xBD
 _CELL_RECORDS = frozenset({0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _MULRK})
-_XLS_ROWS, _XLS_COLUMNS = 65_536, 256
+_LARGEST_DECLARED = 65_537 * 257
+"""The whole of an Excel 97 sheet. Some writers count one too many."""
 
 
 class _Rectangle:
@@ -85,12 +86,8 @@ def check_xls(stream: bytes) -> None:
         if kind == _BOF:
             rectangle, done = _Rectangle(), done + rectangle.area()
         elif kind == _DIMENSIONS and len(data) == 14:
-            top, bottom, left, right = struct.unpack_from("<IIHH", data)
-            if (
-                bottom
-                and right
-                and not (top <= bottom <= _XLS_ROWS and left <= right <= _XLS_COLUMNS)
-            ):
+            top, bottom, _, right = struct.unpack_from("<IIHH", data)
+            if bottom and right and (top > bottom or bottom * right > _LARGEST_DECLARED):
                 raise FormatError("corrupt", "The workbook is damaged: a sheet's size is wrong.")
         elif kind in _CELL_RECORDS and len(data) >= 4:
             row, column = struct.unpack_from("<HH", data)

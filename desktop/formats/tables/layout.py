@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from desktop.formats.lines import ends_sentence
-from desktop.formats.tables.cells import Kind, Row, filled, kind, spelled
+from desktop.formats.tables.cells import Cell, Kind, Row, filled, kind, spelled
 from desktop.formats.tables.numbers import UNIT
 
 _SAMPLE = 50
+_SHORTEST_LIST = 4
+_LONGEST_NAME = 20
 _LABEL = re.compile(r".*[:：]|# .*")
 _NOTE = re.compile(
     r"(sources?|notes?|(数据|资料)?来源|备?注|说明|制表人?) ?\d?[:：]|[*#]|```", re.I
@@ -66,8 +68,11 @@ def _region(rows: Sequence[Row]) -> Region:
         return Region(rows)
     start = _first_row(rows, width)
     end = _end(rows, start, width)
-    table = _without_empty_columns([row for row in rows[start:end] if filled(row)])
-    above, below = list(rows[:start]), rows[end:]
+    remarks = {n for n in range(start + 1, end) if width > 1 and _is_remark(rows[n], rows[n - 1])}
+    table = _without_empty_columns(
+        [rows[n] for n in range(start, end) if n not in remarks and filled(rows[n])]
+    )
+    above, below = list(rows[:start]), [*(rows[n] for n in sorted(remarks)), *rows[end:]]
     header, body = table[0], table[1:]
     if _is_data(header, body[:_SAMPLE]):
         return Region(above, None, table, below)
@@ -76,7 +81,7 @@ def _region(rows: Sequence[Row]) -> Region:
         above.append(header)
         names, body = _grouped(names, list(map(spelled, body[0]))), body[1:]
     if body and _is_units(body[0], body[1:_SAMPLE]):
-        names, body = list(map(with_unit, names, map(spelled, body[0]))), body[1:]
+        names, body = list(map(with_unit, names, map(_unit, body[0]))), body[1:]
     # Printed reports repeat the header on every page.
     repeats = table[: len(table) - len(body)] if len(names) > 1 else []
     return Region(above, names, [row for row in body if row not in repeats], below)
@@ -92,7 +97,8 @@ def _is_prose(rows: Sequence[Row]) -> bool:
     """A sheet of notes, as against a list of names or numbers."""
     cells = [cell for row in rows for cell in filled(row)]
     is_short = len(cells) < _SAMPLE and all(kind(cell) == "text" for cell in cells)
-    return len(cells) == 1 or (is_short and any(ends_sentence(spelled(cell)) for cell in cells))
+    has_sentence = any(ends_sentence(spelled(cell)) for cell in cells)
+    return len(cells) == 1 or (is_short and (has_sentence or len(cells) < _SHORTEST_LIST))
 
 
 def _first_row(rows: Sequence[Row], width: int) -> int:
@@ -175,6 +181,12 @@ def _end(rows: Sequence[Row], start: int, width: int) -> int:
     return end
 
 
+def _is_remark(row: Row, before: Row) -> bool:
+    """A sentence that stands alone among the rows, below an empty one."""
+    cells = [] if filled(before) else list(map(spelled, filled(row)))
+    return len(cells) == 1 and len(cells[0]) > _LONGEST_NAME and ends_sentence(cells[0])
+
+
 def _without_empty_columns(rows: list[Row]) -> list[Row]:
     used = [n for n in range(len(rows[0])) if any(row[n] != "" for row in rows)]
     return rows if len(used) == len(rows[0]) else [[row[n] for n in used] for row in rows]
@@ -228,7 +240,14 @@ def _grouped(groups: list[str], names: list[str]) -> list[str]:
 
 
 def _is_units(row: Row, rest: Sequence[Row]) -> bool:
-    units = [spelled(cell) for cell in row if kind(cell) != "missing"]
+    """Also a row of dashes, which is a rule under the header or says that there are no units."""
+    units = list(filter(None, map(_unit, row)))
     return (
-        all(map(_UNIT.fullmatch, units)) and not _has_values(row) and _words_over_values(row, rest)
+        all(map(_UNIT.fullmatch, units))
+        and not _has_values(row)
+        and (not units or _words_over_values(row, rest))
     )
+
+
+def _unit(cell: Cell) -> str:
+    return spelled(cell) if spelled(cell).strip("-–—=/()[]（）") else ""

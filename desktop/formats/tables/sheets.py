@@ -50,6 +50,9 @@ class _Collected:
                 self._warn(name, "The first row is read as data. Add a row of column names.")
             self._write(_searchable(names, region.rows))
             rows = self._without_totals(name, region.rows)
+            if region.names and not region.names[0] and rows and all(r[0] == "" for r in rows):
+                # The column held nothing but the word "Total".
+                names, rows = names[1:], [row[1:] for row in rows]
             self.tables.append(self._table(name, names, rows, sheet.decimal_mark, options))
         self._write(_notes(region.below))
 
