@@ -17,7 +17,7 @@ _ENGLISH_QUESTION = re.compile(
 
 
 def cjk_count(text: str) -> int:
-    return sum(map(len, _CJK_RUN.findall(text)))
+    return 0 if text.isascii() else sum(map(len, _CJK_RUN.findall(text)))
 
 
 def weight(text: str) -> int:

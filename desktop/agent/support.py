@@ -26,7 +26,7 @@ class Claim:
     @classmethod
     def of(cls, sentence: str, question: str) -> "Claim":
         sentence = _LIST_NUMBER.sub("", sentence)
-        asked = set(index_terms(question))
+        asked = {*index_terms(question), *content_words(question)}
         stated = numbers(sentence) - possible_numbers(question)
         return cls(
             frozenset(

@@ -5,6 +5,7 @@ import re
 import unicodedata
 import warnings
 from functools import cache, lru_cache
+from operator import add
 from threading import Lock
 from typing import Any
 
@@ -14,7 +15,8 @@ from desktop.language import CJK
 from desktop.paths import cache_folder
 
 _RUNS = re.compile(f"([{CJK}]+)|([^\\W_{CJK}]+)")
-_HAS_CJK = re.compile(f"[{CJK}]")
+_CJK_RUN = re.compile(f"[{CJK}]+")
+_WORD = re.compile(f"[^\\W_{CJK}]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _POSSESSIVE = re.compile(r"['’]s\b")
 
@@ -37,42 +39,52 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-    return (_simplifier().convert(plain) if _HAS_CJK.search(plain) else plain).casefold()
+    return (_simplifier().convert(plain) if _CJK_RUN.search(plain) else plain).casefold()
 
 
 def index_terms(text: str) -> list[str]:
-    """Stems, Chinese words, and every pair of Chinese characters, which finds unknown names."""
-    terms: list[str] = []
-    for run, word in _runs(text):
-        if word:
-            terms.append(_stem(word))
-        else:
-            terms += _cut(run)
-            terms += _pairs(run)
+    """Stems, and every Chinese character and pair of characters.
+
+    Any word can be found through those, so only queries are cut into words. That keeps jieba,
+    which took most of the time, out of indexing.
+    """
+    folded = _folded(text)
+    terms = list(map(_stem, _WORD.findall(folded)))
+    for run in _CJK_RUN.findall(folded):
+        terms += run
+        terms += _pairs(run)
     return terms
 
 
 def content_words(text: str) -> list[str]:
     """The stems and Chinese words that carry meaning."""
-    words = (word for run, latin in _runs(text) for word in ([latin] if latin else _cut(run)))
+    words = (
+        word
+        for run, latin in _RUNS.findall(_folded(text))
+        for word in ([latin] if latin else _cut(run))
+    )
     return [_stem(word) for word in words if word not in _STOP_WORDS]
 
 
 def query_terms(text: str) -> list[str]:
-    """The index terms that carry meaning, or all of them where none does."""
+    """The index terms that carry meaning, or all of them where none does.
+
+    Of Chinese, jieba tells which words to leave out and which characters are words by themselves.
+    """
+    words = [word for word in content_words(text) if len(word) == 1 or not _CJK_RUN.match(word)]
     pairs = []
-    for run, _ in _runs(text):
-        kept = "".join(" " if word in _STOP_WORDS else word for word in _cut(run)) if run else ""
+    for run in _CJK_RUN.findall(_folded(text)):
+        kept = "".join(" " if word in _STOP_WORDS else word for word in _cut(run))
         pairs += [pair for part in kept.split() for pair in _pairs(part)]
-    return list(dict.fromkeys(content_words(text) + pairs or index_terms(text)))
+    return list(dict.fromkeys(words + pairs)) or index_terms(text)
 
 
-def _runs(text: str) -> list[tuple[str, str]]:
-    return _RUNS.findall(_POSSESSIVE.sub("", fold(text.replace("\0", " "))))
+def _folded(text: str) -> str:
+    return _POSSESSIVE.sub("", fold(text.replace("\0", " ")))
 
 
 def _pairs(run: str) -> list[str]:
-    return [run[at : at + 2] for at in range(len(run) - 1)]
+    return list(map(add, run, run[1:]))
 
 
 def _cut(run: str) -> list[str]:
