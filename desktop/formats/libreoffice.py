@@ -23,6 +23,16 @@ _SETTINGS = (
     ("Office.Writer/Content/Update", "Field", "false"),
     ("Office.Writer/Content/Update", "Chart", "false"),
 )
+_LOCAL_SCHEMES = {
+    "file": "File",
+    "vnd.sun.star.pkg": "Package",
+    "vnd.sun.star.zip": "Package",
+    "vnd.sun.star.hier": "Hierarchy",
+    "vnd.sun.star.expand": "Expand",
+    "vnd.sun.star.tdoc": "TransientDocuments",
+    "vnd.sun.star.extension": "Extension",
+}
+"""Linked pictures are fetched whatever the settings say, so only these URLs keep a provider."""
 
 
 def find() -> Path | None:
@@ -65,17 +75,38 @@ def convert_to_docx(program: Path, source: Path, report: Callable[[float], None]
 
 
 def _make_profile(folder: Path) -> Path:
-    items = "".join(
-        f'<item oor:path="/org.openoffice.{path}"><prop oor:name="{name}" oor:op="fuse">'
-        f"<value>{value}</value></prop></item>"
-        for path, name, value in _SETTINGS
-    )
+    items = [_item(path, _property(name, value)) for path, name, value in _SETTINGS]
     (folder / "user").mkdir(parents=True)
     (folder / "user/registrymodifications.xcu").write_text(
-        f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>',
+        '<oor:items xmlns:oor="http://openoffice.org/2001/registry">'
+        f"{''.join(items)}{_local_providers()}</oor:items>",
         encoding="utf-8",
     )
     return folder.resolve()
+
+
+def _local_providers() -> str:
+    providers = "".join(
+        f'<node oor:name="{scheme}" oor:op="replace">'
+        + _property("ServiceName", f"com.sun.star.ucb.{service}ContentProvider")
+        + _property("URLTemplate", scheme)
+        + _property("Arguments", "")
+        + "</node>"
+        for scheme, service in _LOCAL_SCHEMES.items()
+    )
+    return _item(
+        "ucb.Configuration/ContentProviders/Local/SecondaryKeys",
+        '<node oor:name="Office" oor:op="replace">'
+        f'<node oor:name="ProviderData">{providers}</node></node>',
+    )
+
+
+def _item(path: str, content: str) -> str:
+    return f'<item oor:path="/org.openoffice.{path}">{content}</item>'
+
+
+def _property(name: str, value: str) -> str:
+    return f'<prop oor:name="{name}" oor:op="fuse"><value>{value}</value></prop>'
 
 
 def _wait(process: subprocess.Popen[bytes], report: Callable[[float], None]) -> None:

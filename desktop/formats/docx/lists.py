@@ -7,6 +7,7 @@ from desktop.formats.docx.properties import is_on, value
 from desktop.formats.markup import Element, attribute, child, children, number
 
 _PLACEHOLDER = re.compile(r"%([1-9])")
+_DEEPEST = 9
 _LONGEST_PATTERN = 100
 
 
@@ -36,7 +37,8 @@ class Lists:
     def _advance(self, list_id: str, depth: int) -> dict[int, int]:
         """Lists with one definition count on from each other, unless one says to start again."""
         key = value(self._lists[list_id], "abstractnumid")
-        counts = {d: count for d, count in self._counts.get(key, {}).items() if d <= depth}
+        skipped = {d: _start(self._level(list_id, d)) for d in range(min(depth, _DEEPEST))}
+        counts = skipped | {d: n for d, n in self._counts.get(key, {}).items() if d <= depth}
         restart = child(self._override(list_id, depth), "startoverride")
         if restart is not None and (list_id, depth) not in self._begun:
             counts[depth] = number(restart, "val")

@@ -18,11 +18,13 @@ Picture = NDArray[np.uint8]
 Point = tuple[float, float]
 
 LONGEST_SIDE = 2000
-"""In pixels: 170 dpi on A4. RapidOCR shrinks anything larger."""
+"""In pixels: 170 dpi on A4."""
+_DETECTION_SIDE = 1400
+"""Finding the lines needs less detail than reading them, and costs time by the pixel."""
 _MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
 _LINES_AT_ONCE = 6
 _SURE = 0.85
-"""The mean confidence of lines that are the right way up is above 0.95; upside down, under 0.7."""
+"""Lines that are read with less confidence than this are also tried the other way up."""
 _UPRIGHT_RATIO = 1.5
 """RapidOCR lays a box on its side when it is this much taller than wide."""
 
@@ -96,7 +98,7 @@ def load() -> Any:
     models = {f"{task}.model_path": str(folder / name) for task, name in _MODELS.items()}
     if not all(Path(path).is_file() for path in models.values()):
         raise _not_installed("its models are missing")
-    settings = {"Global.log_level": "critical", "Global.max_side_len": LONGEST_SIDE}
+    settings = {"Global.log_level": "critical", "Global.max_side_len": _DETECTION_SIDE}
     return rapidocr.RapidOCR(params={**models, **settings, "Global.use_cls": False})
 
 

@@ -18,9 +18,13 @@ from desktop.formats.tables.numbers import (
 
 _MARKS: tuple[DecimalMark, ...] = (".", ",")
 _ORDERS: tuple[Order, ...] = ("day first", "month first")
-_DATE_NAME = re.compile(r"\b(date|datum|day)\b|_date|date_|\b(on|at)$|日期|时间", re.IGNORECASE)
+_DATE_NAME = re.compile(
+    r"\b(date|datum|day|month)\b|_date|date_|\b(on|at)$|日期|时间|年月|月份", re.IGNORECASE
+)
 _SERIAL_DAYS = range(20_000, 60_000)
 """Excel's numbers for the days from 1954 to 2064."""
+_COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")
+_YEAR_AND_MONTH = re.compile(r"(19|20)\d\d\.(0?[1-9]|1[0-2])")
 _SAMPLE = 200
 _AS_ISO = "Write the dates like 2024-01-31."
 
@@ -121,7 +125,10 @@ def _numbers(
             "Write the numbers with no thousands separators, and not with exactly three decimals."
         )
         return _text(column, doubt)
-    if doubt := _mixed_units(amounts) or _serial_days(name, amounts):
+    if _DATE_NAME.search(name) and all(dates := [_compact_date(cell) for cell in amounts]):
+        by_cell = dict(zip(amounts, dates, strict=True))
+        return Typed("date", [by_cell.get(cell) for cell in column])
+    if doubt := _mixed_units(amounts) or _disguised_dates(name, amounts):
         return _text(column, doubt)
     is_whole = all(a.value.is_integer() and abs(a.value) < EXACT_INTEGERS for a in amounts.values())
     values = {cell: int(a.value) if is_whole else a.value for cell, a in amounts.items()}
@@ -142,9 +149,19 @@ def _mixed_units(amounts: Mapping[Cell, Amount]) -> str:
     return ""
 
 
-def _serial_days(name: str, amounts: Mapping[Cell, Amount]) -> str:
-    if _DATE_NAME.search(name) and all(int(a.value) in _SERIAL_DAYS for a in amounts.values()):
-        return f"{_quoted(next(iter(amounts)))} may be a spreadsheet's number for a day. {_AS_ISO}"
+def _compact_date(cell: Cell) -> str | None:
+    match = _COMPACT_DATE.fullmatch(spelled(cell))
+    return parse_date("-".join(match.groups()), "day first") if match else None
+
+
+def _disguised_dates(name: str, amounts: Mapping[Cell, Amount]) -> str:
+    if not _DATE_NAME.search(name):
+        return ""
+    example = _quoted(next(iter(amounts)))
+    if all(int(a.value) in _SERIAL_DAYS and not a.currency + a.unit for a in amounts.values()):
+        return f"{example} may be a spreadsheet's number for a day. {_AS_ISO}"
+    if all(_YEAR_AND_MONTH.fullmatch(spelled(cell)) for cell in amounts):
+        return f"{example} may be a year and a month. {_AS_ISO}"
     return ""
 
 

@@ -6,7 +6,7 @@ each use. A small file can so ask for more memory than there is, which aborts th
 
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from desktop.formats import limits
 from desktop.formats.document import FormatError, office_password
@@ -47,13 +47,16 @@ def string_lengths(shared_strings: bytes) -> list[int]:
     return [len(part) for part in _STRING_START.split(shared_strings)[1:]]
 
 
-def xlsx_cells(sheet: bytes) -> Iterator[tuple[int, int, bytes, bytes | None]]:
+def xlsx_cells(
+    sheet: bytes, report: Callable[[float], None]
+) -> Iterator[tuple[int, int, bytes, bytes | None]]:
     """The row and column from 0, the attributes and any whole-number value of each filled cell."""
     row = column = -1
     for match in _ROW_OR_CELL.finditer(sheet):
         is_row, attributes, value = match.groups()
         reference = _REFERENCE.search(attributes)
         if is_row:
+            report(match.start() / len(sheet))
             row, column = int(reference[2]) - 1 if reference else row + 1, -1
             continue
         column = _column(reference[1]) if reference else column + 1
@@ -68,10 +71,10 @@ def _column(letters: bytes) -> int:
     return number - 1
 
 
-def check_xlsx_sheet(sheet: bytes, lengths: list[int]) -> None:
+def check_xlsx_sheet(sheet: bytes, lengths: list[int], report: Callable[[float], None]) -> None:
     rectangle = _Rectangle()
     text = 0
-    for row, column, attributes, value in xlsx_cells(sheet):
+    for row, column, attributes, value in xlsx_cells(sheet, report):
         rectangle.add(row, column)
         if value and int(value) < len(lengths) and _SHARED.search(attributes):
             text += lengths[int(value)]

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from desktop.formats.lines import ends_sentence
 from desktop.formats.tables.cells import Cell, Kind, Row, filled, kind, spelled
@@ -93,51 +93,53 @@ def with_unit(name: str, unit: str) -> str:
     return name if not unit or is_there else f"{name} ({unit})"
 
 
+def is_cover_sheet(rows: Sequence[Row]) -> bool:
+    """A few words, one to a row, as exports put beside the sheet that holds their data."""
+    lines = list(islice(filter(None, map(filled, rows)), _SHORTEST_LIST))
+    is_words = all(len(cells) == 1 and kind(cells[0]) == "text" for cells in lines)
+    return is_words and 0 < len(lines) < _SHORTEST_LIST
+
+
 def _is_prose(rows: Sequence[Row]) -> bool:
     """A sheet of notes, as against a list of names or numbers."""
     cells = [cell for row in rows for cell in filled(row)]
     is_short = len(cells) < _SAMPLE and all(kind(cell) == "text" for cell in cells)
     has_sentence = any(ends_sentence(spelled(cell)) for cell in cells)
-    return len(cells) == 1 or (is_short and (has_sentence or len(cells) < _SHORTEST_LIST))
+    return len(cells) == 1 or (is_short and has_sentence)
 
 
 def _first_row(rows: Sequence[Row], width: int) -> int:
-    """Passes over titles, and over the details that an export puts in narrower rows."""
-    counts = [len(filled(row)) for row in rows[:_SAMPLE]]
-    for index, count in enumerate(counts):
-        if not count:
-            continue
-        row, later = rows[index], counts[index + 1 :]
-        widest = max(later, default=0)
-        gap_follows = 0 in later[: later.index(widest)] if later else False
-        if width == 1:
-            is_note = (
-                later[:1] == [0] and widest > 0 and index < 3 and _is_header(rows[index + 2 :])
-            )
-        elif count == 1:
-            is_note = not _is_lone_heading(row, rows[index + 1 : index + 2])
-        elif _is_label(row):
-            is_note = gap_follows or count < widest or _is_header(rows[index + 1 :])
-        else:
-            is_narrow = count < widest and _reach(row) < _reach(
-                rows[counts.index(widest, index + 1)]
-            )
-            is_note = (
-                is_narrow and (gap_follows or count == 2) and _header_follows(rows, index, counts)
-            )
-        if not is_note:
+    """Passes over titles, and over the details that an export puts above its table."""
+    for index, row in enumerate(rows[:_SAMPLE]):
+        if filled(row) and not _is_preamble(row, rows[index + 1 : index + _SAMPLE], width):
             return index
     return next(index for index, row in enumerate(rows) if len(filled(row)) >= min(2, width))
 
 
-def _header_follows(rows: Sequence[Row], index: int, counts: list[int]) -> bool:
+def _is_preamble(row: Row, later: Sequence[Row], width: int) -> bool:
+    counts = [len(filled(other)) for other in later]
+    count, widest = len(filled(row)), max(counts, default=0)
+    if width == 1:
+        return counts[:1] == [0] and _is_header(later[1:])
+    if count == 1:
+        return not _is_lone_heading(row, later[:1])
+    gap_follows = bool(counts) and 0 in counts[: counts.index(widest)]
+    if _is_label(row):
+        return gap_follows or count < widest or _is_header(later)
+    if count >= widest or _reach(row) >= _reach(later[counts.index(widest)]):
+        return False
+    return (gap_follows or count == 2) and _wider_header_follows(count, later, counts)
+
+
+def _wider_header_follows(count: int, later: Sequence[Row], counts: list[int]) -> bool:
     """Whether the next row that is wider names columns, rather than being one with extra cells."""
-    wider = next(n for n in range(index + 1, len(counts)) if counts[n] > counts[index])
-    if _is_header(rows[wider:]):
+    wider = next(index for index, other in enumerate(counts) if other > count)
+    if _is_header(later[wider:]):
         return True
-    later = [count for count in counts[wider:] if count]
-    is_usual = later.count(counts[wider]) > len(later) / 2
-    return is_usual and (not counts[wider - 1] or not _has_values(rows[wider]))
+    rest = [other for other in counts[wider:] if other]
+    is_usual = rest.count(counts[wider]) > len(rest) / 2
+    is_much_wider = counts[wider] > count + 1 and not _has_values(later[wider])
+    return is_usual and (0 in counts[:wider] or is_much_wider)
 
 
 def _is_header(rows: Sequence[Row]) -> bool:

@@ -9,7 +9,7 @@ from desktop.formats.draft import LINE, PARAGRAPH, Block, Draft, heading_block
 from desktop.formats.options import ReadOptions
 from desktop.formats.tables.cells import Row, Sheet, filled, spelled
 from desktop.formats.tables.columns import type_columns
-from desktop.formats.tables.layout import Region, regions, with_unit
+from desktop.formats.tables.layout import Region, is_cover_sheet, regions, with_unit
 from desktop.formats.tables.numbers import DecimalMark
 from desktop.formats.tables.totals import find_totals
 
@@ -20,7 +20,8 @@ _MOST_TABLES = 2000
 def sheets_draft(sheets: Sequence[Sheet], options: ReadOptions) -> Draft:
     collected = _Collected()
     for index, sheet in enumerate(sheets):
-        if not (found := list(regions(sheet.rows))):
+        is_notes = len(sheets) > 1 and is_cover_sheet(sheet.rows)
+        if not (found := [Region(sheet.rows)] if is_notes else list(regions(sheet.rows))):
             continue
         if len(sheets) > 1:
             collected.blocks.append(heading_block(sheet.name, 1))

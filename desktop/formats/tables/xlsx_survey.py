@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -46,10 +47,10 @@ def survey(path: Path, options: ReadOptions) -> Survey:
         limits.check_size(sum(map(archive.size, sheets.values())), limits.WORKBOOK_BYTES)
         shown, warnings = {}, []
         for index, (name, part) in enumerate(sheets.items()):
-            options.report(index / len(sheets))
+            report = options.part(index, len(sheets)).report
             data = _read(archive, part)
-            check_xlsx_sheet(data, lengths)
-            shown[name] = _padded_cells(data, widths) if widths else {}
+            check_xlsx_sheet(data, lengths, report)
+            shown[name] = _padded_cells(data, widths, report) if widths else {}
             if _has_uncalculated(data):
                 warnings.append(
                     f'Sheet "{name}" has formulas with no stored result, which are read as '
@@ -86,10 +87,12 @@ def _padded_styles(package: Package, style_parts: list[str]) -> dict[int, int]:
     return {index: widths[key] for index, key in enumerate(formats) if key in widths}
 
 
-def _padded_cells(sheet: bytes, widths: dict[int, int]) -> dict[tuple[int, int], str]:
+def _padded_cells(
+    sheet: bytes, widths: dict[int, int], report: Callable[[float], None]
+) -> dict[tuple[int, int], str]:
     return {
         (row, column): value.decode().zfill(widths[int(style[1])])
-        for row, column, attributes, value in xlsx_cells(sheet)
+        for row, column, attributes, value in xlsx_cells(sheet, report)
         if value and (style := _STYLE.search(attributes)) and int(style[1]) in widths
         if not _NOT_A_NUMBER.search(attributes)
     }

@@ -1,4 +1,4 @@
-"""OpenDocument text. Its elements are renamed to those of HTML, and laid out as a page is."""
+"""Renames the elements of an OpenDocument text to those of HTML, to be laid out as a page."""
 
 import zipfile
 from pathlib import Path
@@ -22,6 +22,7 @@ from desktop.formats.markup import (
     text_of,
 )
 from desktop.formats.metadata import Metadata, dublin_core, plausible
+from desktop.formats.odt.labels import write_labels
 from desktop.formats.options import ReadOptions
 from desktop.formats.sections import with_numbered_chapters
 from desktop.formats.styles import heading_level, is_title
@@ -40,7 +41,7 @@ _TAGS = {
 }
 _NOT_TEXT = frozenset({
     "tracked-changes", "note-citation", "ruby-text", "creator", "date", "creator-initials",
-    "title", "desc", "binary-data", "forms", "index-title-template", "script", "number",
+    "title", "desc", "binary-data", "forms", "script", "number",
 })  # fmt: skip
 _ASIDES = ("note-body", "annotation", "text-box", "custom-shape")
 _DEEPEST_HEADING = 6
@@ -60,9 +61,10 @@ def read(path: Path, options: ReadOptions) -> Draft:
         cover = archive.picture("Thumbnails/thumbnail.png")
     if (body := child(root, "body")) is None:
         raise FormatError("corrupt", "The document is damaged: its text is missing.")
-    styles = _Styles(shared, root)
+    styles = _Styles(root)
     titles = (text_of(p) for p in find_all(body, "p") if is_title(styles.name(p)))
     title = metadata.title or next(filter(None, titles), "")
+    write_labels(body, shared, root)
     _to_html(body, styles)
     return Draft(
         with_numbered_chapters(html_text(body, options.report).blocks),
@@ -85,34 +87,22 @@ def _metadata(root: Element) -> Metadata:
 
 
 class _Styles:
-    def __init__(self, shared: Element, content: Element) -> None:
+    def __init__(self, content: Element) -> None:
         # Direct formatting makes an automatic style, whose parent is the one that was chosen.
         self._chosen = {
             attribute(style, "name"): attribute(style, "parent-style-name")
             for style in find_all(content, "style")
-        }
-        self._numbered = {
-            (attribute(style, "name"), number(level, "level"))
-            for style in find_all(shared, "list-style") + find_all(content, "list-style")
-            for level in style
-            if attribute(level, "num-format")
         }
 
     def name(self, paragraph: Element) -> str:
         own = attribute(paragraph, "style-name")
         return (self._chosen.get(own) or own).replace("_20_", " ")
 
-    def is_numbered(self, items: Element) -> bool:
-        lists = [items, *(e for e in items.iterancestors() if local_name(e) == "list")]
-        name = next(filter(None, (attribute(e, "style-name") for e in lists)), "")
-        return (name, len(lists)) in self._numbered
-
 
 def _to_html(body: Element, styles: _Styles) -> None:
     for element in list(body.iter()):
         name = local_name(element)
-        # In running text the same names are fields, which show the title or the date.
-        if name in _NOT_TEXT and not (name in ("title", "date", "creator") and _is_field(element)):
+        if name.endswith("-template") or (name in _NOT_TEXT and not _is_field(element)):
             empty(element)
         elif name in ("s", "tab"):
             element.text = " "
@@ -127,7 +117,8 @@ def _to_html(body: Element, styles: _Styles) -> None:
 
 
 def _is_field(element: Element) -> bool:
-    return ":text:" in str(element.tag)
+    """In running text these names show the title or the date, rather than describe a comment."""
+    return local_name(element) in ("title", "date", "creator") and ":text:" in str(element.tag)
 
 
 def _move_after_paragraph(aside: Element) -> None:
@@ -148,6 +139,4 @@ def _tag(element: Element, styles: _Styles) -> str:
         level = heading_level(styles.name(element)) if name == "p" else 0
     if level:
         return f"h{min(level, _DEEPEST_HEADING)}"
-    if name == "list" and styles.is_numbered(element):
-        return "ol"
     return _TAGS.get(name, "span")
