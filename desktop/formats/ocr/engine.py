@@ -98,8 +98,14 @@ def load() -> Any:
     models = {f"{task}.model_path": str(folder / name) for task, name in _MODELS.items()}
     if not all(Path(path).is_file() for path in models.values()):
         raise _not_installed("its models are missing")
-    settings = {"Global.log_level": "critical", "Global.max_side_len": _DETECTION_SIDE}
-    return rapidocr.RapidOCR(params={**models, **settings, "Global.use_cls": False})
+    settings = {
+        "Global.log_level": "critical",
+        "Global.max_side_len": _DETECTION_SIDE,
+        "Global.use_cls": False,
+        # Its threads spin while they wait, so sharing all cores with a chat doubles the time.
+        "EngineConfig.onnxruntime.intra_op_num_threads": max(1, (os.cpu_count() or 1) // 2),
+    }
+    return rapidocr.RapidOCR(params=models | settings)
 
 
 def _import_rapidocr() -> Any:
