@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
 from desktop.agent.evidence import Ledger
+from desktop.agent.refusals import is_denial, opening_clause
 from desktop.agent.support import Claim
 from desktop.agent.trace import Citation, Evidence
 from desktop.index.sentence_rank import SentenceRanker
@@ -25,6 +26,8 @@ class Checked:
     text: str
     citations: tuple[Citation, ...] = ()
     unsupported: tuple[str, ...] = ()
+    incomplete: bool = False
+    """The answer itself says that something was not found."""
 
 
 @dataclass(frozen=True)
@@ -50,11 +53,13 @@ def check(draft: str, question: str, ledger: Ledger, given: str = "") -> Checked
         _Source(item, span) for item in ledger.items.values() for span in sentences(item.text)
     ]
     ranker = SentenceRanker([source.text for source in sources])
-    text, unsupported = "", []
+    text, unsupported, incomplete = "", [], False
     spans: dict[str, list[Span]] = {}
     for gap, sentence, cited in _sentences(draft):
         text += gap
-        if sentence.endswith((":", "：")) or not re.search(r"\w", sentence):
+        incomplete |= is_denial(sentence)
+        is_claim = re.search(r"\w", sentence) and not sentence.endswith((":", "："))
+        if not is_claim or is_denial(opening_clause(sentence)):
             text += sentence
             continue
         chosen = _align(sentence, question, cited, sources, ranker)
@@ -73,7 +78,7 @@ def check(draft: str, question: str, ledger: Ledger, given: str = "") -> Checked
     citations = (
         cite(ledger, id_, (min(own)[0], max(end for _, end in own))) for id_, own in spans.items()
     )
-    return Checked(text, tuple(citations), tuple(unsupported))
+    return Checked(text, tuple(citations), tuple(unsupported), incomplete)
 
 
 def cite(ledger: Ledger, id_: str, span: Span) -> Citation:

@@ -8,7 +8,7 @@ from desktop.agent.drivers.base import Calls, Driver, Reply, search
 from desktop.agent.events import Draft, Event, Finished, Work
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.toolbox import Delivery, Result
-from desktop.agent.trace import Answer, AnswerStatus
+from desktop.agent.trace import STOPPED, Answer, AnswerStatus
 from desktop.errors import Cancelled
 
 _MOST_REPEATS = 2
@@ -20,7 +20,7 @@ def run(inquiry: Inquiry, driver: Driver, seconds: float) -> Iterator[Event]:
         reply = yield from _rounds(inquiry, driver, seconds)
         answer = _conclude(inquiry, reply)
     except Cancelled:
-        yield inquiry.record(outcome="stopped by the user")
+        yield inquiry.record(outcome=STOPPED)
         answer = Answer(inquiry.question, "", "stopped")
     evidence = tuple(inquiry.toolbox.ledger.items.values())
     yield Finished(
@@ -87,7 +87,7 @@ def _conclude(inquiry: Inquiry, reply: Reply) -> Answer:
     text = checked.text
     if reply.missing:
         text += "\n\n" + prompts.text("missing", questions=" ".join(reply.missing))
-    whole_answer = not (reply.missing or reply.quoted or checked.unsupported)
+    whole_answer = not (reply.missing or reply.quoted or checked.unsupported or checked.incomplete)
     status: AnswerStatus = "answered" if whole_answer else "partial"
     return Answer(
         inquiry.question, text, status, checked.citations, unsupported=checked.unsupported

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from desktop.index.records import Stage
 
 AnswerStatus = Literal["answered", "partial", "not_found", "stopped"]
+STOPPED = "stopped by the user"
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """The window's side of the model worker. All its methods run on one lane."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from desktop.agent.events import Finished, RoundUpdated
 from desktop.agent.options import AskOptions, checked_question, searchable
-from desktop.agent.trace import Answer, Round
+from desktop.agent.trace import STOPPED, Answer, Round
 from desktop.app.background import Lane, Worker
 from desktop.app.library import Library
 from desktop.app.model_worker import Answered, Embed, Embedded, EngineLoader, Question, Stop, serve
@@ -86,7 +86,10 @@ class Answering:
         """Takes effect at once, even if the worker is still loading its models."""
         if self._open and self._worker:
             self._worker.send(Stop(self._open.ticket))
-            rounds = tuple(self._open.rounds.values())
+            rounds = tuple(
+                replace(round_, outcome=round_.outcome or STOPPED)
+                for round_ in self._open.rounds.values()
+            )
             self._finish(Answer(self._open.question, "", "stopped", rounds=rounds))
 
     def close(self) -> None:

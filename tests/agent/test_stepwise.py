@@ -102,6 +102,34 @@ def test_an_invented_answer_is_not_found(stocked):
     )
 
 
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The painter of the lighthouse is not mentioned in the passage [S1].",
+        "The painter of the lighthouse is not specified.",
+        "The provided passages do not say who painted it. It was built by Edmund Harrow [S1].",
+        "There is no mention of a painter of the lighthouse.",
+        "Sorry, I could not find that.",
+    ],
+)
+def test_a_refusal_in_the_models_own_words_is_not_found(stocked, reply):
+    plan = " One fact: who.\n1. Who painted the lighthouse?"
+    answer = ask(stocked, "Who painted the lighthouse?", plan, reply, budget=1)
+    assert (answer.status, answer.citations) == ("not_found", ())
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Edmund Harrow built it. The cost of the lighthouse is not stated in the passages [S1].",
+        "Edmund Harrow built it, but the book does not say at what cost.",
+    ],
+)
+def test_an_answer_that_admits_a_gap_is_partial(stocked, reply):
+    answer = ask(stocked, "Who built the lighthouse?", " One fact: who.\n1. lighthouse", reply)
+    assert (answer.status, answer.unsupported, answer.answer.count("[S1]")) == ("partial", (), 1)
+
+
 def test_the_budget_holds(stocked):
     answer = ask(stocked, WHERE, CHAIN, "Edmund Harrow", budget=1)
     assert (answer.usage.calls, answer.status) == (1, "not_found")

@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from desktop.agent.citations import without_marks
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Event, Work
 from desktop.agent.evidence import render
 from desktop.agent.inquiry import Inquiry
+from desktop.agent.refusals import is_denial, may_be_refusal, opening_clause
 from desktop.agent.trace import Evidence
 from desktop.index.sentences import sentences
 from desktop.inference.chat import ChatModel, Completion, ContextOverflow, Request
@@ -16,16 +18,6 @@ ANSWER_TOKENS = 320
 _LIST_TOKENS = 200
 
 _NUMBERED = re.compile(r"^\d\. *(.*\w.*)$", re.MULTILINE)
-_REFUSAL = re.compile(
-    r"""\W*(?:not[ ]found|未找到|没有找到|沒有找到
-    |(?:i[ ]|we[ ])(?:do[ ]not|don't|cannot|can't|could[ ]not|couldn't)[ ](?:know|find|answer|tell)
-    |(?:the[ ])?(?:\w+[ ])?(?:passages?|books?|texts?|evidence|library)[ ](?:provided[ ])?
-        (?:do|does|did)(?:[ ]not|n't)[ ](?:\w+ly[ ])?
-        (?:say|mention|state|contain|provide|specify|give)
-    |(?:书中|文中|段落中?|资料中?)并?(?:没有|未)(?:提[到及]|说明|记载)
-    )""",
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 def question_with_history(inquiry: Inquiry) -> str:
@@ -97,14 +89,13 @@ def write_answer(
 
 def draft(text: str) -> Draft:
     """The answer so far. It is held back while it may still be a refusal."""
-    return Draft(
-        "" if _REFUSAL.match(text) or "NOT FOUND".startswith(text) or text in "未找到" else text
-    )
+    return Draft("" if may_be_refusal(text) else text)
 
 
 def final_text(text: str, completion: Completion) -> str:
-    """ "" for a refusal. An answer that ran out of tokens ends at its last whole sentence."""
-    if _REFUSAL.match(text):
-        return ""
+    """Empty for a refusal. An answer that ran out of tokens ends at its last whole sentence."""
     spans = sentences(text)
+    # What follows an opening denial is a guess, or a summary of irrelevant passages.
+    if not spans or is_denial(opening_clause(without_marks(text[slice(*spans[0])]))):
+        return ""
     return text[: spans[-2][1]] if completion.ending == "length" and len(spans) > 1 else text
