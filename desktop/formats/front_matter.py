@@ -2,7 +2,7 @@
 
 import re
 
-from desktop.formats.header import Header
+from desktop.formats.metadata import Metadata
 
 _BLOCK = re.compile(
     r"\s*(---|\+\+\+)[ \t]*\n(?P<body>.{0,10000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S
@@ -10,13 +10,13 @@ _BLOCK = re.compile(
 _ENTRY = re.compile(r"^([\w-]+)[ \t]*[:=](.*(?:\n[ \t-].*)*)", re.MULTILINE)
 
 
-def split_front_matter(text: str) -> tuple[Header, str]:
+def split_front_matter(text: str) -> tuple[Metadata, str]:
     """Reads only three flat fields, so front matter that is not valid YAML does no harm."""
     block = _BLOCK.match(text)
     if not block or not _is_settings(block["body"]):
-        return Header(), text
+        return Metadata(), text
     fields = {key.lower(): value for key, value in _ENTRY.findall(block["body"])}
-    header = Header(
+    header = Metadata(
         title=" ".join(_values(fields.get("title", ""))),
         author=", ".join(_values(fields.get("author") or fields.get("authors", ""))),
         language="".join(_values(fields.get("lang") or fields.get("language", ""))),

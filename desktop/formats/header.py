@@ -1,7 +1,8 @@
 """Title, author and language, from the first lines of a text."""
 
 import re
-from dataclasses import dataclass
+
+from desktop.formats.metadata import Metadata
 
 _HEAD_LENGTH = 4000
 _FIELDS = {
@@ -20,18 +21,11 @@ _BRACKETED = re.compile(r"《([^《》]{1,40})》\s*(?:作者[:：]\s*(\S{1,20})
 _PROSE_LENGTH = 400
 
 
-@dataclass(frozen=True)
-class Header:
-    title: str = ""
-    author: str = ""
-    language: str = ""
-
-
 def is_field(line: str) -> bool:
     return _FIELD.fullmatch(line) is not None
 
 
-def read_header(lines: list[str]) -> Header:
+def read_header(lines: list[str]) -> Metadata:
     """Reads "Title: …" and "作者：…" lines, then a first line in 《》 and a byline."""
     head = _head(lines)
     fields: dict[str, str] = {}
@@ -45,7 +39,7 @@ def read_header(lines: list[str]) -> Header:
         match := next(filter(None, map(_BYLINE.fullmatch, head)), None)
     ):
         fields["author"] = match[1] or match[2]
-    return Header(**fields)
+    return Metadata(**fields)
 
 
 def _head(lines: list[str]) -> list[str]:

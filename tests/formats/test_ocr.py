@@ -114,6 +114,15 @@ def test_columns_are_read_in_order_however_the_page_lies(tmp_path, replies, degr
     assert paragraphs(read_bytes(tmp_path, "a.pdf", pdf([SMUDGE]))) == [ENGLISH, second]
 
 
+def test_a_cover_alone_does_not_start_ocr_but_a_scanned_first_page_does(tmp_path, replies):
+    rest = [prose(ENGLISH)] * 20
+    replies.append(lines("A letter."))
+    book = read_bytes(tmp_path, "a.pdf", pdf([SMUDGE.replace("80ff", "2060"), *rest]))
+    assert book.pages[0].number == 2 and not book.warnings
+    book = read_bytes(tmp_path, "a.pdf", pdf([SMUDGE.replace("80ff", "d0ff"), *rest]))
+    assert book.text.startswith("A letter.")
+
+
 def test_pages_that_cannot_be_made_out_are_named(tmp_path, replies):
     blur = lines(ENGLISH, confidence=0.3)
     replies += [blur, blur, [], [], blur]

@@ -11,7 +11,7 @@ from desktop.formats.pdf.furniture import without_furniture
 from desktop.formats.pdf.headings import from_outline, from_type_size
 from desktop.formats.pdf.model import Line, PageText, Span, usual_size
 from desktop.formats.pdf.paragraphs import paragraphs
-from desktop.formats.pdf.source import Fault, Source, load
+from desktop.formats.pdf.source import BOOK_PAGES, Fault, Source, load
 from desktop.formats.sections import with_numbered_chapters
 
 _WARNINGS: dict[Fault, str] = {
@@ -26,7 +26,6 @@ _REFUSALS: dict[Fault, str] = {
     "damaged": "The PDF is damaged: none of its pages can be read.",
 }
 _RANGES_SHOWN = 12
-_BOOK_PAGES = 20
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
@@ -59,7 +58,7 @@ def _sideways(page: PageText, size: float) -> list[Line]:
 
 def _warnings(source: Source) -> tuple[str, ...]:
     faults = dict(source.faults)
-    if faults.get(1) == "picture" and len(source.pages) >= _BOOK_PAGES:
+    if faults.get(1) == "picture" and len(source.pages) + 1 >= BOOK_PAGES:
         del faults[1]  # The cover.
     pages = {fault: [n for n, found in faults.items() if found == fault] for fault in _WARNINGS}
     return tuple(

@@ -25,6 +25,9 @@ _SAME_SIZE = (0.6, 1.45)
 _THINNEST = 30
 """A page that is this many times as long as it is wide is a rule, not a page."""
 _LARGEST_SCALE = 8
+_THUMBNAIL_SIDE = 100
+_PAPER = 160
+"""Of 255. Even yellowed paper is brighter than this in every colour."""
 
 
 class Scanner:
@@ -45,11 +48,22 @@ class Scanner:
         return page_text(number, legible)
 
 
+def is_artwork(document: pdfium.PdfDocument, number: int) -> bool:
+    """Whether a page is mostly something other than pale paper, as a cover is."""
+    with closing(document[number - 1]) as page:
+        picture = _render(page, _THUMBNAIL_SIDE / max(1, *page.get_size()))
+    return bool((picture.min(axis=2) > _PAPER).mean() < 0.5)
+
+
+def _render(page: pdfium.PdfPage, scale: float) -> engine.Picture:
+    with closing(page.render(scale=scale)) as bitmap:
+        return np.array(bitmap.to_numpy()[:, :, :3])
+
+
 def _recognise(page: pdfium.PdfPage, options: ReadOptions) -> list[Box]:
     """The boxes are in points, like the text of other pages."""
     scale = min(_LARGEST_SCALE, engine.LONGEST_SIDE / max(1, *page.get_size()))
-    with closing(page.render(scale=scale)) as bitmap:
-        picture = np.array(bitmap.to_numpy()[:, :, :3])
+    picture = _render(page, scale)
     if picture.min() == picture.max() or max(picture.shape[:2]) > _THINNEST * min(
         picture.shape[:2]
     ):

@@ -28,6 +28,8 @@ _STAMP_LENGTH = 60
 """A scan may carry this much real text: a page number, or the scanner's name."""
 _OUTLINED_TEXT_OBJECTS = 200
 _OUTLINE_DEPTH = 15
+BOOK_PAGES = 20
+"""From this length on, a picture on the first page is taken for a cover."""
 _SHARE = 0.95
 """The part of the progress that the pages fill. Laying them out fills the rest."""
 
@@ -107,8 +109,11 @@ def _with_ocr(
 ) -> dict[int, PageText | Fault]:
     if not (wanted := [n for n, page in layers.items() if page in ("picture", "nonsense")]):
         return layers
-    from desktop.formats.pdf.scans import Scanner, with_even_sizes
+    from desktop.formats.pdf.scans import Scanner, is_artwork, with_even_sizes
 
+    # Starting OCR for the cover alone would take longer than reading the whole book.
+    if wanted == [1] and len(layers) >= BOOK_PAGES and is_artwork(document, 1):
+        return layers
     scanner = Scanner(document, path, options.checkpoint)
     progress = replace(options, progress=lambda fraction: options.report(_SHARE * fraction))
     found, scans = dict(layers), []
