@@ -18,13 +18,13 @@ def formats_in(folder: Path) -> list[Path]:
             files = [
                 path
                 for path in sorted(folder.iterdir())
-                if path.suffix.lower() in SUFFIXES and not path.name.startswith(".")
+                if path.name.lower().endswith(tuple(SUFFIXES)) and not path.name.startswith(".")
             ]
             # Calibre gives all formats one name. A stray note beside them does not count.
-            stems = [path.stem for path in files]
-            shared = [path for path in files if stems.count(path.stem) > 1 or " - " in path.stem]
+            stems = [_stem(path) for path in files]
+            shared = [path for path in files if stems.count(_stem(path)) > 1 or " - " in path.name]
             book = shared or files
-            if len({path.stem for path in book}) == 1:
+            if len({_stem(path) for path in book}) == 1:
                 return sorted(book, key=_rank)
     return []
 
@@ -51,6 +51,10 @@ def described(document: Document, path: Path) -> Document:
     return replace(
         document, title=metadata.title or document.title, author=metadata.author or document.author
     )
+
+
+def _stem(path: Path) -> str:
+    return path.stem.removesuffix(".fb2")
 
 
 def _rank(path: Path) -> int:

@@ -159,8 +159,10 @@ class Service:
         if books != self._books:
             self._books = books
             self._notify(BooksChanged(books))
-            # This also loads the models, ahead of the first question.
-            if not self._halted and any(book.revision for book in books):
+            # This also loads the models ahead of the first question, but not beside an import,
+            # which needs the cores and, for OCR, the memory.
+            importing = any(book.status in ("queued", "reading") for book in books)
+            if not (self._halted or importing) and any(book.revision for book in books):
                 self._answering.embed()
         if not (self._importer or self._halted) and self._library.catalog.next_job("read"):
             self._importer = self._import(self._importer_ended, None)

@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping
 
 from desktop.index.records import Hit, Passage
 
+# Chosen on 56 questions about five books, where nearby values scored within two points of these.
 _KEYWORD_SHARE = 0.7
-_NEIGHBOUR_SHARE = 0.15
-_NAMED_BOOK_FACTOR = 1.5
+_NEIGHBOUR_SHARES = {-2: 0.1, -1: 0.2, 1: 0.2, 2: 0.1}
+_NAMED_BOOK_FACTOR = 2
 
 
 def scaled(scores: Mapping[int, float]) -> dict[int, float]:
@@ -36,9 +37,13 @@ def fuse(
             own[id_] = max(own[id_], meaning)
     hits = []
     for id_, passage in passages.items():
-        around = sum(own[n] for n in (id_ - 1, id_ + 1) if _same_section(passages.get(n), passage))
+        around = sum(
+            share * own[id_ + step]
+            for step, share in _NEIGHBOUR_SHARES.items()
+            if _same_section(passages.get(id_ + step), passage)
+        )
         factor = _NAMED_BOOK_FACTOR if passage.book.id in named_books else 1
-        hits.append(Hit(passage, factor * (own[id_] + _NEIGHBOUR_SHARE * around)))
+        hits.append(Hit(passage, factor * (own[id_] + around)))
     return sorted(hits, key=lambda hit: -hit.score)
 
 

@@ -18,7 +18,7 @@ from desktop.inference.encoders import Embedder, Reranker
 from desktop.language import question_language
 from desktop.timing import Stopwatch
 
-_POOL = 60
+_POOL = 200
 """Candidates taken from each of the two indexes."""
 _RERANKED = 12
 _RERANKER_SHARE = 0.6
@@ -69,7 +69,7 @@ class Searcher:
             lists[name], note = (
                 self._by_keyword(words, scope, pool)
                 if name == "keyword"
-                else self._by_vector(query, scope, pool, required=mode == "vector")
+                else self._by_vector(words, scope, pool, required=mode == "vector")
             )
             best = tuple(Candidate(*item) for item in list(lists[name].items())[:_TRACED])
             stages.append(Stage(name, len(lists[name]), lap.ms, note, best))

@@ -33,4 +33,4 @@ class Welcome(QWidget):
             self._hint.setText(self.tr("In Chinese or English. Each claim links to its passage."))
         else:
             self._title.setText(self.tr("Drop books here"))
-            self._hint.setText(self.tr("Text, Markdown, EPUB or PDF files, or whole folders."))
+            self._hint.setText(self.tr("EPUB, PDF, Kindle, Word or text files, or whole folders."))
