@@ -3,7 +3,8 @@
 import json
 
 from desktop.agent.trace import Call, Place
-from desktop.index.records import Candidate, Passage, Stage
+from desktop.index.records import Passage
+from desktop.index.results import Candidate, Stage
 
 
 def call_text(call: Call) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from desktop.index.records import Stage
+from desktop.index.results import Stage
 
 AnswerStatus = Literal["answered", "partial", "not_found", "stopped"]
 STOPPED = "stopped by the user"

@@ -19,8 +19,8 @@ from desktop.app.machine import require_processor
 from desktop.app.models import embedder_for, missing_embedder, model_store
 from desktop.app.settings import Settings
 from desktop.errors import ShuwenError
-from desktop.index.records import Mode
-from desktop.index.search import Searcher, SearchResult
+from desktop.index.results import Mode, SearchResult
+from desktop.index.search import Searcher
 from desktop.inference.encoders import Embedder, LocalEmbedder, LocalReranker
 from desktop.inference.store import ModelStore
 

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from desktop.app import calibre, locks
 from desktop.errors import ShuwenError
-from desktop.formats import SUFFIXES
+from desktop.formats import SUFFIXES, limits
 from desktop.index.catalog import Catalog, Origin
 
 FILES_FOLDER = "files"
-LARGEST_FILE = 2 << 30
 
 
 @dataclass(frozen=True)
@@ -105,8 +104,7 @@ def digest(path: Path) -> str:
         raise ShuwenError("There is no such file.")
     if not path.is_file():
         raise ShuwenError("This is not an ordinary file.")
-    if path.stat().st_size > LARGEST_FILE:
-        raise ShuwenError(f"The file is larger than the limit of {LARGEST_FILE >> 30} GB.")
+    limits.check_size(path.stat().st_size, limits.FILE_BYTES)
     try:
         str(path).encode()
     except UnicodeEncodeError:

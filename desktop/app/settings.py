@@ -22,6 +22,8 @@ class Settings:
     """In tokens. None takes the catalog's figure for the model."""
     threads: Annotated[int, Field(ge=1, le=256)] | None = None
     gpu: bool = True
+    embed_on_battery: bool = False
+    instructions: Annotated[str, Field(max_length=600)] = ""
 
     @classmethod
     def load(cls) -> "Settings":
@@ -42,7 +44,7 @@ class Settings:
 
     @property
     def ask_options(self) -> AskOptions:
-        return AskOptions(budget=self.budget, seconds=self.seconds)
+        return AskOptions(budget=self.budget, seconds=self.seconds, instructions=self.instructions)
 
     @property
     def thread_count(self) -> int:

@@ -17,7 +17,7 @@ from desktop.cli.questions import (
 from desktop.cli.shared import json_option, open_engine, progress_line, say, say_json
 from desktop.evaluation.questions import read_questions
 from desktop.evaluation.report import HITS, Outcome, measure_answer, measure_search, summarise
-from desktop.index.records import Mode
+from desktop.index.results import Mode
 from desktop.inference.catalog import Driver
 
 _FLOWS = ("search", *get_args(Flow))

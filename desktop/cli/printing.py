@@ -6,7 +6,8 @@ from textwrap import indent
 from desktop.agent.describe import call_text, candidate_text, place_text, stage_text
 from desktop.agent.trace import Answer, Round
 from desktop.cli.shared import say
-from desktop.index.records import Book, Hit
+from desktop.index.records import Book
+from desktop.index.results import Hit
 
 
 def book_text(book: Book) -> str:

@@ -14,7 +14,7 @@ from desktop.app.engine import Engine
 from desktop.cli.printing import hit_json, print_answer, print_hits, print_round
 from desktop.cli.shared import json_option, open_engine, progress_line, say, say_json
 from desktop.errors import ShuwenError
-from desktop.index.records import Mode
+from desktop.index.results import Mode
 from desktop.inference.catalog import DRIVERS, Driver
 from desktop.language import question_language
 

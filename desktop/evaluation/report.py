@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from desktop.agent.trace import Answer
 from desktop.evaluation.questions import Question
 from desktop.evaluation.scoring import is_right, points_found, within
-from desktop.index.search import SearchResult
+from desktop.index.results import SearchResult
 
 HITS = 40
 """Enough hits to hold 12,000 characters."""

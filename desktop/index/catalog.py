@@ -144,13 +144,13 @@ class Catalog:
     def queue(self, book_id: int, kind: JobKind) -> None:
         """Give a book its one job, which also ends a failure."""
         with self._db.writing() as db:
-            db.execute("INSERT OR REPLACE INTO jobs VALUES (?, ?, NULL)", [book_id, kind])
+            db.execute("INSERT OR REPLACE INTO jobs (book_id, kind) VALUES (?, ?)", [book_id, kind])
             db.execute("UPDATE books SET error = NULL, cause = NULL WHERE id = ?", [book_id])
 
     def queue_embedding(self, book_id: int | None = None) -> None:
         """For one book or for all, unless it has no text or has another job."""
         self._db.change(
-            "INSERT OR IGNORE INTO jobs SELECT id, 'embed', NULL FROM books "
+            "INSERT OR IGNORE INTO jobs (book_id, kind) SELECT id, 'embed' FROM books "
             "WHERE revision != '' AND id = coalesce(?, id)",
             [book_id],
         )
@@ -158,10 +158,17 @@ class Catalog:
     def next_job(self, kind: JobKind) -> int | None:
         book_id: int | None = self._db.value(
             "SELECT id FROM jobs JOIN books ON id = book_id "
-            "WHERE kind = ? AND removed IS NULL ORDER BY id LIMIT 1",
+            "WHERE kind = ? AND removed IS NULL ORDER BY urgency DESC, id LIMIT 1",
             [kind],
         )
         return book_id
+
+    def hurry(self, book_id: int) -> None:
+        """Put a book's job before all others."""
+        self._db.change(
+            "UPDATE jobs SET urgency = (SELECT max(urgency) + 1 FROM jobs) WHERE book_id = ?",
+            [book_id],
+        )
 
     def report(self, book_id: int, kind: JobKind, progress: float) -> None:
         self._db.change(

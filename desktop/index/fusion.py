@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from desktop.index.records import Hit, Passage
+from desktop.index.records import Passage
+from desktop.index.results import Hit
 
 # Chosen on 56 questions about five books, where nearby values scored within two points of these.
 _KEYWORD_SHARE = 0.7

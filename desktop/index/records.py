@@ -6,8 +6,6 @@ from typing import Literal
 Status = Literal["queued", "reading", "searchable", "ready", "failed"]
 """A "searchable" book is found by keyword and still lacks vectors. A "ready" one has both."""
 
-Mode = Literal["hybrid", "keyword", "vector"]
-
 
 @dataclass(frozen=True)
 class Book:
@@ -34,30 +32,3 @@ class Passage:
     section: str
     page: int | None
     text: str
-
-
-@dataclass(frozen=True)
-class Hit:
-    passage: Passage
-    score: float
-    relevance: float | None = None
-    """The reranker's logit, where it ran."""
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """A passage as one stage of a search saw it."""
-
-    passage: int
-    score: float
-    label: str = ""
-    dropped: str = ""
-
-
-@dataclass(frozen=True)
-class Stage:
-    name: str
-    count: int
-    ms: float
-    note: str = ""
-    candidates: tuple[Candidate, ...] = ()

@@ -51,7 +51,8 @@ def create_library(db: Database) -> None:
         CREATE TABLE jobs (
             book_id INTEGER PRIMARY KEY REFERENCES books(id) ON DELETE CASCADE,
             kind TEXT NOT NULL,
-            progress REAL
+            progress REAL,
+            urgency INTEGER NOT NULL DEFAULT 0
         );
         CREATE TABLE blocks (
             book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,

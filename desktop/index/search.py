@@ -1,7 +1,7 @@
 """The one search pipeline: keywords and vectors, fused, then reranked."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from desktop.errors import ShuwenError
 from desktop.index.catalog import Catalog
@@ -11,7 +11,8 @@ from desktop.index.embedding import passage_text
 from desktop.index.fusion import fuse, scaled
 from desktop.index.keywords import search_keywords
 from desktop.index.mentions import named_books
-from desktop.index.records import Candidate, Hit, Mode, Passage, Stage
+from desktop.index.records import Passage
+from desktop.index.results import Candidate, Hit, Mode, SearchResult, Stage
 from desktop.index.terms import content_words, query_terms
 from desktop.index.vectors import VectorStore, VectorStoreError
 from desktop.inference.encoders import Embedder, Reranker
@@ -23,13 +24,6 @@ _POOL = 200
 _RERANKED = 12
 _RERANKER_SHARE = 0.6
 _TRACED = 5
-
-
-@dataclass(frozen=True)
-class SearchResult:
-    hits: tuple[Hit, ...]
-    stages: tuple[Stage, ...]
-    ms: float
 
 
 class Searcher:

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, ValidationError, create_model
 
 from desktop.agent.evidence import Ledger
 from desktop.agent.trace import Evidence
-from desktop.index.records import Stage
+from desktop.index.results import Stage
 from desktop.index.search import Searcher
 
 

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from desktop.agent.tools.base import Context, Found, ToolMistake
 from desktop.agent.trace import Evidence
-from desktop.index.records import Stage
+from desktop.index.results import Stage
 from desktop.language import weight
 from desktop.timing import Stopwatch
 
