@@ -103,6 +103,7 @@ class HashEmbedder:
 
     def __init__(self, name="hash", synonyms=None):
         self.name = name
+        self.precision = "float32"
         self.synonyms = synonyms or {}
         self.embedded = []
 

@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,14 +41,19 @@ class Engine:
         self._searchers: dict[Mode, Searcher] = {}
 
     def search(
-        self, query: str, mode: Mode = "hybrid", top: int = 5, books: Sequence[int] | None = None
+        self,
+        query: str,
+        mode: Mode = "hybrid",
+        top: int = 5,
+        books: Sequence[int] | None = None,
+        without: Collection[str] = (),
     ) -> SearchResult:
         query = checked_question(query)
         if not any(book.revision for book in self.library.books()):
-            return SearchResult((), (), 0)
+            return SearchResult((), (), 0, weak=True)
         if mode == "vector" and self.embedder() is None:
             raise ShuwenError(missing_embedder(self.library))
-        return self._searcher(mode).search(query, mode, top, books)
+        return self._searcher(mode).search(query, mode, top, books, without)
 
     def ask(
         self,
@@ -63,7 +69,11 @@ class Engine:
         searchable(self.library.books(), options.books)
         earlier = [Exchange(turn.question, turn.answer) for turn in history if turn.answer]
         with locks.answering(self.library.folder):
-            yield from self.agent().ask(question, options, earlier, cancelled)
+            for event in self.agent().ask(question, options, earlier, cancelled):
+                yield event
+                if isinstance(event, Finished):
+                    found = [item.book_id for item in event.answer.evidence]
+                    self._hurry([*found, *(options.books or ())])
 
     def answer(
         self, question: str, options: AskOptions | None = None, history: Sequence[Answer] = ()
@@ -88,6 +98,15 @@ class Engine:
                 self._embedder = LocalEmbedder(model) if model else None
                 self._searchers.clear()
             return self._embedder
+
+    def _hurry(self, books: Sequence[int]) -> None:
+        """Have these books embedded before others, in this order."""
+        catalog = self.library.catalog
+        known = catalog.by_id(books)
+        with suppress(ShuwenError):  # A library that cannot be written is still answered from.
+            for book in reversed(dict.fromkeys(books)):
+                if book in known and known[book].status == "searchable":
+                    catalog.hurry(book)
 
     def _searcher(self, mode: Mode) -> Searcher:
         """One with just the models that the mode needs."""

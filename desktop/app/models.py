@@ -5,6 +5,8 @@ from desktop.app.library import Library
 from desktop.inference.store import InstalledModel, ModelStore
 
 EMBEDDER_KEY = "embedder"
+PRECISION_KEY = "embedder_precision"
+"""In which the latest vectors were computed. int8 is used only where it agrees with floats."""
 
 
 def model_store() -> ModelStore:

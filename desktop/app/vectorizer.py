@@ -1,20 +1,33 @@
 """The "embed" jobs, and keeping the vectors in step with the passages."""
 
+import time
 from collections.abc import Callable
 
-from desktop.app import locks
+from desktop.app import locks, machine
 from desktop.app.library import Library
-from desktop.app.models import EMBEDDER_KEY
+from desktop.app.models import EMBEDDER_KEY, PRECISION_KEY
+from desktop.app.settings import Settings
 from desktop.index.embedding import embed_book
 from desktop.index.vectors import VectorStore, VectorStoreError, delete_vectors
 from desktop.inference.encoders import Embedder
 
+_BATTERY_POLL_SECONDS = 5
+_UNTIDY_WRITES = 40
+"""About 10,000 vectors. Until they are indexed, each search scans them."""
+
 
 class Vectorizer:
-    def __init__(self, library: Library, on_change: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self,
+        library: Library,
+        on_change: Callable[[], None] = lambda: None,
+        in_background: bool = False,
+    ) -> None:
+        """In the background it waits while on battery, unless the settings say otherwise."""
         self._library = library
         self._catalog = library.catalog
         self._on_change = on_change
+        self._in_background = in_background
 
     def run(self, embedder: Callable[[], Embedder | None]) -> None:
         """Return when every book has its vectors, or at once if there is no embedder."""
@@ -24,6 +37,9 @@ class Vectorizer:
                 self._embed_all(model)
 
         def pending() -> object:
+            # The lease is free meanwhile, so that `shuwen index` can do the work.
+            while self._catalog.next_job("embed") and self._saves_battery():
+                time.sleep(_BATTERY_POLL_SECONDS)
             return self._catalog.next_job("embed") and embedder()
 
         locks.work_off(self._library.folder, "embed", pending, work, self._on_change)
@@ -74,19 +90,32 @@ class Vectorizer:
     def _embed_all(self, embedder: Embedder) -> None:
         library, catalog = self._library, self._catalog
         library.db.set_meta(EMBEDDER_KEY, embedder.name)
+        library.db.set_meta(PRECISION_KEY, embedder.precision)
         store = VectorStore(library.folder, embedder.name)
 
         def give_way() -> None:
             locks.wait_for_answers(library.folder)
 
-        while book_id := catalog.next_job("embed"):
+        writes = 0
+        while book_id := self._next():
             passages = library.content.passage_ids(book_id)
             for done in embed_book(book_id, library.content, store, embedder, give_way):
                 catalog.report(book_id, "embed", done)
                 self._on_change()
+                writes += 1
+                if writes % _UNTIDY_WRITES == 0:
+                    store.maintain()
+                if self._next() != book_id:
+                    break  # It was paused, or another book is being asked about.
             is_whole = store.ids(book_id) == set(passages)
             with library.db.writing():
                 if is_whole and library.content.passage_ids(book_id) == passages:
                     catalog.finish(book_id, "embed")
             self._on_change()
-        store.compact()
+        store.maintain()
+
+    def _next(self) -> int | None:
+        return None if self._saves_battery() else self._catalog.next_job("embed")
+
+    def _saves_battery(self) -> bool:
+        return self._in_background and machine.on_battery() and not Settings.load().embed_on_battery

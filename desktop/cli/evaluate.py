@@ -17,6 +17,7 @@ from desktop.cli.questions import (
 from desktop.cli.shared import json_option, open_engine, progress_line, say, say_json
 from desktop.evaluation.questions import read_questions
 from desktop.evaluation.report import HITS, Outcome, measure_answer, measure_search, summarise
+from desktop.evaluation.stages import compare_stages
 from desktop.index.results import Mode
 from desktop.inference.catalog import Driver
 
@@ -34,6 +35,7 @@ _FLOWS = ("search", *get_args(Flow))
     help="What to measure. May be repeated. Default: all three.",
 )
 @mode_option
+@click.option("--stages", is_flag=True, help="Also search with each stage switched off in turn.")
 @driver_option
 @budget_option
 @click.option("--type", "types", multiple=True, help="Only questions of this type.")
@@ -44,6 +46,7 @@ def evaluate(
     questions: Path,
     flows: tuple[str, ...],
     mode: Mode,
+    stages: bool,
     driver: Driver | None,
     budget: int | None,
     types: tuple[str, ...],
@@ -79,12 +82,18 @@ def evaluate(
         report[flow] = {"summary": summary, "answers": [*map(asdict, answers)]}
         if not as_json:
             _print_table(flow, summary)
+    if stages:
+        report["stages"] = compared = compare_stages(
+            chosen, lambda query, without: engine.search(query, mode, HITS, None, without)
+        )
+        if not as_json:
+            _print_table("without", compared)
     if as_json:
         say_json(report)
 
 
 def _print_table(flow: str, summary: dict[str, dict[str, float]]) -> None:
-    columns = list(summary["all"])
+    columns = list(dict.fromkeys(name for means in summary.values() for name in means))
     say(f"{flow:<14}" + "".join(f"  {name:>8}" for name in columns))
     for kind, means in summary.items():
         say(f"{kind:<14}" + "".join(f"  {means.get(n, '-'):>{max(8, len(n))}}" for n in columns))

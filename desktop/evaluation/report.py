@@ -9,7 +9,7 @@ from desktop.evaluation.questions import Question
 from desktop.evaluation.scoring import is_right, points_found, within
 from desktop.index.results import SearchResult
 
-HITS = 40
+HITS = 60
 """Enough hits to hold 12,000 characters."""
 
 
@@ -36,7 +36,8 @@ def measure_search(question: Question, result: SearchResult) -> Outcome:
             Measure(f"within {limit}", points_found(question, within(texts, limit)), points)
             for limit in (3000, 12000)
         ]
-    return Outcome(question, (*measures, Measure("ms", result.ms, is_share=False)))
+    measures += [Measure("weak", result.weak), Measure("ms", result.ms, is_share=False)]
+    return Outcome(question, tuple(measures))
 
 
 def measure_answer(question: Question, answer: Answer) -> Outcome:

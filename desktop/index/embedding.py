@@ -12,7 +12,7 @@ from desktop.inference.encoders import Embedder, Vectors
 
 _PER_WRITE = 256
 """Each write makes a LanceDB version; a kill loses at most this many vectors."""
-_PER_STEP = 16
+_PER_STEP = 32
 """The indexer can give way to an answer only between steps."""
 _SHORT_HEADING = 40
 

@@ -1,55 +1,86 @@
-"""Merges the keyword and vector lists by score."""
+"""Merges keyword and vector scores. Rank fusion is often worse than the better of its lists."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
-from desktop.index.records import Passage
-from desktop.index.results import Hit
+import numpy as np
+from numpy.typing import NDArray
 
-# Chosen on 56 questions about five books, where nearby values scored within two points of these.
-_KEYWORD_SHARE = 0.7
-_NEIGHBOUR_SHARES = {-2: 0.1, -1: 0.2, 1: 0.2, 2: 0.1}
+from desktop.index.keywords import Matches
+from desktop.index.layout import Layout, Places, Scores, best
+from desktop.index.records import Book
+
+_VECTOR_SHARE = 0.3
+_NEARBY_VECTORS = {1: 0.3, 2: 0.15}
 _NAMED_BOOK_FACTOR = 2
+_REACH = 2
+"""The neighbours of a candidate are candidates too, this far on either side."""
 
 
-def scaled(scores: Mapping[int, float]) -> dict[int, float]:
-    """Scores stretched to run from 0 to 1, so that no model's own scale matters."""
-    low, high = min(scores.values(), default=0), max(scores.values(), default=0)
-    return {key: (score - low) / (high - low) if high > low else 1 for key, score in scores.items()}
+@dataclass(frozen=True)
+class Leaning:
+    """What a query makes of each book of a layout."""
+
+    factor: Scores
+    """0 for a book outside the scope."""
+    lacks_vectors: NDArray[np.bool_]
+    other_language: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, layout: Layout, books: Sequence[Book], named: set[int], language: str) -> "Leaning":
+        factor = layout.among([book.id for book in books]).astype(np.float32)
+        factor[layout.among(named)] *= _NAMED_BOOK_FACTOR
+        return cls(
+            factor,
+            layout.among([book.id for book in books if book.status != "ready"]),
+            layout.among([b.id for b in books if (b.language == "zh") != (language == "zh")]),
+        )
+
+
+@dataclass(frozen=True)
+class Fused:
+    places: Places
+    scores: Scores
+    """Best first."""
+    keyword_scale: float
+    """The BM25 score that counted as 1."""
+
+
+def stretched(layout: Layout, cosines: Mapping[int, float]) -> Scores:
+    """Cosines stretched to run from just over 0 to 1, so that no model's own scale matters."""
+    scores = np.zeros(len(layout), np.float32)
+    places, known = layout.places(np.array(list(cosines), np.int64))
+    if len(places):
+        values = np.array(list(cosines.values()))[known]
+        scores[places] = (values - values.min() + 1e-6) / (np.ptp(values) + 1e-6)
+    return scores
 
 
 def fuse(
-    passages: Mapping[int, Passage],
-    by_keyword: Mapping[int, float],
-    by_vector: Mapping[int, float],
-    language: str,
-    named_books: Collection[int],
-) -> list[Hit]:
-    """The passages, best first. Scores are used, since rank fusion loses to its better list."""
-    best_keyword = max(by_keyword.values(), default=0) or 1
-    vector = scaled(by_vector)
-    own = {}
-    for id_, passage in passages.items():
-        keyword, meaning = by_keyword.get(id_, 0) / best_keyword, vector.get(id_, 0)
-        own[id_] = _KEYWORD_SHARE * keyword + (1 - _KEYWORD_SHARE) * meaning
-        # A book that one of the indexes cannot see is judged by the other alone.
-        if passage.book.status != "ready" or not by_vector:
-            own[id_] = max(own[id_], keyword)
-        if (passage.book.language == "zh") != (language == "zh") or not by_keyword:
-            own[id_] = max(own[id_], meaning)
-    hits = []
-    for id_, passage in passages.items():
-        around = sum(
-            share * own[id_ + step]
-            for step, share in _NEIGHBOUR_SHARES.items()
-            if _same_section(passages.get(id_ + step), passage)
-        )
-        factor = _NAMED_BOOK_FACTOR if passage.book.id in named_books else 1
-        hits.append(Hit(passage, factor * (own[id_] + around)))
-    return sorted(hits, key=lambda hit: -hit.score)
-
-
-def _same_section(other: Passage | None, passage: Passage) -> bool:
-    return other is not None and (other.book.id, other.section) == (
-        passage.book.id,
-        passage.section,
-    )
+    layout: Layout,
+    leaning: Leaning,
+    matches: Matches,
+    keyword: Scores,
+    vector: Scores,
+    pool: int,
+    context: bool,
+) -> Fused:
+    """Only a passage that one of the indexes found can be a hit; its context adds to its score."""
+    leaders = np.concatenate([best(keyword, pool), np.flatnonzero(vector)])
+    near = leaders[:, None] + np.arange(-_REACH, _REACH + 1)
+    places = np.unique(near.clip(0, len(layout) - 1))
+    places = places[(keyword[places] > 0) | (vector[places] > 0)]
+    book = layout.book[places]
+    words, meaning = matches.at(places, context), vector[places]
+    if context:
+        around, shares = layout.around(places, _NEARBY_VECTORS)
+        # Among entries, this would only favour the longer ones.
+        meaning = meaning + (vector[around] * shares).sum(1) * ~layout.is_entry(places)
+    scale = float(words.max(initial=0)) or 1
+    words, meaning = words / scale, meaning / (meaning.max(initial=0) or 1)
+    scores = (1 - _VECTOR_SHARE) * words + _VECTOR_SHARE * meaning
+    # A book that one of the indexes cannot see is judged by the other alone.
+    scores = np.maximum(scores, words * leaning.lacks_vectors[book])
+    scores = np.maximum(scores, meaning * leaning.other_language[book]) * leaning.factor[book]
+    order = best(scores.astype(np.float32), pool)
+    return Fused(places[order], (scores[order] / scores.max(initial=1e-9)), scale)

@@ -1,36 +1,128 @@
-"""BM25 over the whole library, from the FTS5 index on disk."""
+"""BM25 over the FTS5 index, in which a passage also counts the words around it.
 
-import json
-from collections.abc import Sequence
+FTS5's own bm25() sees one row at a time, and takes five times as long as reading its postings.
+"""
 
-from desktop.index.content import Content
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
 from desktop.index.database import Database
+from desktop.index.layout import Layout, Places, Scores
 
-_HEADING_WEIGHT = 0.5
+# Chosen on 188 questions about seven books. Half or twice any one moves the score by under 3.
+_K1, _B = 1.2, 0.5
+_NEARBY = {1: 0.2, 2: 0.1, 3: 0.05}
+"""What a word counts for, so many passages away."""
+_SECTION = 2.0
+"""What it counts for if every passage of a long section has it."""
+
 _MOST_TERMS = 128
+_COMMON = 20_000
+"""Occurrences. In a large library, a word that has more is left out to save time."""
 
 
-def search_keywords(
-    db: Database, terms: Sequence[str], books: Sequence[int] | None, limit: int
-) -> dict[int, float]:
-    """The best passages' ids with their scores. `books` is None for the whole index."""
-    if not terms:
-        return {}
-    # Terms hold only letters and digits; quoted, none can be an FTS5 operator.
-    match = " OR ".join(f'"{term}"' for term in terms[:_MOST_TERMS])
-    scope, parameters = "", list[object]([match])
-    if books is not None and len(books) == 1:
-        ids = Content(db).passage_ids(books[0])
-        scope = "AND rowid >= ? AND rowid < ?"
-        parameters += [ids.start, ids.stop]
-    elif books is not None:
-        scope = """AND (SELECT book_id FROM passages WHERE id = terms_fts.rowid)
-            IN (SELECT value FROM json_each(?))"""
-        parameters.append(json.dumps(list(books)))
-    return dict(
-        db.rows(
-            f"SELECT rowid, -bm25(terms_fts, {_HEADING_WEIGHT}, 1.0) AS score FROM terms_fts "
-            f"WHERE terms_fts MATCH ? {scope} ORDER BY score DESC LIMIT ?",
-            [*parameters, limit],
+@dataclass(frozen=True)
+class Postings:
+    places: Places
+    body: Scores
+    heading: Scores
+    """How often the word stands in each passage, and in its heading."""
+    rarity: float
+
+
+class KeywordIndex:
+    def __init__(self, db: Database, layout: Layout) -> None:
+        self.layout = layout
+        self._db = db
+        self._common: set[tuple[str, int | None]] = set()
+
+    def postings(self, term: str, most: int | None = None) -> Postings | None:
+        """None if the term occurs more often than `most`. A term with spaces is a phrase."""
+        if (term, most) in self._common:
+            return None
+        if " " in term:
+            # Terms hold only letters and digits; quoted, none can be an FTS5 operator.
+            source, key = "SELECT rowid * 2 AS n FROM terms_fts(?)", f'"{term}"'
+        else:
+            self._db.rows(
+                "CREATE VIRTUAL TABLE IF NOT EXISTS temp.postings "
+                "USING fts5vocab(main, terms_fts, instance)"
+            )
+            source = "SELECT doc * 2 + (col = 'heading') AS n FROM temp.postings WHERE term = ?"
+            key = term
+        listed = self._db.value(
+            f"SELECT group_concat(n) FROM ({source} LIMIT ?)", [key, most + 1 if most else -1]
         )
-    )
+        found = np.fromstring(listed or "", np.int64, sep=",")
+        if most and len(found) > most:
+            self._common.add((term, most))
+            return None
+        firsts = np.flatnonzero(np.diff(found >> 1, prepend=-1))
+        places, known = self.layout.places(found[firsts] >> 1)
+        counts = np.diff(firsts, append=len(found))[known].astype(np.float32)
+        heading = np.add.reduceat(found & 1, firsts)[known].astype(np.float32)
+        rarity = np.log(1 + (len(self.layout) - len(places) + 0.5) / (len(places) + 0.5))
+        return Postings(places, counts - heading, heading, float(rarity))
+
+    def match(self, weights: Mapping[str, float], exact: bool) -> "Matches":
+        terms = list(weights)[:_MOST_TERMS]
+        found = {term: self.postings(term, None if exact else _COMMON) for term in terms}
+        kept = {term: postings for term, postings in found.items() if postings}
+        return Matches(self.layout, kept, weights, [term for term in terms if term not in kept])
+
+
+class Matches:
+    """Where a query's terms stand."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        postings: Mapping[str, Postings],
+        weights: Mapping[str, float],
+        skipped: list[str],
+    ) -> None:
+        self.terms = list(postings)
+        self.skipped = skipped
+        self._layout = layout
+        self._postings = list(postings.values())
+        self.worth = np.array([weights[t] * p.rarity for t, p in postings.items()], np.float32)
+        self._counts = [
+            p.body / (1 - _B + _B * layout.lengths[p.places]) + p.heading for p in self._postings
+        ]
+
+    def plain(self) -> Scores:
+        """Ordinary BM25, of every passage."""
+        scores = np.zeros(len(self._layout), np.float32)
+        for postings, counts, worth in zip(self._postings, self._counts, self.worth, strict=True):
+            scores[postings.places] += worth * _saturated(counts)
+        return scores
+
+    def at(self, places: Places, context: bool = True, without: Collection[str] = ()) -> Scores:
+        """The scores of these passages, with the words of their neighbours and their section."""
+        layout = self._layout
+        around, shares = layout.around(places, _NEARBY)
+        sections = layout.section[places]
+        starts, sizes = layout.section_starts[sections], layout.section_sizes[sections]
+        # In a short section, the neighbours are the section.
+        section_share = np.where(layout.is_entry(places), 0, _SECTION / (sizes + 3))
+        scores = np.zeros(len(places), np.float32)
+        dense = np.zeros(len(layout), np.float32)
+        for at, postings in enumerate(self._postings):
+            if self.terms[at] in without:
+                continue
+            dense[postings.places] = self._counts[at]
+            counts = dense[places]
+            if context:
+                dense[postings.places] = np.minimum(postings.body, 2)
+                in_body = postings.places[postings.body > 0]
+                in_section = in_body.searchsorted(starts + sizes) - in_body.searchsorted(starts)
+                counts += (dense[around] * shares).sum(1) + section_share * in_section
+            dense[postings.places] = 0
+            scores += self.worth[at] * _saturated(counts)
+        return scores
+
+
+def _saturated(counts: Scores) -> Scores:
+    return counts * np.float32(_K1 + 1) / (counts + np.float32(_K1))

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from desktop.index.records import Book
 from desktop.index.terms import fold
-from desktop.language import CJK
+from desktop.language import CJK, cjk_count
 
 _WORD = re.compile(f"[^\\W_{CJK}]+|[{CJK}]+")
 _SUBTITLE = re.compile(r"[:;：︰(（]| - ")
@@ -36,12 +36,13 @@ def named_books(query: str, books: Sequence[Book]) -> tuple[set[int], str]:
 @lru_cache(maxsize=8192)
 def _names(title: str, author: str) -> list[tuple[str, str]]:
     """Each name of a book, longest first, with a pattern that finds it in folded text."""
-    title_words = _WORD.findall(fold(_SUBTITLE.split(title)[0]))
-    if title_words[:1] in (["the"], ["a"], ["an"]):
-        title_words = title_words[1:]
+    # A Chinese title often follows its author: 鲁迅︰呐喊. An English one leads a subtitle.
+    parts = _SUBTITLE.split(title)
+    titles = [_WORD.findall(fold(part)) for part in (parts[:2] if cjk_count(title) else parts[:1])]
+    titles = [words[1:] if words[:1] in (["the"], ["a"], ["an"]) else words for words in titles]
     author_words = _WORD.findall(fold(author))
     names = []
-    for words in (title_words, author_words, author_words[-1:]):
+    for words in (*titles, author_words, author_words[-1:]):
         name = " ".join(words)
         pattern = r"\W+".join(words)
         if name.isascii() and len(name) >= _SHORTEST_NAME:

@@ -6,6 +6,11 @@ from typing import Literal
 from desktop.index.records import Passage
 
 Mode = Literal["hybrid", "keyword", "vector"]
+OPTIONAL_STAGES = (
+    *("named book", "keyword", "vector", "context", "named section"),
+    *("sift", "rerank", "follow names", "variety"),
+)
+"""What an evaluation can switch off. "context" is the part of fusion that looks at neighbours."""
 
 
 @dataclass(frozen=True)
@@ -40,3 +45,10 @@ class SearchResult:
     hits: tuple[Hit, ...]
     stages: tuple[Stage, ...]
     ms: float
+    weak: bool = False
+    """The hits are the best there are, but probably none is about the query."""
+
+
+def label(passage: Passage) -> str:
+    """A passage in one line of the trace."""
+    return f"{passage.book.title[:24]}: {' '.join(passage.text[:70].split())}…"

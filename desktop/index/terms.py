@@ -17,7 +17,10 @@ from desktop.paths import cache_folder
 _RUNS = re.compile(f"([{CJK}]+)|([^\\W_{CJK}]+)")
 _CJK_RUN = re.compile(f"[{CJK}]+")
 _WORD = re.compile(f"[^\\W_{CJK}]+")
+UNIT = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_CAPITALISED = re.compile(r"(?:(?<=[\w,;] )|(?<=\b[MD]r\. ))[^\Wa-z\d_]\w+")
+_QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」')
 _POSSESSIVE = re.compile(r"['’]s\b")
 
 _STOP_WORDS = frozenset(
@@ -29,6 +32,11 @@ _STOP_WORDS = frozenset(
     的 了 是 在 和 与 吗 呢 吧 啊 把 被 有 个 这 那 他 她 它 我 你 谁 哪 几 什么 怎么 怎样 怎么样
     如何 为什么 为何 哪里 哪儿 哪个 哪些 哪位 多少 请问 是否 是不是 有没有 他们 她们""".split()  # noqa: SIM905
 )
+
+_NAME_TAGS = (b"nr", b"ns")
+_PAIR_ACROSS_WORDS = 0.5
+_SINGLE_CHARACTER = 0.7
+_PHRASE = 2.0
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = Lock()
@@ -56,6 +64,11 @@ def index_terms(text: str) -> list[str]:
     return terms
 
 
+def units(text: str) -> list[str]:
+    """The words of a name, or its Chinese characters, in order and not stemmed."""
+    return UNIT.findall(_folded(text))
+
+
 def content_words(text: str) -> list[str]:
     """The stems and Chinese words that carry meaning."""
     words = (
@@ -77,6 +90,30 @@ def query_terms(text: str) -> list[str]:
         kept = "".join(" " if word in _STOP_WORDS else word for word in _cut(run))
         pairs += [pair for part in kept.split() for pair in _pairs(part)]
     return list(dict.fromkeys(words + pairs)) or index_terms(text)
+
+
+def weighted_terms(query: str) -> dict[str, float]:
+    """`query_terms` with their weights, and each quoted phrase as its terms with spaces between."""
+    weights = {}
+    for term in query_terms(query):
+        chinese = _SINGLE_CHARACTER if len(term) == 1 else _PAIR_ACROSS_WORDS
+        weights[term] = chinese if _CJK_RUN.match(term) else 1.0
+    for word in filter(_CJK_RUN.match, content_words(query)):
+        weights |= {pair: (len(word) - 1) ** -0.5 for pair in _pairs(word)}
+    for quoted in _QUOTED.finditer(query):
+        folded = _folded(quoted[0])
+        runs = [[*map(_stem, _WORD.findall(folded))], *map(_pairs, _CJK_RUN.findall(folded))]
+        weights |= {" ".join(run): _PHRASE for run in runs if len(run) > 1}
+    return weights
+
+
+def name_terms(text: str) -> set[str]:
+    """An index term for each name: capitalised words, and jieba's people and places."""
+    capitalised = " ".join(word for word in _CAPITALISED.findall(text) if word[0].isupper())
+    names = set(content_words(_CJK_RUN.sub(" ", capitalised)))
+    if _CJK_RUN.search(text):
+        names |= {word[-2:] for word in content_words(text) if word in _chinese_names()}
+    return names
 
 
 def _folded(text: str) -> str:
@@ -108,6 +145,14 @@ def _segmenter() -> Any:
     # By default jieba unmarshals a cache from the temp folder, which all users can write to.
     segmenter.tmp_dir = str(cache_folder())
     return segmenter
+
+
+@cache
+def _chinese_names() -> frozenset[str]:
+    with _segmenter().get_dict_file() as file:
+        entries = (line.split() for line in file if b" n" in line)
+        names = (word.decode() for word, _, tag in entries if tag.startswith(_NAME_TAGS))
+        return frozenset(name for name in names if len(name) > 1)
 
 
 @cache

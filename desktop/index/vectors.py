@@ -21,6 +21,14 @@ if TYPE_CHECKING:
 FOLDER_NAME = "vectors"
 _READERS_GRACE = timedelta(minutes=10)
 """Old versions are kept this long, since another process may still be reading one."""
+EXACT_UP_TO = 20_000
+"""Passages. So few are scanned in about the time that the rest of a search takes."""
+_ROWS_PER_PARTITION = 1500
+_PROBED_SHARE = 0.2
+_FEWEST_PROBES = 16
+_REFINED = 2
+_CACHE_BYTES = 384 << 20
+"""Holds the index of about 900,000 passages."""
 
 
 class VectorStoreError(ShuwenError):
@@ -36,7 +44,7 @@ class VectorStore:
         self._opened: Any = None
 
     def nearest(
-        self, query: "Vectors", books: Sequence[int] | None, limit: int
+        self, query: "Vectors", books: Sequence[int] | None, limit: int, exact: bool = False
     ) -> dict[int, float]:
         """Passage ids with their cosine to the query. `books` is None for all of them."""
         with self._table() as table:
@@ -45,6 +53,11 @@ class VectorStore:
             search = table.search(query).distance_type("dot").select(["id", "_distance"])
             if books is not None:
                 search = search.where(f"book IN ({_listed(books)})", prefilter=True)
+            if exact:
+                search = search.bypass_vector_index()
+            else:
+                probes = round(_PROBED_SHARE * table.count_rows() / _ROWS_PER_PARTITION)
+                search = search.nprobes(max(_FEWEST_PROBES, probes)).refine_factor(_REFINED)
             found = search.limit(limit).to_arrow().to_pydict()
         return {id_: 1 - far for id_, far in zip(found["id"], found["_distance"], strict=True)}
 
@@ -72,6 +85,7 @@ class VectorStore:
                     # It warns that a search under way will fail. That one goes on by keyword.
                     warnings.simplefilter("ignore", UserWarning)
                     table.optimize(cleanup_older_than=timedelta(0), delete_unverified=True)
+        self.maintain()
 
     def outdated(self, book: int, current: range) -> dict[str, list[float]]:
         """The vectors of a book's earlier text, by the digest of what was embedded."""
@@ -102,11 +116,26 @@ class VectorStore:
             if table is not None and table.count_rows(where := _outdated(book, current)):
                 table.delete(where)
 
-    def compact(self) -> None:
-        """Merge the small files that each `add` leaves, which slow a search."""
+    def maintain(self) -> None:
+        """Merge the small files that each `add` leaves, and keep the index up to date.
+
+        New rows join the partitions that there are. Those are drawn anew when the table has
+        doubled, which the index's name tells.
+        """
         with self._table() as table:
-            if table is not None:
-                table.optimize(cleanup_older_than=_READERS_GRACE)
+            if table is None:
+                return
+            from lancedb.index import IvfSq
+
+            table.optimize(cleanup_older_than=_READERS_GRACE)
+            rows = table.count_rows()
+            names = [index.name for index in table.list_indices()]
+            trained_on = max((int(name.removeprefix("rows_")) for name in names), default=0)
+            if rows > max(EXACT_UP_TO, 2 * trained_on):
+                for name in names:
+                    table.drop_index(name)
+                config = IvfSq("dot", rows // _ROWS_PER_PARTITION + 1, max_iterations=20)
+                table.create_index("vector", config=config, name=f"rows_{rows}")
 
     def _scan(self, where: str, columns: list[str]) -> dict[str, list[Any]]:
         with self._table() as table:
@@ -121,7 +150,11 @@ class VectorStore:
         import lancedb
 
         # Without an interval, LanceDB never sees what another process has written.
-        return lancedb.connect(self._folder, read_consistency_interval=timedelta(0))
+        return lancedb.connect(
+            self._folder,
+            read_consistency_interval=timedelta(0),
+            session=lancedb.Session(_CACHE_BYTES, _CACHE_BYTES // 8),
+        )
 
     @contextmanager
     def _table(self) -> Iterator[Any]:

@@ -14,12 +14,15 @@ from desktop.inference.store import InstalledModel
 Vectors = NDArray[np.float32]
 
 _RERANK_TOKENS = 256
+_BATCH = 8
+"""Texts are sorted by length, so small batches carry little padding and stay in the cache."""
 
 
 class Embedder(Protocol):
     """Its vectors have length 1."""
 
     name: str
+    precision: str
 
     def embed_query(self, query: str) -> Vectors: ...
     def embed_passages(self, passages: Sequence[str]) -> Vectors: ...
@@ -33,11 +36,15 @@ class Reranker(Protocol):
 
 
 class LocalEmbedder:
-    def __init__(self, model: InstalledModel) -> None:
+    def __init__(self, model: InstalledModel, int8: bool = True) -> None:
         self.name = model.spec.name
         self._spec = model.spec
         self._lock = threading.Lock()  # The tokenizer is not thread-safe.
         self._model = _load("SentenceTransformer", model)
+        from desktop.inference.int8 import use_int8
+
+        converted = int8 and use_int8(self._model, self.embed_passages)
+        self.precision = "int8" if converted else "float32"
 
     def embed_query(self, query: str) -> Vectors:
         vector: Vectors = self._encode([query], self._spec.query_prefix)[0]
@@ -50,6 +57,7 @@ class LocalEmbedder:
         with self._lock:
             vectors: Vectors = self._model.encode(
                 [prefix + text for text in texts],
+                batch_size=_BATCH,
                 normalize_embeddings=True,
                 show_progress_bar=False,
             )
@@ -60,19 +68,31 @@ class LocalReranker:
     def __init__(self, model: InstalledModel) -> None:
         self.name = model.spec.name
         self._languages = model.spec.languages
+        self._lock = threading.Lock()
         self._model = _load("CrossEncoder", model, max_length=_RERANK_TOKENS)
+        from desktop.inference.int8 import use_int8
+
+        use_int8(self._model, self._probe)
 
     def reads(self, language: str) -> bool:
         return not self._languages or language in self._languages
 
     def score(self, query: str, passages: Sequence[str]) -> list[float]:
-        logits = self._model.predict(
-            [(query, passage) for passage in passages],
-            activation_fn=lambda logit: logit,
-            batch_size=4,  # Pairs are sorted by length, so small batches carry little padding.
-            show_progress_bar=False,
-        )
-        return [float(logit) for logit in logits]
+        return [float(logit) for logit in self._logits([(query, text) for text in passages])]
+
+    def _probe(self, texts: Sequence[str]) -> Vectors:
+        """Pairs that match and pairs that do not."""
+        return self._logits([(texts[at - at % 2][20:60], text) for at, text in enumerate(texts)])
+
+    def _logits(self, pairs: Sequence[tuple[str, str]]) -> Vectors:
+        with self._lock:
+            logits: Vectors = self._model.predict(
+                pairs,
+                activation_fn=lambda logit: logit,
+                batch_size=_BATCH // 2,
+                show_progress_bar=False,
+            )
+        return logits
 
 
 def _load(kind: str, model: InstalledModel, **options: object) -> Any:

@@ -9,8 +9,7 @@ from desktop.agent.evidence import trim
 from desktop.agent.tools.base import Context, Found, ToolMistake
 from desktop.agent.trace import Evidence
 from desktop.errors import ShuwenError
-from desktop.index.results import Candidate, Mode, Stage
-from desktop.index.search import label
+from desktop.index.results import Candidate, Mode, Stage, label
 from desktop.language import weight
 from desktop.timing import Stopwatch
 

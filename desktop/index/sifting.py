@@ -1,0 +1,57 @@
+"""Tells which hits match well and yet would add little."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from desktop.index.layout import Layout
+from desktop.index.records import Passage
+from desktop.index.terms import UNIT, units
+
+DEMOTED = 0.4
+_SAME_ENTRY = 0.7
+_ALIKE = 0.8
+_CONTENTS = re.compile(r"\W*((table of )?contents|index|目\s*[录錄次])\W*", re.IGNORECASE)
+_FEWEST_TITLES = 3
+
+
+def redundant(layout: Layout, passages: Sequence[Passage]) -> Iterator[str]:
+    """For each passage in turn, why it is not worth reading after those before it, or ""."""
+    earlier: list[set[tuple[str, str]]] = []
+    for passage in passages:
+        pairs = set(pairwise(UNIT.findall(passage.text.lower())))
+        if any(_alike(pairs, other) for other in earlier):
+            yield "nearly the same as a better hit"
+        else:
+            earlier.append(pairs)
+            yield "a table of contents" if _is_contents(layout, passage) else ""
+
+
+def varied(layout: Layout, scores: Mapping[int, float]) -> dict[int, float]:
+    """Lower each further hit in one entry, so that the first few hits are about several."""
+    places = np.array(sorted(scores, key=lambda place: -scores[place]), np.intp)
+    seen: Counter[int] = Counter()
+    result = dict(scores)
+    entries = places[layout.is_entry(places)]
+    for place, section in zip(entries.tolist(), layout.section[entries].tolist(), strict=True):
+        result[place] *= _SAME_ENTRY ** seen[section]
+        seen[section] += 1
+    return result
+
+
+def _alike(first: set[tuple[str, str]], second: set[tuple[str, str]]) -> bool:
+    most = _ALIKE * max(len(first), len(second))
+    return min(len(first), len(second)) > most and len(first & second) > most
+
+
+def _is_contents(layout: Layout, passage: Passage) -> bool:
+    if _CONTENTS.fullmatch(passage.section):
+        return True
+    lines = [line for line in passage.text.split("\n") if line]
+    if len(lines) < _FEWEST_TITLES:
+        return False
+    titles = sum(tuple(units(line)) in layout.headings for line in lines if len(line) < 120)
+    return titles >= _FEWEST_TITLES and 3 * titles > 2 * len(lines)
