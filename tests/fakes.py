@@ -131,6 +131,7 @@ class ScriptedModel:
         self.replies = list(replies)
         self.requests = []
         self.pause = pause
+        self.judge = lambda passage: -1
         self._cut_off = ""
 
     def count(self, request):
@@ -140,6 +141,9 @@ class ScriptedModel:
         self.requests.append(request)
         if self.count(request) >= self.capabilities.context:
             raise ContextOverflow("overflow")
+        if request.choices:
+            margin = self.judge(request.messages[-1].content.partition("\n")[2])
+            return Completion("", self.count(request), 0, 0, logits=(margin, 0))
         reply = self._next_reply(request)
         if stops := [(reply.find(stop), stop) for stop in request.stop if stop in reply]:
             at = min(stops)[0]

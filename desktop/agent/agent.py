@@ -8,7 +8,8 @@ from desktop.agent.drivers.base import Driver
 from desktop.agent.drivers.fixed import FixedFlow
 from desktop.agent.drivers.native import NativeDriver
 from desktop.agent.drivers.passages import BestPassages
-from desktop.agent.drivers.stepwise import StepwiseDriver
+from desktop.agent.drivers.reading import ModelReader
+from desktop.agent.drivers.routing import StepwiseDriver
 from desktop.agent.events import Event, Finished
 from desktop.agent.inquiry import Exchange, Inquiry
 from desktop.agent.options import AskOptions, checked_question, searchable
@@ -28,7 +29,9 @@ class Agent:
         """Read the fixed prompts before a question needs them, yielding after each."""
         model = self._model
         if model and model.capabilities.saved_prefixes and self._knows(language):
-            for request in _driver_class(model, options).prefixes(model, prompts_for(language)):
+            for request in _driver_class(model, options).prefixes(
+                model, prompts_for(language, options.instructions)
+            ):
                 model.warm(request)
                 yield
 
@@ -40,7 +43,7 @@ class Agent:
         cancelled: Callable[[], bool] = lambda: False,
     ) -> Iterator[Event]:
         question = checked_question(question)
-        prompts = prompts_for(question_language(question))
+        prompts = prompts_for(question_language(question), options.instructions)
         books = searchable(self._searcher.catalog.books(), options.books)
         readable = [book for book in books if self._knows(book.language)]
         model = self._model if readable and self._knows(prompts.language) else None
@@ -51,14 +54,17 @@ class Agent:
             notice = prompts.text("wrong_language", model=self._model.spec.name)
         narrowed = model is not None and readable != books
         scope = [book.id for book in readable] if narrowed else options.books
-        toolbox = Toolbox(self._searcher, scope, options.budget, prompts)
+        toolbox = Toolbox(self._searcher, scope, options, prompts)
         inquiry = Inquiry(question, history, readable, prompts, toolbox, cancelled)
+        if model and model.capabilities.logits:
+            toolbox.reader = ModelReader(inquiry, model)
         driver: Driver = (
             _driver_class(model, options)(inquiry, model)
             if model
             else BestPassages(inquiry, notice)
         )
-        for event in loop.run(inquiry, driver, options.seconds):
+        seconds = float("inf") if options.whole_book else options.seconds
+        for event in loop.run(inquiry, driver, seconds):
             if not isinstance(event, Finished):
                 yield event
                 continue

@@ -13,8 +13,8 @@ from desktop.index.sentences import Span, sentences
 from desktop.index.terms import content_words
 from desktop.language import text_language
 
-MARK = re.compile(r"\[(S\d+)\]")
-_MARKS = re.compile(r"[ \t]*[\[【(（]\s*[Ss]\d+(?:\s*(?:[,，、;&-]|and)\s*[Ss]?\d+)*\s*[\]】)）]")
+MARK = re.compile(r"\[([SD]\d+)\]")
+_MARKS = re.compile(r"[ \t]*[\[【(（]\s*[SsD]\d+(?:\s*(?:[,，、;&-]|and)\s*[SsD]?\d+)*\s*[\]】)）]")
 _ENDING = re.compile(r"[.!?。！？]?\Z")
 _MOST_SOURCES = 3
 _CITED_FACTOR = 1.3
@@ -84,6 +84,8 @@ def check(draft: str, question: str, ledger: Ledger, given: str = "") -> Checked
 def cite(ledger: Ledger, id_: str, span: Span) -> Citation:
     item = ledger.items[id_]
     place = {key: value for key, value in asdict(item).items() if key not in ("text", "call")}
+    if id_.startswith("D"):
+        return Citation(**place, quote=item.text)
     start, end = item.start + span[0], item.start + span[1]
     place |= {"start": start, "end": end, "page": ledger.page_at(item, start)}
     return Citation(**place, quote=item.text[slice(*span)])
@@ -94,7 +96,8 @@ def _sentences(draft: str) -> Iterator[tuple[str, str, set[str]]]:
     plain, marks, at = "", [], 0
     for match in _MARKS.finditer(draft):
         plain += draft[at : match.start()]
-        marks += [(len(plain), f"S{number}") for number in re.findall(r"\d+", match[0])]
+        ids = re.findall(r"(D?)(\d+)", match[0])
+        marks += [(len(plain), f"{letter or 'S'}{number}") for letter, number in ids]
         at = match.end()
     plain += draft[at:]
     spans, end_before = sentences(plain), None
@@ -153,7 +156,7 @@ def _translated(sentence: str, cited: set[str], ledger: Ledger) -> list[_Source]
 
 def _surroundings(item: Evidence, ledger: Ledger) -> str:
     """The evidence with what tells who "I" and "he" are."""
-    return f"{item.book}\n{ledger.passage(item).book.author}\n{item.section}\n{item.text}"
+    return f"{item.book}\n{ledger.author(item)}\n{item.section}\n{item.text}"
 
 
 def _marked(sentence: str, ids: list[str]) -> str:

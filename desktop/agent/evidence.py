@@ -7,6 +7,7 @@ from desktop.index.content import Content
 from desktop.index.records import Passage
 from desktop.index.sentence_rank import SentenceRanker
 from desktop.index.sentences import Span, between, sentences
+from desktop.index.table_sources import TableSource
 from desktop.index.terms import content_words
 
 _WHOLE_HITS = 2
@@ -24,6 +25,10 @@ class Ledger:
     def passage(self, evidence: Evidence) -> Passage:
         return self._passages[evidence.id]
 
+    def author(self, evidence: Evidence) -> str:
+        passage = self._passages.get(evidence.id)
+        return passage.book.author if passage else ""
+
     def page_at(self, evidence: Evidence, offset: int) -> int | None:
         return self._content.page_at(evidence.book_id, offset)
 
@@ -33,7 +38,7 @@ class Ledger:
         return [
             item
             for item in self.items.values()
-            if self.passage(item).id == passage.id and item.start < end and start < item.end
+            if item.book_id == passage.book.id and item.start < end and start < item.end
         ]
 
     def admit(self, passage: Passage, span: Span, call: int) -> list[Evidence]:
@@ -47,10 +52,29 @@ class Ledger:
         ]
         return [self._number(passage, gap, call) for gap in gaps]
 
+    def admit_rows(self, source: TableSource, text: str, call: int) -> Evidence:
+        """The result of a query. It is no span of a book, so it starts and ends at 0."""
+        book = source.book
+        item = Evidence(
+            id=f"D{len(self.items) - len(self._passages) + 1}",
+            book=book.title if book else source.name,
+            book_id=book.id if book else 0,
+            file=book.file if book else "",
+            revision=book.revision if book else "",
+            section=source.name,
+            page=None,
+            start=0,
+            end=0,
+            text=text,
+            call=call,
+        )
+        self.items[item.id] = item
+        return item
+
     def _number(self, passage: Passage, span: Span, call: int) -> Evidence:
         book = passage.book
         item = Evidence(
-            id=f"S{len(self.items) + 1}",
+            id=f"S{len(self._passages) + 1}",
             book=book.title,
             book_id=book.id,
             file=book.file,

@@ -47,6 +47,16 @@ class Inquiry:
         self._round_watch = Stopwatch()
         self._sent: tuple[Message, ...] = ()
 
+    def name_of(self, book: Book) -> str:
+        """How a call names it: by its title, unless another book has the same."""
+        others = [b for b in self.toolbox.searcher.catalog.books() if b.id != book.id]
+        is_shared = book.title.isdigit() or book.title.casefold() in {
+            b.title.casefold() for b in others
+        }
+        return (
+            str(book.id) if is_shared or book.title != book.title.strip("《》\"' ") else book.title
+        )
+
     def begin_round(self) -> RoundUpdated:
         self._round_watch = Stopwatch()
         self.rounds.append(Round(len(self.rounds) + 1))
@@ -65,11 +75,16 @@ class Inquiry:
         model: ChatModel,
         request: Request,
         show: Callable[[str], Event | None] = lambda _text: None,
+        recorded: bool = True,
     ) -> Work[Completion]:
-        """One model call, recorded in the round. `show` makes an event of the text so far."""
+        """One model call, recorded in the round. `show` makes an event of the text so far.
+
+        Of one that is not `recorded`, as a scan has hundreds, only the tokens are counted.
+        """
         if not model.capabilities.grammar:
             request = replace(request, grammar=None)
-        yield self.record(input=self.rounds[-1].input + self._input(request))
+        if recorded or not self.rounds[-1].input:
+            yield self.record(input=self.rounds[-1].input + self._input(request))
         stream = model.stream(request, self.cancelled)
         text = ""
         while True:
@@ -84,8 +99,9 @@ class Inquiry:
         # A call that continues the one before it repeats that one's output as its prefill.
         earlier = now.output.rstrip()
         continued = bool(request.prefill) and completion.text.lstrip().startswith(earlier)
+        output = completion.text if continued else f"{earlier}\n\n{completion.text}"
         yield self.record(
-            output=(completion.text if continued else f"{earlier}\n\n{completion.text}").strip(),
+            output=output.strip() if recorded else now.output,
             prompt_tokens=now.prompt_tokens + completion.prompt_tokens,
             cached_tokens=now.cached_tokens + completion.cached_tokens,
             output_tokens=now.output_tokens + completion.output_tokens,

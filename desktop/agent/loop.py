@@ -7,7 +7,9 @@ from desktop.agent.citations import Checked, check, cite
 from desktop.agent.drivers.base import Calls, Driver, Reply, search
 from desktop.agent.events import Draft, Event, Finished, Work
 from desktop.agent.inquiry import Inquiry
-from desktop.agent.toolbox import Delivery, Result
+from desktop.agent.markup import plain
+from desktop.agent.toolbox import Result
+from desktop.agent.tools.base import Delivery
 from desktop.agent.trace import STOPPED, Answer, AnswerStatus
 from desktop.errors import Cancelled
 
@@ -62,11 +64,12 @@ def _limit_reached(inquiry: Inquiry, seconds: float) -> str:
 def _execute(inquiry: Inquiry, decision: Calls) -> Work[list[Result]]:
     calls = decision.calls[: inquiry.toolbox.left]
     yield inquiry.record(calls=calls)
-    results = []
+    results: list[Result] = []
     for call in calls:
         if inquiry.cancelled():
             raise Cancelled
-        results.append(inquiry.toolbox.run(call, decision.delivery))
+        delivery = decision.later if results and decision.later else decision.delivery
+        results.append((yield from inquiry.toolbox.run(call, delivery)))
         yield inquiry.record(
             execution=tuple(result.execution for result in results),
             result="\n\n".join(result.text for result in results),
@@ -76,19 +79,28 @@ def _execute(inquiry: Inquiry, decision: Calls) -> Work[list[Result]]:
 
 def _conclude(inquiry: Inquiry, reply: Reply) -> Answer:
     ledger, prompts = inquiry.toolbox.ledger, inquiry.prompts
-    if reply.quoted:
-        whole = (cite(ledger, item.id, (0, len(item.text))) for item in reply.quoted)
-        checked = Checked(reply.text, tuple(whole))
+    if reply.cited:
+        checked = Checked(reply.text, tuple(cite(ledger, id_, span) for id_, span in reply.cited))
     else:
         asked = " ".join([*(turn.question for turn in inquiry.history), inquiry.question])
         checked = check(reply.text, asked, ledger, reply.given)
+    coverage = reply.coverage or inquiry.toolbox.coverage
+    notes = [prompts.text("missing", questions=" ".join(reply.missing))] if reply.missing else []
+    if coverage:
+        share = 100 * coverage.read / coverage.passages
+        read = {"read": coverage.read, "total": coverage.passages, "book": plain(coverage.book)}
+        notes.append(prompts.text("covered", share=share, **read))
+    status: AnswerStatus = "answered"
     if not checked.citations:
-        return Answer(inquiry.question, prompts.text("not_found"), "not_found")
-    text = checked.text
-    if reply.missing:
-        text += "\n\n" + prompts.text("missing", questions=" ".join(reply.missing))
-    whole_answer = not (reply.missing or reply.quoted or checked.unsupported or checked.incomplete)
-    status: AnswerStatus = "answered" if whole_answer else "partial"
+        status, checked = "not_found", Checked(prompts.text("not_found"))
+        notes = notes[-1:] if coverage else []
+    elif reply.missing or reply.partial or checked.unsupported or checked.incomplete:
+        status = "partial"
     return Answer(
-        inquiry.question, text, status, checked.citations, unsupported=checked.unsupported
+        inquiry.question,
+        "\n\n".join([checked.text, *notes]),
+        status,
+        checked.citations,
+        unsupported=checked.unsupported,
+        coverage=coverage,
     )

@@ -24,6 +24,8 @@ class AskOptions:
     seconds: float = 180
     """After this long no more tools are called."""
     books: tuple[int, ...] | None = None
+    whole_book: bool = False
+    """Lets a scan run to its end, and lifts the time limit."""
     instructions: str = ""
     """The user's own part of the system prompt, on how to word an answer."""
 

@@ -2,17 +2,20 @@
 
 import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from desktop import bundled
 from desktop.inference.chat import Message, Request
+
+_WRITING_TASKS = ("answer", "summary", "native")
 
 
 @dataclass(frozen=True)
 class Prompts:
     language: str
     _data: dict[str, Any]
+    _instructions: str
 
     def text(self, key: str, **values: object) -> str:
         template: str = self._data["text"][key]
@@ -20,14 +23,19 @@ class Prompts:
 
     def request(self, task: str, content: str) -> Request:
         """The task's instruction and worked examples, which never change, and then `content`."""
-        fixed = [Message("system", self._data[task]["system"].strip())]
+        system = self._data[task]["system"].strip()
+        if self._instructions and task in _WRITING_TASKS:
+            system += f"\n{self._instructions}"
+        fixed = [Message("system", system)]
         for example in self._data[task].get("example", []):
             fixed.append(Message("user", example["user"].strip()))
             fixed.append(Message("assistant", example["assistant"].strip()))
         return Request((*fixed, Message("user", content)), fixed=len(fixed))
 
 
-@cache
-def prompts_for(language: str) -> Prompts:
+@lru_cache(maxsize=8)
+def prompts_for(language: str, instructions: str = "") -> Prompts:
+    """The user's instructions join the tasks that write an answer, and cannot hold markup."""
+    inert = instructions.strip().replace("<", "<\u200b")
     with (bundled.RESOURCES / "prompts" / f"{language}.toml").open("rb") as file:
-        return Prompts(language, tomllib.load(file))
+        return Prompts(language, tomllib.load(file), inert)

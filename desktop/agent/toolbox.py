@@ -3,11 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from desktop.agent.events import Work
 from desktop.agent.evidence import Ledger, render
+from desktop.agent.finds import Reader
+from desktop.agent.options import AskOptions
 from desktop.agent.prompts import Prompts
 from desktop.agent.tools import TOOLS
-from desktop.agent.tools.base import Context, Found, ToolMistake
-from desktop.agent.trace import Call, Evidence, Execution
+from desktop.agent.tools.base import Context, Delivery, Found, ToolMistake
+from desktop.agent.trace import Call, Coverage, Evidence, Execution
+from desktop.index.records import Book
 from desktop.index.search import Searcher
 from desktop.index.terms import query_terms
 from desktop.timing import Stopwatch
@@ -15,49 +19,54 @@ from desktop.timing import Stopwatch
 UNREADABLE = "unreadable_call"
 """The name given to tool syntax that could not be parsed."""
 REPEATED = "repeated"
-
-
-@dataclass(frozen=True)
-class Delivery:
-    """How a driver takes its results."""
-
-    allowance: int
-    """The weight of text in each."""
-    fresh: bool = False
-    """Each is read in a context of its own, which has not seen the earlier evidence."""
+_SCAN_SECONDS = 45
 
 
 @dataclass(frozen=True)
 class Result:
     text: str
-    evidence: tuple[Evidence, ...]
+    found: Found
     execution: Execution
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        return self.found.evidence
 
 
 class Toolbox:
     def __init__(
-        self, searcher: Searcher, scope: Sequence[int] | None, budget: int, prompts: Prompts
+        self, searcher: Searcher, scope: Sequence[int] | None, options: AskOptions, prompts: Prompts
     ) -> None:
+        """`scope` is narrower than the options' books if the model cannot read some of them."""
+        self.searcher = searcher
         self.ledger = Ledger(searcher.content)
+        self.reader: Reader | None = None
+        self.whole_book = options.whole_book
+        self.coverage: Coverage | None = None
         self.used = 0
         self.repeats = 0
         self.has_searched = False
-        self._searcher = searcher
         self._scope = scope
-        self._budget = budget
+        self._options = options
         self._prompts = prompts
         self._earlier: dict[str, Found] = {}
 
+    def books(self) -> list[Book]:
+        chosen = self._options.books
+        return [
+            book for book in self.searcher.catalog.books() if chosen is None or book.id in chosen
+        ]
+
     @property
     def left(self) -> int:
-        return self._budget - self.used
+        return self._options.budget - self.used
 
-    def run(self, call: Call, delivery: Delivery) -> Result:
+    def run(self, call: Call, delivery: Delivery) -> Work[Result]:
         """A refused call is spent like any other, so that no model can loop for ever."""
         watch = Stopwatch()
         self.used += 1
         try:
-            found, refused = self._execute(call, delivery.allowance)
+            found, refused = yield from self._execute(call, delivery)
             text = self._describe(call, found, refused, delivery)
         except ToolMistake as mistake:
             found, refused = Found(()), str(mistake)
@@ -68,21 +77,32 @@ class Toolbox:
             )
         new = tuple(item.id for item in found.evidence if item.call == self.used)
         execution = Execution(self.used, call.name, watch.ms, found.stages, new, refused)
-        return Result(text, found.evidence, execution)
+        return Result(text, found, execution)
 
-    def _execute(self, call: Call, allowance: int) -> tuple[Found, str]:
+    def _execute(self, call: Call, delivery: Delivery) -> Work[tuple[Found, str]]:
         if call.name == UNREADABLE:
             raise ToolMistake("The call is not valid. Give a tool's name and its arguments.")
         if call.name not in TOOLS:
-            raise ToolMistake(f"There is no tool {call.name}. Use {' or '.join(TOOLS)}.")
+            raise ToolMistake(f"There is no tool {call.name}. Use one of {', '.join(TOOLS)}.")
         tool = TOOLS[call.name]
         arguments = tool.checked(call.arguments)
         key = _identity(call.name, arguments)
         if key in self._earlier:
             self.repeats += 1
             return Found(self._earlier[key].evidence), REPEATED
-        context = Context(self._searcher, self.ledger, self._scope, self.used, allowance)
-        found = self._earlier[key] = tool.run(context, arguments)
+        seconds = float("inf") if self.whole_book else _SCAN_SECONDS
+        context = Context(
+            self.searcher,
+            self.ledger,
+            self._scope,
+            self.books,
+            self.used,
+            delivery,
+            self.reader,
+            seconds,
+        )
+        found = self._earlier[key] = yield from tool.run(context, arguments)
+        self.coverage = found.coverage or self.coverage
         self.has_searched = True
         return found, ""
 
@@ -94,7 +114,9 @@ class Toolbox:
             lines.append(self._prompts.text("repeated"))
         if seen:
             lines.append(self._prompts.text("seen_too" if shown else "nothing_new", ids=seen))
-        return "\n".join(lines) or self._prompts.text("no_hits")
+        if found.weak and shown and not delivery.fresh:
+            lines.append(self._prompts.text("weak"))
+        return "\n".join(filter(None, [*(lines or [self._prompts.text("no_hits")]), found.note]))
 
 
 def _identity(name: str, arguments: Mapping[str, object]) -> str:

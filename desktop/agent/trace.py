@@ -88,6 +88,25 @@ class Usage:
     output_tokens: int = 0
     ms: float = 0
 
+    @property
+    def read_tokens(self) -> int:
+        return self.prompt_tokens - self.cached_tokens
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """How much of a book the model read for a list."""
+
+    book_id: int
+    book: str
+    read: int
+    passages: int
+    seconds_each: float
+
+    @property
+    def seconds_left(self) -> float:
+        return (self.passages - self.read) * self.seconds_each
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -101,3 +120,4 @@ class Answer:
     unsupported: tuple[str, ...] = ()
     """Sentences of the answer that the evidence does not bear out."""
     notice: str = ""
+    coverage: Coverage | None = None

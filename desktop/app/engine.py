@@ -85,6 +85,11 @@ class Engine:
         """With its models loaded."""
         return Agent(self._searcher("hybrid"), self._chat)
 
+    @property
+    def chat_name(self) -> str:
+        model = self._store.active("chat")
+        return model.spec.name if model else ""
+
     def close(self) -> None:
         if chat := self.__dict__.get("_chat"):
             chat.close()

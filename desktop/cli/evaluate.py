@@ -1,18 +1,18 @@
 """The eval command."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import get_args
 
 import click
 
 from desktop.agent.options import Flow, searchable
+from desktop.app.evaluating import EvaluationRun
 from desktop.cli.questions import (
     ask_options,
     budget_option,
     driver_option,
     mode_option,
-    warm,
 )
 from desktop.cli.shared import json_option, open_engine, progress_line, say, say_json
 from desktop.evaluation.questions import read_questions
@@ -41,6 +41,12 @@ _FLOWS = ("search", *get_args(Flow))
 @click.option("--type", "types", multiple=True, help="Only questions of this type.")
 @click.option("--lang", help="Only questions in this language.")
 @click.option("--limit", type=click.IntRange(min=1), help="Only the first so many.")
+@click.option("--whole-book", is_flag=True, help="Have the model read the whole book.")
+@click.option(
+    "--save",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep each answer in this file, and take those that it already has.",
+)
 @json_option
 def evaluate(
     questions: Path,
@@ -52,6 +58,8 @@ def evaluate(
     types: tuple[str, ...],
     lang: str | None,
     limit: int | None,
+    whole_book: bool,
+    save: Path | None,
     as_json: bool,
 ) -> None:
     """Run a question set against the library, and report the scores by question type."""
@@ -62,21 +70,21 @@ def evaluate(
     ][:limit]
     engine = open_engine()
     searchable(engine.library.books(), None)
+    run = EvaluationRun(engine, save)
     report: dict[str, object] = {}
     for flow in flows:
-        options = ask_options(engine, "fixed" if flow == "fixed" else "agent", driver, budget)
         outcomes: list[Outcome] = []
         answers = []
         for question in chosen:
             if flow == "search":
-                outcomes.append(
-                    measure_search(question, engine.search(question.question, mode, HITS))
-                )
+                result = engine.search(question.question, mode, HITS)
+                outcomes.append(measure_search(question, result))
                 continue
-            warm(engine, question.question, options)
+            options = ask_options(engine, "fixed" if flow == "fixed" else "agent", driver, budget)
+            options = replace(options, whole_book=whole_book)
             with progress_line() as show:
                 show(f"{flow}: question {len(outcomes) + 1} of {len(chosen)}")
-                answers.append(engine.answer(question.question, options))
+                answers.append(run.answer(question, options))
             outcomes.append(measure_answer(question, answers[-1]))
         summary = summarise(outcomes)
         report[flow] = {"summary": summary, "answers": [*map(asdict, answers)]}

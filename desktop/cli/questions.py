@@ -68,7 +68,7 @@ def search(
 @driver_option
 @budget_option
 @_book_option
-@click.option("--whole-book", is_flag=True, help="Lift the time limit on tool calls.")
+@click.option("--whole-book", is_flag=True, help="Have the model read the whole book.")
 @click.option("--trace", is_flag=True, help="Print all five parts of every round.")
 @json_option
 def ask(
@@ -86,8 +86,7 @@ def ask(
     lines = _lines(question, questions, "QUESTION or --questions")
     engine = open_engine()
     options = replace(ask_options(engine, flow, driver, budget), books=_scope(engine, books))
-    if whole_book:
-        options = replace(options, seconds=float("inf"))
+    options = replace(options, whole_book=whole_book)
     searchable(engine.library.books(), options.books)
 
     def one(line: str) -> None:

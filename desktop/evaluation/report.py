@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from desktop.agent.trace import Answer
 from desktop.evaluation.questions import Question
-from desktop.evaluation.scoring import is_right, points_found, within
+from desktop.evaluation.scoring import is_right, points_found, points_named, within
 from desktop.index.results import SearchResult
 
 HITS = 60
@@ -48,10 +48,14 @@ def measure_answer(question: Question, answer: Answer) -> Outcome:
     if points := len(question.points):
         found = points_found(question, [item.text for item in answer.evidence])
         measures += [Measure("complete", found == points), Measure("points", found, points)]
+        if question.type == "open":
+            measures.append(Measure("named", points_named(question, answer), points))
+        if found == points:
+            measures.append(Measure("wrongly refused", answer.status == "not_found"))
     measures.append(Measure("refused", answer.status == "not_found"))
     costs = {
         "calls": usage.calls,
-        "read": usage.prompt_tokens - usage.cached_tokens,
+        "read": usage.read_tokens,
         "written": usage.output_tokens,
         "seconds": usage.ms / 1000,
     }

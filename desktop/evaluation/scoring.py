@@ -11,6 +11,8 @@ from desktop.language import cjk_count, weight
 
 _LONGEST_WORDS = 60
 _LONGEST_CHARACTERS = 120
+_MOST_ITEMS = 12
+_ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)、])\s", re.MULTILINE)
 _SHORTEST_EXCERPT = 24
 """In weight. A shorter text could come from any passage."""
 _ARTICLES = {"a", "an", "the"}
@@ -31,6 +33,26 @@ def is_found(point: Point, texts: Sequence[str]) -> bool:
 
 def points_found(question: Question, texts: Sequence[str]) -> int:
     return sum(is_found(point, texts) for point in question.points)
+
+
+def points_named(question: Question, answer: Answer) -> int:
+    """Those that the answer names and whose evidence was found. A very long list earns none."""
+    if len(_ITEM.findall(answer.answer)) > _MOST_ITEMS:
+        return 0
+    said, texts = _words(without_marks(answer.answer)), [item.text for item in answer.evidence]
+    return sum(
+        is_found(point, texts) and any(_needle(name) in said for name in point.names)
+        for point in question.points
+    )
+
+
+def complete_at(question: Question, answer: Answer) -> int | None:
+    """The tool call with which the evidence became complete."""
+    for call in range(1, answer.usage.calls + 1) if question.points else ():
+        texts = [item.text for item in answer.evidence if item.call <= call]
+        if points_found(question, texts) == len(question.points):
+            return call
+    return None
 
 
 def within(texts: Sequence[str], limit: int) -> list[str]:

@@ -20,6 +20,7 @@ _FULL_LINK = 2.5
 _RARE = 150
 """Occurrences. A name that has more leads everywhere."""
 _REST_OF_QUERY = 0.75
+_WEAKEST = 0.3
 _HIGHEST = 0.98
 """A passage never passes the hit that led to it."""
 _DECAY = 0.9
@@ -44,7 +45,7 @@ def follow(
         covered = set(index_terms(f"{passage.section} {passage.text}"))
         rest = matches.at(places, without=covered) / keyword_scale
         strength: Scores = np.array([links[at] for at in places]) + _REST_OF_QUERY * rest
-        for rank, at in enumerate(best(strength, _PER_SOURCE)):
+        for rank, at in enumerate(best(strength * (strength > _WEAKEST), _PER_SOURCE)):
             worth = score * min(_HIGHEST, float(strength[at])) * _DECAY**rank
             found[int(places[at])] = max(worth, found.get(int(places[at]), 0))
     return found

@@ -17,7 +17,7 @@ _TELLING_WEIGHT = 12
 
 def named_sections(layout: Layout, text: str) -> dict[int, float]:
     """The place where each such section begins, with how surely it is meant, up to 1."""
-    found = {}
+    found: dict[int, float] = {}
     for name in _titles_in(layout, text):
         sections = layout.headings[name]
         sureness = min(1, weight("".join(name)) / _TELLING_WEIGHT) / np.sqrt(len(sections))

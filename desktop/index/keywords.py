@@ -88,8 +88,9 @@ class Matches:
         self._layout = layout
         self._postings = list(postings.values())
         self.worth = np.array([weights[t] * p.rarity for t, p in postings.items()], np.float32)
-        self._counts = [
-            p.body / (1 - _B + _B * layout.lengths[p.places]) + p.heading for p in self._postings
+        self._counts: list[Scores] = [
+            (p.body / (1 - _B + _B * layout.lengths[p.places]) + p.heading).astype(np.float32)
+            for p in self._postings
         ]
 
     def plain(self) -> Scores:

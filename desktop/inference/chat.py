@@ -35,6 +35,8 @@ class Request:
     max_tokens: int = 256
     greedy: bool = False
     think: bool = False
+    choices: tuple[str, ...] = ()
+    """Write nothing, and give the logit with which the reply would begin with each of these."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Completion:
     ending: Literal["end", "stop", "length"] = "end"
     """What ended it: the model, one of the request's stops, or the limit on tokens."""
     transcript: tuple[int, ...] = field(default=(), repr=False)
+    logits: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ class Capabilities:
     saved_prefixes: bool
     template_tools: bool
     """Whether the chat template describes tools and their results itself."""
+    logits: bool = True
 
 
 class ChatModel(Protocol):

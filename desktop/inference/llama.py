@@ -53,9 +53,13 @@ class LlamaChat:
                 f"The prompt has {len(prompt.tokens)} tokens; the window has {self._context.size}."
             )
         cached = self._context.prepare(prompt.tokens, prompt.fixed, cancelled)
+        vocabulary = self._context.vocabulary
+        if request.choices:
+            firsts = [vocabulary.encode(choice)[0] for choice in request.choices]
+            logits = tuple(self._context.logits()[firsts].tolist())
+            return Completion("", len(prompt.tokens), cached, 0, logits=logits)
         if prompt.opening:
             yield prompt.opening
-        vocabulary = self._context.vocabulary
         # Seeded by the prompt, so that an answer can be reproduced from its trace.
         seed = zlib.crc32(repr(prompt.tokens).encode())
         sampling = None if request.greedy else self.spec.sampling

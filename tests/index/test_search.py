@@ -31,15 +31,16 @@ def test_vectors_find_what_keywords_miss(stocked, embedder):
 
 def test_every_stage_is_traced(stocked, embedder):
     result = Searcher(stocked.db, embedder, LengthReranker()).search("Harrow", top=1)
-    assert [stage.name for stage in result.stages] == ["keyword", "vector", "fusion", "rerank"]
-    assert result.stages[-1].candidates[1].dropped == "below the top 1"
+    stages = {stage.name: stage for stage in result.stages}
+    assert [*stages] == ["keyword", "vector", "fusion", "sift", "rerank", "follow names"]
+    assert stages["rerank"].candidates[1].dropped == "below the top 1"
 
 
 def test_the_reranker_reorders_only_what_it_can_read(stocked):
     searcher = Searcher(stocked.db, None, LengthReranker())
     assert Searcher(stocked.db).search("Harrow").hits[0].passage.section == "The Builder"
     assert searcher.search("Harrow").hits[0].passage.section == "The Light"
-    assert searcher.search("陆青山").stages[-1].note.startswith("skipped")
+    assert searcher.search("陆青山").stages[-2].note.startswith("skipped")
 
 
 @pytest.mark.parametrize("mode", ["keyword", "vector", "hybrid"])
@@ -72,6 +73,6 @@ def test_traditional_characters_find_simplified(stocked):
 
 
 def test_a_named_book_is_preferred(stocked, tmp_path):
-    add_text(stocked, tmp_path / "other.txt", "A storm came. The storm went.")
+    add_text(stocked, tmp_path / "other.txt", "A storm came. The storm went, and a storm came.")
     assert found_files(stocked, "storm")[0] == "other.txt"
     assert found_files(stocked, "Agnes Quill's storm")[0] == "keeper.md"

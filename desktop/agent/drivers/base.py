@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from desktop.agent.events import Work
-from desktop.agent.toolbox import Delivery, Result
-from desktop.agent.trace import Call, Evidence
+from desktop.agent.toolbox import Result
+from desktop.agent.tools.base import Delivery
+from desktop.agent.trace import Call, Coverage
+from desktop.index.sentences import Span
 
 
 @dataclass(frozen=True)
 class Calls:
     calls: tuple[Call, ...]
     delivery: Delivery
+    later: Delivery | None = None
+    """For the calls after the first, if it differs."""
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,10 @@ class Reply:
     """The parts of the question that were not found."""
     given: str = ""
     """The findings that the text builds on."""
-    quoted: tuple[Evidence, ...] = ()
-    """The passages that the text consists of, if no model wrote it."""
+    cited: tuple[tuple[str, Span], ...] = ()
+    """The evidence that the text consists of, if the program put it together."""
+    partial: bool = False
+    coverage: Coverage | None = None
 
 
 class Driver(Protocol):
@@ -35,5 +41,5 @@ class Driver(Protocol):
         """The results of the calls. There are fewer if the budget ran out."""
 
 
-def search(query: str) -> Call:
-    return Call("search_knowledge", {"query": query})
+def search(query: str, book: str = "") -> Call:
+    return Call("search_knowledge", {"query": query} | ({"book": book} if book else {}))

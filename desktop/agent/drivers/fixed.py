@@ -8,7 +8,8 @@ from desktop.agent.drivers.base import Calls, Reply, search
 from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.prompts import Prompts
-from desktop.agent.toolbox import Delivery, Result
+from desktop.agent.toolbox import Result
+from desktop.agent.tools.base import Delivery
 from desktop.agent.trace import Evidence
 from desktop.inference.chat import ChatModel, Request
 

@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from desktop.language import CJK
+from desktop.index.terms import UNIT
 
 Shape = Literal["single", "chain", "separate"]
 
-_UNIT = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
 _LINE = r"line ::= [^\n<# ] [^\n<#]{1,240}"
 
 
@@ -17,9 +16,12 @@ def literal(text: str) -> str:
     return f'"{"".join(escaped)}"'
 
 
-def queries() -> str:
-    """A reason, then one to three numbered lines."""
-    return f'root ::= " "? line "\\n1. " line ("\\n2. " line ("\\n3. " line)?)?\n{_LINE}'
+def queries(most: int = 3) -> str:
+    """A reason, then up to so many numbered lines."""
+    lines = ""
+    for number in range(most, 1, -1):
+        lines = f'("\\n{number}. " line {lines})?'
+    return f'root ::= " "? line "\\n1. " line {lines}\n{_LINE}'
 
 
 def plan(openings: Mapping[Shape, str]) -> str:
@@ -56,7 +58,7 @@ def span_of(texts: Sequence[str], otherwise: str) -> str:
     """Any run of whole words (in Chinese, characters) of one of the texts, or `otherwise`."""
     rules, starts = [], [literal(otherwise)]
     for number, text in enumerate(texts):
-        units = list(_UNIT.finditer(text))
+        units = list(UNIT.finditer(text))
         for at, unit in enumerate(units):
             rule = f"w{number}-{at} ::= {literal(unit[0])}"
             if at + 1 < len(units):

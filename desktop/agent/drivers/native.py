@@ -7,12 +7,13 @@ from dataclasses import replace
 from desktop.agent.drivers import tasks
 from desktop.agent.drivers.base import Calls, Reply
 from desktop.agent.drivers.replies import CALL_TAG, parse
-from desktop.agent.drivers.stepwise import StepwiseDriver
+from desktop.agent.drivers.routing import StepwiseDriver, likely_tables
 from desktop.agent.events import Draft, Event, Work
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.prompts import Prompts
-from desktop.agent.toolbox import REPEATED, Delivery, Result
+from desktop.agent.toolbox import REPEATED, Result
 from desktop.agent.tools import TOOLS
+from desktop.agent.tools.base import Delivery
 from desktop.index.chunking import PASSAGE_WEIGHT
 from desktop.inference.chat import ChatModel, Completion, Message, Request
 
@@ -24,6 +25,7 @@ _THINKING_TOKENS = 1536
 _REASON_TOKENS = 48
 _MOST_BAD_ROUNDS = 2
 _LISTED_BOOKS = 12
+_LISTED_TABLES = 2
 
 
 class NativeDriver:
@@ -164,6 +166,9 @@ def _question(inquiry: Inquiry) -> str:
     titles = [" ".join(book.title[:60].split()) for book in inquiry.books[:_LISTED_BOOKS]]
     titles += ["…"] * (len(inquiry.books) > _LISTED_BOOKS)
     text = inquiry.prompts.text
-    return (
-        f"{text('books', titles='; '.join(titles))}\n{text('question', question=inquiry.question)}"
-    )
+    lines = [text("books", titles="; ".join(titles))]
+    for table in likely_tables(inquiry)[:_LISTED_TABLES]:
+        columns = ", ".join(column.name[:40] for column in table.columns)[:400]
+        lines.append(text("table", name=table.name, columns=columns))
+    lines += [text("scan_it")] * inquiry.toolbox.whole_book
+    return "\n".join([*lines, text("question", question=inquiry.question)])

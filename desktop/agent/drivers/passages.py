@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from desktop.agent.citations import without_marks
 from desktop.agent.drivers.base import Calls, Reply, search
 from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
-from desktop.agent.toolbox import Delivery, Result
+from desktop.agent.markup import plain
+from desktop.agent.toolbox import Result
+from desktop.agent.tools.base import Delivery
 
 _ALLOWANCE = 1800
 
@@ -25,8 +26,9 @@ class BestPassages:
         if not found:
             return Reply()
         lead = self._inquiry.prompts.text("best_passages", notice=self._notice)
-        quotes = [f"{' '.join(without_marks(item.text).split())} [{item.id}]" for item in found]
-        return Reply("\n\n".join([lead, *quotes]), quoted=found)
+        quotes = [f"{plain(item.text)} [{item.id}]" for item in found]
+        cited = tuple((item.id, (0, len(item.text))) for item in found)
+        return Reply("\n\n".join([lead, *quotes]), cited=cited, partial=True)
 
     def observe(self, results: Sequence[Result]) -> None:
         self._result = results[0]

@@ -1,4 +1,4 @@
-"""The driver for small models: plan first, then read each result in a short context of its own."""
+"""An ordinary question, stepwise: plan, then read each result in a short context of its own."""
 
 import re
 from collections.abc import Sequence
@@ -10,10 +10,10 @@ from desktop.agent.drivers.findings import Finding, read_finding
 from desktop.agent.events import Work
 from desktop.agent.evidence import render
 from desktop.agent.inquiry import Inquiry
-from desktop.agent.prompts import Prompts
-from desktop.agent.toolbox import Delivery, Result
+from desktop.agent.toolbox import Result
+from desktop.agent.tools.base import Delivery
 from desktop.agent.trace import Call, Evidence
-from desktop.inference.chat import ChatModel, Request
+from desktop.inference.chat import ChatModel
 
 _DELIVERY = Delivery(allowance=1300, fresh=True)
 _MOVE = re.compile(r"search: (?P<query>.*\w.*)|read: (?P<source>S\d+) (?P<direction>before|after)")
@@ -31,19 +31,17 @@ class _Step:
     finding: Finding | None = None
 
 
-class StepwiseDriver:
+class Steps:
     def __init__(self, inquiry: Inquiry, model: ChatModel) -> None:
         self._inquiry = inquiry
         self._model = model
         self._steps: list[_Step] = []
         self._waiting: list[_Step] = []
 
-    @staticmethod
-    def prefixes(model: ChatModel, prompts: Prompts) -> list[Request]:
-        return [prompts.request(task, "") for task in ("plan", "answer", "read", "retry")]
-
     def decide(self, must_answer: bool) -> Work[Calls | Reply]:
         if not self._steps:
+            if must_answer:
+                return Reply()
             self._steps = yield from self._plan()
         for step in [step for step in self._steps if step.unread]:
             step.unread = False

@@ -5,17 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from desktop.agent.citations import without_marks
+from desktop.agent.drivers.base import Reply
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Event, Work
 from desktop.agent.evidence import render
+from desktop.agent.finds import Find
 from desktop.agent.inquiry import Inquiry
+from desktop.agent.markup import plain
 from desktop.agent.refusals import is_denial, may_be_refusal, opening_clause
 from desktop.agent.trace import Evidence
 from desktop.index.sentences import sentences
 from desktop.inference.chat import ChatModel, Completion, ContextOverflow, Request
 
 ANSWER_TOKENS = 320
-_LIST_TOKENS = 200
+LIST_TOKENS = 200
 
 _NUMBERED = re.compile(r"^\d\. *(.*\w.*)$", re.MULTILINE)
 
@@ -35,7 +38,7 @@ def reasoned(inquiry: Inquiry, model: ChatModel, request: Request) -> Work[str]:
         reason = text.removeprefix(label).strip().partition("\n")[0]
         return inquiry.record(thinking=f"{before}\n{reason}".strip())
 
-    request = replace(request, prefill=label, greedy=True, max_tokens=_LIST_TOKENS)
+    request = replace(request, prefill=label, greedy=True, max_tokens=LIST_TOKENS)
     completion = yield from inquiry.complete(model, request, show)
     lines = completion.text.strip().split("\n")[1:]
     return "\n".join(lines[:-1] if completion.ending == "length" else lines)
@@ -69,6 +72,7 @@ def write_answer(
     question: str,
     evidence: Sequence[Evidence],
     notes: Sequence[str] = (),
+    task: str = "answer",
 ) -> Work[str]:
     """The answer from this evidence alone, or "" if the model finds none in it."""
     if not evidence:
@@ -76,7 +80,7 @@ def write_answer(
 
     def build(items: Sequence[Evidence]) -> Request:
         content = "\n".join([render(items, question), *notes, "", question])
-        return replace(inquiry.prompts.request("answer", content), max_tokens=ANSWER_TOKENS)
+        return replace(inquiry.prompts.request(task, content), max_tokens=ANSWER_TOKENS)
 
     def show(text: str) -> Event:
         return draft(parse(text, finished=False).text)
@@ -85,6 +89,20 @@ def write_answer(
     text = final_text(parse(completion.text).text, completion)
     yield Draft(text)
     return text
+
+
+def quoting(inquiry: Inquiry, items: Sequence[tuple[str, Find]]) -> Reply:
+    """A list, in which each item has a name and the sentence that it was found in."""
+    lines, cited = [], []
+    for name, find in items:
+        passage = find.passage
+        start, end = (passage.start + offset for offset in find.sentence)
+        for item in inquiry.toolbox.ledger.seen(passage, find.sentence)[:1]:
+            span = max(0, start - item.start), min(end, item.end) - item.start
+            quote = plain(item.text[slice(*span)])
+            lines.append(inquiry.prompts.text("item", name=plain(name), quote=quote, id=item.id))
+            cited.append((item.id, span))
+    return Reply("\n".join(lines), cited=tuple(cited))
 
 
 def draft(text: str) -> Draft:

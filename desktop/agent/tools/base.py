@@ -7,14 +7,33 @@ from typing import Any
 
 from pydantic import ConfigDict, ValidationError, create_model
 
+from desktop.agent.events import Work
 from desktop.agent.evidence import Ledger
-from desktop.agent.trace import Evidence
+from desktop.agent.finds import Find, Reader
+from desktop.agent.trace import Coverage, Evidence
+from desktop.errors import ShuwenError
+from desktop.index.records import Book
 from desktop.index.results import Stage
 from desktop.index.search import Searcher
+from desktop.index.table_queries import Outcome
 
 
 class ToolMistake(Exception):
     """The model called a tool wrongly. The message goes back to it."""
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """How a driver takes a result."""
+
+    allowance: int
+    """The weight of text in it."""
+    fresh: bool = False
+    """It is read in a context of its own, which has not seen the earlier evidence."""
+    unseen: int = 0
+    """A search gives this many whole passages that are not evidence yet."""
+    one_a_book: int = 0
+    """A search gives the best passage of this many books."""
 
 
 @dataclass(frozen=True)
@@ -24,9 +43,32 @@ class Context:
     searcher: Searcher
     ledger: Ledger
     scope: Sequence[int] | None
+    """The books to search, which the model can read."""
+    books: Callable[[], list[Book]]
+    """All the books of the question."""
     call: int
-    allowance: int
-    """The weight of text that the result may have."""
+    delivery: Delivery
+    reader: Reader | None
+    scan_seconds: float
+
+    @property
+    def allowance(self) -> int:
+        return self.delivery.allowance
+
+    def book(self, name: str) -> Book:
+        """The book in scope with this name, which may be empty if there is only one."""
+        books = [
+            b for b in self.books() if b.revision and (self.scope is None or b.id in self.scope)
+        ]
+        if not name and len(books) == 1:
+            return books[0]
+        try:
+            found = self.searcher.catalog.find(name)
+        except ShuwenError as error:
+            raise ToolMistake(str(error) if name else "Give the book's title.") from error
+        if found.id not in {book.id for book in books}:
+            raise ToolMistake(f'"{name}" is not among the books of this question.')
+        return found
 
 
 @dataclass(frozen=True)
@@ -34,10 +76,17 @@ class Found:
     evidence: tuple[Evidence, ...]
     """Best first, whether new or seen before."""
     stages: tuple[Stage, ...] = ()
+    note: str = ""
+    """For the model, after the evidence."""
+    weak: bool = False
+    outcome: Outcome | None = None
+    finds: tuple[Find, ...] = ()
+    coverage: Coverage | None = None
 
 
 class Tool:
-    def __init__(self, function: Callable[..., Found]) -> None:
+    def __init__(self, function: Callable[..., Found | Work[Found]]) -> None:
+        """A function that takes long yields events as it goes."""
         self.name = function.__name__
         self._function = function
         fields: dict[str, Any] = {
@@ -50,12 +99,9 @@ class Tool:
     @property
     def schema(self) -> dict[str, object]:
         schema = self._arguments.model_json_schema()
-        # Every key costs prompt tokens.
-        properties = {
-            name: {key: field[key] for key in ("type", "enum", "description") if key in field}
-            for name, field in schema["properties"].items()
-        }
-        parameters = {"type": "object", "properties": properties, "required": schema["required"]}
+        properties = {name: _brief(field) for name, field in schema["properties"].items()}
+        required = schema.get("required", [])
+        parameters = {"type": "object", "properties": properties, "required": required}
         description = inspect.getdoc(self._function)
         return {
             "type": "function",
@@ -72,5 +118,12 @@ class Tool:
             raise ToolMistake("; ".join(faults)) from error
         return checked
 
-    def run(self, context: Context, arguments: Mapping[str, object]) -> Found:
-        return self._function(context, **arguments)
+    def run(self, context: Context, arguments: Mapping[str, object]) -> Work[Found]:
+        found = self._function(context, **arguments)
+        return found if isinstance(found, Found) else (yield from found)
+
+
+def _brief(field: dict[str, Any]) -> dict[str, Any]:
+    """Every key costs prompt tokens."""
+    field = field | field.get("anyOf", [{}])[0]
+    return {key: field[key] for key in ("type", "items", "enum", "description") if key in field}

@@ -22,7 +22,7 @@ def read_context(
     watch = Stopwatch()
     ledger = context.ledger
     item = ledger.items.get(source.strip("[]").upper())
-    if item is None:
+    if item is None or item.id.startswith("D"):
         raise ToolMistake(
             f"There is no passage {source}. Known: {', '.join(ledger.items) or 'none'}."
         )

@@ -1,6 +1,5 @@
 """The search tool."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
@@ -8,12 +7,13 @@ from pydantic import Field
 from desktop.agent.evidence import trim
 from desktop.agent.tools.base import Context, Found, ToolMistake
 from desktop.agent.trace import Evidence
-from desktop.errors import ShuwenError
-from desktop.index.results import Candidate, Mode, Stage, label
+from desktop.index.results import Candidate, Hit, Mode, Stage, label
 from desktop.language import weight
 from desktop.timing import Stopwatch
 
 _HITS = 6
+_DEPTH = 100
+"""How far down to look for passages that are new, or for other books."""
 
 
 def search_knowledge(
@@ -26,13 +26,20 @@ def search_knowledge(
     searcher = context.searcher
     # A model cannot know that there are no vectors, so its wish is no mistake.
     mode = "hybrid" if mode == "vector" and not searcher.has_embedder else mode
-    result = searcher.search(query, mode, _HITS, _scope(context, book))
+    try:
+        scope = [context.book(book).id] if book else context.scope
+    except ToolMistake as error:
+        raise ToolMistake(f"{error} Leave out book to search them all.") from error
+    whole = context.delivery.unseen or context.delivery.one_a_book
+    result = searcher.search(query, mode, _DEPTH if whole else _HITS, scope)
     watch = Stopwatch()
-    passages = [hit.passage for hit in result.hits]
+    hits = _chosen(context, result.hits)
+    passages = [hit.passage for hit in hits]
+    spans = [(0, len(passage.text)) for passage in passages] if whole else trim(query, passages)
     evidence: list[Evidence] = []
     candidates = []
     left = context.allowance
-    for hit, span in zip(result.hits, trim(query, passages), strict=True):
+    for hit, span in zip(hits, spans, strict=True):
         size = weight(hit.passage.text[slice(*span)])
         dropped = "no room in the prompt" if size > left else ""
         if not dropped:
@@ -46,16 +53,17 @@ def search_knowledge(
         )
     kept = sum(not candidate.dropped for candidate in candidates)
     trimmed = Stage("sentences", kept, watch.ms, "", tuple(candidates))
-    return Found(tuple(evidence), (*result.stages, trimmed))
+    return Found(tuple(evidence), (*result.stages, trimmed), weak=result.weak)
 
 
-def _scope(context: Context, book: str) -> Sequence[int] | None:
-    if not book:
-        return context.scope
-    try:
-        found = context.searcher.catalog.find(book)
-    except ShuwenError as error:
-        raise ToolMistake(f"{error} Leave out book to search them all.") from error
-    if context.scope is not None and found.id not in context.scope:
-        raise ToolMistake(f'"{book}" is not among the books of this question. Leave out book.')
-    return [found.id]
+def _chosen(context: Context, hits: tuple[Hit, ...]) -> list[Hit]:
+    delivery = context.delivery
+    if delivery.one_a_book:
+        by_book: dict[int, Hit] = {}
+        for hit in hits:
+            by_book.setdefault(hit.passage.book.id, hit)
+        return [*by_book.values()][: delivery.one_a_book]
+    if delivery.unseen:
+        new = [h for h in hits if not context.ledger.seen(h.passage, (0, len(h.passage.text)))]
+        return new[: delivery.unseen]
+    return list(hits)

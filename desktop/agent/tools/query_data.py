@@ -1,0 +1,121 @@
+"""The tool that counts, sums and looks up, over every row of a table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Annotated, cast
+
+from pydantic import Field
+
+from desktop.agent.tools.base import Context, Found, ToolMistake
+from desktop.formats.document import Value
+from desktop.index.results import Stage
+from desktop.index.table_queries import (
+    MOST_ROWS,
+    Aggregate,
+    BadPlan,
+    Condition,
+    Operator,
+    Outcome,
+    Plan,
+    Rows,
+    run_plan,
+)
+from desktop.index.table_sources import TableSource, table_sources
+from desktop.language import weight
+from desktop.timing import Stopwatch
+
+EITHER = " | "
+_TEST = re.compile(r"""["'`]?\s*(!=|<=|>=|==?|<|>|(?<=\s)contains\s)\s*(.*)""", re.DOTALL)
+_LISTED_TABLES = 20
+
+
+def query_data(
+    context: Context,
+    table: str,
+    column: str = "",
+    aggregate: Aggregate | None = None,
+    where: Annotated[
+        Sequence[str], Field(description='Like "Year >= 1900", "Name contains x", "City = a | b"')
+    ] = (),
+    group_by: str = "",
+    order_by: str = "",
+    descending: bool = False,
+    limit: Annotated[int, Field(ge=1)] = MOST_ROWS,
+) -> Found:
+    """Count, sum or look up rows of a table. The table "library" lists the books."""
+    watch = Stopwatch()
+    db = context.searcher.db
+    source = _source(table_sources(db, context.books()), table)
+    conditions = tuple(_condition(source, text) for text in where)
+    plan = Plan(column, aggregate, conditions, group_by, order_by, descending, limit)
+    try:
+        outcome = run_plan(db, source, plan)
+    except BadPlan as error:
+        raise ToolMistake(str(error)) from error
+    text = "\n".join(_within(_lines(source, where, outcome), context.allowance))
+    item = context.ledger.admit_rows(source, text, context.call)
+    stage = Stage("rows", outcome.matching.total, watch.ms, source.name)
+    return Found((item,), (stage,), outcome=outcome)
+
+
+def spelled(value: Value) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}" if abs(value) < 1e-3 else f"{value:.6f}".rstrip("0").rstrip(".")
+    return "" if value is None else " ".join(str(value).split())
+
+
+def _source(sources: Sequence[TableSource], name: str) -> TableSource:
+    wanted = name.casefold()
+    for matches in (
+        [source for source in sources if source.name.casefold() == wanted],
+        [source for source in sources if source.book and source.book.file.casefold() == wanted],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    names = ", ".join(source.name for source in sources[-_LISTED_TABLES:])
+    raise ToolMistake(f'There is no table "{name}". The tables are: {names}.')
+
+
+def _condition(source: TableSource, text: str) -> Condition:
+    """A column's name may itself hold an operator, so the real names are tried, longest first."""
+    bare = text.strip().lstrip("\"'`")
+    for name in sorted((column.name for column in source.columns), key=len, reverse=True):
+        starts = bare[: len(name)].casefold() == name.casefold()
+        if starts and (test := _TEST.fullmatch(bare, len(name))):
+            op = cast(Operator, test[1].strip().replace("==", "="))
+            values = [value.strip() for value in test[2].split(EITHER.strip())]
+            return Condition(name, op, tuple(map(_unquoted, values)))
+    names = ", ".join(column.name for column in source.columns)[:600]
+    raise ToolMistake(f'"{text}" is not a column, an operator and a value. The columns: {names}.')
+
+
+def _unquoted(value: str) -> str:
+    return value[1:-1] if len(value) > 1 and value[0] == value[-1] == "'" else value
+
+
+def _lines(source: TableSource, where: Sequence[str], outcome: Outcome) -> Iterator[str]:
+    matching, result = outcome.matching, outcome.result
+    conditions = f" where {' and '.join(where)}" if where else ""
+    yield f"Table {source.name}{conditions}: {matching.total} rows."
+    if outcome.from_text:
+        yield "Text cells were read as the number that they begin with."
+    yield from _table(result)
+    if matching.rows and matching.names != result.names:
+        yield "From these rows:"
+        yield from _table(matching)
+
+
+def _table(rows: Rows) -> Iterator[str]:
+    yield " | ".join(rows.names)
+    yield from (" | ".join(map(spelled, row)) for row in rows.rows)
+    if rows.total > len(rows.rows):
+        yield f"({rows.total - len(rows.rows)} more)"
+
+
+def _within(lines: Iterator[str], allowance: int) -> Iterator[str]:
+    for line in lines:
+        if weight(line) > allowance:
+            yield f"{line[: allowance // 3]}… (the rest is left out)"
+            return
+        allowance -= weight(line) + 1
+        yield line

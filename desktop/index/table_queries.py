@@ -1,0 +1,206 @@
+"""Runs a plan over a table. The SQL is built here, from column numbers and bound values."""
+
+import re
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from desktop.errors import ShuwenError
+from desktop.formats.document import Value
+from desktop.index.database import FILE_NAME, Database
+from desktop.index.table_sources import TableSource
+from desktop.index.terms import fold
+
+Operator = Literal["=", "!=", "<", "<=", ">", ">=", "contains"]
+Aggregate = Literal["count", "count_distinct", "sum", "avg", "min", "max", "range"]
+
+MOST_ROWS = 50
+SECONDS = 10.0
+_NUMBER = re.compile(r"\W{0,3}?([-−]?\d{1,3}(?:,\d{3})+(?:\.\d+)?|[-−]?\d+(?:\.\d+)?)")
+_FUNCTIONS = {
+    "count_distinct": "count(DISTINCT {0})",
+    "range": "max({0}) - min({0})",
+    **{name: name + "({0})" for name in ("sum", "avg", "min", "max")},
+}
+
+
+class BadPlan(ShuwenError):
+    """The plan does not fit the table, or takes too long."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    """With several values, "=" and "contains" hold for any of them, and "!=" for all."""
+
+    column: str
+    op: Operator
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Plan:
+    column: str = ""
+    aggregate: Aggregate | None = None
+    where: tuple[Condition, ...] = ()
+    group_by: str = ""
+    order_by: str = ""
+    descending: bool = False
+    limit: int = MOST_ROWS
+
+
+@dataclass(frozen=True)
+class Rows:
+    names: tuple[str, ...]
+    rows: tuple[tuple[Value, ...], ...]
+    total: int
+    """Before the limit."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Rows
+    matching: Rows
+    """The whole rows that the result comes from."""
+    from_text: bool
+    """Whether it computed with the numbers at the start of text cells."""
+
+
+def run_plan(db: Database, source: TableSource, plan: Plan) -> Outcome:
+    query = _Query(source, plan)
+    with _reading(db) as connection:
+
+        def fetch(names: Sequence[str], select: str, rest: str) -> Rows:
+            sql = f"SELECT {select} FROM ({source.sql}) WHERE {query.where} {rest}"
+            total = connection.execute(f"SELECT count(*) FROM ({sql})", query.values).fetchone()[0]
+            rows = connection.execute(f"{sql} LIMIT {limit:d}", query.values).fetchall()
+            return Rows(tuple(names), tuple(rows), total)
+
+        limit = min(plan.limit, MOST_ROWS)
+        result = fetch(*query.result())
+        limit = MOST_ROWS if plan.aggregate or plan.group_by else limit
+        return Outcome(result, fetch(*query.whole_rows()), query.from_text)
+
+
+def column_values(db: Database, source: TableSource, limit: int) -> list[list[Value]]:
+    """For each column, its distinct values in the leading rows, in order."""
+    with _reading(db) as connection:
+        names = ", ".join(f"c{at}" for at in range(len(source.columns)))
+        rows = connection.execute(f"SELECT {names} FROM ({source.sql}) LIMIT ?", [limit]).fetchall()
+    columns = [*zip(*rows, strict=True)] or [()] * len(source.columns)
+    return [[value for value in dict.fromkeys(cells) if value is not None] for cells in columns]
+
+
+def leading_number(value: Value) -> float | None:
+    if not isinstance(value, str):
+        return value
+    match = _NUMBER.match(value.strip())
+    return float(match[1].replace(",", "").replace("−", "-")) if match else None
+
+
+class _Query:
+    def __init__(self, source: TableSource, plan: Plan) -> None:
+        self._source = source
+        self._plan = plan
+        self.values: list[object] = []
+        self.from_text = False
+        self.where = " AND ".join(map(self._condition, plan.where)) or "1"
+
+    def result(self) -> tuple[list[str], str, str]:
+        plan = self._plan
+        aggregate = plan.aggregate or ("count" if plan.group_by else None)
+        if aggregate is None:
+            if not plan.column:
+                return self.whole_rows()
+            return [self._name(plan.column)], f"c{self._at(plan.column)}", self._order()
+        name, computed = "count", "count(*)"
+        if aggregate != "count":
+            at = self._at(plan.column)
+            name = f"{aggregate} of {self._name(plan.column)}"
+            is_date = self._source.columns[at].type == "date" and aggregate in ("min", "max")
+            cells = f"c{at}" if is_date or aggregate == "count_distinct" else self._number(at)
+            computed = _FUNCTIONS[aggregate].format(cells)
+        if not plan.group_by:
+            return [name], computed, ""
+        group = self._at(plan.group_by)
+        by_group = plan.order_by and fold(plan.order_by) == fold(plan.group_by)
+        order = f"{1 if by_group else 2} {'DESC' if plan.descending else ''} NULLS LAST, min(n)"
+        rest = f"AND c{group} IS NOT NULL GROUP BY 1 ORDER BY {order}"
+        return [self._name(plan.group_by), name], f"c{group}, {computed}", rest
+
+    def whole_rows(self) -> tuple[list[str], str, str]:
+        columns = self._source.columns
+        select = ", ".join(f"c{at}" for at in range(len(columns)))
+        order = "ORDER BY n" if self._plan.aggregate or self._plan.group_by else self._order()
+        return [column.name for column in columns], select, order
+
+    def _order(self) -> str:
+        """With no column, the rows' own order."""
+        way = "DESC" if self._plan.descending else ""
+        if not self._plan.order_by:
+            return f"ORDER BY n {way}"
+        at = self._at(self._plan.order_by)
+        first = f"number(c{at}) {way} NULLS LAST," * (self._source.columns[at].type == "text")
+        return f"ORDER BY {first} c{at} {way} NULLS LAST, n"
+
+    def _condition(self, condition: Condition) -> str:
+        at, op = self._at(condition.column), condition.op
+        tests = [self._test(at, "=" if op == "!=" else op, value) for value in condition.values]
+        either = f"coalesce({' OR '.join(tests) or '0'}, 0)"
+        return f"NOT {either}" if op == "!=" else either
+
+    def _test(self, at: int, op: Operator, value: str) -> str:
+        column, number = self._source.columns[at], leading_number(value)
+        if op == "contains":
+            self.values.append(_folded(value))
+            return f"instr(folded(c{at}), ?) > 0"
+        if column.type == "date":
+            # A year or a month stands for all of its days.
+            self.values += [len(value), value]
+            return f"substr(c{at}, 1, ?) {op} ?"
+        if column.type == "text" and (op == "=" or number is None):
+            self.values.append(_folded(value))
+            return f"folded(c{at}) {op} ?"
+        if number is None:
+            raise BadPlan(f'"{column.name}" holds numbers, and "{value}" is not one.')
+        # A float cannot hold every 64-bit integer.
+        self.values.append(int(value) if re.fullmatch(r"-?[0-9]{1,18}", value) else number)
+        return f"{self._number(at)} {op} ?"
+
+    def _number(self, at: int) -> str:
+        is_text = self._source.columns[at].type in ("text", "date")
+        self.from_text |= is_text
+        return f"number(c{at})" if is_text else f"c{at}"
+
+    def _name(self, name: str) -> str:
+        return self._source.columns[self._at(name)].name
+
+    def _at(self, name: str) -> int:
+        names = [column.name for column in self._source.columns]
+        for spelled, wanted in ((names, name), ([*map(_folded, names)], _folded(name))):
+            if wanted in spelled:
+                return spelled.index(wanted)
+        fault = f'There is no column "{name}".' if name else "Give a column."
+        raise BadPlan(f"{fault} The columns are: {', '.join(names)[:600]}.")
+
+
+def _folded(value: Value) -> str:
+    return " ".join(fold("" if value is None else str(value)).split())
+
+
+@contextmanager
+def _reading(db: Database) -> Iterator[sqlite3.Connection]:
+    deadline = time.monotonic() + SECONDS
+    with closing(sqlite3.connect(db.folder / FILE_NAME)) as connection:
+        connection.execute("PRAGMA query_only = ON")
+        connection.create_function("folded", 1, _folded, deterministic=True)
+        connection.create_function("number", 1, leading_number, deterministic=True)
+        connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
+        try:
+            yield connection
+        except sqlite3.OperationalError as error:
+            late = time.monotonic() > deadline
+            cause = f"it took more than {SECONDS:g} s" if late else str(error)
+            raise BadPlan(f"The query failed: {cause}.") from error
