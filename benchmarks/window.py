@@ -1,85 +1,219 @@
-"""The real window with the real models: peak memory, and the longest stall of its event loop.
+"""The real window: how soon it shows, the longest stalls of its event loop, and peak memory.
 
-    python benchmarks/window.py [FOLDER OF BOOKS] [SCREENSHOT.png]
+    python benchmarks/window.py [FOLDER OF BOOKS] [--no-models]
 
-It drops an English and a Chinese book, waits for the English one's vectors, and asks two questions
-while the other is being embedded.
+It needs a display. The last part, which --no-models leaves out, uses the installed models: it adds
+an English and a Chinese book, and asks two questions while the second is being embedded.
 """
 
+import os
+import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
 from peak import PeakMemory
-from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 
+from desktop import paths
+from desktop.agent.trace import Answer
 from desktop.app.library import Library
-from desktop.ui import theme
-from desktop.ui.bridge import Bridge
+from desktop.bundled import GUIDE
+from desktop.index.catalog import Origin
+from desktop.ui.main import Application
+from desktop.ui.shell import Shell
 from desktop.ui.window import MainWindow
 
 BOOKS = ("franklin-autobiography.md", "三国演义.txt")
+LARGE_BOOK = "war-and-peace.txt"
 QUESTIONS = (
     "How much did Franklin's wife pay for the China bowl and silver spoon?",
     "What was the trade of the man who invented Hadley's Quadrant?",
 )
-TICK_MS = 20
+FILES, SHELVED, TURNS, STARTS = 2000, 5000, 200, 7
+TICK_MS = 5
+
+PAINTED = """
+import os
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+def painted():
+    print(flush=True)
+    os._exit(0)
+
+QMainWindow.paintEvent = lambda *_: QTimer.singleShot(0, painted)
+"""
+BARE = "app = QApplication([]); window = QMainWindow(); window.resize(1280, 800); window.show(); app.exec()"
+SHUWEN = "from desktop.cli.main import main; main()"
 
 
-def run_until(done: Callable[[], object]) -> float:
-    """Run the event loop. Returns the longest time by which a tick came late, in ms."""
-    loop, timer, last, longest = QEventLoop(), QTimer(interval=TICK_MS), perf_counter(), 0.0
+def start_seconds(code: str) -> float:
+    """From starting Python until the window has been painted."""
+    # As for a user, the modules are compiled only once.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    began = perf_counter()
+    with subprocess.Popen([sys.executable, "-c", PAINTED + code], stdout=subprocess.PIPE) as child:
+        if not child.stdout.readline():
+            sys.exit("The window did not open.")
+        return perf_counter() - began
+
+
+def run_until(done: Callable[[], object], step: Callable[[], object] = lambda: None) -> float:
+    """Run the event loop, and `step` at each tick. Returns the longest gap between ticks, in ms."""
+    loop, last, longest = QEventLoop(), perf_counter(), 0.0
+    timer = QTimer(interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
 
     def tick() -> None:
         nonlocal last, longest
         longest, last = max(longest, perf_counter() - last), perf_counter()
         if done():
             loop.quit()
+        else:
+            step()
 
     timer.timeout.connect(tick)
     timer.start()
     loop.exec()
     timer.stop()
-    return longest * 1000 - TICK_MS
+    return longest * 1000
 
 
-def settle() -> None:
-    end = perf_counter() + 1
-    run_until(lambda: perf_counter() > end)
+def run_for(seconds: float, step: Callable[[], object] = lambda: None) -> float:
+    end = perf_counter() + seconds
+    return run_until(lambda: perf_counter() > end, step)
+
+
+def report(what: str, action: Callable[[], object], done: Callable[[], object]) -> None:
+    QTimer.singleShot(0, action)
+    began = perf_counter()
+    stall = run_until(done)
+    took = perf_counter() - began
+    stall = max(stall, run_for(0.5))
+    print(f"{what}: {took:.2f} s, longest stall {stall:.0f} ms", flush=True)
+
+
+@contextmanager
+def window_on(app: Application, folder: Path) -> Iterator[MainWindow]:
+    shell = Shell(app)
+    try:
+        shell.open(folder)
+        run_for(1)
+        yield shell.window
+    finally:
+        shell.close()
+
+
+def many_books(window: MainWindow, scratch: Path, books: Path) -> None:
+    (folder := scratch / "files").mkdir()
+    text = (books / LARGE_BOOK).read_text("utf-8")
+    for number in range(FILES):
+        (folder / f"{number}.txt").write_text(text[1500 * number :][:1500], "utf-8")
+    bridge, page = window.bridge, window.library
+    window.go_to("library")
+
+    def all_read(count: int) -> Callable[[], bool]:
+        return lambda: len(all_ := bridge.library.books) == count and bool(all_[-1].revision)
+
+    report(f"importing {FILES:,} files", lambda: window.add_books([folder]), all_read(FILES))
+    with Library(bridge.folder) as library, library.db.writing():
+        for number in range(FILES, SHELVED - 1):
+            book_id, _ = library.catalog.admit(Origin(folder / f"{number}.txt", str(number), None))
+            library.catalog.pause(book_id)
+    window.add_books([books / LARGE_BOOK])
+    run_until(all_read(SHELVED))
+    run_for(2)
+    bar = page.view.verticalScrollBar()
+    for look, button in page.look.buttons.items():
+        button.click()
+        stall = run_for(3, lambda: bar.setValue((bar.value() + 173) % bar.maximum()))
+        print(f"scrolling {SHELVED:,} books as {look}: longest stall {stall:.0f} ms")
+    report("filtering them", lambda: page.filter.setText("1"), page.filter.text)
+    large = bridge.library.books[-1]
+    report("opening a 3 MB book", lambda: window.reader.open(large), window.reader.isVisible)
+    bar = window.reader.text.verticalScrollBar()
+    print(
+        f"scrolling it: longest stall {run_for(3, lambda: bar.setValue(bar.value() + 60)):.0f} ms"
+    )
+    window.reader.dismiss()
+
+
+def answers(window: MainWindow, books: Path) -> Answer:
+    window.add_books([books / name for name in BOOKS])
+    run_until(lambda: any(book.status == "ready" for book in window.bridge.library.books))
+    for question in QUESTIONS:
+        window.sidebar.conversations.start_new()
+        window.chat.composer.setPlainText(question)
+        turns = window.chat.transcript.turns
+        report(
+            question, window.chat.send_button.click, lambda t=turns: t and t[0].progress.isHidden()
+        )
+        print(f"  {turns[0].answer.answer}")
+    return turns[0].answer
+
+
+def long_conversation(window: MainWindow, answer: Answer) -> None:
+    with Library(window.bridge.folder) as library:
+        conversation = None
+        for number in range(TURNS):
+            conversation = library.save_turn(
+                conversation, replace(answer, question=f"No. {number}")
+            )
+    listing, transcript = window.sidebar.conversations, window.chat.transcript
+    listing.start_new()
+    listing.reload()
+    run_for(1)
+    report(
+        f"opening a {TURNS}-turn conversation",
+        lambda: listing.view.setCurrentRow(0),
+        lambda: len(transcript.turns) > 1,
+    )
+    bar = transcript.verticalScrollBar()
+    stall = run_until(
+        lambda: len(transcript.turns) == TURNS,
+        lambda: bar.triggerAction(bar.SliderAction.SliderPageStepSub),
+    )
+    print(f"paging back to its first turn: longest stall {stall:.0f} ms")
+
+
+def passages_as_answer(window: MainWindow) -> Answer:
+    """With no chat model, the best passages are the answer."""
+    window.add_books(GUIDE)
+    run_until(lambda: window.bridge.library.books[-1].file == GUIDE[-1].name)
+    run_until(lambda: window.bridge.library.books[-1].revision)
+    window.chat.composer.setPlainText("How many tool calls may the agent make?")
+    window.chat.send_button.click()
+    run_until(window.chat.transcript.turns[0].progress.isHidden)
+    return window.chat.transcript.turns[0].answer
 
 
 def main() -> None:
-    books = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[2] / "shared" / "books"
-    theme.follow_system(QApplication([]))
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Library(Path(folder)) as library,
-        PeakMemory() as memory,
-        closing(Bridge(library)) as bridge,
-    ):
-        window = MainWindow(bridge)
-        window.show()
-        settle()
-        bridge.service.add([books / name for name in BOOKS])
-        stalls = [run_until(lambda: any(b.status == "ready" for b in window.library.model.books))]
-        for question in QUESTIONS:
-            window.conversations.start_new()
-            window.chat.composer.setPlainText(question)
-            window.chat.send_button.click()
-            turn = window.chat.transcript.turns[-1]
-            stalls.append(run_until(lambda t=turn: t.answer))
-            print(f"{question}\n  {turn.answer.answer} ({turn.answer.usage.ms / 1000:.0f} s)")
-        print(f"peak memory of all processes: {memory.resident / 1e9:.2f} GB")
-        print(f"longest stall of the window: {max(stalls):.0f} ms")
-        if sys.argv[2:]:
-            turn.cited.emit(turn.answer.citations[0])
-            turn.trace.topLevelItem(1).setExpanded(True)
-            settle()
-            window.grab().save(sys.argv[2])
+    given = [argument for argument in sys.argv[1:] if argument != "--no-models"]
+    books = Path(given[0]) if given else Path(__file__).parents[2] / "shared" / "books"
+    models = paths.models_folder()
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        os.environ |= {"SHUWEN_HOME": name, "SHUWEN_MODELS": str(scratch / "no models")}
+        os.environ["SHUWEN_LIBRARY"] = str(scratch / "large")
+        app = Application()
+        with window_on(app, scratch / "large") as window:
+            many_books(window, scratch, books)
+            long_conversation(window, passages_as_answer(window))
+        pairs = [(start_seconds(BARE), start_seconds(SHUWEN)) for _ in range(STARTS)]
+        bare, own = (median(times) for times in zip(*pairs, strict=True))
+        print(
+            f"start on that library: {own:.2f} s, {own / bare:.1f} times a bare window's {bare:.2f} s"
+        )
+        if "--no-models" not in sys.argv:
+            os.environ["SHUWEN_MODELS"] = str(models)
+            with PeakMemory() as memory, window_on(app, scratch / "small") as window:
+                long_conversation(window, answers(window, books))
+            print(f"peak memory of all processes: {memory.resident / 1e9:.2f} GB")
 
 
 if __name__ == "__main__":

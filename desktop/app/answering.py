@@ -4,18 +4,41 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from desktop.agent.events import Finished, RoundUpdated
-from desktop.agent.options import AskOptions, checked_question, searchable
+from desktop.agent.options import Flow, checked_question, searchable
 from desktop.agent.trace import STOPPED, Answer, Round
 from desktop.app.background import Lane, Worker
 from desktop.app.library import Library
-from desktop.app.model_worker import Answered, Embed, Embedded, EngineLoader, Question, Stop, serve
-from desktop.app.notices import AnswerEnded, AnswerGrew, Notice
+from desktop.app.model_worker import (
+    Answered,
+    Embed,
+    Embedded,
+    EngineLoader,
+    Query,
+    Question,
+    Stop,
+    serve,
+)
+from desktop.app.notices import AnswerEnded, AnswerGrew, Notice, SearchDone
+from desktop.app.settings import Settings
 from desktop.app.workers import Failure
 from desktop.errors import ShuwenError
+from desktop.index.collections import EVERYTHING, Scope
+from desktop.index.results import Mode
 
 _CRASHED = (
     "The model's process ended unexpectedly, perhaps for lack of memory. Ask again to restart it."
 )
+_RECALLED_TURNS = 8
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: str
+    conversation: int | None = None
+    flow: Flow = "agent"
+    scope: Scope = EVERYTHING
+    after: int | None = None
+    """How many of the conversation's turns it follows, if not all: it is being asked again."""
 
 
 @dataclass
@@ -23,6 +46,7 @@ class _Open:
     ticket: int
     conversation: int | None
     question: str
+    scope: Scope
     rounds: dict[int, Round] = field(default_factory=dict)
 
 
@@ -42,20 +66,23 @@ class Answering:
         self._load = load
         self._worker: Worker | None = None
         self._open: _Open | None = None
+        self._query: Query | None = None
         self._outdated = False
+
+    @property
+    def busy(self) -> bool:
+        return self._open is not None
 
     def start(self) -> Worker:
         """Load the models, if they are not loaded."""
         if self._outdated and self._open is None:
             self.close()
-        self._worker = self._worker or Worker(
-            self._lane,
-            self._received,
-            self._ended,
-            serve,
-            self._library.folder,
-            self._load,
-        )
+        if self._worker is None:
+            self._worker = Worker(
+                self._lane, self._received, self._ended, serve, self._library.folder, self._load
+            )
+            if self._query:
+                self._worker.send(self._query)
         return self._worker
 
     def embed(self) -> None:
@@ -67,20 +94,27 @@ class Answering:
         if self._worker:
             self.embed()
 
-    def ask(
-        self, ticket: int, conversation: int | None, question: str, options: AskOptions
-    ) -> None:
+    def ask(self, ticket: int, asked: Asked) -> None:
         self.stop()
         try:
-            question = checked_question(question)
-            searchable(self._library.books(), options.books)
-            history = self._library.turns(conversation) if conversation else []
+            question = checked_question(asked.question)
+            books = self._library.collections.resolve(asked.scope)
+            searchable(self._library.books(), books)
+            history = self._library.turns(asked.conversation) if asked.conversation else []
         except ShuwenError as error:
-            self._notify(AnswerEnded(ticket, conversation, None, str(error)))
+            self._notify(AnswerEnded(ticket, asked.conversation, None, str(error)))
             return
-        brief = tuple(Answer(turn.question, turn.answer, turn.status) for turn in history[-8:])
+        options = replace(Settings.load().ask_options, flow=asked.flow, books=books)
+        recalled = history[: asked.after][-_RECALLED_TURNS:]
+        brief = tuple(Answer(turn.question, turn.answer, turn.status) for turn in recalled)
         self.start().send(Question(ticket, question, options, brief))
-        self._open = _Open(ticket, conversation, question)
+        self._open = _Open(ticket, asked.conversation, question, asked.scope)
+
+    def search(self, ticket: int, text: str, mode: Mode, scope: Scope) -> None:
+        self._query = None
+        worker = self.start()
+        self._query = Query(ticket, text, mode, self._library.collections.resolve(scope))
+        worker.send(self._query)
 
     def stop(self) -> None:
         """Takes effect at once, even if the worker is still loading its models."""
@@ -98,7 +132,12 @@ class Answering:
             self._worker.dismiss()
         self._worker, self._outdated = None, False
 
-    def _received(self, message: Answered | Embedded) -> None:
+    def _received(self, message: Answered | Embedded | SearchDone) -> None:
+        if isinstance(message, SearchDone):
+            if self._query and self._query.ticket == message.ticket and message.final:
+                self._query = None
+            self._notify(message)
+            return
         if isinstance(message, Embedded):
             self._on_embedded(message.failure)
             return
@@ -119,6 +158,9 @@ class Answering:
         if self._open is None and self._library.catalog.next_job("embed"):
             self._on_embedded(Failure("The model's process ended unexpectedly."))
         self._finish(None, _CRASHED)
+        if self._query:
+            self._notify(SearchDone(self._query.ticket, error=_CRASHED))
+            self._query = None
 
     def _finish(self, answer: Answer | None, error: str = "") -> None:
         asked, self._open = self._open, None
@@ -127,7 +169,7 @@ class Answering:
         conversation = asked.conversation
         try:
             if answer:
-                conversation = self._library.save_turn(conversation, answer)
+                conversation = self._library.save_turn(conversation, answer, asked.scope)
         except ShuwenError as fault:
             error = f"This answer was not saved. {fault}"
         self._notify(AnswerEnded(asked.ticket, conversation, answer, error))

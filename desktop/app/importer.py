@@ -1,6 +1,5 @@
 """The "read" jobs: each turns a file into stored text that is searchable by keyword."""
 
-import shutil
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -9,11 +8,17 @@ from pathlib import Path
 from desktop.app import calibre, locks
 from desktop.app.library import Library
 from desktop.app.parser import Parsed, Parser
+from desktop.errors import Cancelled
 from desktop.formats import FormatError, ReadOptions
 from desktop.index.catalog import Origin
 
-CHECKPOINTS_FOLDER = "reading"
+CHECKPOINTS_FOLDER = "scans"
+"""The lines that OCR found. Reading resumes from them, and the reader marks them on the page."""
 _REPORT_SECONDS = 0.3
+
+
+def checkpoint_folder(library: Library, origin: Origin) -> Path:
+    return library.folder / CHECKPOINTS_FOLDER / origin.sha256[:16]
 
 
 class Importer:
@@ -48,10 +53,12 @@ class Importer:
     def _read(self, book_id: int, password: str | None) -> None:
         library, catalog = self._library, self._catalog
         origin = catalog.origin(book_id)
-        checkpoint = library.folder / CHECKPOINTS_FOLDER / origin.sha256[:16]
+        checkpoint = checkpoint_folder(library, origin)
         options = ReadOptions(origin.encoding, password, checkpoint=checkpoint)
         try:
             parsed = self._parse(book_id, origin, options)
+        except Cancelled:
+            pass  # Its job stays.
         except FormatError as error:
             with library.db.writing():
                 if self._still(book_id, origin):
@@ -61,7 +68,6 @@ class Importer:
                 if self._still(book_id, origin):
                     library.content.replace(book_id, parsed.document, parsed.chunks)
                     catalog.queue(book_id, "embed")
-            shutil.rmtree(checkpoint, ignore_errors=True)
         self._on_change()
 
     def _still(self, book_id: int, origin: Origin) -> bool:
@@ -75,6 +81,8 @@ class Importer:
         def report(done: float) -> None:
             nonlocal reported
             if time.monotonic() - reported > _REPORT_SECONDS:
+                if self._catalog.is_held(book_id):
+                    raise Cancelled
                 self._catalog.report(book_id, "read", done)
                 self._on_change()
                 # The parser waits for this to return, so OCR too gives way to an answer.

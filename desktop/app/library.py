@@ -1,47 +1,37 @@
 """A library folder: its books and conversations. No model is loaded here."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from pydantic import TypeAdapter
-
-from desktop import paths
-from desktop.agent.trace import Answer, Citation
+from desktop.agent.trace import Answer
 from desktop.app.intake import Added, Intake
+from desktop.app.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.formats.document import Table
 from desktop.index.catalog import Catalog
+from desktop.index.collections import EVERYTHING, Collections, Scope
 from desktop.index.content import Content
-from desktop.index.conversations import Conversation, Conversations
-from desktop.index.database import Database
+from desktop.index.conversations import Conversations
+from desktop.index.database import FILE_NAME, Database
 from desktop.index.records import Book
 from desktop.index.tables import Tables
 
-
-@dataclass(frozen=True)
-class Excerpt:
-    """Some of a book's text, and where a cited span lies from its beginning: maybe outside."""
-
-    text: str
-    start: int
-    end: int
-    in_library: bool
-    more_before: bool = False
-    more_after: bool = False
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 
 class Library:
     def __init__(self, folder: Path | None = None) -> None:
         """Open a library, and create it if it is absent."""
-        self.folder = (folder or paths.library_folder()).expanduser().resolve()
+        self.folder = (folder or Settings.load().library_folder).expanduser().resolve()
         self.db = Database(self.folder)
         self.catalog = Catalog(self.db)
         self.intake = Intake(self.folder, self.catalog)
         self.content = Content(self.db)
-        self._conversations = Conversations(self.db)
+        self.collections = Collections(self.db)
+        self.conversations = Conversations(self.db)
 
     def __enter__(self) -> Self:
         return self
@@ -81,37 +71,35 @@ class Library:
     def retry(self, book_id: int) -> None:
         self.catalog.queue(book_id, "read")
 
-    def excerpt(self, citation: Citation, size: int, shift: int = 0) -> Excerpt:
-        """`size` characters around a citation, or `shift` characters further on.
-
-        If the book is gone or no longer has the quote, the quote alone is the excerpt.
-        """
-        quote = citation.quote
-        book = self.catalog.by_id([citation.book_id]).get(citation.book_id)
-        start = citation.start if book else -1
-        if book and book.revision != citation.revision:
-            start = self.content.text(book.id).find(quote)
-        if book is None or start < 0:
-            return Excerpt(quote, 0, len(quote), in_library=False)
-        first = max(0, start - size // 2 + shift)
-        text = self.content.text(book.id, first, first + size + 1)
-        start -= first
-        return Excerpt(text[:size], start, start + len(quote), True, first > 0, len(text) > size)
-
-    def conversations(self) -> list[Conversation]:
-        return self._conversations.latest_first()
+    def for_each(self, change: Callable[[int], None], book_ids: Iterable[int]) -> None:
+        """Change several books in one step."""
+        with self.db.writing():
+            for book_id in book_ids:
+                change(book_id)
 
     def turns(self, conversation: int) -> list[Answer]:
-        return [_answers().validate_json(turn) for turn in self._conversations.turns(conversation)]
+        return [_answers().validate_json(turn) for turn in self.conversations.turns(conversation)]
 
-    def save_turn(self, conversation: int | None, answer: Answer) -> int:
+    def save_turn(self, conversation: int | None, answer: Answer, scope: Scope = EVERYTHING) -> int:
         """Add an answer to a conversation, or to a new one. Returns the conversation's id."""
+        document = _answers().dump_json(answer).decode()
         with self.db.writing():
-            conversation = conversation or self._conversations.start(answer.question)
-            self._conversations.append(conversation, _answers().dump_json(answer).decode())
+            conversation = conversation or self.conversations.start(answer.question, scope)
+            self.conversations.append(conversation, f"{answer.question}\n{answer.answer}", document)
         return conversation
 
 
+def library_in(folder: Path) -> Path:
+    """Where a library goes in a folder that the user chose: never among their other files."""
+    try:
+        taken = not (folder / FILE_NAME).exists() and any(folder.iterdir())
+    except OSError as error:
+        raise ShuwenError(f"The library in {folder} cannot be opened: {error}") from error
+    return folder / "Shuwen Library" if taken else folder
+
+
 @cache
-def _answers() -> TypeAdapter[Answer]:
+def _answers() -> "TypeAdapter[Answer]":
+    from pydantic import TypeAdapter
+
     return TypeAdapter(Answer)

@@ -1,4 +1,4 @@
-"""The worker that holds the models: it answers, and embeds on a second thread.
+"""The worker that holds the models: it answers, and searches and embeds on other threads.
 
 Embedding is done here because another process with torch and the embedder took 1.3 GB more.
 """
@@ -14,14 +14,18 @@ from desktop.agent.events import Event
 from desktop.agent.options import AskOptions
 from desktop.agent.trace import Answer
 from desktop.app.library import Library
+from desktop.app.notices import SearchDone
 from desktop.app.processes import Pipe, lower_thread_priority
 from desktop.app.workers import Failure, reported
+from desktop.index.results import Mode
 
 if TYPE_CHECKING:
     from desktop.app.engine import Engine
 
 EngineLoader = Callable[[Library], "Engine"]
 """Runs in the worker, so it must be a module's own function."""
+
+_HITS = 30
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,14 @@ class Question:
     text: str
     options: AskOptions
     history: tuple[Answer, ...]
+
+
+@dataclass(frozen=True)
+class Query:
+    ticket: int
+    text: str
+    mode: Mode
+    books: tuple[int, ...] | None
 
 
 @dataclass(frozen=True)
@@ -69,11 +81,13 @@ class _ModelWorker:
         self._engine = engine
         self._sending = threading.Lock()
         self._questions: queue.Queue[Question] = queue.Queue()
+        self._queries: queue.Queue[Query] = queue.Queue()
         self._stopped: set[int] = set()
         self._embedding_wanted = threading.Event()
 
     def run(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
+        threading.Thread(target=self._search, daemon=True).start()
         # Embedding starts once the models are loaded, since it would slow down their loading.
         embedding = threading.Thread(target=self._embed, daemon=True)
         warming = self._warm(embedding.start)
@@ -90,6 +104,8 @@ class _ModelWorker:
                 return
             if isinstance(message, Stop):
                 self._stopped.add(message.ticket)
+            elif isinstance(message, Query):
+                self._queries.put(message)
             elif isinstance(message, Embed):
                 self._embedding_wanted.set()
             else:
@@ -115,6 +131,26 @@ class _ModelWorker:
             ):
                 self._send(Answered(question.ticket, event))
 
+    def _search(self) -> None:
+        has_models = False
+        while True:
+            query = self._queries.get()
+            # Loading the embedder takes seconds, in which keywords can already find something.
+            if query.mode == "hybrid" and not has_models and self._queries.empty():
+                self._find(query, "keyword")
+            if self._queries.empty():  # Otherwise the user has typed on.
+                self._find(query, query.mode)
+                has_models |= query.mode == "hybrid"
+
+    def _find(self, query: Query, mode: Mode) -> None:
+        from desktop.app.highlights import highlighted
+
+        final = mode == query.mode
+        with reported(lambda failure: self._send(SearchDone(query.ticket, error=failure.message))):
+            result = self._engine.search(query.text, mode, _HITS, query.books)
+            found = highlighted(query.text, [hit.passage for hit in result.hits])
+            self._send(SearchDone(query.ticket, found, result.ms, final=final))
+
     def _embed(self) -> None:
         from desktop.app.vectorizer import Vectorizer
 
@@ -131,6 +167,6 @@ class _ModelWorker:
             self._embedding_wanted.wait()
             self._embedding_wanted.clear()
 
-    def _send(self, message: Answered | Embedded) -> None:
+    def _send(self, message: Answered | Embedded | SearchDone) -> None:
         with self._sending:
             self._pipe.send(message)

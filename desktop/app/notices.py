@@ -1,18 +1,31 @@
 """What the service tells the window."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from desktop.agent.events import Draft, RoundUpdated
 from desktop.agent.trace import Answer
-from desktop.index.records import Book
-from desktop.inference.catalog import ModelSpec
+from desktop.app.settings import Settings
+from desktop.app.speed import Speed
+from desktop.formats.pictures import PagePicture
+from desktop.index.collections import Collection
+from desktop.index.records import Book, Passage
+from desktop.inference.catalog import ModelSpec, Role
 from desktop.inference.store import Progress
 
 
 @dataclass(frozen=True)
 class BooksChanged:
-    books: tuple[Book, ...]
+    books: tuple[Book, ...] = ()
+    removed: tuple[Book, ...] = ()
+    collections: tuple[Collection, ...] = ()
+    seconds_left: Mapping[int, float] = field(default_factory=dict, compare=False)
+
+
+@dataclass(frozen=True)
+class SettingsChanged:
+    settings: Settings
 
 
 @dataclass(frozen=True)
@@ -23,6 +36,7 @@ class FoldersChanged:
 @dataclass(frozen=True)
 class Problem:
     text: str
+    file: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,11 +59,58 @@ class AnswerEnded:
 
 
 @dataclass(frozen=True)
+class Found:
+    passage: Passage
+    marks: tuple[tuple[int, int], ...]
+    """The spans of its text that match the query."""
+
+
+@dataclass(frozen=True)
+class SearchDone:
+    ticket: int
+    found: tuple[Found, ...] = ()
+    ms: float = 0
+    error: str = ""
+    final: bool = True
+    """False for the hits by keyword that stand in while the models load."""
+
+
+@dataclass(frozen=True)
+class PageDrawn:
+    ticket: int
+    picture: PagePicture | None = None
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class ModelEntry:
+    spec: ModelSpec
+    installed: bool
+    active: bool
+    recommended: bool
+    fits: bool
+    """Whether this machine has the memory for it."""
+    owned: bool
+    """Deleting it takes it off the disk, not just off the list."""
+    speed: Speed | None
+
+
+@dataclass(frozen=True)
 class ModelsChanged:
-    chat: ModelSpec | None
-    missing: tuple[ModelSpec, ...]
-    """The recommended model of each role that has none."""
-    fetching: bool
+    entries: tuple[ModelEntry, ...] = ()
+    memory: int = 0
+    fetching: bool = False
+    measuring: str = ""
+    library_embedder: str = ""
+    """The name of the model that made the library's vectors."""
+
+    def active(self, role: Role) -> ModelSpec | None:
+        return next((e.spec for e in self.entries if e.active and e.spec.role == role), None)
+
+    @property
+    def missing(self) -> list[ModelSpec]:
+        """The recommended model of each role that has none."""
+        return [e.spec for e in self.entries if e.recommended and not self.active(e.spec.role)]
 
 
 @dataclass(frozen=True)
@@ -64,6 +125,9 @@ class ModelUnavailable:
 
 Notice = (
     BooksChanged
+    | SettingsChanged
+    | SearchDone
+    | PageDrawn
     | FoldersChanged
     | Problem
     | AlreadyThere

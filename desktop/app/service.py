@@ -2,65 +2,100 @@
 
 import itertools
 import threading
-import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from desktop.agent.options import Flow
-from desktop.app import model_worker
-from desktop.app.answering import Answering
-from desktop.app.background import Lane, Worker
-from desktop.app.fetching import Fetching
+from desktop.app import model_worker, speed
+from desktop.app.answering import Answering, Asked
+from desktop.app.background import Lane
+from desktop.app.chores import Chores
+from desktop.app.indexing import Indexing
 from desktop.app.library import Library
-from desktop.app.notices import AlreadyThere, BooksChanged, FoldersChanged, Notice, Problem
+from desktop.app.model_manager import ModelManager
+from desktop.app.notices import AlreadyThere, Notice, Problem, SettingsChanged
+from desktop.app.page_worker import PageWanted, Rendering
 from desktop.app.settings import Settings
 from desktop.app.watching import Watching
-from desktop.app.workers import Failure, import_books
-from desktop.index.records import Book
+from desktop.app.workers import forget_vectors, purge_removed
+from desktop.index.collections import Scope
+from desktop.index.results import Mode
+from desktop.inference.catalog import Driver, Role
 
 _Value = TypeVar("_Value")
-_REFRESH_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Backend:
+    """What the workers load and measure models with."""
+
+    load_engine: model_worker.EngineLoader = model_worker.load_engine
+    measure: speed.Measure = speed.measure
 
 
 class Service:
     def __init__(
-        self,
-        library: Library,
-        notify: Callable[[Notice], None],
-        load_engine: model_worker.EngineLoader = model_worker.load_engine,
+        self, library: Library, notify: Callable[[Notice], None], backend: Backend
     ) -> None:
         self._library = library
         self._notify = notify
-        self._lane, self._file_lane, self._watch_lane = Lane(notify), Lane(notify), Lane(notify)
+        self._lane = lane = Lane(notify)
+        # A write may wait for the importer's, so reading has a lane of its own.
+        self._read_lane, self._file_lane, self._watch_lane = (Lane(notify) for _ in range(3))
         self._closing = threading.Event()
-        self._watching = Watching(library)
-        self._answering = Answering(library, self._lane, notify, self._progressed, load_engine)
-        self._fetching = Fetching(self._lane, notify, self._models_changed)
         self._tickets = itertools.count(1)
-        self._books: tuple[Book, ...] | None = None
-        self._folders: tuple[Path, ...] = ()
-        self._refresh_waits = False
-        self._importer: Worker | None = None
-        self._unlockers: list[Worker] = []
-        self._halted = False
+        self._watching = Watching(library)
+        self._indexing = Indexing(library, lane, notify, self._embed)
+        self._answering = Answering(
+            library, lane, notify, self._indexing.progressed, backend.load_engine
+        )
+        self._chores = Chores(lane, notify, self._answering, self._chore_ended)
+        self._models = ModelManager(
+            library,
+            lane,
+            notify,
+            self._answering,
+            self._chores,
+            self._indexing.resume,
+            backend.measure,
+        )
+        self._rendering = Rendering(library, self._read_lane, notify)
 
     def start(self) -> None:
-        self.refresh()
-        self._lane.run(self._fetching.announce)
+        self._lane.run(self._indexing.refresh)
+        self._lane.run(self._models.announce)
         self._watch_lane.run(
             self._watching.follow, self._closing, lambda: self._file_lane.run(self._sync)
         )
 
     def refresh(self) -> None:
         """Notice what other processes changed, and take up pending work."""
-        if not self._refresh_waits:
-            self._refresh_waits = True
-            self._lane.run(self._refresh)
+        self._indexing.request()
 
     def read(self, query: Callable[[Library], _Value], done: Callable[[_Value], None]) -> None:
-        self._lane.run(lambda: done(query(self._library)))
+        self._read_lane.run(lambda: done(query(self._library)))
+
+    def write(self, change: Callable[[Library], _Value], done: Callable[[_Value], None]) -> None:
+        """Changes take effect in order. `done` comes after the notices of what changed."""
+
+        def write() -> None:
+            result = change(self._library)
+            self._indexing.refresh()
+            done(result)
+
+        self._lane.run(write)
+
+    def change_settings(self, **changes: Any) -> None:
+        def change() -> None:
+            old = Settings.load()
+            new = replace(old, **changes)
+            new.save()
+            if new.for_models != old.for_models:
+                self._answering.models_changed()
+            self._notify(SettingsChanged(new))
+
+        self._lane.run(change)
 
     def add(self, paths: Sequence[Path]) -> None:
         self._file_lane.run(self._add, paths)
@@ -70,117 +105,105 @@ class Service:
         self._file_lane.run(self._sync)
 
     def unwatch(self, folder: Path) -> None:
-        self._change(self._watching.unwatch, folder)
+        self._lane.run(self._watching.unwatch, folder)
+        self._lane.run(self._indexing.refresh)
 
-    def remove(self, book_id: int) -> None:
-        self._change(self._library.remove, book_id)
+    def resume(self, book_ids: Sequence[int]) -> None:
+        self._lane.run(self._library.for_each, self._library.catalog.resume, book_ids)
+        self._lane.run(self._indexing.resume)
 
-    def restore(self, book_id: int) -> None:
-        self._change(self._library.restore, book_id)
+    def retry(self, book_ids: Sequence[int]) -> None:
+        self._lane.run(self._library.for_each, self._library.retry, book_ids)
+        self._lane.run(self._indexing.resume)
 
-    def retry(self, book_id: int, password: str | None = None) -> None:
-        if password is None:
-            self._change(self._library.retry, book_id)
-        else:
-            self._lane.run(self._unlock, book_id, password)
+    def unlock(self, book_id: int, password: str) -> None:
+        self._lane.run(self._indexing.unlock, book_id, password)
 
-    def ask(self, conversation: int | None, question: str, flow: Flow = "agent") -> int:
+    def purge(self) -> None:
+        self.release_pages()
+        self._lane.run(self._chores.start, purge_removed, self._library.folder)
+
+    def rebuild_vectors(self) -> None:
+        self._lane.run(self._chores.start, forget_vectors, self._library.folder)
+
+    def ask(self, asked: Asked) -> int:
         """Returns the ticket that this question's notices carry."""
-        ticket = next(self._tickets)
-
-        def ask() -> None:
-            options = replace(Settings.load().ask_options, flow=flow)
-            self._answering.ask(ticket, conversation, question, options)
-
-        self._lane.run(ask)
-        return ticket
+        self.cancel_measuring()
+        return self._ticketed(self._lane, self._answering.ask, asked)
 
     def stop(self) -> None:
         self._lane.run(self._answering.stop)
 
-    def fetch_models(self) -> None:
-        self._lane.run(self._fetching.start)
+    def search(self, query: str, mode: Mode, scope: Scope) -> int:
+        self.cancel_measuring()
+        return self._ticketed(self._lane, self._answering.search, query, mode, scope)
+
+    def render_page(self, wanted: PageWanted) -> int:
+        return self._ticketed(self._read_lane, self._rendering.render, wanted)
+
+    def release_pages(self) -> None:
+        self._read_lane.run(self._rendering.close)
+
+    def list_models(self) -> None:
+        self._lane.run(self._models.announce)
+
+    def fetch_models(self, name: str | None = None) -> None:
+        """Download one model, or with no name the best for each role that has none."""
+        self._lane.run(self._models.fetch, name)
 
     def cancel_fetch(self) -> None:
-        self._lane.run(self._fetching.end)
+        self._lane.run(self._models.end_fetch)
 
-    def use_model_file(self, path: Path) -> None:
-        self._lane.run(self._fetching.use_file, path)
+    def add_model(self, path: Path, role: Role) -> None:
+        self._lane.run(self._models.add, path, role)
+
+    def use_model(self, name: str, driver: Driver | None = None) -> None:
+        self._lane.run(self._models.use, name, driver)
+
+    def delete_model(self, name: str) -> None:
+        self._lane.run(self._models.delete, name)
+
+    def measure_model(self, name: str) -> None:
+        self._lane.run(self._models.measure, name)
+
+    def cancel_measuring(self) -> None:
+        self._lane.run(lambda: self._chores.end() if self._models.measuring else None)
 
     def close(self) -> None:
         self._closing.set()
-        for lane in (self._watch_lane, self._file_lane, self._lane):
+        for lane in (self._watch_lane, self._file_lane, self._read_lane, self._lane):
             lane.close()
-        self._answering.close()
-        self._fetching.close()
-        for worker in filter(None, (self._importer, *self._unlockers)):
-            worker.dismiss()
+        for part in (self._answering, self._models, self._chores, self._rendering, self._indexing):
+            part.close()
 
-    def _change(self, change: Callable[[_Value], None], subject: _Value) -> None:
-        self._lane.run(change, subject)
-        self._lane.run(self._resume)
+    def _ticketed(self, lane: Lane, task: Callable[..., None], *arguments: object) -> int:
+        ticket = next(self._tickets)
+        lane.run(task, ticket, *arguments)
+        return ticket
 
     def _add(self, paths: Sequence[Path]) -> None:
-        shown, known = 0.0, []
+        known = []
         for added in self._library.add(paths):
             if added.error:
-                self._notify(Problem(f"{added.path.name}: {added.error}"))
+                self._notify(Problem(added.error, added.path.name))
             elif added.already_there:
                 known.append(added.path.name)
             if self._closing.is_set():
                 return
-            if time.monotonic() - shown > _REFRESH_SECONDS:
-                shown = time.monotonic()
-                self.refresh()
+            self.refresh()
         if known:
             self._notify(AlreadyThere(tuple(known)))
-        self._lane.run(self._resume)
+        self._lane.run(self._indexing.resume)
 
     def _sync(self) -> None:
         self._watching.sync(self._closing.is_set)
         self.refresh()
 
-    def _models_changed(self) -> None:
-        self._answering.models_changed()
-        self._resume()
+    def _embed(self) -> None:
+        if not self._chores.running:
+            self._answering.embed()
 
-    def _resume(self) -> None:
-        """After a failure, indexing waits for the user to do something, so that it cannot spin."""
-        if self._halted:
-            self._halted, self._books = False, None
-        self._refresh()
-
-    def _refresh(self) -> None:
-        self._refresh_waits = False
-        if (folders := tuple(self._watching.folders())) != self._folders:
-            self._folders = folders
-            self._notify(FoldersChanged(folders))
-        books = tuple(self._library.books())
-        if books != self._books:
-            self._books = books
-            self._notify(BooksChanged(books))
-            # This also loads the models ahead of the first question, but not beside an import,
-            # which needs the cores and, for OCR, the memory.
-            importing = any(book.status in ("queued", "reading") for book in books)
-            if not (self._halted or importing) and any(book.revision for book in books):
-                self._answering.embed()
-        if not (self._importer or self._halted) and self._library.catalog.next_job("read"):
-            self._importer = self._import(self._importer_ended, None)
-
-    def _unlock(self, book_id: int, password: str) -> None:
-        self._unlockers.append(self._import(lambda _crashed: None, (book_id, password)))
-
-    def _import(self, on_exit: Callable[[bool], None], unlock: tuple[int, str] | None) -> Worker:
-        folder = self._library.folder
-        return Worker(self._lane, self._progressed, on_exit, import_books, folder, unlock)
-
-    def _importer_ended(self, crashed: bool) -> None:
-        self._importer = None
-        self._progressed(Failure("Its process ended unexpectedly.") if crashed else None)
-
-    def _progressed(self, failure: Failure | None) -> None:
-        if failure:
-            self._halted = True
-            advice = "It resumes when you add a book or start Shuwen again."
-            self._notify(Problem(f"Indexing has stopped. {failure.message} {advice}"))
-        self.refresh()
+    def _chore_ended(self) -> None:
+        self._models.measuring = ""
+        self._models.announce()
+        self._indexing.resume()

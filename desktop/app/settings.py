@@ -1,46 +1,112 @@
 """The user's settings, from settings.json in the data folder."""
 
+import json
 import logging
+import math
 import os
-from dataclasses import dataclass
-from typing import Annotated
+import re
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal, get_args
 
 import psutil
-from pydantic import Field, TypeAdapter, ValidationError
 
 from desktop import paths
 from desktop.agent.options import AskOptions
+from desktop.errors import ShuwenError
+from desktop.inference.hubs import MIRROR, Hub, Source, hub_for
 
 _log = logging.getLogger(__name__)
+
+Theme = Literal["system", "light", "dark"]
+Language = Literal["system", "en", "zh"]
+
+MOST_CALLS = 50
+LEAST_CONTEXT = 2048
+MOST_THREADS = 256
+LONGEST_INSTRUCTIONS = 600
+WEB_ADDRESS = r"^https?://[^\s/]+(/\S*)?$"
+
+
+def _whole(least: int, most: float) -> Callable[[object], bool]:
+    return lambda value: type(value) is int and least <= value <= most
+
+
+# Checked by hand, since importing pydantic would take a fifth of the window's start.
+_CHECKS: dict[str, Callable[[Any], object]] = {
+    "budget": _whole(1, MOST_CALLS),
+    "seconds": lambda value: type(value) in (int, float) and value > 0,
+    "context": lambda value: value is None or _whole(LEAST_CONTEXT, math.inf)(value),
+    "threads": lambda value: value is None or _whole(1, MOST_THREADS)(value),
+    "gpu": lambda value: isinstance(value, bool),
+    "embed_on_battery": lambda value: isinstance(value, bool),
+    "instructions": lambda value: isinstance(value, str) and len(value) <= LONGEST_INSTRUCTIONS,
+    "theme": lambda value: value in get_args(Theme),
+    "language": lambda value: value in get_args(Language),
+    "library": lambda value: isinstance(value, str),
+    "source": lambda value: value in get_args(Source),
+    "mirror": lambda value: isinstance(value, str) and re.match(WEB_ADDRESS, value),
+}
 
 
 @dataclass(frozen=True)
 class Settings:
-    budget: Annotated[int, Field(ge=1, le=50)] = AskOptions.budget
-    seconds: Annotated[float, Field(gt=0)] = AskOptions.seconds
-    context: Annotated[int, Field(ge=2048)] | None = None
+    budget: int = AskOptions.budget
+    seconds: float = AskOptions.seconds
+    context: int | None = None
     """In tokens. None takes the catalog's figure for the model."""
-    threads: Annotated[int, Field(ge=1, le=256)] | None = None
+    threads: int | None = None
     gpu: bool = True
     embed_on_battery: bool = False
-    instructions: Annotated[str, Field(max_length=600)] = ""
+    instructions: str = ""
+    theme: Theme = "system"
+    language: Language = "system"
+    library: str = ""
+    """The library's folder. Empty for the one in the data folder."""
+    source: Source = "hub"
+    mirror: str = MIRROR
 
     @classmethod
     def load(cls) -> "Settings":
         """A damaged file is reported and left alone, and the defaults are used."""
-        path = paths.data_folder() / "settings.json"
         try:
-            return TypeAdapter(cls).validate_json(path.read_text("utf-8-sig"))
-        except FileNotFoundError:
-            pass
-        except ValidationError as error:
-            fault = error.errors()[0]
-            _log.warning(
-                "%s is ignored: %s %s", path, "".join(map(str, fault["loc"])), fault["msg"]
-            )
-        except (OSError, UnicodeError) as error:
-            _log.warning("%s is ignored: %s", path, error)
-        return cls()
+            return cls(**_read())
+        except (OSError, ValueError) as error:
+            _log.warning("%s is ignored: %s", _path(), error)
+            return cls()
+
+    def save(self) -> None:
+        """A damaged file, which `load` ignored, is kept beside the new one."""
+        path, defaults = _path(), asdict(Settings())
+        chosen = {key: value for key, value in asdict(self).items() if value != defaults[key]}
+        try:
+            document = json.dumps(_checked(chosen), indent=2)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                _read()
+            except ValueError:
+                path.replace(path.with_suffix(".damaged.json"))
+            draft = path.with_suffix(".new")
+            draft.write_text(document, "utf-8")
+            draft.replace(path)
+        except (OSError, ValueError) as error:
+            raise ShuwenError(f"The settings cannot be saved: {error}.") from error
+
+    @property
+    def library_folder(self) -> Path:
+        if self.library and not os.environ.get("SHUWEN_LIBRARY"):
+            return Path(self.library)
+        return paths.library_folder()
+
+    @property
+    def hub(self) -> Hub:
+        return hub_for(self.source, self.mirror)
+
+    @property
+    def for_models(self) -> tuple[object, ...]:
+        """What the model worker reads once, when it starts."""
+        return self.context, self.threads, self.gpu, self.embed_on_battery, self.instructions
 
     @property
     def ask_options(self) -> AskOptions:
@@ -52,3 +118,25 @@ class Settings:
         allowed = getattr(os, "sched_getaffinity", None)
         cores = psutil.cpu_count(logical=False) or os.cpu_count() or 1
         return self.threads or (min(cores, len(allowed(0))) if allowed else cores)
+
+
+def _read() -> dict[str, Any]:
+    try:
+        return _checked(json.loads(_path().read_text("utf-8-sig")))
+    except FileNotFoundError:
+        return {}
+
+
+def _checked(given: object) -> dict[str, Any]:
+    """Keys that are not known are left out."""
+    if not isinstance(given, dict):
+        raise ValueError("it does not hold names and values")
+    known = {key: value for key, value in given.items() if key in _CHECKS}
+    for key, value in known.items():
+        if not _CHECKS[key](value):
+            raise ValueError(f"{key} cannot be {value!r}")
+    return known
+
+
+def _path() -> Path:
+    return paths.data_folder() / "settings.json"

@@ -1,4 +1,4 @@
-"""The window's workers that read books and fetch models, and how any worker reports failure."""
+"""The window's workers that do one job and end, and how any worker reports failure."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -6,11 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from desktop import paths
 from desktop.app.library import Library
-from desktop.app.models import model_store
 from desktop.app.processes import Pipe, lower_priority
+from desktop.app.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import ROLES
+from desktop.inference.memory import total_memory
+from desktop.inference.store import ModelStore
 
 _log = logging.getLogger(__name__)
 
@@ -33,13 +36,31 @@ def import_books(pipe: Pipe, folder: Path, unlock: tuple[int, str] | None) -> No
             importer.run()
 
 
-def fetch_models(pipe: Pipe) -> None:
-    """Sends Progress, and as text why a model could not be had."""
-    store = model_store()
+def fetch_models(pipe: Pipe, name: str | None) -> None:
+    """One model, or the best for each role. Sends Progress, and as text why one cannot be had."""
+    store = ModelStore(paths.models_folder(), Settings.load().hub)
+    if name:
+        with reported(pipe.send):
+            store.get(name, pipe.send, lambda: False)
+        return
     # The small ones first: they are worth having even if the user cancels the chat model.
     for role in sorted(ROLES, key=lambda role: role == "chat"):
         with reported(pipe.send):
-            store.get_best(role, pipe.send, lambda: False, pipe.send)
+            store.get_best(role, pipe.send, lambda: False, pipe.send, total_memory())
+
+
+def purge_removed(pipe: Pipe, folder: Path) -> None:
+    from desktop.app.purge import purge
+
+    with reported(pipe.send), Library(folder) as library:
+        purge(library)
+
+
+def forget_vectors(pipe: Pipe, folder: Path) -> None:
+    from desktop.app.vectorizer import Vectorizer
+
+    with reported(pipe.send), Library(folder) as library:
+        Vectorizer(library).forget()
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -39,6 +40,14 @@ class _Shuwen(click.Group):
         members = vars(import_module(f"desktop.cli.{_COMMANDS[cmd_name]}")).values()
         return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        # A file manager's "Open with" gives files in the place of a command.
+        if args[0] not in _COMMANDS and os.path.exists(args[0]):  # noqa: PTH110  (it never raises)
+            return "window", _window, args
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -55,15 +64,23 @@ class _Shuwen(click.Group):
 @click.version_option(package_name="shuwen")
 @click.pass_context
 def shuwen(ctx: click.Context, library: Path | None) -> None:
-    """Chat with your books, offline. With no command, the window opens."""
+    """Chat with your books, offline. With no command, or with files, the window opens."""
     ctx.obj = library
     if ctx.invoked_subcommand is None:
-        from desktop.app.machine import window_fault
+        ctx.invoke(_window, files=())
 
-        if fault := window_fault():
-            raise ShuwenError(fault)
-        # By name, since the window and the command line are peers that do not import each other.
-        ctx.exit(import_module("desktop.ui.main").run(library))
+
+@click.command()
+@click.argument("files", nargs=-1, type=click.Path(path_type=Path))
+@click.pass_context
+def _window(ctx: click.Context, files: tuple[Path, ...]) -> None:
+    """Open the window, and add FILES to the library."""
+    from desktop.app.machine import window_fault
+
+    if fault := window_fault():
+        raise ShuwenError(fault)
+    # By name, since the window and the command line are peers that do not import each other.
+    ctx.exit(import_module("desktop.ui.main").run(ctx.obj, files))
 
 
 def main() -> None:

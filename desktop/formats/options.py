@@ -10,7 +10,7 @@ class ReadOptions:
     """`encoding` overrides detection in text files. `progress` gets the fraction done.
 
     `checkpoint` is a folder, made when needed, in which OCR keeps finished pages so that a read
-    that was killed resumes. The caller deletes it afterwards.
+    that was killed resumes.
     """
 
     encoding: str | None = None

@@ -13,8 +13,9 @@ from desktop.index.records import Book, Status
 JobKind = Literal["read", "embed"]
 
 _BOOKS = """
-    SELECT id, title, author, file, error, cause, language, warnings, revision, kind, progress
-    FROM books LEFT JOIN jobs ON book_id = id WHERE removed IS NULL
+    SELECT id, title, author, file, error, cause, language, warnings, revision, tags, paused,
+        kind, progress
+    FROM books LEFT JOIN jobs ON book_id = id
 """
 
 
@@ -34,11 +35,16 @@ class Catalog:
         self._db = db
 
     def books(self) -> list[Book]:
-        return self._select("")
+        return self._select("removed IS NULL")
+
+    def removed_books(self) -> list[Book]:
+        return self._select("removed IS NOT NULL")
 
     def by_id(self, ids: Iterable[int]) -> dict[int, Book]:
         """Those of the books that have not been removed."""
-        books = self._select("AND id IN (SELECT value FROM json_each(?))", [json.dumps([*ids])])
+        books = self._select(
+            "removed IS NULL AND id IN (SELECT value FROM json_each(?))", [json.dumps([*ids])]
+        )
         return {book.id: book for book in books}
 
     def find(self, name: str) -> Book:
@@ -129,6 +135,31 @@ class Catalog:
         stored: str | None = self._db.value("SELECT stored FROM books WHERE sha256 = ?", [sha256])
         return stored
 
+    def rename(self, book_id: int, title: str, author: str) -> None:
+        """The user's title and author, which reading the file again does not replace."""
+        title, author = " ".join(title.split()), " ".join(author.split())
+        if not title:
+            raise ShuwenError("A book needs a title.")
+        self._db.change(
+            "UPDATE books SET title = ?1, author = ?2, renamed = 1 "
+            "WHERE id = ?3 AND (title != ?1 OR author != ?2)",
+            [title, author, book_id],
+        )
+
+    def tag(self, book_id: int, tags: Iterable[str]) -> None:
+        kept = [*dict.fromkeys(filter(None, (" ".join(tag.split()) for tag in tags)))]
+        self._db.change(
+            "UPDATE books SET tags = ? WHERE id = ?",
+            [json.dumps(kept, ensure_ascii=False), book_id],
+        )
+
+    def position(self, book_id: int) -> int:
+        """The offset at which the reader was left."""
+        return int(self._db.value("SELECT position FROM books WHERE id = ?", [book_id]) or 0)
+
+    def keep_position(self, book_id: int, offset: int) -> None:
+        self._db.change("UPDATE books SET position = ? WHERE id = ?", [offset, book_id])
+
     def remove(self, book_id: int) -> None:
         self._db.change("UPDATE books SET removed = CURRENT_TIMESTAMP WHERE id = ?", [book_id])
 
@@ -158,10 +189,25 @@ class Catalog:
     def next_job(self, kind: JobKind) -> int | None:
         book_id: int | None = self._db.value(
             "SELECT id FROM jobs JOIN books ON id = book_id "
-            "WHERE kind = ? AND removed IS NULL ORDER BY urgency DESC, id LIMIT 1",
+            "WHERE kind = ? AND removed IS NULL AND NOT paused ORDER BY urgency DESC, id LIMIT 1",
             [kind],
         )
         return book_id
+
+    def pause(self, book_id: int) -> None:
+        self._db.change(
+            "UPDATE books SET paused = 1 WHERE id = ? AND id IN (SELECT book_id FROM jobs)",
+            [book_id],
+        )
+
+    def resume(self, book_id: int) -> None:
+        self._db.change("UPDATE books SET paused = 0 WHERE id = ?", [book_id])
+
+    def is_held(self, book_id: int) -> bool:
+        """Whether it has been paused or removed, so that work on it should end."""
+        return not self._db.value(
+            "SELECT removed IS NULL AND NOT paused FROM books WHERE id = ?", [book_id]
+        )
 
     def hurry(self, book_id: int) -> None:
         """Put a book's job before all others."""
@@ -176,7 +222,9 @@ class Catalog:
         )
 
     def finish(self, book_id: int, kind: JobKind) -> None:
-        self._db.change("DELETE FROM jobs WHERE book_id = ? AND kind = ?", [book_id, kind])
+        with self._db.writing() as db:
+            db.execute("DELETE FROM jobs WHERE book_id = ? AND kind = ?", [book_id, kind])
+            self.resume(book_id)
 
     def fail(self, book_id: int, cause: str, error: str) -> None:
         with self._db.writing() as db:
@@ -190,9 +238,8 @@ class Catalog:
         return book_id
 
     def _select(self, condition: str, parameters: Sequence[object] = ()) -> list[Book]:
-        return [
-            _book(row) for row in self._db.rows(f"{_BOOKS} {condition} ORDER BY id", parameters)
-        ]
+        rows = self._db.rows(f"{_BOOKS} WHERE {condition} ORDER BY id", parameters)
+        return [_book(row) for row in rows]
 
 
 def _stem(book: Book) -> str:
@@ -205,7 +252,8 @@ def _is_partial(name: str) -> bool:
 
 
 def _book(row: Sequence[Any]) -> Book:
-    book_id, title, author, file, error, cause, language, warnings, revision, kind, progress = row
+    book_id, title, author, file, error, cause, language, warnings, revision = row[:9]
+    tags, paused, kind, progress = row[9:]
     status: Status
     if kind == "read":
         status = "queued" if progress is None else "reading"
@@ -223,6 +271,12 @@ def _book(row: Sequence[Any]) -> Book:
         cause=cause,
         progress=1.0 if status == "ready" else progress or 0.0,
         language=language,
-        warnings=tuple(json.loads(warnings)),
+        warnings=_strings(warnings),
         revision=revision,
+        tags=_strings(tags),
+        paused=bool(paused and kind),
     )
+
+
+def _strings(stored: str) -> tuple[str, ...]:
+    return () if stored == "[]" else tuple(json.loads(stored))

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Sequence
 
-from desktop.formats.document import Document
+from desktop.formats.document import Document, Page, Section
 from desktop.index.catalog import Catalog
 from desktop.index.chunking import Chunk
 from desktop.index.database import Database
@@ -61,11 +61,13 @@ class Content:
             Tables(self._db).replace(book_id, document.tables)
             if document.cover:
                 db.execute("INSERT INTO covers VALUES (?, ?)", [book_id, document.cover])
+            db.execute(
+                "UPDATE books SET title = ?, author = ? WHERE id = ? AND NOT renamed",
+                [document.title, document.author, book_id],
+            )
             db.table("books").update(
                 book_id,
                 {
-                    "title": document.title,
-                    "author": document.author,
                     "language": document.language,
                     "warnings": json.dumps(document.warnings, ensure_ascii=False),
                     "revision": hashlib.sha256(text.encode()).hexdigest()[:16],
@@ -85,6 +87,19 @@ class Content:
             "SELECT image FROM covers WHERE book_id = ?", [book_id]
         )
         return image
+
+    def sections(self, book_id: int) -> list[Section]:
+        rows = self._db.rows(
+            "SELECT start, level, title FROM sections WHERE book_id = ? ORDER BY start, rowid",
+            [book_id],
+        )
+        return [Section(*row) for row in rows]
+
+    def pages(self, book_id: int) -> list[Page]:
+        rows = self._db.rows(
+            "SELECT start, number FROM pages WHERE book_id = ? ORDER BY start, number", [book_id]
+        )
+        return [Page(*row) for row in rows]
 
     def page_at(self, book_id: int, offset: int) -> int | None:
         page: int | None = self._db.value(

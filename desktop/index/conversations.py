@@ -1,7 +1,10 @@
 """Stored conversations. A turn is one JSON document, so a trace stays with its own answer."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import asdict, dataclass
 
+from desktop.errors import ShuwenError
+from desktop.index.collections import Scope
 from desktop.index.database import Database
 
 _TITLE_LENGTH = 80
@@ -11,30 +14,68 @@ _TITLE_LENGTH = 80
 class Conversation:
     id: int
     title: str
+    scope: Scope
 
 
 class Conversations:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def start(self, question: str) -> int:
-        title = " ".join(question.split())[:_TITLE_LENGTH]
-        return self._db.change("INSERT INTO conversations (title) VALUES (?)", [title])
+    def start(self, question: str, scope: Scope) -> int:
+        return self._db.change(
+            "INSERT INTO conversations (title, scope) VALUES (?, ?)",
+            [_title(question), json.dumps(asdict(scope))],
+        )
 
-    def append(self, conversation: int, answer: str) -> None:
+    def append(self, conversation: int, words: str, answer: str) -> None:
+        """`words` are what a search of the conversations looks through."""
         self._db.change(
-            "INSERT INTO turns (conversation_id, answer) VALUES (?, ?)", [conversation, answer]
+            "INSERT INTO turns (conversation_id, words, answer) VALUES (?, ?, ?)",
+            [conversation, words.casefold(), answer],
         )
 
-    def latest_first(self) -> list[Conversation]:
-        rows = self._db.rows(
-            "SELECT c.id, title FROM conversations c JOIN turns t ON conversation_id = c.id "
-            "GROUP BY c.id ORDER BY max(t.id) DESC"
+    def rename(self, conversation: int, title: str) -> None:
+        if not title.strip():
+            raise ShuwenError("A conversation needs a title.")
+        self._db.change(
+            "UPDATE conversations SET title = ? WHERE id = ?", [_title(title), conversation]
         )
-        return [Conversation(*row) for row in rows]
+
+    def set_scope(self, conversation: int, scope: Scope) -> None:
+        self._db.change(
+            "UPDATE conversations SET scope = ? WHERE id = ?",
+            [json.dumps(asdict(scope)), conversation],
+        )
+
+    def delete(self, conversation: int) -> None:
+        self._db.change("DELETE FROM conversations WHERE id = ?", [conversation])
+
+    def latest_first(self, containing: str = "") -> list[Conversation]:
+        """Those that have `containing` in their title, a question or an answer."""
+        wanted = containing.strip().casefold()
+        rows = self._db.rows(
+            "SELECT c.id, title, scope, max(instr(words, ?)) "
+            "FROM conversations c JOIN turns t ON conversation_id = c.id "
+            "GROUP BY c.id ORDER BY max(t.id) DESC",
+            [wanted],
+        )
+        return [
+            Conversation(id_, title, _scope(scope))
+            for id_, title, scope, found in rows
+            if found or wanted in title.casefold()
+        ]
 
     def turns(self, conversation: int) -> list[str]:
         rows = self._db.rows(
             "SELECT answer FROM turns WHERE conversation_id = ? ORDER BY id", [conversation]
         )
         return [row[0] for row in rows]
+
+
+def _title(text: str) -> str:
+    return " ".join(text.split())[:_TITLE_LENGTH]
+
+
+def _scope(stored: str) -> Scope:
+    fields = json.loads(stored)
+    return Scope(fields["collection"], tuple(fields["books"]))

@@ -21,6 +21,9 @@ class Book:
     warnings: tuple[str, ...]
     revision: str
     """Names the text that offsets count in. Empty until the book has been read."""
+    tags: tuple[str, ...] = ()
+    paused: bool = False
+    """Its pending job is skipped until the user resumes it."""
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,10 @@ def create_library(db: Database) -> None:
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             title TEXT NOT NULL,
             author TEXT NOT NULL DEFAULT '',
+            tags TEXT NOT NULL DEFAULT '[]',
+            renamed INTEGER NOT NULL DEFAULT 0,
+            paused INTEGER NOT NULL DEFAULT 0,
+            position INTEGER NOT NULL DEFAULT 0,
             language TEXT NOT NULL DEFAULT '',
             file TEXT NOT NULL,
             source TEXT NOT NULL,
@@ -44,6 +48,15 @@ def create_library(db: Database) -> None:
         );
         CREATE INDEX books_sha256 ON books (sha256);
         CREATE INDEX books_source ON books (source);
+        CREATE TABLE collections (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL
+        );
+        CREATE TABLE collected (
+            collection_id INTEGER NOT NULL REFERENCES collections(id) ON DELETE CASCADE,
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            PRIMARY KEY (collection_id, book_id)
+        );
         CREATE TABLE covers (
             book_id INTEGER PRIMARY KEY REFERENCES books(id) ON DELETE CASCADE,
             image BLOB NOT NULL
@@ -96,11 +109,13 @@ def create_library(db: Database) -> None:
         CREATE TABLE conversations (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             title TEXT NOT NULL,
+            scope TEXT NOT NULL,
             created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
         );
         CREATE TABLE turns (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             conversation_id INTEGER NOT NULL REFERENCES conversations(id) ON DELETE CASCADE,
+            words TEXT NOT NULL,
             answer TEXT NOT NULL,
             created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
         );

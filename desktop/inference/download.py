@@ -11,13 +11,13 @@ import threading
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 import requests
 
+from desktop.inference.hubs import Hub, RemoteFile, hub_for
 from desktop.inference.progress import POLL_SECONDS, ModelUnavailable, Reporter
 
 T = TypeVar("T")
@@ -31,31 +31,23 @@ RETRY_PAUSES = (0.5, 2.0, 5.0, 10.0)
 """Seconds before each new attempt, for as long as attempts bring no new byte."""
 
 
-@dataclass(frozen=True)
-class RemoteFile:
-    repo: str
-    path: str
-    size: int
-    digest: str
-    """SHA-256 for a large file; for a small one the hub gives only git's SHA-1 of the blob."""
+def list_files(repo: str, reporter: Reporter, hub: Hub | None = None) -> list[RemoteFile]:
+    hub = hub or hub_for("hub")
+    address = hub.listing(repo)
 
-
-def list_files(repo: str, reporter: Reporter) -> list[RemoteFile]:
     def listing() -> Generator[Any]:
-        with _get(f"api/models/{repo}/tree/main?recursive=true") as response:
+        with _get(address) as response:
             yield response.json()
 
     try:
-        (entries,) = _cancellable(listing(), reporter)
-        return [
-            RemoteFile(repo, entry["path"], int(entry["size"]), (entry.get("lfs") or entry)["oid"])
-            for entry in entries
-            if entry["type"] == "file"
-        ]
-    except (requests.JSONDecodeError, KeyError, TypeError) as error:
-        raise ModelUnavailable(f"{_host()} did not answer as a model hub does") from error
+        (answer,) = _cancellable(listing(), reporter)
+        return hub.files(repo, answer)
+    except requests.JSONDecodeError as error:
+        raise _no_hub(address) from error
     except requests.RequestException as error:
-        raise ModelUnavailable(_cause(error)) from error
+        raise ModelUnavailable(_cause(error, address)) from error
+    except (KeyError, TypeError, ValueError) as error:
+        raise _no_hub(address) from error
 
 
 def bytes_missing(files: Sequence[RemoteFile], folder: Path) -> int:
@@ -95,7 +87,7 @@ def _complete(
         try:
             _append(file, target, report, reporter)
         except requests.RequestException as error:
-            cause = _cause(error)
+            cause = _cause(error, file.address)
             if error.response is not None and error.response.status_code not in _PASSING_STATUSES:
                 raise ModelUnavailable(cause) from error
         if _size(target) > furthest:
@@ -112,7 +104,7 @@ def _append(
     start = _size(target)
 
     def chunks() -> Generator[tuple[int, bytes]]:
-        with _get(f"{file.repo}/resolve/main/{quote(file.path)}", start) as response:
+        with _get(file.address, start) as response:
             # Some mirrors ignore the range and send the whole file.
             position = start if response.status_code == requests.codes.partial_content else 0
             for chunk in response.iter_content(_CHUNK):
@@ -140,36 +132,36 @@ def _verify(file: RemoteFile, path: Path, report: Callable[[int], None]) -> None
         raise ModelUnavailable(f"{file.path} does not match the hub's checksum and was deleted")
 
 
-def _get(path: str, start: int = 0) -> requests.Response:
+def _get(address: str, start: int = 0) -> requests.Response:
     # A range counts the bytes as sent, so they must not be compressed.
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
     silence = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
     timeout = (_CONNECT_SECONDS, (int(silence) if silence.isdecimal() else 0) or 30)
-    response = requests.get(f"{_endpoint()}/{path}", headers=headers, stream=True, timeout=timeout)
+    response = requests.get(address, headers=headers, stream=True, timeout=timeout)
     if not response.ok:
         response.close()
         response.raise_for_status()
     return response
 
 
-def _endpoint() -> str:
-    return (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+def _host(address: str) -> str:
+    return urlsplit(address).hostname or address
 
 
-def _host() -> str:
-    return urlsplit(_endpoint()).hostname or _endpoint()
+def _no_hub(address: str) -> ModelUnavailable:
+    return ModelUnavailable(f"{_host(address)} did not answer as a model hub does")
 
 
-def _cause(error: requests.RequestException) -> str:
+def _cause(error: requests.RequestException, address: str) -> str:
     if error.response is not None:
-        return f"{_host()} answered {error.response.status_code} {error.response.reason}"
+        return f"{_host(address)} answered {error.response.status_code} {error.response.reason}"
     if isinstance(error, requests.exceptions.SSLError):
-        return f"no secure connection to {_host()} could be made"
+        return f"no secure connection to {_host(address)} could be made"
     if isinstance(error, requests.exceptions.ChunkedEncodingError):
         return "the download was cut short"
     if isinstance(error, ValueError):
-        return f"{_endpoint()} is not a web address (check HF_ENDPOINT)"
-    return f"{_host()} could not be reached"
+        return f"{address} is not a web address (check HF_ENDPOINT)"
+    return f"{_host(address)} could not be reached"
 
 
 def _size(path: Path) -> int:

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from desktop.errors import ShuwenError
 from desktop.inference import convert, download
 from desktop.inference.catalog import ModelSpec
-from desktop.inference.download import RemoteFile
+from desktop.inference.hubs import Hub, RemoteFile
 from desktop.inference.identify import identify
 from desktop.inference.progress import POLL_SECONDS, ModelUnavailable, Reporter
 
@@ -39,8 +39,8 @@ def exclusive(spec: ModelSpec, folder: Path, reporter: Reporter) -> Iterator[Non
         lock.release()
 
 
-def install(spec: ModelSpec, folder: Path, reporter: Reporter) -> None:
-    files = _choose_files(spec, download.list_files(spec.repo, reporter))
+def install(spec: ModelSpec, folder: Path, reporter: Reporter, hub: Hub | None) -> None:
+    files = _choose_files(spec, download.list_files(spec.repo, reporter, hub))
     work = folder / ".partial" / spec.name
     result = work / spec.local_name
     downloads = {"gguf": work, "folder": result, "safetensors": work / "source"}[spec.source]

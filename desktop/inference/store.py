@@ -4,6 +4,7 @@ The window's process imports this module, so the network and model libraries are
 once a download starts.
 """
 
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,7 +14,9 @@ from desktop import bundled
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import DRIVERS, Driver, ModelSpec, Role, load_catalog
 from desktop.inference.choices import Choices, read_choices, update_choices
+from desktop.inference.hubs import Hub
 from desktop.inference.identify import identify
+from desktop.inference.memory import fits
 from desktop.inference.progress import ModelUnavailable, Progress, Reporter
 
 __all__ = ["InstalledModel", "ModelStore", "ModelUnavailable", "Progress"]
@@ -29,8 +32,10 @@ class InstalledModel:
 class ModelStore:
     """A folder of models. Only `get` and `get_best` touch the network."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, hub: Hub | None = None) -> None:
+        """Without `hub`, downloads come from huggingface.co or HF_ENDPOINT."""
         self.folder = folder.absolute()
+        self._hub = hub
 
     def installed(self, role: Role | None = None) -> list[InstalledModel]:
         """Every whole, usable model, the best first."""
@@ -79,10 +84,36 @@ class ModelStore:
         update_choices(self.folder, put_last)
         return self._require(spec.name)
 
-    def candidates(self, role: Role) -> list[ModelSpec]:
-        """The recommended model, then those to fall back on."""
-        offered = ("recommended", "fallback")
-        return [spec for spec in load_catalog() if spec.role == role and spec.tier in offered]
+    def owns(self, model: InstalledModel) -> bool:
+        """Whether it lies in a models folder, rather than where the user keeps it."""
+        return model.path.parent in (self.folder, bundled.MODELS)
+
+    def delete(self, name: str) -> None:
+        """A model that lies elsewhere is only taken off the list."""
+        model = self._require(name)
+        path = model.path
+        try:
+            if self.owns(model) and path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            elif self.owns(model):
+                path.unlink()
+        except OSError as error:
+            raise ShuwenError(f"{path.name} cannot be deleted: {error.strerror}.") from error
+        update_choices(
+            self.folder,
+            lambda old: replace(old, added={k: v for k, v in old.added.items() if k != str(path)}),
+        )
+
+    def candidates(self, role: Role, memory: int | None = None) -> list[ModelSpec]:
+        """The recommended model, then those to fall back on.
+
+        Those that are too large for `memory` bytes are left out, unless all are.
+        """
+        tiers = ("recommended", "fallback")
+        offered = [spec for spec in load_catalog() if spec.role == role and spec.tier in tiers]
+        if memory is None:
+            return offered
+        return [spec for spec in offered if fits(spec, memory)] or offered[1:] or offered
 
     def get(
         self, name: str, on_progress: Callable[[Progress], None], cancelled: Callable[[], bool]
@@ -98,7 +129,7 @@ class ModelStore:
             with install.exclusive(spec, self.folder, reporter):
                 # The process that held the lock may have installed it meanwhile.
                 if self._find(name) is None:
-                    install.install(spec, self.folder, reporter)
+                    install.install(spec, self.folder, reporter, self._hub)
         except (ModelUnavailable, OSError) as error:
             raise ModelUnavailable(f"{spec.name} could not be fetched: {error}.") from error
         return self._require(name)
@@ -109,18 +140,19 @@ class ModelStore:
         on_progress: Callable[[Progress], None],
         cancelled: Callable[[], bool],
         on_unavailable: Callable[[str], None],
+        memory: int | None = None,
     ) -> InstalledModel:
         """The active model, else the first candidate that can be had."""
         if model := self.active(role):
             return model
-        for spec in self.candidates(role):
+        for spec in self.candidates(role, memory):
             try:
                 return self.get(spec.name, on_progress, cancelled)
             except ModelUnavailable as error:
                 on_unavailable(str(error))
         raise ModelUnavailable(
-            f"No {role} model could be fetched. Try again later, set HF_ENDPOINT to a mirror of "
-            f"the model hub, or copy a model into {self.folder}."
+            f"No {role} model could be fetched. Try again later, choose another source (on the "
+            f"command line, set HF_ENDPOINT), or copy a model into {self.folder}."
         )
 
     def _places(self, choices: Choices) -> Iterator[tuple[Path, Role | None]]:

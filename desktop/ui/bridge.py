@@ -1,56 +1,112 @@
 """The one bridge from the service's threads to the GUI thread."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QSettings, Qt, QTimer, Signal
 
-from desktop.app import model_worker
+from desktop import paths
+from desktop.app import export
 from desktop.app.library import Library
-from desktop.app.service import Service
+from desktop.app.notices import BooksChanged, FoldersChanged, ModelsChanged, SettingsChanged
+from desktop.app.service import Backend, Service
+from desktop.app.settings import Settings
 
 _Value = TypeVar("_Value")
 _LOOK_MS = 2000
 """How often to look for what a command has changed in the library."""
+_STATES = (BooksChanged, FoldersChanged, ModelsChanged, SettingsChanged)
+
+
+@dataclass(frozen=True)
+class Done:
+    """A word to the user about something that went well."""
+
+    text: str
+    undo: Callable[[], None] | None = None
 
 
 class Bridge(QObject):
     _arrived = Signal(object)
 
-    def __init__(
-        self, library: Library, load_engine: model_worker.EngineLoader = model_worker.load_engine
-    ) -> None:
+    def __init__(self, library: Library, backend: Backend | None = None) -> None:
         super().__init__()
         self._listeners: dict[type, list[Callable[[Any], None]]] = {}
+        self._states: dict[type, Any] = {SettingsChanged: SettingsChanged(Settings.load())}
         self._closed = False
         self._arrived.connect(self._run, Qt.ConnectionType.QueuedConnection)
-        self.service = Service(library, self._post_notice, load_engine)
+        self.folder = library.folder
+        self.memory = QSettings(str(paths.data_folder() / "window.ini"), QSettings.Format.IniFormat)
+        self.service = Service(library, self._post, backend or Backend())
         self._timer = QTimer(self, interval=_LOOK_MS)
         self._timer.timeout.connect(self.service.refresh)
+
+    @property
+    def library(self) -> BooksChanged:
+        """As it was last seen."""
+        state: BooksChanged = self._states.get(BooksChanged) or BooksChanged()
+        return state
+
+    @property
+    def settings(self) -> Settings:
+        state: SettingsChanged = self._states[SettingsChanged]
+        return state.settings
 
     def start(self) -> None:
         self.service.start()
         self._timer.start()
 
     def on(self, kind: type[_Value], listener: Callable[[_Value], None]) -> None:
-        """Call `listener`, on the GUI thread, with each notice of this kind."""
+        """Call `listener` with each notice of this kind, and now if it is of a known state."""
         self._listeners.setdefault(kind, []).append(listener)
+        if kind in self._states:
+            listener(self._states[kind])
+
+    def tell(self, notice: object) -> None:
+        if isinstance(notice, _STATES):
+            self._states[type(notice)] = notice
+        for listener in tuple(self._listeners.get(type(notice), ())):
+            listener(notice)
 
     def read(self, query: Callable[[Library], _Value], done: Callable[[_Value], None]) -> None:
         """Run `query` in the background, and then `done` on the GUI thread."""
-        self.service.read(query, lambda value: self._arrived.emit(lambda: done(value)))
+        self.service.read(query, self._returning(done))
+
+    def write(
+        self,
+        change: Callable[[Library], _Value],
+        done: Callable[[_Value], object] = lambda _result: None,
+    ) -> None:
+        self.service.write(change, self._returning(done))
+
+    def save_file(self, path: Path, content: Callable[[Library], str]) -> None:
+        saved = Done(self.tr("Saved {0}").format(path.name))
+        self.read(lambda library: export.write(path, content(library)), lambda _: self.tell(saved))
+
+    def recalled(self, key: str, default: str = "") -> str:
+        """Something of the window's own, such as a sort order, as it was left."""
+        return str(self.memory.value(key, default))
+
+    def detach(self) -> None:
+        """Nothing more reaches the widgets that have listened or asked so far."""
+        self._listeners = {}
 
     def close(self) -> None:
         self._closed = True
         self._timer.stop()
         self.service.close()
+        self.memory.sync()
 
-    def _post_notice(self, notice: object) -> None:
-        self._arrived.emit(lambda: self._dispatch(notice))
+    def _returning(self, done: Callable[[_Value], object]) -> Callable[[_Value], None]:
+        audience = self._listeners
+        return lambda value: self._arrived.emit(
+            lambda: done(value) if audience is self._listeners else None
+        )
 
-    def _dispatch(self, notice: object) -> None:
-        for listener in self._listeners.get(type(notice), []):
-            listener(notice)
+    def _post(self, notice: object) -> None:
+        self._arrived.emit(lambda: self.tell(notice))
 
     def _run(self, task: Callable[[], None]) -> None:
         if not self._closed:

@@ -1,38 +1,97 @@
 """Opens the window."""
 
+import gc
 import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from desktop.app.library import Library
+from desktop.app.settings import Settings
 from desktop.bundled import RESOURCES
 from desktop.errors import ShuwenError
-from desktop.ui import theme
-from desktop.ui.bridge import Bridge
-from desktop.ui.window import MainWindow
+from desktop.ui.instance import hand_over
+from desktop.ui.messages import localised
+
+_SWITCH_SECONDS = 0.0005
+"""Qt takes the interpreter's lock for each call into Python. At the default of 5 ms a call, a busy
+background thread makes one repaint last for many tenths of a second."""
 
 
-def run(folder: Path | None) -> int:
-    app = QApplication(sys.argv[:1])
-    app.setApplicationName("Shuwen")
-    app.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
-    theme.follow_system(app)
+class Application(QApplication):
+    given = Signal(list)
+    """macOS gives the files that are dropped on the icon as events."""
+
+    def __init__(self) -> None:
+        super().__init__(sys.argv[:1])
+        self.setApplicationName("Shuwen")
+        self.setWindowIcon(QIcon(str(RESOURCES / "icon.svg")))
+        sys.setswitchinterval(_SWITCH_SECONDS)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.given.emit([Path(event.file())])
+        return super().event(event)
+
+
+def run(folder: Path | None, files: Sequence[Path] = ()) -> int:
+    app = Application()
+    folder = folder or Settings.load().library_folder
+    if hand_over(folder, files):
+        return 0
+    with _importing_quickly():
+        from desktop.ui.shell import Shell
+
+    shell = Shell(app)
     try:
-        library = Library(folder)
+        while error := _opening_fault(shell.open, folder):
+            if (folder := _other_folder(error)) is None:
+                return 1
+        app.given.connect(shell.present)
+        shell.present(files)
+        return app.exec()
+    finally:
+        shell.close()
+
+
+@contextmanager
+def _importing_quickly() -> Iterator[None]:
+    """sqlite-utils imports numpy and pandas if it can, to name column types that are not used here.
+
+    Nor is there any garbage among new modules, which the collector would walk again and again.
+    """
+    hidden = [name for name in ("numpy", "pandas") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    gc.disable()
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
+        gc.freeze()
+        gc.enable()
+
+
+def _opening_fault(open_: Callable[[Path], None], folder: Path) -> str:
+    try:
+        open_(folder)
     except ShuwenError as error:
-        # Whoever started Shuwen with a double click has no terminal to read this in.
-        box = QMessageBox(QMessageBox.Icon.Critical, "Shuwen", str(error))
-        box.setTextFormat(theme.PLAIN)
         print(error, file=sys.stderr)
-        box.exec()
-        return 1
-    with library:
-        bridge = Bridge(library)
-        try:
-            window = MainWindow(bridge)
-            window.show()
-            return app.exec()
-        finally:
-            bridge.close()
+        return str(error)
+    return ""
+
+
+def _other_folder(error: str) -> Path | None:
+    """Whoever started Shuwen with a double click has no terminal to read the error in."""
+    box = QMessageBox(QMessageBox.Icon.Critical, "Shuwen", "")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(localised(error))
+    choose = QApplication.translate("Shell", "Open another library…")
+    other = box.addButton(choose, QMessageBox.ButtonRole.AcceptRole)
+    box.addButton(QMessageBox.StandardButton.Close)
+    box.exec()
+    name = QFileDialog.getExistingDirectory(None, choose) if box.clickedButton() is other else ""
+    return Path(name) if name else None

@@ -1,75 +1,113 @@
-"""Colours, the style sheet, and labels that never take text for markup."""
+"""Colours, fonts and the style sheet."""
 
+import sys
 from dataclasses import asdict, dataclass
 from string import Template
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QColor, QFont, QFontInfo, QPalette
+from PySide6.QtWidgets import QApplication
 
+from desktop.app.settings import Theme
 from desktop.bundled import RESOURCES
 
-PLAIN = Qt.TextFormat.PlainText
+_LEAST_POINTS = 10
+_CHINESE_FAMILY = {"win32": "Microsoft YaHei UI", "darwin": "PingFang SC"}
 
 
 @dataclass(frozen=True)
 class Colours:
     page: str
     side: str
+    hover: str
     line: str
+    edge: str
     text: str
     muted: str
     accent: str
     on_accent: str
     tint: str
+    second: str
+    """Sets the tools apart from the model in charts."""
     problem: str
     highlight: str
+    doubt: str
 
 
 _LIGHT = Colours(
-    "#ffffff", "#f6f4ef", "#e0dcd2", "#22201c", "#6d685e",
-    "#1f6f6b", "#ffffff", "#e3efed", "#b3372c", "#ffe58a",
+    page="#ffffff", side="#f7f5f0", hover="#eeebe3", line="#e4e0d6", edge="#cfcabd",
+    text="#22201c", muted="#6a655b", accent="#1f6f6b", on_accent="#ffffff", tint="#deece9",
+    second="#d08a2c", problem="#b3372c", highlight="#ffe58a", doubt="#fcebe3",
 )  # fmt: skip
 _DARK = Colours(
-    "#1d1e20", "#26272a", "#3b3d41", "#e9e7e2", "#a29f97",
-    "#62bdb6", "#10201f", "#283a3a", "#f08b80", "#6b5a14",
+    page="#1d1e20", side="#252629", hover="#303236", line="#36383c", edge="#4b4e53",
+    text="#e9e7e2", muted="#a8a59d", accent="#62bdb6", on_accent="#10201f", tint="#28403f",
+    second="#e0a552", problem="#f4958a", highlight="#6b5a14", doubt="#44302b",
 )  # fmt: skip
 
 
 def colours() -> Colours:
-    is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    return _DARK if is_dark else _LIGHT
+    return _DARK if QApplication.palette().base().color().lightness() < 128 else _LIGHT
 
 
-def follow_system(app: QApplication) -> None:
-    app.setStyle("Fusion")
-    _apply(app)
-    app.styleHints().colorSchemeChanged.connect(lambda _scheme: _apply(app))
+def bold(font: QFont) -> QFont:
+    heavier = QFont(font)
+    heavier.setWeight(QFont.Weight.DemiBold)
+    return heavier
 
 
-def label(text: str = "", role: str = "", selectable: bool = False) -> QLabel:
-    """A wrapping label. Left alone, QLabel guesses that some text is HTML and loads its images."""
-    widget = QLabel(text, textFormat=PLAIN, wordWrap=True)
-    widget.setProperty("role", role)
-    if selectable:
-        widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    return widget
+class Look(QObject):
+    """Dresses the application, and follows the system unless the user has chosen a theme."""
 
+    def __init__(self, app: QApplication) -> None:
+        super().__init__()
+        self._app = app
+        self._choice: Theme | None = None
+        app.setStyle("Fusion")
+        font = app.font()
+        font.setPointSizeF(max(font.pointSizeF(), _LEAST_POINTS))
+        # Left to itself, Qt may draw Chinese with the Japanese forms of the characters.
+        font.setFamilies(
+            [QFontInfo(font).family(), _CHINESE_FAMILY.get(sys.platform, "Noto Sans CJK SC")]
+        )
+        app.setFont(font)
+        app.styleHints().colorSchemeChanged.connect(self._system_changed)
 
-def _apply(app: QApplication) -> None:
-    chosen = colours()
-    palette = QPalette(QColor(chosen.side), QColor(chosen.page))
-    for role, colour in {
-        QPalette.ColorRole.Base: chosen.page,
-        QPalette.ColorRole.Text: chosen.text,
-        QPalette.ColorRole.WindowText: chosen.text,
-        QPalette.ColorRole.ButtonText: chosen.text,
-        QPalette.ColorRole.PlaceholderText: chosen.muted,
-        QPalette.ColorRole.Link: chosen.accent,
-        QPalette.ColorRole.Highlight: chosen.accent,
-        QPalette.ColorRole.HighlightedText: chosen.on_accent,
-    }.items():
-        palette.setColor(role, QColor(colour))
-    app.setPalette(palette)
-    sheet = Template((RESOURCES / "style.qss").read_text("utf-8"))
-    app.setStyleSheet(sheet.substitute(asdict(chosen)))
+    def choose(self, choice: Theme) -> None:
+        if choice == self._choice:
+            return
+        self._choice = choice
+        schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+        hints = self._app.styleHints()
+        hints.setColorScheme(schemes.get(choice, Qt.ColorScheme.Unknown))  # For the title bar.
+        self._apply(schemes.get(choice, hints.colorScheme()))
+
+    def _system_changed(self, scheme: Qt.ColorScheme) -> None:
+        if self._choice == "system":
+            self._apply(scheme)
+
+    def _apply(self, scheme: Qt.ColorScheme) -> None:
+        chosen = _DARK if scheme == Qt.ColorScheme.Dark else _LIGHT
+        role = QPalette.ColorRole
+        palette = QPalette(QColor(chosen.side), QColor(chosen.page))
+        for roles, colour in (
+            ((role.Base,), chosen.page),
+            ((role.Text, role.WindowText, role.ButtonText), chosen.text),
+            ((role.PlaceholderText,), chosen.muted),
+            ((role.Link, role.Highlight, role.Accent), chosen.accent),
+            ((role.HighlightedText,), chosen.on_accent),
+        ):
+            for each in roles:
+                palette.setColor(each, QColor(colour))
+        for each in (role.Text, role.WindowText, role.ButtonText):
+            palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.muted))
+        self._app.setPalette(palette)
+        points = self._app.font().pointSizeF()
+        self._app.setStyleSheet(
+            Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(
+                asdict(chosen),
+                large=f"{points + 1:.0f}pt",
+                title=f"{points + 6:.0f}pt",
+                icons=(RESOURCES / "icons").as_posix(),
+            )
+        )

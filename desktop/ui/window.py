@@ -1,55 +1,133 @@
-"""The main window: the library on the left, the chat in the middle, the reader on the right."""
+"""The main window: the sidebar, one of the pages, and the reader."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QSize, Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from desktop.app.library import Library
-from desktop.app.notices import AlreadyThere, ModelsChanged, Problem
-from desktop.index.conversations import Conversation
-from desktop.ui import theme
+from desktop.index.collections import Scope
+from desktop.ui.banners import Problems, Toast
 from desktop.ui.bridge import Bridge
-from desktop.ui.chat_panel import ChatPanel
-from desktop.ui.conversation_panel import ConversationPanel
-from desktop.ui.library_panel import LibraryPanel
-from desktop.ui.reader import Reader
+from desktop.ui.chat.page import ChatPage
+from desktop.ui.focus import move_focus
+from desktop.ui.menus import Menus
+from desktop.ui.reader.pane import Reader
+from desktop.ui.sidebar import Sidebar
+from desktop.ui.widgets import column, panel
+
+if TYPE_CHECKING:  # A page is imported when it is first shown, which starts the window sooner.
+    from desktop.ui.library.page import LibraryPage
+    from desktop.ui.models.page import ModelsPage
+    from desktop.ui.search import SearchPage
+    from desktop.ui.settings import SettingsPage
 
 _SIZE = QSize(1280, 800)
-_MESSAGE_MS = 8000
-_MOST_PROBLEMS = 12
+_WIDTHS = [220, 620, 440]
+_NARROWEST_PAGE = 440
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str
+    title: str
+    icon: str
+    widget: Callable[[], QWidget]
+    """Gives the same widget each time. It is first called when the page is first shown."""
+    low: bool = False
+    """Listed at the foot of the sidebar."""
 
 
 class MainWindow(QMainWindow):
+    library_chosen = Signal(object)
+
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self.setWindowTitle("Shuwen 书问")
         self.setAcceptDrops(True)
-        self._bridge = bridge
-        self.library = LibraryPanel(bridge)
-        self.conversations = ConversationPanel()
-        self.chat = ChatPanel(bridge)
+        self.bridge = bridge
+        self.pages = [
+            Page("chat", self.tr("Chat"), "chat", lambda: self.chat),
+            Page("library", self.tr("Library"), "library", lambda: self.library),
+            Page("search", self.tr("Search"), "search", lambda: self.search),
+            Page("models", self.tr("Models"), "model", lambda: self.models, low=True),
+            Page("settings", self.tr("Settings"), "settings", lambda: self.settings, low=True),
+        ]
+        self.sidebar = Sidebar(bridge)
+        for page in self.pages:
+            self.sidebar.add(page.name, page.title, page.icon, page.low)
+        self.chat = ChatPage(bridge, self.sidebar.conversations)
         self.reader = Reader(bridge)
-        self.problems = QMessageBox(QMessageBox.Icon.Warning, "Shuwen", "", parent=self)
-        self.problems.setTextFormat(theme.PLAIN)
-        self.problems.setModal(False)
-        self._model_name = theme.label(role="muted")
-        self._model_name.setWordWrap(False)
-        self.statusBar().addPermanentWidget(self._model_name)
+        self.problems = Problems(bridge)
+        self.current: QWidget = self.chat
         self._lay_out()
-        self._make_menu()
+        self.toast = Toast(bridge, self)
+        self.menus = Menus(self)
 
-        self.conversations.chosen.connect(self.chat.open)
-        self.chat.saved.connect(lambda: bridge.read(Library.conversations, self._list))
-        self.chat.transcript.cited.connect(self.reader.open)
-        bridge.on(Problem, self._show_problem)
-        bridge.on(AlreadyThere, self._show_already_there)
-        bridge.on(ModelsChanged, self._show_model)
-        bridge.read(Library.conversations, self._reopen)
-        bridge.start()
-        self.chat.composer.setFocus()
+        self.sidebar.chosen.connect(self.go_to)
+        self.sidebar.conversations.chosen.connect(lambda: self._show("chat"))
+        self.chat.opened.connect(self.reader.open)
+        self.chat.welcome.page_wanted.connect(self.go_to)
+        self.chat.welcome.files_wanted.connect(lambda: self.library.choose_files())
+        self.reader.asked_about.connect(self._ask_about_text)
+        self.go_to("chat")
+
+    @cached_property
+    def library(self) -> "LibraryPage":
+        from desktop.ui.library.page import LibraryPage
+
+        page = LibraryPage(self.bridge)
+        page.commands.opened.connect(self.reader.open)
+        page.commands.asked_about.connect(self._ask_about_books)
+        return page
+
+    @cached_property
+    def search(self) -> "SearchPage":
+        from desktop.ui.search import SearchPage
+
+        page = SearchPage(self.bridge)
+        page.opened.connect(self.reader.open)
+        return page
+
+    @cached_property
+    def models(self) -> "ModelsPage":
+        from desktop.ui.models.page import ModelsPage
+
+        return ModelsPage(self.bridge)
+
+    @cached_property
+    def settings(self) -> "SettingsPage":
+        from desktop.ui.settings import SettingsPage
+
+        page = SettingsPage(self.bridge)
+        page.library_chosen.connect(self.library_chosen)
+        return page
+
+    def go_to(self, name: str) -> None:
+        self._show(name)
+        self.current.setFocus()
+
+    def add_books(self, files: Sequence[Path]) -> None:
+        if files:
+            self.bridge.service.add(files)
+
+    def remember(self) -> None:
+        self.reader.keep_position()
+        memory = self.bridge.memory
+        memory.setValue("geometry", self.saveGeometry())
+        memory.setValue("columns", self.columns.saveState())
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        move_focus(self.columns, forward)
+        return True
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.remember()
+        super().closeEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _files(event.mimeData()):
@@ -58,56 +136,45 @@ class MainWindow(QMainWindow):
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._bridge.service.add(_files(event.mimeData()))
+        self.add_books(_files(event.mimeData()))
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
     def _lay_out(self) -> None:
-        side = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
-        side.setObjectName("side")
-        side.addWidget(self.library)
-        side.addWidget(self.conversations)
-        side.setSizes([440, 260])
-        side.setMinimumWidth(220)
-        columns = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for column, (widget, stretch) in enumerate([(side, 0), (self.chat, 3), (self.reader, 2)]):
-            columns.addWidget(widget)
-            columns.setStretchFactor(column, stretch)
-        self.chat.setMinimumWidth(380)
-        self.reader.setMinimumWidth(360)
-        columns.setSizes([260, 1000, 380])
-        self.setCentralWidget(columns)
+        self._middle = column(self.problems, self.chat, grow=self.chat, spacing=0)
+        middle = panel(self._middle)
+        middle.setMinimumWidth(_NARROWEST_PAGE)
+        self.columns = QSplitter(handleWidth=1, childrenCollapsible=False)
+        for at, widget in enumerate((self.sidebar, middle, self.reader)):
+            self.columns.addWidget(widget)
+            self.columns.setStretchFactor(at, int(widget is middle))
+        self.columns.setSizes(_WIDTHS)
+        self.setCentralWidget(self.columns)
         self.resize(_SIZE.boundedTo(self.screen().availableSize()))
+        for key, restore in (
+            ("geometry", self.restoreGeometry),
+            ("columns", self.columns.restoreState),
+        ):
+            if isinstance(state := self.bridge.memory.value(key), QByteArray):
+                restore(state)
 
-    def _make_menu(self) -> None:
-        menu, key = self.menuBar().addMenu(self.tr("&File")), QKeySequence.StandardKey
-        menu.addAction(self.tr("&Add books…"), key.Open, self.library.choose_files)
-        menu.addAction(self.tr("&New conversation"), key.New, self.conversations.start_new)
-        menu.addAction(self.tr("Use a &GGUF file…"), self.chat.model_card.choose_file)
-        menu.addAction(self.tr("&Quit"), key.Quit, self.close)
+    def _show(self, name: str) -> None:
+        widget = next(page for page in self.pages if page.name == name).widget()
+        if widget is not self.current:
+            self.current.hide()
+            if self._middle.indexOf(widget) < 0:
+                self._middle.addWidget(widget, 1)
+            self.current = widget
+            widget.show()
+        self.sidebar.buttons[name].setChecked(True)
 
-    def _reopen(self, conversations: Sequence[Conversation]) -> None:
-        if conversations and not self.chat.transcript.turns:
-            self.chat.open(conversations[0].id)
-        self._list(conversations)
+    def _ask_about_books(self, scope: Scope) -> None:
+        self.sidebar.conversations.start_new()
+        self.chat.set_scope(scope)
 
-    def _list(self, conversations: Sequence[Conversation]) -> None:
-        self.conversations.show_all(conversations, self.chat.conversation)
-
-    def _show_problem(self, problem: Problem) -> None:
-        """Problems gather in one box, however many files of a drop have one."""
-        lines = self.problems.text().splitlines() if self.problems.isVisible() else []
-        self.problems.setText("\n".join([*lines, problem.text][-_MOST_PROBLEMS:]))
-        self.problems.show()
-
-    def _show_already_there(self, notice: AlreadyThere) -> None:
-        names = ", ".join(notice.files[:3]) + (", …" if len(notice.files) > 3 else "")
-        self.statusBar().showMessage(
-            self.tr("Already in the library: {0}").format(names), _MESSAGE_MS
-        )
-
-    def _show_model(self, models: ModelsChanged) -> None:
-        self._model_name.setText(models.chat.name if models.chat else self.tr("No chat model"))
+    def _ask_about_text(self, text: str, book_id: int) -> None:
+        self.go_to("chat")
+        self.chat.quote(text, book_id)
 
 
 def _files(data: QMimeData) -> list[Path]:

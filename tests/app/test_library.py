@@ -10,6 +10,7 @@ from desktop.app import locks
 from desktop.app.importer import Importer
 from desktop.app.library import Library
 from desktop.app.purge import purge
+from desktop.app.reading import open_place
 from desktop.app.settings import Settings
 from desktop.app.vectorizer import Vectorizer
 from desktop.errors import ShuwenError
@@ -176,13 +177,13 @@ def test_a_citation_outlives_a_change_and_a_purge(stocked, tmp_path):
     conversation = stocked.save_turn(None, answer)
     citation = answer.citations[0]
     add_text(stocked, tmp_path / "keeper.md", BOOKS["keeper.md"].replace("112", "a great many"))
-    moved = stocked.excerpt(citation, 5000)
-    assert moved.in_library
-    assert moved.text[moved.start : moved.end] == citation.quote
+    moved = open_place(stocked, citation, citation.quote)
+    assert moved.book
+    assert moved.text[slice(*moved.span)] == citation.quote
     stocked.remove(citation.book_id)
     purge(stocked)
     assert stocked.turns(conversation) == [answer]
-    assert stocked.excerpt(citation, 5000).text == citation.quote
+    assert open_place(stocked, citation, citation.quote).text == citation.quote
 
 
 def test_a_copied_library_works(stocked, tmp_path):
@@ -195,7 +196,7 @@ def test_a_copied_library_works(stocked, tmp_path):
         read_queued(moved)
         assert embed(moved).embedded == []
         assert Searcher(moved.db, embedder).search("mason", "vector").hits[0].passage.book.id == 1
-        assert [conversation.title for conversation in moved.conversations()] == ["Why?"]
+        assert [found.title for found in moved.conversations.latest_first()] == ["Why?"]
 
 
 def lose_some(folder, store):

@@ -1,272 +1,225 @@
-"""The real window, with its real worker processes. Only the models are scripted."""
+"""The window as a whole: settings, languages, the keyboard, and starting it."""
 
+import ast
+import re
 import subprocess
 import sys
 from pathlib import Path
 
-import psutil
-import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QInputMethodEvent, QTextDocument
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QWidget
 
-from desktop.agent.trace import Answer
-from desktop.ui import markup
-from desktop.ui.bridge import Bridge
-from desktop.ui.window import MainWindow
-from tests.fakes import BOOKS, add_text, answer_of, scripted_engine
+from desktop import paths
+from desktop.app.settings import Settings
+from desktop.ui import theme
+from tests.ui.fakes import full_answer, telling_engine
 
-pytestmark = pytest.mark.qt_log_ignore("This plugin does not support")
-
-PATIENCE = 90_000
-LEFT = Qt.MouseButton.LeftButton
-BUILT = "The lighthouse at Skerry Point was built by Edmund Harrow in 1841."
+ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture
-def start(qtbot, library):
-    """Opens the window. Called again, it is a restart."""
-    running = []
-
-    def quit_():
-        while running:
-            window, bridge = running.pop()
-            window.close()
-            bridge.close()
-
-    def start():
-        quit_()
-        bridge = Bridge(library, scripted_engine)
-        window = MainWindow(bridge)
-        qtbot.addWidget(window)
-        window.show()
-        running.append((window, bridge))
-        return window
-
-    yield start
-    quit_()
-    assert not workers()
+def every_screen(user):
+    """Yields with each on show."""
+    turn = user.last_turn()
+    user.click(turn.trace.folds[0].head)
+    user.read(turn.sources[0])
+    user.click(user.window.reader.find_button)
+    yield
+    user.click(user.window.sidebar.conversations.new_button)
+    yield
+    user.click_row(user.go_to("library").view, 0)
+    yield
+    for name in ("search", "models", "settings"):
+        user.go_to(name)
+        yield
 
 
-def workers():
-    return [child for child in psutil.Process().children() if "spawn_main" in str(child.cmdline())]
+def test_good_settings_are_saved_and_used_and_bad_ones_refused(start, stocked):
+    user = start(telling_engine)
+    page = user.go_to("settings")
+    for key, bad in [
+        ("budget", "0"),
+        ("budget", ""),
+        ("seconds", "soon"),
+        ("context", "100"),
+        ("threads", "-1"),
+        ("instructions", "x" * 601),
+    ]:
+        user.type(page.fields[key].editor, bad)
+        assert "not saved" in page.fields[key].note.text()
+    user.type(page.fields["budget"].editor, "３")
+    assert "not saved" not in page.fields["budget"].note.text()
+    user.type(page.fields["instructions"].editor, "Be brief.")
+    page.checks["gpu"].click()
+    page.checks["embed_on_battery"].click()
+    user.go_to("chat")
+    options = ast.literal_eval(user.ask("Who?").answer.notice)["options"]
+    assert (options["budget"], options["instructions"]) == (3, "Be brief.")
+    saved = Settings(budget=3, instructions="Be brief.", gpu=False, embed_on_battery=True)
+    assert Settings.load() == saved
+    user.click(user.go_to("settings").reset_button)
+    user.wait(lambda: Settings.load().instructions == "")
 
 
-def drop(window, *paths):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-    how = (
-        Qt.DropAction.CopyAction | Qt.DropAction.MoveAction,
-        data,
-        LEFT,
-        Qt.KeyboardModifier.ShiftModifier,
-    )
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(500, 300), *how))
-    QApplication.sendEvent(window, event := QDropEvent(QPointF(500, 300), *how))
-    assert event.dropAction() == Qt.DropAction.CopyAction
+def test_saving_keeps_a_damaged_settings_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHUWEN_HOME", str(tmp_path))
+    (tmp_path / "settings.json").write_text('{"budget": 3,')
+    Settings(theme="dark").save()
+    assert Settings.load().theme == "dark"
+    assert (tmp_path / "settings.damaged.json").read_text() == '{"budget": 3,'
 
 
-def wait_for_books(qtbot, window, *states):
-    model = window.library.model
-    qtbot.waitUntil(lambda: tuple(book.status for book in model.books) == states, timeout=PATIENCE)
+def test_the_theme_follows_the_system_until_one_is_chosen(qapp, start, stocked):
+    stocked.save_turn(None, full_answer(stocked))
+    user = start()
+    light, text = theme.colours(), user.last_turn().text
+    qapp.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    assert theme.colours() != light
+    assert theme.colours().accent in text.text()
+    user.choose(user.go_to("settings").choices["theme"], "light")
+    user.wait(lambda: theme.colours() == light)
+    qapp.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    assert theme.colours() == light
 
 
-def ask(qtbot, window, question):
-    qtbot.keyClicks(window.chat.composer, question)
-    qtbot.keyClick(window.chat.composer, Qt.Key.Key_Return)
-    return window.chat.transcript.turns[-1]
+def test_in_chinese_no_screen_has_english_of_its_own(start, stocked):
+    stocked.save_turn(None, full_answer(stocked))
+    user = start()
+    user.type(user.window.chat.composer, "未完的问题")
+    english = user.window
+    user.choose(user.go_to("settings").choices["language"], "zh")
+    user.wait(lambda: user.window is not english and user.window.isActiveWindow())
+    assert user.window.chat.composer.toPlainText() == "未完的问题"
+    user.go_to("chat")
+    given = str([full_answer(stocked), stocked.folder, 'search_knowledge(query="builder")'])
+    for _ in every_screen(user):
+        widgets = [w for w in user.window.findChildren(QWidget) if w.isVisible()]
+        for widget in widgets:
+            is_plain = isinstance(widget, QLabel) and widget.textFormat() == Qt.TextFormat.PlainText
+            said = widget.text() if is_plain or isinstance(widget, QAbstractButton) else ""
+            assert said in given or re.search("[一-鿿]", said) or not re.search("[a-z]{3}", said)
+    assert "问题是空的" in refusal_of_an_empty_question(user)
 
 
-def wait_for_the_end(qtbot, window):
-    qtbot.waitUntil(lambda: window.chat.send_button.text() == "Ask", timeout=PATIENCE)
+def refusal_of_an_empty_question(user):
+    chat = user.go_to("chat")
+    user.type(chat.composer, " ")
+    user.click(chat.send_button)
+    return chat.problem.text()
 
 
-def plain(label):
-    document = QTextDocument()
-    document.setHtml(label.text())
-    return document.toPlainText()
+def test_everything_has_a_name_and_is_reached_by_tab(start, stocked):
+    stocked.save_turn(None, full_answer(stocked))
+    user = start()
+    for _ in every_screen(user):
+        QApplication.processEvents()
+        shown = [w for w in user.window.findChildren(QWidget) if w.isVisible() and w.isEnabled()]
+        reached = set()
+        for _ in shown:
+            reached.add(QApplication.focusWidget())
+            user.press("Tab")
+        for widget in reached:
+            name = QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
+            assert name or widget.accessibleName(), widget
+        for widget in shown:
+            if isinstance(widget, QAbstractButton) and not isinstance(widget.parent(), QLineEdit):
+                # The arrow keys move within a group.
+                group = widget.group().buttons() if widget.group() else [widget]
+                assert reached.intersection(group), widget.text() or widget.accessibleName()
 
 
-def click_first_source(qtbot, window, turn):
-    qtbot.waitUntil(lambda: turn.sources.isVisible() and turn.sources.width() > 200)
-    qtbot.mouseClick(turn.sources, LEFT, pos=QPoint(12, turn.sources.fontMetrics().height() // 2))
-    qtbot.waitUntil(window.reader.isVisible)
-    (highlight,) = window.reader.text.extraSelections()
-    return highlight.cursor.selection().toPlainText()
+def test_tab_goes_through_the_turns_from_the_first(start, stocked):
+    for conversation in (None, 1):
+        stocked.save_turn(conversation, full_answer(stocked))
+    user = start()
+    turns = user.window.chat.transcript.turns
+    user.wait(lambda: len(turns) == 2)
+    turns[0].edit_button.setFocus()
+    user.press("Tab")
+    assert turns[1].isAncestorOf(QApplication.focusWidget())
+    turns[1].edit_button.setFocus()
+    user.press("Tab")
+    assert user.window.chat.composer.hasFocus()
 
 
-def test_drop_ask_open_the_trace_follow_a_citation_and_restart(qtbot, start, tmp_path):
-    (tmp_path / "keeper.md").write_text(BOOKS["keeper.md"], "utf-8")
-    window = start()
-    drop(window, tmp_path / "keeper.md")
-    wait_for_books(qtbot, window, "ready")
-
-    turn = ask(qtbot, window, "When was Skerry Point built?")
-    qtbot.waitUntil(
-        lambda: turn.text.text().startswith("The") and not turn.answer, timeout=PATIENCE
-    )
-    assert turn.trace.topLevelItemCount() == 2
-    wait_for_the_end(qtbot, window)
-    assert plain(turn.text) == BUILT[:-1] + " [S1]."
-
-    first, closed = turn.trace.topLevelItem(0), turn.trace.height()
-    assert "Searched “When was Skerry Point built?”" in first.text(0)
-    qtbot.mouseClick(turn.trace.viewport(), LEFT, pos=turn.trace.visualItemRect(first).center())
-    parts = [first.child(row).text(0).split(":")[0] for row in range(1, first.childCount())]
-    assert parts == ["Input", "Thinking", "Calls", "Execution", "Result"]
-    assert turn.trace.height() > 3 * closed
-    assert click_first_source(qtbot, window, turn) == BUILT
-
-    answer = turn.answer
-    window = start()
-    qtbot.waitUntil(lambda: bool(window.chat.transcript.turns))
-    assert window.chat.transcript.turns[0].answer == answer
-    assert window.chat.transcript.turns[0].trace.topLevelItemCount() == 2
-    assert window.conversations.view.item(0).text() == "When was Skerry Point built?"
+def test_no_label_guesses_that_its_text_is_markup(start, stocked):
+    stocked.save_turn(None, full_answer(stocked))
+    user = start()
+    for _ in every_screen(user):
+        formats = {label.textFormat() for label in user.window.findChildren(QLabel)}
+        assert Qt.TextFormat.AutoText not in formats
 
 
-def test_stop_and_a_killed_worker_leave_a_working_window(qtbot, start, stocked):
-    window = start()
-    turn = ask(qtbot, window, "Tell me slowly about Skerry")
-    qtbot.waitUntil(turn.trace.isVisible, timeout=PATIENCE)
-    qtbot.mouseClick(window.chat.send_button, LEFT)
-    wait_for_the_end(qtbot, window)
-    assert turn.answer.status == "stopped"
-
-    turn = ask(qtbot, window, "Again slowly, Skerry")
-    qtbot.waitUntil(turn.trace.isVisible, timeout=PATIENCE)
-    workers()[0].kill()
-    wait_for_the_end(qtbot, window)
-    assert "ended unexpectedly" in turn.note.text()
-
-    window.chat.composer.clear()
-    turn = ask(qtbot, window, "Skerry?")
-    wait_for_the_end(qtbot, window)
-    assert turn.answer.status == "answered"
-
-
-def test_bad_input_gets_a_message(qtbot, start, tmp_path, monkeypatch):
-    window = start()
-    chat = window.chat
-    for text, told in [(" ", "empty"), ("why " * 9000, "too long")]:
-        chat.composer.setPlainText(text)
-        qtbot.mouseClick(chat.send_button, LEFT)
-        assert told in chat.problem.text()
-        assert chat.composer.toPlainText() == text
-
-    chat.composer.clear()
-    turn = ask(qtbot, window, "Why?")
-    wait_for_the_end(qtbot, window)
-    assert "library is empty" in turn.note.text()
-    assert chat.composer.toPlainText() == "Why?"
-
-    (tmp_path / "empty.txt").touch()
-    drop(window, tmp_path / "empty.txt", tmp_path / "absent.txt")
-    wait_for_books(qtbot, window, "failed")
-    assert "absent.txt: There is no such file" in window.problems.text()
-    window.library.view.selectAll()
-    assert "empty" in window.library.detail.text()
-    assert window.library.retry_button.isVisible()
-
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (__file__, ""))
-    qtbot.mouseClick(chat.model_card.file_button, LEFT)
-    qtbot.waitUntil(lambda: "GGUF" in window.problems.text())
+def test_shortcuts_and_the_remembered_layout(start, stocked):
+    user = start()
+    user.press("Ctrl+2")
+    assert user.window.library.isVisible()
+    user.press("Ctrl+1")
+    user.press("Ctrl+F")
+    assert user.window.search.field.hasFocus()
+    user.press("F1")
+    user.wait(lambda: user.window.reader.title.line == "Shuwen User Guide")
+    user.press("Ctrl+W")
+    assert not user.window.reader.isVisible()
+    user.press("Ctrl+N")
+    assert user.window.chat.composer.hasFocus()
+    user.window.resize(770, 610)
+    user.window.columns.moveSplitter(260, 1)
+    window = start().window
+    assert (window.height(), window.sidebar.width()) == (610, 260)
 
 
-def test_the_guide_is_offered_and_a_removal_can_be_undone(qtbot, start):
-    window = start()
-    qtbot.mouseClick(window.chat.welcome.guide_button, LEFT)
-    wait_for_books(qtbot, window, "ready", "ready")
-    assert [book.language for book in window.library.model.books] == ["en", "zh"]
-    window.library.view.selectAll()
-    qtbot.mouseClick(window.library.remove_button, LEFT)
-    wait_for_books(qtbot, window)
-    qtbot.mouseClick(window.library.undo_button, LEFT)
-    wait_for_books(qtbot, window, "ready", "ready")
+def test_another_library_is_opened_and_remembered(start, stocked, tmp_path, monkeypatch):
+    user = start()
+    monkeypatch.delenv("SHUWEN_LIBRARY")
+    (damaged := user.will_pick(tmp_path / "damaged")).mkdir()
+    (damaged / "library.sqlite").write_text("Not a database at all.")
+    user.click(user.go_to("settings").library_button)
+    user.wait(lambda: "cannot be opened" in user.window.problems.text.text())
+    assert user.shell.bridge.folder == stocked.folder
+
+    user.will_pick(tmp_path)  # It holds other files.
+    user.click(user.window.settings.library_button)
+    user.wait(lambda: Settings.load().library_folder == tmp_path / "Shuwen Library")
+    assert user.shell.bridge.library.books == ()
+    assert Settings.load().library_folder != paths.library_folder()
 
 
-def test_the_window_follows_a_watched_folder_and_another_process(
-    qtbot, start, library, tmp_path, monkeypatch
-):
-    (shelf := tmp_path / "shelf").mkdir()
-    window = start()
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(shelf))
-    window.library.watch_action.trigger()
-    qtbot.waitUntil(window.library.unwatch_menu.isEnabled)
-    (shelf / "new.txt").write_text("A new book.")
-    wait_for_books(qtbot, window, "ready")
-    add_text(library, tmp_path / "other.txt", "From elsewhere.")
-    (shelf / "new.txt").unlink()
-    qtbot.waitUntil(
-        lambda: [b.file for b in window.library.model.books] == ["other.txt"], timeout=PATIENCE
-    )
+def test_a_second_start_hands_its_files_to_the_first(start, tmp_path):
+    (tmp_path / "第二.txt").write_text("From a second start.")
+    user = start()
+    user.window.showMinimized()
+    command = [sys.executable, "-m", "desktop", str(tmp_path / "第二.txt")]
+    with subprocess.Popen(command, cwd=ROOT) as second:
+        user.wait(lambda: second.poll() is not None)
+    assert second.returncode == 0
+    user.wait(lambda: [book.file for book in user.shell.bridge.library.books] == ["第二.txt"])
+    assert not user.window.isMinimized()
 
 
-def test_models_that_cannot_be_had_are_each_named(qtbot, start, hub):
-    card = start().chat.model_card
-    qtbot.waitUntil(card.isVisible)
-    assert "Qwen3-4B" in card.text.text()
-    assert not hub.requests
-    qtbot.mouseClick(card.download_button, LEFT)
-    qtbot.waitUntil(
-        lambda: "No chat model could be fetched" in card.causes.text(), timeout=PATIENCE
-    )
-    assert "SmolLM2-1.7B" in card.causes.text()
-    qtbot.waitUntil(card.download_button.isVisible)
-
-
-def test_the_highlight_lands_after_rare_characters(qtbot, start, library, tmp_path):
-    add_text(library, tmp_path / "rare.txt", "𠮷野家的𠮷。" * 9000 + "\n\n" + "石匠住在山下。" * 22)
-    answer = answer_of(library, None, "石匠住在哪里？")
-    library.save_turn(None, answer)
-    window = start()
-    qtbot.waitUntil(lambda: bool(window.chat.transcript.turns))
-    assert (
-        click_first_source(qtbot, window, window.chat.transcript.turns[0])
-        == answer.citations[0].quote
-    )
-    assert (window.reader.earlier_button.isEnabled(), window.reader.later_button.isEnabled()) == (
-        True,
-        False,
-    )
-
-
-def test_enter_does_not_send_while_an_input_method_composes(qtbot, start):
-    composer = start().chat.composer
-    QApplication.sendEvent(composer, QInputMethodEvent("ni hao", []))
-    with qtbot.assertNotEmitted(composer.submitted):
-        qtbot.keyClick(composer, Qt.Key.Key_Return)
-
-
-def test_text_from_a_model_brings_no_markup(qapp):
-    text = '<img src="x.png"> ![a](x.png) [b](file:x) <a href="cite:S1">c</a> [S4] 的**《书》**已'
-    html = markup.answer_html(Answer("", text, "answered"))
-    assert "<img" not in html
-    assert "<a" not in html
-    assert "<b>《书》</b>" in html
-
-
-def test_the_windows_process_imports_no_model_library(stocked):
+def test_the_windows_process_imports_no_model_library(stocked, tmp_path):
     code = """
 import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
+from desktop.app.notices import AnswerEnded
 from desktop.cli.main import shuwen
 from desktop.ui.window import MainWindow
 
 def ask(window, show=MainWindow.show):
     show(window)
-    window.chat.saved.connect(QApplication.quit)
+    for page in reversed(window.pages):
+        window.go_to(page.name)
+    window.bridge.on(AnswerEnded, lambda _: QApplication.quit())
     window.chat.composer.setPlainText("陆青山是谁？")
     QTimer.singleShot(0, window.chat.send_button.click)
 
 MainWindow.show = ask
 shuwen([], standalone_mode=False)
-heavy = "torch llama_cpp lancedb sentence_transformers transformers pyarrow jieba".split()
+heavy = "torch llama_cpp lancedb sentence_transformers transformers pyarrow jieba pypdfium2".split()
 print([name for name in heavy if name in sys.modules])
 """
-    done = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, cwd=Path(__file__).parents[2]
-    )
-    assert done.stdout.strip() == b"[]", done.stderr
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=ROOT)
+    (paths.data_folder() / "window.ini").unlink(missing_ok=True)
+    assert (done.stdout.strip(), done.returncode) == (b"[]", 0), done.stderr
     assert stocked.turns(1)[0].citations

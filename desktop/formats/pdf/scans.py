@@ -38,14 +38,19 @@ class Scanner:
     def read(self, number: int, options: ReadOptions) -> PageText | None:
         """None for a page that has writing, most of which cannot be made out."""
         options.report(0)
-        if (boxes := self._checkpoint.load(number)) is None:
-            with closing(self._document[number - 1]) as page:
-                boxes = _recognise(page, options)
-            self._checkpoint.save(number, boxes)
+        boxes = self.boxes(number, options)
         legible = [box for box in boxes if box.confidence >= _LEGIBLE]
         if len(boxes) > 3 and len(legible) < len(boxes) / 2:
             return None
         return page_text(number, legible)
+
+    def boxes(self, number: int, options: ReadOptions) -> list[Box]:
+        """The page's lines. OCR runs only if they were not kept."""
+        if (boxes := self._checkpoint.load(number)) is None:
+            with closing(self._document[number - 1]) as page:
+                boxes = _recognise(page, options)
+            self._checkpoint.save(number, boxes)
+        return boxes
 
 
 def is_artwork(document: pdfium.PdfDocument, number: int) -> bool:

@@ -47,7 +47,7 @@ class Source:
 
 
 def load(path: Path, options: ReadOptions) -> Source:
-    with _PDFIUM, closing(_open(path, options.password)) as document:
+    with _PDFIUM, closing(open_document(path, options.password)) as document:
         limits.check_count(len(document), limits.PAGES, "pages")
         layers = _text_layers(document, options)
         found = _with_ocr(document, path, layers, options)
@@ -62,7 +62,7 @@ def load(path: Path, options: ReadOptions) -> Source:
         )
 
 
-def _open(path: Path, password: str | None) -> pdfium.PdfDocument:
+def open_document(path: Path, password: str | None) -> pdfium.PdfDocument:
     try:
         return pdfium.PdfDocument(path, password=password or None)
     except pdfium.PdfiumError as error:
@@ -127,6 +127,10 @@ def _with_ocr(
             scans.append(scan)
     others = [page for page in layers.values() if isinstance(page, PageText)]
     return found | {scan.number: scan for scan in with_even_sizes(scans, others)}
+
+
+def needs_ocr(document: pdfium.PdfDocument, number: int) -> bool:
+    return _page(document, number) in ("picture", "nonsense")
 
 
 def _page(document: pdfium.PdfDocument, number: int) -> PageText | Fault:

@@ -39,7 +39,7 @@ class TextLayer:
         self._page = page.raw
         self._x, self._y = c_double(), c_double()
         self._box, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
-        self.text = _characters(page)
+        self.text = characters(page)
         spread = range(0, len(self.text), len(self.text) // _SAMPLES + 1)
         words = filter(None, (_WORD.search(self.text, index) for index in spread))
         self._samples = sorted({word.start() for word in words})
@@ -161,7 +161,7 @@ class TextLayer:
         return votes.most_common(1)[0][0]
 
 
-def _characters(page: pdfium.PdfTextPage) -> str:
+def characters(page: pdfium.PdfTextPage) -> str:
     """One character for each of PDFium's indices. Its own text skips those with no Unicode."""
     count = page.count_chars()
     text: str = page.get_text_range() if count > 0 else ""

@@ -1,0 +1,124 @@
+"""The window's side of getting, choosing and measuring models. It all runs on one lane."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from desktop.app.answering import Answering
+from desktop.app.background import Lane, Worker
+from desktop.app.chores import Chores
+from desktop.app.library import Library
+from desktop.app.models import EMBEDDER_KEY, model_store
+from desktop.app.notices import ModelEntry, ModelProgress, ModelsChanged, ModelUnavailable, Notice
+from desktop.app.processes import Pipe
+from desktop.app.speed import Measure, Speed
+from desktop.app.workers import Failure, fetch_models, reported
+from desktop.errors import ShuwenError
+from desktop.inference.catalog import ROLES, Driver, Role, load_catalog
+from desktop.inference.memory import fits, total_memory
+from desktop.inference.store import InstalledModel, Progress
+
+
+class ModelManager:
+    def __init__(
+        self,
+        library: Library,
+        lane: Lane,
+        notify: Callable[[Notice], None],
+        answering: Answering,
+        chores: Chores,
+        on_changed: Callable[[], None],
+        measure: Measure,
+    ) -> None:
+        self._library = library
+        self._lane = lane
+        self._notify = notify
+        self._answering = answering
+        self._chores = chores
+        self._on_changed = on_changed
+        self._measure = measure
+        self._store = model_store()
+        self._fetcher: Worker | None = None
+        self._in_use: list[InstalledModel | None] = []
+        self._speeds: dict[str, Speed] = {}
+        self.measuring = ""
+
+    def announce(self) -> None:
+        store, memory = self._store, total_memory()
+        installed = {model.spec.name: model for model in store.installed()}
+        self._in_use = [store.active(role) for role in ROLES]
+        best = [store.candidates(role, memory)[0].name for role in ROLES]
+        specs = {spec.name: spec for spec in load_catalog() if spec.tier != "test"}
+        specs |= {name: model.spec for name, model in installed.items()}
+        entries = tuple(
+            ModelEntry(
+                spec,
+                installed=name in installed,
+                active=name in installed and installed[name] in self._in_use,
+                recommended=name in best,
+                fits=fits(spec, memory),
+                owned=name in installed and store.owns(installed[name]),
+                speed=self._speeds.get(name),
+            )
+            for name, spec in specs.items()
+        )
+        stamp = self._library.db.meta(EMBEDDER_KEY)
+        self._notify(ModelsChanged(entries, memory, bool(self._fetcher), self.measuring, stamp))
+
+    def fetch(self, name: str | None) -> None:
+        self._fetcher = self._fetcher or Worker(
+            self._lane, self._received, self.end_fetch, fetch_models, name
+        )
+        self.announce()
+
+    def end_fetch(self, crashed: bool = False) -> None:
+        self.close()
+        if crashed:
+            self._notify(ModelUnavailable("The download's process ended unexpectedly."))
+        self._changed()
+
+    def add(self, path: Path, role: Role) -> None:
+        self.use(self._store.add(path, role).spec.name, None)
+
+    def use(self, name: str, driver: Driver | None) -> None:
+        self._store.use(name, driver)
+        self._changed()
+
+    def delete(self, name: str) -> None:
+        self._answering.close()  # Windows cannot delete a file that is in use.
+        try:
+            self._store.delete(name)
+        finally:
+            self._changed()
+
+    def measure(self, name: str) -> None:
+        model = next((m for m in self._store.installed() if m.spec.name == name), None)
+        if model is None:
+            raise ShuwenError(f"No model called {name} is installed.")
+        self._chores.start(
+            _measure, self._measure, model, on_result=lambda s: self._speeds.update({name: s})
+        )
+        self.measuring = name
+        self.announce()
+
+    def close(self) -> None:
+        if self._fetcher:
+            self._fetcher.dismiss()
+        self._fetcher = None
+
+    def _received(self, message: Progress | Failure | str) -> None:
+        if isinstance(message, Progress):
+            self._notify(ModelProgress(message))
+        else:
+            self._notify(ModelUnavailable(message if isinstance(message, str) else message.message))
+
+    def _changed(self) -> None:
+        before = self._in_use
+        self.announce()
+        if self._in_use != before:
+            self._answering.models_changed()
+        self._on_changed()
+
+
+def _measure(pipe: Pipe, measure: Measure, model: InstalledModel) -> None:
+    with reported(pipe.send):
+        pipe.send(measure(model))

@@ -1,0 +1,28 @@
+"""Which chat models a machine has the memory for."""
+
+import psutil
+
+from desktop.inference.catalog import ModelSpec
+
+_CACHE_PER_TOKEN = 175_000
+"""Bytes: between the 150 KB of Qwen3-4B and the 200 KB of SmolLM2."""
+_REST = 1_700_000_000
+"""The embedder, the reranker, their libraries and the window."""
+_QUANTISED_SHARE = 0.31
+"""Q4_K_M against the 16-bit weights that are downloaded to make it."""
+_USABLE_SHARE = 0.75
+"""The system and the user's other programs need the rest."""
+
+
+def total_memory() -> int:
+    return psutil.virtual_memory().total
+
+
+def memory_needed(spec: ModelSpec) -> int:
+    """An estimate, in bytes, for all of Shuwen with this chat model and a full window."""
+    weights = spec.size * (_QUANTISED_SHARE if spec.source == "safetensors" else 1)
+    return round(weights + spec.context * _CACHE_PER_TOKEN + _REST)
+
+
+def fits(spec: ModelSpec, memory: int) -> bool:
+    return spec.role != "chat" or memory_needed(spec) <= _USABLE_SHARE * memory

@@ -1,0 +1,84 @@
+"""How the window says that something failed, or was done."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QWidget
+
+from desktop.app.notices import AlreadyThere, Problem
+from desktop.ui.bridge import Bridge, Done
+from desktop.ui.messages import localised
+from desktop.ui.widgets import button, icon_button, label, lay_out, row, tooltip
+
+_SHOWN_PROBLEMS = 3
+_KEPT_PROBLEMS = 30
+_TOAST_MS = 4000
+_UNDO_MS = 12_000
+_TOAST_WIDTH = 420
+_TOAST_LIFT = 130
+"""It floats clear of the box in which a question is typed."""
+
+
+class Problems(QFrame):
+    """They gather in one strip, however many files of a drop have one."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self.setObjectName("problems")
+        self._lines: list[str] = []
+        self.text = label(selectable=True)
+        self.dismiss_button = icon_button("close", self.tr("Dismiss"), self._dismiss)
+        lay_out(self, row(self.text, self.dismiss_button, grow=self.text), (16, 6, 8, 6))
+        self.hide()
+        bridge.on(Problem, self._add)
+
+    def _add(self, problem: Problem) -> None:
+        self._lines.append(": ".join(filter(None, [problem.file, localised(problem.text)])))
+        shown = self._lines[-_SHOWN_PROBLEMS:]
+        if earlier := len(self._lines) - len(shown):
+            shown.append(self.tr("… and %n more", "", earlier))
+        self.text.setText("\n".join(shown))
+        self.text.setToolTip(tooltip("\n".join(self._lines[-_KEPT_PROBLEMS:])) if earlier else "")
+        self.show()
+
+    def _dismiss(self) -> None:
+        self._lines.clear()
+        self.hide()
+
+
+class Toast(QFrame):
+    """Floats over the window for a moment."""
+
+    def __init__(self, bridge: Bridge, window: QWidget) -> None:
+        super().__init__(window)
+        self.setObjectName("toast")
+        self._window = window
+        self._done = Done("")
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        self.text = label(wrap=False)
+        self.undo_button = button(self.tr("Undo"), self.undo, icon="undo")
+        lay_out(self, row(self.text, self.undo_button, spacing=14), (14, 8, 14, 8))
+        self.hide()
+        bridge.on(Done, self._show)
+        bridge.on(AlreadyThere, self._already_there)
+
+    def undo(self) -> None:
+        """The last thing that can be undone, even after the toast has gone."""
+        done, self._done = self._done, Done("")
+        self.hide()
+        if done.undo:
+            done.undo()
+
+    def _already_there(self, notice: AlreadyThere) -> None:
+        self._show(Done(self.tr("Already in the library: {0}").format(", ".join(notice.files))))
+
+    def _show(self, done: Done) -> None:
+        self._done = done if done.undo else self._done
+        elide = self.fontMetrics().elidedText
+        self.text.setText(elide(done.text[:300], Qt.TextElideMode.ElideRight, _TOAST_WIDTH))
+        self.undo_button.setVisible(bool(done.undo))
+        self.show()
+        self.adjustSize()
+        room = self._window.size() - self.size()
+        self.move(room.width() // 2, room.height() - _TOAST_LIFT)
+        self.raise_()
+        self._timer.start(_UNDO_MS if done.undo else _TOAST_MS)

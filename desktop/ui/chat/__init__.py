@@ -1,0 +1,1 @@
+"""The chat: conversations, their scope, questions and answers."""

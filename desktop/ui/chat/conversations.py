@@ -1,0 +1,126 @@
+"""The list of conversations, with search, rename and delete."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from desktop.app import export
+from desktop.app.library import Library
+from desktop.index.conversations import Conversation
+from desktop.ui.bridge import Bridge
+from desktop.ui.dialogs import Prompt, save_as
+from desktop.ui.widgets import column, icon_button, label, lay_out, row, say, search_field
+
+
+class ConversationList(QWidget):
+    chosen = Signal(object)
+    """A conversation, or None for a new one."""
+    listed = Signal()
+    deleting = Signal(int)
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._bridge = bridge
+        self.shown: Sequence[Conversation] = ()
+        self.current: Conversation | None = None
+        self._current_id: int | None = None
+        self.new_button = icon_button("add", self.tr("New conversation"), self.start_new)
+        heading = label(self.tr("Conversations"), "muted")
+        heading.setContentsMargins(9, 0, 0, 0)
+        top = row(heading, self.new_button, grow=heading)
+        self.filter = search_field(self.tr("Find a conversation"))
+        self.filter.textChanged.connect(self.reload)
+        self._hint = label(role="muted")
+        self._hint.setContentsMargins(9, 4, 4, 0)
+        self.view = QListWidget()
+        self.view.setUniformItemSizes(True)
+        self.view.setAccessibleName(self.tr("Conversations"))
+        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.view.itemSelectionChanged.connect(self._picked)
+        self.view.itemClicked.connect(self._picked)
+        self.rename_action = self._action(self.tr("Rename…"), self._rename, "F2")
+        self.export_action = self._action(self.tr("Export as Markdown…"), self._export)
+        self.delete_action = self._action(self.tr("Delete…"), self._delete, "Del", "Backspace")
+        lay_out(self, column(top, self.filter, self._hint, self.view, grow=self.view, spacing=4))
+        self.setFocusProxy(self.view)
+        self.filter.hide()
+        self.reload()
+
+    def start_new(self) -> None:
+        self.mark(None)
+        self.chosen.emit(None)
+
+    def mark(self, conversation: int | None) -> None:
+        """Show which one is open."""
+        self._current_id = conversation
+        at = next((n for n, each in enumerate(self.shown) if each.id == conversation), -1)
+        if at >= 0 or conversation is None:
+            self.current = self.shown[at] if conversation else None
+        with QSignalBlocker(self.view):
+            self.view.setCurrentRow(at)
+        for action in self.view.actions():
+            action.setEnabled(self.current is not None)
+        self.listed.emit()
+
+    def reload(self) -> None:
+        wanted = self.filter.text()
+        self._bridge.read(lambda library: library.conversations.latest_first(wanted), self._show)
+
+    def _show(self, conversations: Sequence[Conversation]) -> None:
+        self.shown, filtered = conversations, bool(self.filter.text())
+        with QSignalBlocker(self.view):
+            self.view.clear()
+            self.view.addItems([conversation.title for conversation in conversations])
+        self.filter.setVisible(filtered or bool(conversations))
+        hint = self.tr("No conversation matches.") if filtered else self.tr("None yet.")
+        say(self._hint, "" if conversations else hint)
+        self.mark(self._current_id)
+
+    def _picked(self) -> None:
+        for index in self.view.selectedIndexes():
+            self.mark(self.shown[index.row()].id)
+            self.chosen.emit(self.current)
+
+    def _action(self, text: str, run: Callable[[Conversation], None], *keys: str) -> QAction:
+        action = QAction(text, self.view, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(lambda: run(self.current) if self.current else None)
+        self.view.addAction(action)
+        return action
+
+    def _rename(self, conversation: Conversation) -> None:
+        def rename(title: str) -> None:
+            self._change(lambda library: library.conversations.rename(conversation.id, title))
+
+        Prompt(
+            self,
+            self.tr("Rename the conversation"),
+            self.tr("Rename"),
+            rename,
+            fields={self.tr("Title"): conversation.title},
+            check=lambda title: "" if title.strip() else self.tr("A conversation needs a title."),
+        ).open()
+
+    def _delete(self, conversation: Conversation) -> None:
+        def delete() -> None:
+            self.deleting.emit(conversation.id)
+            self.start_new()
+            self._change(lambda library: library.conversations.delete(conversation.id))
+
+        text = self.tr("Delete “{0}” with its answers and traces? This cannot be undone.")
+        title = self.tr("Delete the conversation")
+        Prompt(self, title, self.tr("Delete"), delete, text.format(conversation.title)).open()
+
+    def _export(self, conversation: Conversation) -> None:
+        title, headings = conversation.title, (self.tr("Sources"), self.tr("Not borne out"))
+        if path := save_as(self, self.tr("Export the conversation"), title, "Markdown", ".md"):
+            self._bridge.save_file(
+                path,
+                lambda library: export.markdown(title, library.turns(conversation.id), *headings),
+            )
+
+    def _change(self, change: Callable[[Library], None]) -> None:
+        self._bridge.write(change, lambda _: self.reload())

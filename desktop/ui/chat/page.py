@@ -1,0 +1,252 @@
+"""The open conversation, and the means to go on with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from desktop.agent.options import LONGEST_QUESTION, Flow, checked_question
+from desktop.agent.trace import Answer
+from desktop.app.answering import Asked
+from desktop.app.notices import AnswerEnded, AnswerGrew, ModelsChanged
+from desktop.errors import ShuwenError
+from desktop.index.collections import EVERYTHING, Scope
+from desktop.index.conversations import Conversation
+from desktop.ui.bridge import Bridge, Done
+from desktop.ui.chat.composer import Composer
+from desktop.ui.chat.conversations import ConversationList
+from desktop.ui.chat.transcript import WIDEST, Transcript
+from desktop.ui.chat.turn import TurnView
+from desktop.ui.chat.welcome import Welcome
+from desktop.ui.messages import localised
+from desktop.ui.rows import Caption
+from desktop.ui.scope import ScopeButton
+from desktop.ui.widgets import (
+    Switch,
+    button,
+    centred,
+    column,
+    discard,
+    icon_button,
+    label,
+    lay_out,
+    panel,
+    row,
+    say,
+)
+
+_QUOTED = LONGEST_QUESTION // 5
+"""Characters. Even in Chinese, that leaves room for the question about them."""
+
+
+@dataclass(frozen=True)
+class _Running:
+    ticket: int
+    conversation: int | None
+    turn: TurnView
+
+
+class ChatPage(QWidget):
+    opened = Signal(object)
+
+    def __init__(self, bridge: Bridge, conversations: ConversationList) -> None:
+        super().__init__()
+        self._bridge = bridge
+        self._list = conversations
+        self.conversation: int | None = None
+        self._running: _Running | None = None
+        self._opening = object()
+        self._edited: int | None = None
+        """How many turns precede the one whose question is being edited."""
+        self.welcome = Welcome(bridge)
+        self.transcript = Transcript(bridge)
+        self._make_header()
+        bottom = self._make_question_box()
+        lay_out(self, column(self._header, self.welcome, self.transcript, bottom, spacing=0))
+        self.transcript.hide()
+        self.problem.hide()
+        self.setFocusProxy(self.composer)
+
+        self.welcome.asked.connect(self._ask)
+        self.transcript.opened.connect(self.opened)
+        self.transcript.repeated.connect(self._ask_again)
+        self.transcript.edited.connect(self._edit)
+        conversations.chosen.connect(self.open)
+        conversations.listed.connect(self._show_title)
+        conversations.deleting.connect(self._stop_in)
+        bridge.on(AnswerGrew, self._grew)
+        bridge.on(AnswerEnded, self._ended)
+        bridge.on(ModelsChanged, self._show_model)
+        bridge.read(lambda library: library.conversations.latest_first(), self._reopen)
+
+    def open(self, conversation: Conversation | None) -> None:
+        """Show a stored conversation, or with None a new one. A running answer goes on unseen."""
+        if conversation and conversation.id == self.conversation:
+            return
+        self.conversation = conversation.id if conversation else None
+        self._list.mark(self.conversation)
+        self._edited, running = None, self._running
+        opening = self._opening = object()
+        self.transcript.clear(running.turn if running else None)
+        self.scope.show_scope(conversation.scope if conversation else EVERYTHING)
+        self._show_transcript(conversation is not None)
+        if conversation is None:
+            self.composer.setFocus()
+            return
+
+        def show(turns: Sequence[Answer]) -> None:
+            if opening is self._opening:
+                shown = [turn.answer for turn in self.transcript.turns]
+                self.transcript.show_turns([turn for turn in turns if turn not in shown])
+
+        if running and running.conversation == conversation.id:
+            self.transcript.append(running.turn)
+        self._bridge.read(lambda library: library.turns(conversation.id), show)
+
+    def set_scope(self, scope: Scope) -> None:
+        self.scope.show_scope(scope)
+        if conversation := self.conversation:
+            self._bridge.write(
+                lambda library: library.conversations.set_scope(conversation, scope),
+                lambda _: self._list.reload(),
+            )
+
+    def quote(self, text: str, book_id: int) -> None:
+        """Begin a question about some words of a book."""
+        words = " ".join(text.split())
+        cut = words[:_QUOTED] + "…" * (len(words) > _QUOTED)
+        self.set_scope(Scope(books=(book_id,)))
+        self.composer.put(f"“{cut}”\n{self.composer.toPlainText()}")
+
+    def export(self) -> None:
+        if self._list.current is None:
+            self._bridge.tell(Done(self.tr("There is no conversation to export yet.")))
+        self._list.export_action.trigger()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._running:
+            self._bridge.service.stop()
+        else:
+            super().keyPressEvent(event)
+
+    def _make_header(self) -> None:
+        self.title, self._model = Caption(strong=True), label(role="muted", wrap=False)
+        self.more_button = icon_button("more", self.tr("Rename, export or delete"))
+        menu = QMenu(self.more_button)
+        menu.addActions(self._list.view.actions())
+        self.more_button.setMenu(menu)
+        new = button(self.tr("New"), self._list.start_new, "flat", "add")
+        new.setAccessibleName(self.tr("New conversation"))
+        self._header = panel(
+            row(self.title, self._model, new, self.more_button, grow=self.title), "", (20, 8, 12, 2)
+        )
+
+    def _make_question_box(self) -> QWidget:
+        self.problem = label(role="problem")
+        self.composer = Composer(self._bridge)
+        self.composer.submitted.connect(self._send)
+        self.composer.textChanged.connect(self._typed)
+        self.composer.mentioned.connect(self._mentioned)
+        self.scope = ScopeButton(self._bridge)
+        self.scope.changed.connect(self.set_scope)
+        agent, quick = button(self.tr("Agent")), button(self.tr("Quick"))
+        agent.setToolTip(self.tr("Searches again and again until it has the evidence."))
+        quick.setToolTip(self.tr("Searches once and answers. Faster, for simple questions."))
+        self.flow = Switch({"agent": agent, "fixed": quick}, self._bridge.recalled("flow"))
+        self.flow.changed.connect(lambda flow: self._bridge.memory.setValue("flow", flow))
+        self.send_button = button(self.tr("Ask"), self._send_or_stop, "primary")
+        controls = row(self.scope, None, self.flow, self.send_button, spacing=8)
+        box = panel(column(self.composer, controls, spacing=2), "ask", (10, 6, 8, 8))
+        return panel(centred(panel(column(self.problem, box)), WIDEST), "", (20, 6, 20, 14))
+
+    def _reopen(self, conversations: Sequence[Conversation]) -> None:
+        if conversations and self.conversation is None and not self.transcript.turns:
+            self.open(conversations[0])
+
+    def _show_transcript(self, shown: bool) -> None:
+        self.welcome.setVisible(not shown)
+        self.transcript.setVisible(shown)
+
+    def _show_title(self) -> None:
+        current = self._list.current
+        self.title.tell(current.title if current else "")
+        self.more_button.setVisible(current is not None)
+
+    def _show_model(self, models: ModelsChanged) -> None:
+        chat = models.active("chat")
+        name = chat.name if chat else self.tr("No chat model")
+        self._model.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 170))
+
+    def _typed(self) -> None:
+        self.problem.hide()
+        if self.composer.document().isEmpty():
+            self._edited = None
+
+    def _mentioned(self, book_id: int) -> None:
+        self.set_scope(Scope(books=tuple(dict.fromkeys((*self.scope.scope.books, book_id)))))
+
+    def _edit(self, turn: TurnView) -> None:
+        self.composer.put(turn.question)
+        self._edited = self.transcript.stored_before(turn)
+
+    def _ask_again(self, turn: TurnView) -> None:
+        self._ask(turn.question, self.transcript.stored_before(turn))
+
+    def _send_or_stop(self) -> None:
+        if self._running:
+            self._bridge.service.stop()
+        else:
+            self._send()
+
+    def _stop_in(self, conversation: int) -> None:
+        if self._running and self._running.conversation == conversation:
+            self._bridge.service.stop()
+
+    def _send(self) -> None:
+        if self._ask(self.composer.toPlainText(), self._edited):
+            self.composer.clear()
+
+    def _ask(self, text: str, after: int | None = None) -> bool:
+        if self._running:
+            say(self.problem, self.tr("An answer is still being made. Wait for it, or stop it."))
+            return False
+        try:
+            question = checked_question(text)
+        except ShuwenError as error:
+            say(self.problem, localised(str(error)))
+            return False
+        flow: Flow = "fixed" if self.flow.value == "fixed" else "agent"
+        asked = Asked(question, self.conversation, flow, self.scope.scope, after)
+        turn = self.transcript.make_turn(question)
+        self._running = _Running(self._bridge.service.ask(asked), self.conversation, turn)
+        self.transcript.append(turn)
+        self._show_transcript(True)
+        self.welcome.end_guidance()
+        self.send_button.setText(self.tr("Stop"))
+        return True
+
+    def _grew(self, notice: AnswerGrew) -> None:
+        if self._running and self._running.ticket == notice.ticket:
+            self._running.turn.grow(notice.event)
+
+    def _ended(self, notice: AnswerEnded) -> None:
+        self._list.reload()
+        running = self._running
+        if running is None or running.ticket != notice.ticket:
+            return
+        self._running = None
+        self.send_button.setText(self.tr("Ask"))
+        self.problem.hide()
+        if running.turn in self.transcript.turns:
+            running.turn.finish(notice.answer, notice.error)
+            self.conversation = notice.conversation
+            self._list.mark(self.conversation)
+            self.set_scope(self.scope.scope)  # It may have been changed during the first answer.
+        else:
+            discard(running.turn)
+            say(self.problem, localised(notice.error))
+        if notice.answer is None and self.composer.document().isEmpty():
+            with QSignalBlocker(self.composer):
+                self.composer.setPlainText(running.turn.question)

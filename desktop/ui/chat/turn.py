@@ -1,0 +1,136 @@
+"""One question in the chat, with its trace, its answer and its sources."""
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+
+from desktop.agent.events import Draft, RoundUpdated
+from desktop.agent.trace import Answer, Citation, Round
+from desktop.app import export
+from desktop.ui.bridge import Bridge, Done
+from desktop.ui.chat import markup
+from desktop.ui.chat.progress import Progress
+from desktop.ui.messages import localised
+from desktop.ui.rows import Row
+from desktop.ui.trace.view import TraceView
+from desktop.ui.trace.wording import Wording
+from desktop.ui.widgets import button, column, label, lay_out, panel, restyle, row, say, tooltip
+
+_REDRAW_MS = 50
+_PREVIEW = 700
+
+
+class TurnView(QWidget):
+    opened = Signal(object)
+    repeated = Signal()
+    edited = Signal()
+
+    def __init__(self, bridge: Bridge, question: str) -> None:
+        super().__init__()
+        self.question = question
+        self.answer: Answer | None = None
+        self.sources: list[Row] = []
+        self._bridge = bridge
+        self._wording = Wording(self)
+        self._rounds: dict[int, Round] = {}
+        self._draft: str | None = None
+        self._timer = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        self._timer.timeout.connect(self._redraw)
+        self.trace = TraceView(bridge)
+        self.trace.opened.connect(self.opened)
+        self.progress = Progress()
+        self.text = label(role="answer")
+        self.text.setAccessibleName(self.tr("Answer"))
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
+        self.text.linkActivated.connect(self._follow)
+        self.text.linkHovered.connect(self._preview)
+        self.note = label(role="muted", selectable=True)
+        self._sources = column(spacing=0)
+        self.copy_button = button(self.tr("Copy"), self._copy, "flat", "copy")
+        self.again_button = button(self.tr("Ask again"), self.repeated.emit, "flat", "again")
+        self.edit_button = button(self.tr("Edit question"), self.edited.emit, "flat", "edit")
+        self._buttons = panel(row(self.copy_button, self.again_button, self.edit_button, None))
+        asked = label(question, "question", selectable=True)
+        parts = (asked, self.trace, self.progress, self.text, self.note, self._sources)
+        lay_out(self, column(*parts, self._buttons, spacing=10), (0, 0, 0, 16))
+        for widget in (self.trace, self.text, self.note, self._buttons):
+            widget.hide()
+
+    def grow(self, event: RoundUpdated | Draft) -> None:
+        if isinstance(event, Draft):
+            self._draft = event.text
+        else:
+            self._rounds[event.round.number] = event.round
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def finish(self, answer: Answer | None, error: str = "") -> None:
+        self.answer = answer
+        self._draft = ""
+        self._redraw()
+        self.progress.hide()
+        notes = [localised(error)]
+        if answer:
+            self.trace.show_answer(answer)
+            self._render()
+            for citation in answer.citations:
+                self._add_source(citation)
+            notes += [
+                self.tr("Stopped.") if answer.status == "stopped" else "",
+                self.tr("The books do not bear out the shaded words in italics.")
+                if answer.unsupported
+                else "",
+                "" if answer.notice in answer.answer else answer.notice,
+            ]
+        restyle(self.note, "role", "problem" if error else "muted")
+        say(self.note, " ".join(filter(None, notes)))
+        self.copy_button.setVisible(bool(answer and answer.answer))
+        self._buttons.show()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:  # The theme's colours are in the rich text.
+            self._render()
+
+    def _render(self) -> None:
+        if self.answer and self.answer.answer:
+            say(self.text, markup.answer_html(self.answer), Qt.TextFormat.RichText)
+
+    def _redraw(self) -> None:
+        self._timer.stop()
+        for number in sorted(self._rounds):
+            round_ = self._rounds.pop(number)
+            self.trace.show_round(round_)
+            self.progress.show_round(round_)
+        if self._draft is not None:
+            say(self.text, self._draft)
+            self._draft = None
+        if self.text.text():
+            self.progress.show_writing()
+
+    def _add_source(self, citation: Citation) -> None:
+        source = Row(self._wording.place(citation), self._wording.page(citation.page), citation.id)
+        source.setToolTip(self._quoted(citation))
+        source.clicked.connect(lambda: self.opened.emit(citation))
+        self.sources.append(source)
+        self._sources.addWidget(source)
+
+    def _quoted(self, citation: Citation) -> str:
+        quote = citation.quote[:_PREVIEW] + "…" * (len(citation.quote) > _PREVIEW)
+        return tooltip(f"{quote}\n\n— {self._wording.place(citation)}")
+
+    def _citation(self, link: str) -> Citation | None:
+        citations = self.answer.citations if self.answer else ()
+        return next((c for c in citations if link == markup.CITATION_SCHEME + c.id), None)
+
+    def _follow(self, link: str) -> None:
+        if citation := self._citation(link):
+            self.opened.emit(citation)
+
+    def _preview(self, link: str) -> None:
+        citation = self._citation(link)
+        QToolTip.showText(QCursor.pos(), self._quoted(citation) if citation else "", self.text)
+
+    def _copy(self) -> None:
+        if self.answer:
+            QApplication.clipboard().setText(export.plain_text(self.answer))
+            self._bridge.tell(Done(self.tr("Copied, with its sources")))

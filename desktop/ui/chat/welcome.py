@@ -1,0 +1,137 @@
+"""What an empty chat shows. On a first start, these are the steps to a first answer."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from desktop.app.notices import BooksChanged, ModelsChanged
+from desktop.bundled import GUIDE
+from desktop.index.records import Book
+from desktop.ui.bridge import Bridge
+from desktop.ui.icons import icon
+from desktop.ui.library.states import States
+from desktop.ui.models.download import DownloadOffer
+from desktop.ui.rows import Row
+from desktop.ui.widgets import (
+    CENTRE,
+    Item,
+    button,
+    column,
+    label,
+    lay_out,
+    panel,
+    row,
+    say,
+    scrolling,
+)
+
+_STEP = 26
+_EXAMPLES = 2
+
+
+class Step(QFrame):
+    def __init__(self, number: int, title: str, *content: Item) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._number = str(number)
+        self._mark = label(self._number, "step", wrap=False)
+        self._mark.setFixedSize(_STEP, _STEP)
+        self._mark.setAlignment(CENTRE)
+        heading = label(title, "heading")
+        heading.setMinimumHeight(_STEP)
+        words = column(heading, *content, spacing=4)
+        layout = row(self._mark, words, grow=words, spacing=12)
+        layout.setAlignment(self._mark, Qt.AlignmentFlag.AlignTop)
+        lay_out(self, layout, 12)
+
+    def set_done(self, done: bool) -> None:
+        if done:
+            self._mark.setPixmap(icon("tick", "accent").pixmap(16))
+        else:
+            self._mark.setText(self._number)
+
+
+class Welcome(QScrollArea):
+    asked = Signal(str)
+    files_wanted = Signal()
+    page_wanted = Signal(str)
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._states = States(self)
+        self._needs_models = self._needs_books = self._guiding = False
+        self.title, self._hint = label(role="title"), label(role="muted")
+        for each in (self.title, self._hint):
+            each.setAlignment(CENTRE)
+        other = button(self.tr("Other choices…"), lambda: self.page_wanted.emit("models"))
+        self.offer = DownloadOffer(bridge, other)
+        self.models_step = Step(1, self.tr("Get the models"), self.offer)
+        self._books = label(role="muted")
+        self.add_button = button(self.tr("Add books…"), self.files_wanted.emit, icon="add")
+        self.guide_button = button(self.tr("Try the user guide"), lambda: bridge.service.add(GUIDE))
+        buttons = row(self.add_button, self.guide_button, None)
+        self.books_step = Step(2, self.tr("Add your books"), self._books, buttons)
+        how = label(
+            self.tr("Type it below. Each claim in the answer links to its passage."), "muted"
+        )
+        self.ask_step = Step(3, self.tr("Ask a question"), how)
+        self.examples = [Row(badge="?") for _ in range(_EXAMPLES)]
+        for example in self.examples:
+            example.clicked.connect(lambda _=False, row=example: self.asked.emit(row.line))
+        steps = (self.models_step, self.books_step, self.ask_step)
+        examples = column(*self.examples, spacing=0)
+        content = column(None, self.title, self._hint, *steps, examples, None, spacing=10)
+        scrolling(panel(content), 600, self)
+        for widget in (*steps, *self.examples):
+            widget.hide()
+        bridge.on(BooksChanged, self._books_changed)
+        bridge.on(ModelsChanged, self._models_changed)
+
+    def end_guidance(self) -> None:
+        self._guiding = False
+        self._show_steps()
+
+    def _models_changed(self, models: ModelsChanged) -> None:
+        self._needs_models = bool(models.missing)
+        self._show_steps()
+
+    def _books_changed(self, library: BooksChanged) -> None:
+        readable = [book for book in library.books if book.revision]
+        self._needs_books = not readable
+        self.guide_button.setVisible(not readable)
+        have = self.tr("%n book(s) can be asked.", "", len(readable)) if readable else ""
+        failed = sum(book.status == "failed" for book in library.books)
+        fault = self.tr("%n could not be read: see the library.", "", failed) if failed else ""
+        say(
+            self._books,
+            " ".join(filter(None, [have, fault, self._states.overall(library)]))
+            or self.tr(
+                "Drop files or folders on this window: EPUB, PDF, Kindle, Word, text and more."
+            ),
+        )
+        questions = self._questions(readable)
+        for at, example in enumerate(self.examples):
+            example.setVisible(at < len(questions))
+            example.tell(questions[at] if at < len(questions) else "")
+        self._show_steps()
+
+    def _questions(self, books: list[Book]) -> list[str]:
+        guides = {path.name for path in GUIDE}
+        own = [book for book in books[-_EXAMPLES - len(guides) :] if book.file not in guides]
+        about = self.tr("What is “{0}” about?")
+        if own or not books:
+            return [about.format(book.title) for book in reversed(own)]
+        return [
+            self.tr("How many tool calls may the agent make?"),
+            self.tr("How do I back up my library?"),
+        ]
+
+    def _show_steps(self) -> None:
+        # The steps stay, ticked, until the first question: they must not vanish under the mouse.
+        self._guiding |= self._needs_models or self._needs_books
+        for step in (self.models_step, self.books_step, self.ask_step):
+            step.setVisible(self._guiding)
+        self.models_step.set_done(not self._needs_models)
+        self.books_step.set_done(not self._needs_books)
+        greeting = self.tr("Welcome to Shuwen") if self._guiding else self.tr("Ask your books")
+        self.title.setText(greeting)
+        self._hint.setText(self.tr("In Chinese or English. Your books never leave this computer."))

@@ -1,0 +1,32 @@
+"""The window's language."""
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+
+from desktop.app.settings import Language
+from desktop.bundled import RESOURCES
+
+TRANSLATIONS = RESOURCES / "translations"
+_LOCALES = {"en": "en", "zh": "zh_CN"}
+
+
+class Translation:
+    """English has a file too, for its plurals."""
+
+    def __init__(self) -> None:
+        self._installed: list[QTranslator] = []
+
+    def choose(self, language: Language) -> None:
+        self.remove()
+        if language == "system":
+            preferred = next(iter(QLocale.system().uiLanguages()), "")
+            language = "zh" if preferred.startswith("zh") else "en"
+        own_words = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        for name, folder in (("qtbase", own_words), ("shuwen", str(TRANSLATIONS))):
+            translator = QTranslator()
+            if translator.load(f"{name}_{_LOCALES[language]}", folder):
+                QCoreApplication.installTranslator(translator)
+                self._installed.append(translator)
+
+    def remove(self) -> None:
+        while self._installed:
+            QCoreApplication.removeTranslator(self._installed.pop())

@@ -1,0 +1,1 @@
+"""The books: their list, their states, and what can be done with them."""

@@ -1,0 +1,163 @@
+"""What can be done with the selected books. The bar and the context menu share these actions."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QMenu
+
+from desktop.app.library import Library
+from desktop.index.collections import Scope
+from desktop.index.records import Book
+from desktop.ui.bridge import Bridge, Done
+from desktop.ui.dialogs import Prompt
+from desktop.ui.icons import icon
+from desktop.ui.library.shelves import ShelfChoice
+from desktop.ui.library.view import Shelf
+from desktop.ui.messages import localised
+from desktop.ui.widgets import literal
+
+_PENDING = ("queued", "reading", "searchable")
+
+
+class Commands(QObject):
+    opened = Signal(object)
+    asked_about = Signal(object)
+
+    def __init__(self, bridge: Bridge, view: Shelf, shelves: ShelfChoice) -> None:
+        super().__init__(view)
+        self._bridge = bridge
+        self._view = view
+        self._shelves = shelves
+        service = bridge.service
+        self.retry = self._action(self.tr("Retry"), "again", self._retry)
+        self.read = self._action(self.tr("Read"), "book", lambda books: self.opened.emit(books[0]))
+        self.ask = self._action(self.tr("Ask"), "chat", self._ask)
+        self.edit = self._action(self.tr("Edit"), "edit", self._edit, "F2")
+        self.collect = self._action(self.tr("Collection"), "collection", lambda _books: None)
+        self.pause = self._action(self.tr("Pause"), "pause", self._pause)
+        self.resume = self._action(self.tr("Resume"), "resume", lambda b: service.resume(_ids(b)))
+        self.remove = self._action(self.tr("Remove"), "remove", self._remove, "Del", "Backspace")
+        self.restore = self._action(self.tr("Restore"), "undo", lambda b: self._restore(_ids(b)))
+        self.collections = QMenu(view)
+        self.collections.aboutToShow.connect(self._list_collections)
+        self.collect.setMenu(self.collections)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        view.activated.connect(self.read.trigger)
+
+    def offer(self, books: Sequence[Book]) -> None:
+        """Show the actions that apply to these books."""
+        kept = () if self._view.holds_removed else books
+        readable = any(book.revision for book in kept)
+        for action, applies in (
+            (self.read, readable and len(kept) == 1),
+            (self.ask, readable),
+            (self.edit, kept),
+            (self.collect, kept),
+            (self.pause, any(book.status in _PENDING and not book.paused for book in kept)),
+            (self.resume, any(book.paused for book in kept)),
+            (self.retry, any(book.error for book in kept)),
+            (self.remove, kept),
+            (self.restore, books and not kept),
+        ):
+            action.setVisible(bool(applies))
+
+    def _action(
+        self, text: str, picture: str, run: Callable[[list[Book]], None], *keys: str
+    ) -> QAction:
+        action = QAction(icon(picture), text, self)
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.triggered.connect(lambda: run(books) if (books := self._view.selected()) else None)
+        self._view.addAction(action)
+        return action
+
+    def _ask(self, books: list[Book]) -> None:
+        self.asked_about.emit(Scope(books=tuple(_ids(books))))
+
+    def _pause(self, books: list[Book]) -> None:
+        self._bridge.write(lambda library: library.for_each(library.catalog.pause, _ids(books)))
+
+    def _remove(self, books: list[Book]) -> None:
+        ids = _ids(books)
+        text = self.tr("Removed “{0}”").format(books[0].title)
+        if len(ids) > 1:
+            text = self.tr("Removed %n book(s)", "", len(ids))
+        self._bridge.write(
+            lambda library: library.for_each(library.remove, ids),
+            lambda _: self._bridge.tell(Done(text, partial(self._restore, ids))),
+        )
+
+    def _restore(self, ids: list[int]) -> None:
+        self._bridge.write(lambda library: library.for_each(library.restore, ids))
+
+    def _retry(self, books: list[Book]) -> None:
+        service, book = self._bridge.service, books[0]
+        if len(books) > 1 or book.cause != "password" or not book.file.lower().endswith(".pdf"):
+            service.retry([book.id for book in books if book.error])
+            return
+        prompt = Prompt(
+            self._view,
+            book.file,
+            self.tr("Open"),
+            partial(service.unlock, book.id),
+            self.tr("{0} The password is not stored.").format(localised(book.error or "")),
+            {self.tr("Password"): ""},
+        )
+        prompt.fields[0].setEchoMode(QLineEdit.EchoMode.Password)
+        prompt.open()
+
+    def _edit(self, books: list[Book]) -> None:
+        """Of several books, the author and the tags that they share."""
+        first, one = books[0], len(books) == 1
+        author = first.author if all(book.author == first.author for book in books) else ""
+        shared = [tag for tag in first.tags if all(tag in book.tags for book in books)]
+
+        def save(*values: str) -> None:
+            def change(library: Library) -> None:
+                tags = re.split("[,，、]", values[-1])
+                with library.db.writing():
+                    for book in books:
+                        name = book.author if values[-2] == author else values[-2]
+                        library.catalog.rename(book.id, values[0] if one else book.title, name)
+                        own = [tag for tag in book.tags if tag not in shared]
+                        library.catalog.tag(book.id, [*own, *tags])
+
+            self._bridge.write(change)
+
+        fields = {self.tr("Title"): first.title} if one else {}
+        fields |= {self.tr("Author"): author, self.tr("Tags"): ", ".join(shared)}
+        prompt = Prompt(
+            self._view,
+            self.tr("Edit %n book(s)", "", len(books)),
+            self.tr("Save"),
+            save,
+            first.file if one else self.tr("Tags that only some of these books have are kept."),
+            fields,
+            lambda title, *_: self.tr("A book needs a title.") if one and not title.strip() else "",
+        )
+        prompt.fields[-1].setPlaceholderText(self.tr("With commas between them"))
+        prompt.open()
+
+    def _list_collections(self) -> None:
+        menu, ids = self.collections, _ids(self._view.selected())
+        menu.clear()
+        for each in self._bridge.library.collections:
+            action = menu.addAction(literal(each.name))
+            action.setCheckable(True)
+            action.setChecked(each.books.issuperset(ids))
+            action.toggled.connect(partial(self._collect, each.id, ids))
+        menu.addSeparator()
+        menu.addAction(self.tr("New collection…"), lambda: self._shelves.create_collection(ids))
+
+    def _collect(self, collection: int, ids: list[int], wanted: bool) -> None:
+        if wanted:
+            self._bridge.write(lambda library: library.collections.add(collection, ids))
+        else:
+            self._bridge.write(lambda library: library.collections.take_out(collection, ids))
+
+
+def _ids(books: Sequence[Book]) -> list[int]:
+    return [book.id for book in books]

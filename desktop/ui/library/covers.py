@@ -1,0 +1,92 @@
+"""The books' covers. They are read and scaled in the background as they come into view."""
+
+import zlib
+from collections import OrderedDict
+
+from PySide6.QtCore import QBuffer, QObject, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QImage, QImageReader, QPainter, QTextOption
+
+from desktop.index.records import Book
+from desktop.ui import theme
+from desktop.ui.bridge import Bridge
+from desktop.ui.widgets import CENTRE, draw_rounded
+
+COVER = QSize(112, 160)
+_KEPT = 300
+_FORMATS = (b"jpeg", b"png", b"gif", b"webp", b"bmp")
+"""Not SVG, which can name other files to load."""
+_MOST_PIXELS = 40_000_000
+_CLOTHS = ("#2f5d62", "#7a3e3e", "#3f5277", "#6a5a2d", "#4d4266", "#3d6247", "#80502f", "#4a5560")
+
+
+class Covers(QObject):
+    arrived = Signal()
+
+    def __init__(self, bridge: Bridge, parent: QObject) -> None:
+        super().__init__(parent)
+        self._bridge = bridge
+        self._images: OrderedDict[tuple[int, str], QImage | None] = OrderedDict()
+
+    def image(self, book: Book) -> QImage | None:
+        """None until it has been read, and for a book that has none."""
+        key = book.id, book.revision
+        if key not in self._images and book.revision:
+            self._keep(key, None)
+            self._bridge.read(
+                lambda library: _decoded(library.content.cover(book.id)),
+                lambda image: self._keep(key, image) if image else None,
+            )
+        return self._images.get(key)
+
+    def draw(self, painter: QPainter, area: QRect, book: Book) -> None:
+        if image := self.image(book):
+            fitted = QRect(area.topLeft(), image.size().scaled(area.size(), _KEEP_SHAPE))
+            fitted.moveCenter(area.center())
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(fitted, image)
+            draw_rounded(painter, fitted, None, theme.colours().line, 1)
+        else:
+            _draw_plain(painter, area, book.title)
+
+    def _keep(self, key: tuple[int, str], image: QImage | None) -> None:
+        self._images[key] = image
+        while len(self._images) > _KEPT:
+            self._images.popitem(last=False)
+        if image:
+            self.arrived.emit()
+
+
+_KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
+
+
+def _decoded(data: bytes | None) -> QImage | None:
+    if not data:
+        return None
+    buffer = QBuffer()
+    buffer.setData(data)
+    reader = QImageReader(buffer)
+    if bytes(reader.format().data()) not in _FORMATS:
+        return None
+    size = reader.size()
+    if size.width() * size.height() > _MOST_PIXELS:
+        return None
+    reader.setScaledSize(size.scaled(COVER * 2, _KEEP_SHAPE))
+    image = reader.read()
+    return None if image.isNull() else image
+
+
+def _draw_plain(painter: QPainter, area: QRect, title: str) -> None:
+    """A cloth binding with the title, or on a small one its first letter."""
+    cloth = _CLOTHS[zlib.crc32(title.encode()) % len(_CLOTHS)]
+    draw_rounded(painter, area, cloth, radius=3)
+    spine = QRect(area.left() + area.width() // 14, area.top(), 1, area.height())
+    painter.fillRect(spine, QColor(255, 255, 255, 60))
+    painter.setPen(QColor("#f7f3ea"))
+    painter.setFont(theme.bold(QFont(painter.font())))
+    if area.width() < COVER.width():
+        painter.drawText(area, CENTRE, title.lstrip("《“\"'")[:1].upper())
+        return
+    option = QTextOption(CENTRE)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    shown = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, 4 * area.width())
+    painter.drawText(area.adjusted(12, 8, -5, -16).toRectF(), shown, option)

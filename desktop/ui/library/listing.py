@@ -1,0 +1,34 @@
+"""Filtering and sorting the books."""
+
+from collections.abc import Sequence
+
+from desktop.index.records import Book
+
+_URGENCY = ["failed", "reading", "queued", "searchable", "ready"]
+
+
+def matching(books: Sequence[Book], wanted: str) -> Sequence[Book]:
+    """Those that have each word in their title, author, tags or file name."""
+    for word in wanted.casefold().split():
+        books = [
+            book
+            for book in books
+            if word in f"{book.title} {book.author} {book.file} {' '.join(book.tags)}".casefold()
+        ]
+    return books
+
+
+def ordered(books: Sequence[Book], order: str) -> list[Book]:
+    """By "title", "author" or "state", or else the latest first."""
+    if order == "title":
+        return sorted(books, key=lambda book: _alphabetical(book.title))
+    if order == "author":
+        return sorted(books, key=lambda book: (not book.author, _alphabetical(book.author)))
+    if order == "state":
+        return sorted(books, key=lambda book: (_URGENCY.index(book.status), not book.progress))
+    return sorted(books, key=lambda book: -book.id)
+
+
+def _alphabetical(text: str) -> bytes:
+    # GB 18030 has the common characters in the order of their pinyin, after the Latin letters.
+    return text.casefold().lstrip("《“\"'").encode("gb18030", "replace")

@@ -1,0 +1,44 @@
+"""The state of a book, and of the library, in plain words."""
+
+from PySide6.QtCore import QObject
+
+from desktop.app.notices import BooksChanged
+from desktop.index.records import Book
+from desktop.ui.messages import localised
+
+
+class States(QObject):
+    def of(self, book: Book, seconds_left: float | None = None) -> str:
+        percent = f"{book.progress:.0%}"
+        if book.status == "failed":
+            return self.tr("Failed: {0}").format(localised(book.error or ""))
+        if book.status == "ready":
+            return self.tr("Ready, with warnings") if book.warnings else self.tr("Ready")
+        if book.status != "searchable":
+            if book.paused:
+                return self.tr("Paused before it was read")
+            state = self.tr("Reading {0}").format(percent) if book.progress else self.tr("Waiting")
+        elif book.paused:
+            return self.tr("Searchable · paused at {0}").format(percent)
+        elif book.progress:
+            state = self.tr("Searchable · embedding {0}").format(percent)
+        else:
+            state = self.tr("Searchable by keyword")
+        return " · ".join(filter(None, [state, self._left(seconds_left)]))
+
+    def overall(self, library: BooksChanged) -> str:
+        """What is being done in the background, if anything."""
+        going = [book for book in library.books if not book.paused]
+        if unread := sum(book.status in ("queued", "reading") for book in going):
+            return self.tr("Reading %n book(s)…", "", unread)
+        if library.seconds_left:
+            waiting = sum(book.status == "searchable" for book in going)
+            return self.tr("Embedding %n book(s)…", "", waiting)
+        return ""
+
+    def _left(self, seconds: float | None) -> str:
+        if seconds is None:
+            return ""
+        if seconds < 5400:
+            return self.tr("{0} min left").format(max(1, round(seconds / 60)))
+        return self.tr("{0} h left").format(round(seconds / 3600))

@@ -1,0 +1,215 @@
+"""Lists of books: as rows, as covers, or with boxes to tick."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from PySide6.QtCore import (
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    QStringListModel,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
+
+from desktop.index.records import Book
+from desktop.ui import icons, theme
+from desktop.ui.bridge import Bridge
+from desktop.ui.library.covers import COVER, Covers
+from desktop.ui.library.states import States
+from desktop.ui.messages import localised
+from desktop.ui.widgets import draw_line, draw_rounded, tooltip
+
+_Index = QModelIndex | QPersistentModelIndex
+_PADDING = 8
+_TILE_WIDTH = 164
+
+
+class BookList(QListView):
+    """Its model is Qt's own. One written in Python would be called for each of thousands of rows."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(uniformItemSizes=True)
+        self.books: Sequence[Book] = ()
+        self._model = QStringListModel(self)
+        self.setModel(self._model)
+        self.setItemDelegate(_Delegate(self))
+        self.setAccessibleName(name)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def show_books(self, books: Sequence[Book]) -> None:
+        """The selection, the current book and the scroll position are kept."""
+        before, selected = self.books, {book.id for book in self.selected()}
+        current = before[self.currentIndex().row()].id if self.currentIndex().isValid() else None
+        scrolled = self.verticalScrollBar().value()
+        if [(b.id, b.title) for b in books] == [(b.id, b.title) for b in before]:
+            self.books = books
+        else:
+            self.selectionModel().clear()
+            self.books = books
+            self._model.setStringList([book.title for book in books])
+            self.doItemsLayout()
+            self.select(selected, current)
+            self.verticalScrollBar().setValue(scrolled)
+        self.verticalScrollBar().setSingleStep(20)
+        self.viewport().update()
+
+    def selected(self) -> list[Book]:
+        ranges = self.selectionModel().selection()
+        runs = (ranges.at(at) for at in range(ranges.count()))
+        return [book for run in runs for book in self.books[run.top() : run.bottom() + 1]]
+
+    def select(self, ids: set[int], current: int | None = None) -> None:
+        selection, start = QItemSelection(), None
+        for at, book in enumerate([*self.books, None] if ids or current else []):
+            chosen = book is not None and book.id in ids
+            if book and book.id == current:
+                keep = QItemSelectionModel.SelectionFlag.NoUpdate
+                self.selectionModel().setCurrentIndex(self._model.index(at), keep)
+            if chosen and start is None:
+                start = at
+            elif not chosen and start is not None:
+                selection.select(self._model.index(start), self._model.index(at - 1))
+                start = None
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def item_size(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 12)
+
+    def draw(self, painter: QPainter, area: QRect, book: Book) -> None:
+        draw_line(painter, area, book.title, self.font(), theme.colours().text)
+
+
+class TickList(BookList):
+    toggled = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.ticked: set[int] = set()
+        self.setSelectionMode(QListView.SelectionMode.NoSelection)
+        self.clicked.connect(self._toggle)
+
+    def tick(self, ids: Iterable[int]) -> None:
+        self.ticked = set(ids)
+        self.viewport().update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            self._toggle(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def draw(self, painter: QPainter, area: QRect, book: Book) -> None:
+        colours = theme.colours()
+        box = QRect(area.left() + _PADDING, area.center().y() - 7, 16, 16)
+        if book.id in self.ticked:
+            draw_rounded(painter, box, colours.accent, radius=4)
+            icons.draw(painter, "tick", box, colours.on_accent)
+        else:
+            draw_rounded(painter, box, None, colours.muted, 4)
+        super().draw(painter, area.adjusted(16 + 2 * _PADDING, 0, -_PADDING, 0), book)
+
+    def _toggle(self, index: QModelIndex) -> None:
+        self.tick(self.ticked ^ {self.books[index.row()].id})
+        self.toggled.emit()
+
+
+class Shelf(BookList):
+    def __init__(self, bridge: Bridge, name: str) -> None:
+        super().__init__(name)
+        self.seconds_left: Mapping[int, float] = {}
+        self.holds_removed = False
+        self.covers = Covers(bridge, self)
+        self.covers.arrived.connect(self.viewport().update)
+        self._states = States(self)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+
+    def show_covers(self, shown: bool) -> None:
+        self.setFlow(QListView.Flow.LeftToRight if shown else QListView.Flow.TopToBottom)
+        self.setWrapping(shown)
+        self.reset()
+
+    def state_of(self, book: Book) -> str:
+        if self.holds_removed:
+            return self.tr("Removed")
+        return self._states.of(book, self.seconds_left.get(book.id))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().viewportEvent(event)
+        index, text = self.indexAt(event.pos()), ""
+        if index.isValid():
+            book = self.books[index.row()]
+            lines = [book.title, book.file, self.state_of(book), *map(localised, book.warnings[:3])]
+            text = tooltip("\n".join(lines))
+        QToolTip.showText(event.globalPos(), text, self)
+        return True
+
+    def item_size(self) -> QSize:
+        line = self.fontMetrics().height() + 1
+        if self.isWrapping():
+            return QSize(_TILE_WIDTH, COVER.height() + 4 * line + 3 * _PADDING)
+        return QSize(0, 3 * line + 2 * _PADDING)
+
+    def draw(self, painter: QPainter, area: QRect, book: Book) -> None:
+        colours, font = theme.colours(), self.font()
+        area = area.adjusted(_PADDING, _PADDING, -_PADDING, -_PADDING)
+        if self.isWrapping():
+            cover = QRect(area.topLeft(), COVER)
+            area.setTop(cover.bottom() + _PADDING)
+        else:
+            cover = QRect(
+                area.topLeft(), COVER.scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            )
+            area.setLeft(cover.right() + 12)
+        self.covers.draw(painter, cover, book)
+        if book.status in ("reading", "searchable") and book.progress:
+            bar = QRect(cover.left(), cover.bottom() + 3, cover.width(), 3)
+            draw_rounded(painter, bar, colours.line, radius=1)
+            bar.setWidth(round(bar.width() * book.progress))
+            draw_rounded(painter, bar, colours.accent, radius=1)
+        state = self.state_of(book)
+        settled = book.status == "ready" or book.paused or self.holds_removed
+        colour = colours.problem if book.error else colours.muted if settled else colours.accent
+        about = " · ".join([book.author or book.file, *(f"#{tag}" for tag in book.tags)])
+        lines = [(book.title, theme.bold(font), colours.text), (about, font, colours.muted)]
+        lines += [(part, font, colour) for part in self._state_lines(state)]
+        area.setHeight(self.fontMetrics().height() + 1)
+        for line in lines:
+            draw_line(painter, area, *line)
+            area.translate(0, area.height())
+
+    def _state_lines(self, state: str) -> list[str]:
+        """Under a cover there is room for two short ones. The last two parts tell the most."""
+        if not self.isWrapping():
+            return [state]
+        return state.replace(": ", ": · ", 1).replace("：", "： · ", 1).split(" · ")[-2:]
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: BookList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+        return self._view.item_size()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+        colours, flag = theme.colours(), QStyle.StateFlag
+        fill = colours.hover if option.state & flag.State_MouseOver else None
+        fill = colours.tint if option.state & flag.State_Selected else fill
+        edge = colours.accent if option.state & flag.State_HasFocus else None
+        painter.save()
+        draw_rounded(painter, option.rect.adjusted(0, 1, -1, -1), fill, edge)
+        painter.setFont(self._view.font())
+        self._view.draw(painter, option.rect, self._view.books[index.row()])
+        painter.restore()

@@ -1,0 +1,137 @@
+"""The menu bar and its shortcuts."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMessageBox
+
+from desktop.bundled import GUIDE
+from desktop.ui.widgets import PLAIN
+
+if TYPE_CHECKING:
+    from desktop.ui.window import MainWindow
+
+_Key = QKeySequence.StandardKey
+
+
+class Menus(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        bar = window.menuBar()
+        self._file(bar.addMenu(self.tr("&File")))
+        self._edit(bar.addMenu(self.tr("&Edit")))
+        self._view(bar.addMenu(self.tr("&View")))
+        self._help(bar.addMenu(self.tr("&Help")))
+
+    def _file(self, menu: QMenu) -> None:
+        window = self._window
+        _add(menu, self.tr("&New conversation"), window.sidebar.conversations.start_new, _Key.New)
+        _add(menu, self.tr("&Export conversation…"), window.chat.export, "Ctrl+E")
+        menu.addSeparator()
+        _add(menu, self.tr("&Add books…"), lambda: window.library.choose_files(), _Key.Open)
+        _add(
+            menu, self.tr("Add a &folder…"), lambda: window.library.choose_folder(), "Ctrl+Shift+O"
+        )
+        _add(menu, self.tr("&Watched folders…"), lambda: window.library.folders.open())
+        menu.addSeparator()
+        settings = _add(menu, self.tr("&Settings"), partial(window.go_to, "settings"), "Ctrl+,")
+        settings.setMenuRole(QAction.MenuRole.PreferencesRole)
+        _add(menu, self.tr("&Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _edit(self, menu: QMenu) -> None:
+        window = self._window
+        _add(menu, self.tr("&Undo"), partial(self._on_focus, "undo", window.toast.undo), _Key.Undo)
+        menu.addSeparator()
+        _add(menu, self.tr("Cu&t"), partial(self._on_focus, "cut"), _Key.Cut)
+        _add(menu, self.tr("&Copy"), self._copy, _Key.Copy)
+        _add(menu, self.tr("&Paste"), partial(self._on_focus, "paste"), _Key.Paste)
+        _add(menu, self.tr("Select &all"), partial(self._on_focus, "selectAll"), _Key.SelectAll)
+        menu.addSeparator()
+        _add(menu, self.tr("&Find"), self._find, _Key.Find)
+        _add(menu, self.tr("Find &next"), partial(window.reader.find_bar.step, 1), _Key.FindNext)
+        back = partial(window.reader.find_bar.step, -1)
+        _add(menu, self.tr("Find pre&vious"), back, _Key.FindPrevious)
+        _add(menu, self.tr("&Stop the answer"), window.bridge.service.stop, "Ctrl+.")
+
+    def _view(self, menu: QMenu) -> None:
+        window, reader = self._window, self._window.reader
+        for number, page in enumerate(window.pages, 1):
+            action = _add(menu, page.title, partial(window.go_to, page.name), f"Ctrl+{number}")
+            action.setMenuRole(QAction.MenuRole.NoRole)
+        menu.addSeparator()
+        larger = _add(menu, self.tr("&Larger text in the reader"), partial(reader.zoom, 1))
+        larger.setShortcuts([QKeySequence(_Key.ZoomIn), QKeySequence("Ctrl+=")])
+        _add(menu, self.tr("S&maller text in the reader"), partial(reader.zoom, -1), _Key.ZoomOut)
+        _add(menu, self.tr("&Close the reader"), reader.dismiss, "Ctrl+W")
+        menu.addSeparator()
+        side = window.sidebar
+        _add(
+            menu,
+            self.tr("Show or hide the side&bar"),
+            lambda: side.setVisible(side.isHidden()),
+            "Ctrl+B",
+        )
+        _add(menu, self.tr("&Next pane"), self._next_pane, "F6")
+
+    def _help(self, menu: QMenu) -> None:
+        _add(menu, self.tr("User &guide"), self._guide, _Key.HelpContents)
+        _add(menu, self.tr("&About Shuwen"), self._about).setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _on_focus(self, method: str, otherwise: Callable[[], None] = lambda: None) -> None:
+        getattr(QApplication.focusWidget(), method, otherwise)()
+
+    def _copy(self) -> None:
+        focused = QApplication.focusWidget()
+        if isinstance(focused, QLabel) and focused.hasSelectedText():
+            QApplication.clipboard().setText(focused.selectedText().replace("\u2029", "\n"))
+        else:
+            self._on_focus("copy")
+
+    def _find(self) -> None:
+        """In the book, the list of books, or the whole library, by where the user is."""
+        window, focused = self._window, QApplication.focusWidget()
+        beside_chat = window.reader.isVisible() and window.current is window.chat
+        if beside_chat or (focused and window.reader.isAncestorOf(focused)):
+            window.reader.start_finding()
+        elif window.sidebar.buttons["library"].isChecked():
+            window.library.filter.setFocus()
+        else:
+            window.go_to("search")
+
+    def _next_pane(self) -> None:
+        window, focused = self._window, QApplication.focusWidget()
+        side = window.sidebar.conversations
+        panes = [pane for pane in (side, window.current, window.reader) if pane.isVisible()]
+        at = next((n for n, pane in enumerate(panes) if focused and pane.isAncestorOf(focused)), -1)
+        panes[(at + 1) % len(panes)].setFocus()
+
+    def _guide(self) -> None:
+        self._window.reader.open(GUIDE[self.tr("en", "the guide's language: en or zh") == "zh"])
+
+    def _about(self) -> None:
+        from importlib.metadata import version
+
+        box = QMessageBox(self._window, textFormat=PLAIN)
+        box.setWindowTitle(self.tr("About Shuwen"))
+        box.setIconPixmap(QApplication.windowIcon().pixmap(64))
+        box.setText(f"Shuwen 书问 {version('shuwen')}")
+        box.setInformativeText(
+            self.tr("Chat with your books, offline. Free software under the MIT licence.")
+        )
+        box.open()
+
+
+def _add(
+    menu: QMenu, text: str, run: Callable[[], object], keys: _Key | str | None = None
+) -> QAction:
+    action = menu.addAction(text)
+    if isinstance(keys, str):
+        action.setShortcut(QKeySequence(keys))
+    elif keys is not None:
+        action.setShortcuts(keys)
+    action.triggered.connect(lambda: run())
+    return action

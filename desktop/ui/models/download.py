@@ -1,0 +1,102 @@
+"""Offers the missing models, and shows their download."""
+
+import re
+
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
+
+from desktop.app.notices import ModelProgress, ModelsChanged, ModelUnavailable, SettingsChanged
+from desktop.app.settings import WEB_ADDRESS
+from desktop.ui.bridge import Bridge
+from desktop.ui.fields import Field
+from desktop.ui.messages import localised
+from desktop.ui.widgets import button, choice, column, label, lay_out, panel, row, say
+
+_STEPS = 1000
+_SHOWN_CAUSES = 4
+
+
+class DownloadOffer(QWidget):
+    def __init__(self, bridge: Bridge, other: QPushButton | None = None) -> None:
+        """With `other`, a way to the model manager, it says nothing of sources once all is there."""
+        super().__init__()
+        self._bridge = bridge
+        self._brief = other is not None
+        self._fetching = False
+        self._causes: list[str] = []
+        self.text = label(role="muted")
+        self.causes = label(role="problem", selectable=True)
+        self.bar = QProgressBar(textVisible=False, maximum=_STEPS)
+        self.bar.setAccessibleName(self.tr("Progress of the download"))
+        self.download_button = button(self.tr("Download"), bridge.service.fetch_models, "primary")
+        self.cancel_button = button(self.tr("Cancel"), bridge.service.cancel_fetch)
+        self.cancel_button.setToolTip(self.tr("A cancelled download resumes where it stopped."))
+        sources = {
+            "hub": self.tr("From Hugging Face"),
+            "mirror": self.tr("From a mirror"),
+            "modelscope": self.tr("From ModelScope"),
+        }
+        self.source = choice(self.tr("Where to download from"), sources, bridge.settings.source)
+        self.source.setToolTip(self.tr("In mainland China, choose a mirror or ModelScope."))
+        self.source.activated.connect(
+            lambda: bridge.service.change_settings(source=self.source.currentData())
+        )
+        name, about = self.tr("The mirror's address"), self.tr("A mirror of Hugging Face.")
+        self.mirror = Field(bridge, "mirror", name, QLineEdit(), self._address, about)
+        buttons = (self.download_button, self.cancel_button, self.source, *filter(None, [other]))
+        self._controls = panel(column(row(*buttons, None), self.mirror))
+        lay_out(self, column(self.text, self.bar, self.causes, self._controls, spacing=8))
+        for widget in (self.causes, self.bar, self.cancel_button):
+            widget.hide()
+        bridge.on(SettingsChanged, self._settings_changed)
+        bridge.on(ModelsChanged, self._changed)
+        bridge.on(ModelProgress, self._progressed)
+        bridge.on(ModelUnavailable, self._unavailable)
+
+    def _address(self, text: str) -> str:
+        if not re.match(WEB_ADDRESS, text.strip()):
+            raise ValueError(self.tr("Give a web address that begins with https://."))
+        return text.strip()
+
+    def _settings_changed(self, notice: SettingsChanged) -> None:
+        settings = notice.settings
+        self.source.setCurrentIndex(self.source.findData(settings.source))
+        self.mirror.setVisible(settings.source == "mirror")
+        self.mirror.show_value(settings.mirror)
+
+    def _changed(self, models: ModelsChanged) -> None:
+        began, self._fetching = models.fetching and not self._fetching, models.fetching
+        for widget in (self.bar, self.cancel_button):
+            widget.setVisible(models.fetching)
+        self.source.setEnabled(not models.fetching)
+        self.download_button.setVisible(bool(models.missing) and not models.fetching)
+        self._controls.setVisible(bool(models.missing) or models.fetching or not self._brief)
+        if began:
+            self._causes.clear()
+            self.causes.hide()
+            self.bar.reset()
+            self.text.setText(self.tr("Connecting…"))
+        elif models.missing and not models.fetching:
+            offer = self.tr(
+                "Chosen for this computer: {0}. One download of {1} GB, then all is offline."
+            )
+            size = sum(spec.size for spec in models.missing) / 1e9
+            self.text.setText(
+                offer.format(", ".join(s.name for s in models.missing), f"{size:.1f}")
+            )
+        elif not models.fetching:
+            self.text.setText(self.tr("Shuwen has all the models that it needs."))
+
+    def _progressed(self, notice: ModelProgress) -> None:
+        progress = notice.progress
+        share = progress.done / max(progress.total, 1)
+        doing = {
+            "downloading": self.tr("Downloading {0}: {1}"),
+            "verifying": self.tr("Verifying {0}: {1}"),
+            "converting": self.tr("Converting {0}: {1}"),
+        }
+        self.text.setText(doing[progress.stage].format(progress.model, f"{share:.0%}"))
+        self.bar.setValue(round(share * _STEPS))
+
+    def _unavailable(self, notice: ModelUnavailable) -> None:
+        self._causes.append(localised(notice.cause))
+        say(self.causes, "\n".join(self._causes[-_SHOWN_CAUSES:]))

@@ -1,0 +1,96 @@
+"""The model manager: a list for each of the three roles."""
+
+from pathlib import Path
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFileDialog, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from desktop.app.notices import ModelsChanged
+from desktop.inference.catalog import Role
+from desktop.ui.bridge import Bridge
+from desktop.ui.dialogs import Prompt
+from desktop.ui.models.download import DownloadOffer
+from desktop.ui.models.entry import EntryView
+from desktop.ui.widgets import button, column, discard, label, panel, row, scrolling
+
+
+class ModelsPage(QScrollArea):
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._bridge = bridge
+        self._service = bridge.service
+        self._fetching = False
+        self.entries: dict[str, EntryView] = {}
+        self.import_buttons: dict[Role, QPushButton] = {}
+        self._lists: dict[Role, QVBoxLayout] = {}
+        self.offer = DownloadOffer(bridge)
+        self._memory = label(role="muted", wrap=False)
+        self._older = label()
+        self.rebuild_button = button(self.tr("Embed again…"), self._rebuild)
+        self._mismatch = panel(row(self._older, self.rebuild_button, grow=self._older))
+        sections = (
+            self._section(
+                "chat", self.tr("Chat"), self.tr("Plans the searches and writes the answer.")
+            ),
+            self._section(
+                "embed", self.tr("Embedding"), self.tr("Finds passages by their meaning.")
+            ),
+            self._section("rerank", self.tr("Reranking"), self.tr("Puts the best passages first.")),
+        )
+        title = row(label(self.tr("Models"), "title", wrap=False), None, self._memory)
+        scrolling(
+            panel(column(title, self.offer, self._mismatch, *sections, None, spacing=14)), 720, self
+        )
+        self._mismatch.hide()
+        self.setFocusProxy(self.offer.source)
+        bridge.on(ModelsChanged, self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._service.list_models()  # The user may have put a file into the models folder.
+
+    def _section(self, role: Role, title: str, about: str) -> QWidget:
+        text = self.tr("Import a GGUF file…") if role == "chat" else self.tr("Import a folder…")
+        self.import_buttons[role] = button(text, lambda: self._import(role), "flat", "folder")
+        self._lists[role] = column(spacing=10)
+        words = column(label(title, "subtitle"), label(about, "muted"), spacing=0)
+        top = row(words, self.import_buttons[role], grow=words)
+        return panel(column(top, self._lists[role], spacing=12), "card", 14)
+
+    def _show(self, models: ModelsChanged) -> None:
+        memory = self.tr("This computer has {0} GB of memory")
+        self._memory.setText(memory.format(round(models.memory / 2**30)))
+        for name in self.entries.keys() - {entry.spec.name for entry in models.entries}:
+            discard(self.entries.pop(name))
+        for entry in models.entries:
+            name = entry.spec.name
+            if name not in self.entries:
+                self.entries[name] = EntryView(self._bridge, entry)
+                self._lists[entry.spec.role].addWidget(self.entries[name])
+            self.entries[name].show_entry(entry, models)
+        chosen, used = models.active("embed"), models.library_embedder
+        self._mismatch.setVisible(bool(chosen and used and chosen.name != used))
+        older = self.tr(
+            "This library was embedded by {0}, and keeps to it until it is embedded again."
+        )
+        self._older.setText(older.format(used))
+        if models.fetching and not self._fetching:
+            self.verticalScrollBar().setValue(0)  # The progress is shown at the top.
+        self._fetching = models.fetching
+
+    def _import(self, role: Role) -> None:
+        if role == "chat":
+            everything = self.tr("All files")
+            filters = f"GGUF (*.gguf);;{everything} (*)"
+            name, _ = QFileDialog.getOpenFileName(self, self.tr("Choose a chat model"), "", filters)
+        else:
+            name = QFileDialog.getExistingDirectory(self, self.tr("Choose the model's folder"))
+        if name:
+            self._service.add_model(Path(name), role)
+
+    def _rebuild(self) -> None:
+        text = self.tr(
+            "Embed every book again with the chosen model? That can take hours. Search by keyword "
+            "works meanwhile."
+        )
+        title = self.tr("Embed again")
+        Prompt(self, title, title, self._service.rebuild_vectors, text).open()

@@ -1,0 +1,96 @@
+"""Owns the library, its service and its window, and makes them anew when a setting asks for it."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from desktop.app.library import Library
+from desktop.app.notices import Problem, SettingsChanged
+from desktop.app.service import Backend
+from desktop.app.settings import Settings
+from desktop.errors import ShuwenError
+from desktop.ui.bridge import Bridge
+from desktop.ui.instance import Doorbell, hand_over
+from desktop.ui.language import Translation
+from desktop.ui.theme import Look
+from desktop.ui.window import MainWindow
+
+
+class Shell(QObject):
+    window: MainWindow
+    bridge: Bridge
+
+    def __init__(self, app: QApplication, backend: Backend | None = None) -> None:
+        super().__init__()
+        self._backend = backend
+        self._settings = Settings.load()
+        self._look = Look(app)
+        self._look.choose(self._settings.theme)
+        self._translation = Translation()
+        self._translation.choose(self._settings.language)
+        self._opened = ExitStack()
+
+    def open(self, folder: Path) -> None:
+        """If the library cannot be opened, the one that is open stays."""
+        library = Library(folder)
+        self._opened.close()
+        self._opened.enter_context(library)
+        self.bridge = Bridge(library, self._backend)
+        self._opened.callback(self.bridge.close)
+        doorbell = Doorbell(library.folder)
+        doorbell.rung.connect(self.present)
+        self._opened.callback(doorbell.close)
+        self._make_window()
+        self._opened.callback(self._drop_window)
+        self.bridge.start()
+
+    def present(self, files: Sequence[Path]) -> None:
+        window = self.window
+        window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+        window.raise_()
+        window.activateWindow()
+        window.add_books(files)
+
+    def close(self) -> None:
+        self._opened.close()
+        self._translation.remove()
+
+    def _make_window(self) -> None:
+        self.window = MainWindow(self.bridge)
+        self.window.library_chosen.connect(self._switch, Qt.ConnectionType.QueuedConnection)
+        self.bridge.on(SettingsChanged, self._settings_changed)
+        self.window.show()
+
+    def _drop_window(self) -> None:
+        self.window.remember()
+        self.bridge.detach()
+        self.window.hide()  # Closing the last window would end the application.
+        self.window.deleteLater()
+
+    def _settings_changed(self, notice: SettingsChanged) -> None:
+        before, self._settings = self._settings, notice.settings
+        self._look.choose(self._settings.theme)
+        if self._settings.language != before.language:
+            QTimer.singleShot(0, self, self._translate)
+
+    def _translate(self) -> None:
+        draft = self.window.chat.composer.toPlainText()
+        self.bridge.service.stop()
+        self._drop_window()
+        self._translation.choose(self._settings.language)
+        self._make_window()
+        self.window.chat.composer.setPlainText(draft)
+        self.window.go_to("settings")
+
+    def _switch(self, folder: Path) -> None:
+        if folder.resolve() == self.bridge.folder or hand_over(folder, ()):
+            return
+        try:
+            self.open(folder)
+        except ShuwenError as error:
+            self.bridge.tell(Problem(str(error)))
+        else:
+            self.bridge.service.change_settings(library=str(self.bridge.folder))

@@ -1,0 +1,109 @@
+"""Calls, rounds, stages and places in plain words. A name that is not known is shown as it is."""
+
+from PySide6.QtCore import QObject
+
+from desktop.agent.describe import call_text
+from desktop.agent.trace import Call, Place, Round
+from desktop.ui.messages import localised
+
+
+class Wording(QObject):
+    def did(self, call: Call) -> str:
+        return self._phrases(call)[0]
+
+    def doing(self, call: Call) -> str:
+        return self._phrases(call)[1]
+
+    def summary(self, round_: Round) -> tuple[str, str]:
+        """What the round did, and what came of it."""
+        time = self.seconds(round_.ms) if round_.outcome else ""
+        if round_.calls:
+            done = len(round_.execution)
+            said = [*map(self.did, round_.calls[:done]), *map(self.doing, round_.calls[done:])]
+            return "; ".join(said), ", ".join(filter(None, [self._gain(round_), time]))
+        if round_.outcome:
+            return self.outcome(round_), time
+        return round_.thinking.rpartition("\n")[2] or self.tr("Thinking…"), ""
+
+    def outcome(self, round_: Round) -> str:
+        words = localised(round_.outcome)
+        return words[:1].upper() + words[1:]
+
+    def stage(self, name: str) -> tuple[str, str]:
+        """Its title, and what it is for."""
+        return {
+            "named book": (self.tr("Named book"), self.tr("Prefers a book that the query names.")),
+            "keyword": (self.tr("By keyword"), self.tr("Passages that share the query's words.")),
+            "vector": (
+                self.tr("By meaning"),
+                self.tr("Passages whose vectors lie near the query's."),
+            ),
+            "fusion": (self.tr("Merged"), self.tr("Both lists as one, by their scores.")),
+            "rerank": (
+                self.tr("Reranked"),
+                self.tr("A second model reads the best, and reorders them."),
+            ),
+            "sentences": (
+                self.tr("Trimmed"),
+                self.tr("Only the sentences worth reading are kept."),
+            ),
+            "read": (self.tr("Read"), self.tr("The text beside an earlier passage.")),
+        }.get(name, (name[:1].upper() + name[1:], ""))
+
+    def role(self, name: str) -> str:
+        return {
+            "system": self.tr("Instructions"),
+            "user": self.tr("To the model"),
+            "assistant": self.tr("From the model"),
+            "tool": self.tr("From a tool"),
+        }.get(name, name)
+
+    def place(self, place: Place) -> str:
+        section = "" if place.section == place.book else place.section
+        return " · ".join(filter(None, [place.book, section]))
+
+    def page(self, number: int | None) -> str:
+        return self.tr("p. {0}").format(number) if number else ""
+
+    def seconds(self, ms: float) -> str:
+        if ms < 100:
+            return self.tr("{0} ms").format(round(ms))
+        return self.tr("{0} s").format(f"{ms / 1000:.1f}")
+
+    def _gain(self, round_: Round) -> str:
+        new = [id_ for execution in round_.execution for id_ in execution.evidence]
+        if not round_.execution:
+            return ""
+        if all(execution.refused for execution in round_.execution):
+            return self.tr("not run")
+        if any(id_.startswith("D") for id_ in new):
+            return self.tr("%n new result(s)", "", len(new))
+        return self.tr("%n new passage(s)", "", len(new)) if new else self.tr("nothing new")
+
+    def _phrases(self, call: Call) -> tuple[str, str]:
+        """What was done, and what is being done."""
+        given = {name: str(value) for name, value in call.arguments.items() if value is not None}
+        match call.name, given:
+            case "search_knowledge", {"query": _, "book": book} if book:
+                did = self.tr("Searched “{query}” in {book}")
+                doing = self.tr("Searching “{query}” in {book}…")
+            case "search_knowledge", {"query": _}:
+                did, doing = self.tr("Searched “{query}”"), self.tr("Searching “{query}”…")
+            case "read_context", {"source": _}:
+                did, doing = self.tr("Read around {source}"), self.tr("Reading around {source}…")
+            case "query_data", {"table": _}:
+                did = self.tr("Queried the table “{table}”")
+                doing = self.tr("Querying the table “{table}”…")
+            case "outline", {"book": _, "chapter": chapter} if chapter:
+                did = self.tr("Read the outline of {book}, chapter {chapter}")
+                doing = self.tr("Reading the outline of {book}, chapter {chapter}…")
+            case "outline", {"book": _}:
+                did = self.tr("Read the outline of {book}")
+                doing = self.tr("Reading the outline of {book}…")
+            case "scan_book", {"book": _, "criterion": _}:
+                did = self.tr("Read through {book} for “{criterion}”")
+                doing = self.tr("Reading through {book} for “{criterion}”…")
+            case _:
+                did, doing = self.tr("Called {call}"), self.tr("Calling {call}…")
+                given = {"call": call_text(call)}
+        return did.format_map(given), doing.format_map(given)

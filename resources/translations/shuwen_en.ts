@@ -1,0 +1,162 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="en">
+<context>
+    <name>Commands</name>
+    <message numerus="yes">
+        <source>Removed %n book(s)</source>
+        <translation>
+            <numerusform>Removed %n book</numerusform>
+            <numerusform>Removed %n books</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Edit %n book(s)</source>
+        <translation>
+            <numerusform>Edit the book</numerusform>
+            <numerusform>Edit %n books</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>LibraryPage</name>
+    <message numerus="yes">
+        <source>%n book(s) selected</source>
+        <translation>
+            <numerusform>%n book selected</numerusform>
+            <numerusform>%n books selected</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>Problems</name>
+    <message numerus="yes">
+        <source>… and %n more</source>
+        <translation>
+            <numerusform>… and %n more</numerusform>
+            <numerusform>… and %n more</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>RoundDetails</name>
+    <message numerus="yes">
+        <source>%n reused message(s)</source>
+        <translation>
+            <numerusform>%n reused message</numerusform>
+            <numerusform>%n reused messages</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>ScopeButton</name>
+    <message numerus="yes">
+        <source>%n book(s)</source>
+        <translation>
+            <numerusform>%n book</numerusform>
+            <numerusform>%n books</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>SearchPage</name>
+    <message numerus="yes">
+        <source>%n passage(s)</source>
+        <translation>
+            <numerusform>%n passage</numerusform>
+            <numerusform>%n passages</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>SettingsPage</name>
+    <message numerus="yes">
+        <source>This is %n character(s) too long.</source>
+        <translation>
+            <numerusform>This is %n character too long.</numerusform>
+            <numerusform>This is %n characters too long.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>ShelfChoice</name>
+    <message numerus="yes">
+        <source>Take %n removed book(s) off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</source>
+        <translation>
+            <numerusform>Take %n removed book off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</numerusform>
+            <numerusform>Take %n removed books off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>States</name>
+    <message numerus="yes">
+        <source>Reading %n book(s)…</source>
+        <translation>
+            <numerusform>Reading %n book…</numerusform>
+            <numerusform>Reading %n books…</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Embedding %n book(s)…</source>
+        <translation>
+            <numerusform>Embedding %n book…</numerusform>
+            <numerusform>Embedding %n books…</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>TraceView</name>
+    <message numerus="yes">
+        <source>%n call(s)</source>
+        <translation>
+            <numerusform>%n call</numerusform>
+            <numerusform>%n calls</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>Transcript</name>
+    <message numerus="yes">
+        <source>%n earlier question(s)</source>
+        <translation>
+            <numerusform>%n earlier question</numerusform>
+            <numerusform>%n earlier questions</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>Welcome</name>
+    <message numerus="yes">
+        <source>%n book(s) can be asked.</source>
+        <translation>
+            <numerusform>%n book can be asked.</numerusform>
+            <numerusform>%n books can be asked.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n could not be read: see the library.</source>
+        <translation>
+            <numerusform>%n could not be read: see the library.</numerusform>
+            <numerusform>%n could not be read: see the library.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>Wording</name>
+    <message numerus="yes">
+        <source>%n new result(s)</source>
+        <translation>
+            <numerusform>%n new result</numerusform>
+            <numerusform>%n new results</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n new passage(s)</source>
+        <translation>
+            <numerusform>%n new passage</numerusform>
+            <numerusform>%n new passages</numerusform>
+        </translation>
+    </message>
+</context>
+</TS>

@@ -1,0 +1,2170 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN">
+<context>
+    <name>BookText</name>
+    <message>
+        <source>The book&apos;s text</source>
+        <translation>书的正文</translation>
+    </message>
+    <message>
+        <source>Place in the book</source>
+        <translation>在书中的位置</translation>
+    </message>
+    <message>
+        <source>Ask about this</source>
+        <translation>就此提问</translation>
+    </message>
+</context>
+<context>
+    <name>Bridge</name>
+    <message>
+        <source>Saved {0}</source>
+        <translation>已保存 {0}</translation>
+    </message>
+</context>
+<context>
+    <name>ChatPage</name>
+    <message>
+        <source>There is no conversation to export yet.</source>
+        <translation>还没有可导出的对话。</translation>
+    </message>
+    <message>
+        <source>Rename, export or delete</source>
+        <translation>重命名、导出或删除</translation>
+    </message>
+    <message>
+        <source>New</source>
+        <translation>新建</translation>
+    </message>
+    <message>
+        <source>New conversation</source>
+        <translation>新对话</translation>
+    </message>
+    <message>
+        <source>Agent</source>
+        <translation>智能体</translation>
+    </message>
+    <message>
+        <source>Quick</source>
+        <translation>快速</translation>
+    </message>
+    <message>
+        <source>Searches again and again until it has the evidence.</source>
+        <translation>反复检索，直到找齐证据。</translation>
+    </message>
+    <message>
+        <source>Searches once and answers. Faster, for simple questions.</source>
+        <translation>只检索一轮就作答。速度更快，适合简单的问题。</translation>
+    </message>
+    <message>
+        <source>Ask</source>
+        <translation>提问</translation>
+    </message>
+    <message>
+        <source>No chat model</source>
+        <translation>没有对话模型</translation>
+    </message>
+    <message>
+        <source>An answer is still being made. Wait for it, or stop it.</source>
+        <translation>上一个回答还在生成，请稍候或先停止它。</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+</context>
+<context>
+    <name>Commands</name>
+    <message>
+        <source>Retry</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Read</source>
+        <translation>阅读</translation>
+    </message>
+    <message>
+        <source>Ask</source>
+        <translation>提问</translation>
+    </message>
+    <message>
+        <source>Edit</source>
+        <translation>编辑</translation>
+    </message>
+    <message>
+        <source>Collection</source>
+        <translation>书单</translation>
+    </message>
+    <message>
+        <source>Pause</source>
+        <translation>暂停</translation>
+    </message>
+    <message>
+        <source>Resume</source>
+        <translation>继续</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
+        <source>Removed “{0}”</source>
+        <translation>已移除《{0}》</translation>
+    </message>
+    <message numerus="yes">
+        <source>Removed %n book(s)</source>
+        <translation>
+            <numerusform>已移除 %n 本书</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>{0} The password is not stored.</source>
+        <translation>{0}密码不会被保存。</translation>
+    </message>
+    <message>
+        <source>Password</source>
+        <translation>密码</translation>
+    </message>
+    <message>
+        <source>Title</source>
+        <translation>标题</translation>
+    </message>
+    <message>
+        <source>Author</source>
+        <translation>作者</translation>
+    </message>
+    <message>
+        <source>Tags</source>
+        <translation>标签</translation>
+    </message>
+    <message numerus="yes">
+        <source>Edit %n book(s)</source>
+        <translation>
+            <numerusform>编辑 %n 本书</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>Tags that only some of these books have are kept.</source>
+        <translation>只有部分书才有的标签会保留。</translation>
+    </message>
+    <message>
+        <source>A book needs a title.</source>
+        <translation>书名不能为空。</translation>
+    </message>
+    <message>
+        <source>With commas between them</source>
+        <translation>用逗号分隔</translation>
+    </message>
+    <message>
+        <source>New collection…</source>
+        <translation>新建书单…</translation>
+    </message>
+</context>
+<context>
+    <name>Composer</name>
+    <message>
+        <source>Question</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>Ask your books a question. Type @ to name a book.</source>
+        <translation>向你的书提问。输入 @ 可以指定一本书。</translation>
+    </message>
+    <message>
+        <source>Matching books</source>
+        <translation>匹配的书</translation>
+    </message>
+</context>
+<context>
+    <name>Contents</name>
+    <message>
+        <source>Contents</source>
+        <translation>目录</translation>
+    </message>
+</context>
+<context>
+    <name>ConversationList</name>
+    <message>
+        <source>New conversation</source>
+        <translation>新对话</translation>
+    </message>
+    <message>
+        <source>Conversations</source>
+        <translation>对话记录</translation>
+    </message>
+    <message>
+        <source>Find a conversation</source>
+        <translation>查找对话</translation>
+    </message>
+    <message>
+        <source>Rename…</source>
+        <translation>重命名…</translation>
+    </message>
+    <message>
+        <source>Export as Markdown…</source>
+        <translation>导出为 Markdown…</translation>
+    </message>
+    <message>
+        <source>Delete…</source>
+        <translation>删除…</translation>
+    </message>
+    <message>
+        <source>No conversation matches.</source>
+        <translation>没有匹配的对话。</translation>
+    </message>
+    <message>
+        <source>None yet.</source>
+        <translation>还没有对话。</translation>
+    </message>
+    <message>
+        <source>Rename the conversation</source>
+        <translation>重命名对话</translation>
+    </message>
+    <message>
+        <source>Rename</source>
+        <translation>重命名</translation>
+    </message>
+    <message>
+        <source>Title</source>
+        <translation>标题</translation>
+    </message>
+    <message>
+        <source>A conversation needs a title.</source>
+        <translation>对话的标题不能为空。</translation>
+    </message>
+    <message>
+        <source>Delete “{0}” with its answers and traces? This cannot be undone.</source>
+        <translation>要删除“{0}”及其回答和过程记录吗？此操作无法撤销。</translation>
+    </message>
+    <message>
+        <source>Delete the conversation</source>
+        <translation>删除对话</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Sources</source>
+        <translation>出处</translation>
+    </message>
+    <message>
+        <source>Not borne out</source>
+        <translation>缺少依据的句子</translation>
+    </message>
+    <message>
+        <source>Export the conversation</source>
+        <translation>导出对话</translation>
+    </message>
+</context>
+<context>
+    <name>DownloadOffer</name>
+    <message>
+        <source>Progress of the download</source>
+        <translation>下载进度</translation>
+    </message>
+    <message>
+        <source>Download</source>
+        <translation>下载</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>A cancelled download resumes where it stopped.</source>
+        <translation>取消后再次下载，会从中断处继续。</translation>
+    </message>
+    <message>
+        <source>From Hugging Face</source>
+        <translation>从 Hugging Face</translation>
+    </message>
+    <message>
+        <source>From a mirror</source>
+        <translation>从镜像站</translation>
+    </message>
+    <message>
+        <source>From ModelScope</source>
+        <translation>从魔搭 ModelScope</translation>
+    </message>
+    <message>
+        <source>Where to download from</source>
+        <translation>下载来源</translation>
+    </message>
+    <message>
+        <source>In mainland China, choose a mirror or ModelScope.</source>
+        <translation>在中国大陆，请选择镜像站或魔搭。</translation>
+    </message>
+    <message>
+        <source>The mirror&apos;s address</source>
+        <translation>镜像站地址</translation>
+    </message>
+    <message>
+        <source>A mirror of Hugging Face.</source>
+        <translation>Hugging Face 的镜像站。</translation>
+    </message>
+    <message>
+        <source>Give a web address that begins with https://.</source>
+        <translation>请输入以 https:// 开头的网址。</translation>
+    </message>
+    <message>
+        <source>Connecting…</source>
+        <translation>正在连接…</translation>
+    </message>
+    <message>
+        <source>Chosen for this computer: {0}. One download of {1} GB, then all is offline.</source>
+        <translation>为这台电脑选择了：{0}。只需下载一次（{1} GB），之后完全离线。</translation>
+    </message>
+    <message>
+        <source>Shuwen has all the models that it needs.</source>
+        <translation>书问所需的模型已经齐全。</translation>
+    </message>
+    <message>
+        <source>Downloading {0}: {1}</source>
+        <translation>正在下载 {0}：{1}</translation>
+    </message>
+    <message>
+        <source>Verifying {0}: {1}</source>
+        <translation>正在校验 {0}：{1}</translation>
+    </message>
+    <message>
+        <source>Converting {0}: {1}</source>
+        <translation>正在转换 {0}：{1}</translation>
+    </message>
+</context>
+<context>
+    <name>EntryView</name>
+    <message>
+        <source>Download</source>
+        <translation>下载</translation>
+    </message>
+    <message>
+        <source>Use</source>
+        <translation>使用</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>More for {0}</source>
+        <translation>{0} 的更多操作</translation>
+    </message>
+    <message>
+        <source>Measure or delete</source>
+        <translation>测速或删除</translation>
+    </message>
+    <message>
+        <source>Recommended</source>
+        <translation>推荐</translation>
+    </message>
+    <message>
+        <source>In use</source>
+        <translation>使用中</translation>
+    </message>
+    <message>
+        <source>Chinese and English</source>
+        <translation>支持中文和英文</translation>
+    </message>
+    <message>
+        <source>No Chinese</source>
+        <translation>不支持中文</translation>
+    </message>
+    <message>
+        <source>Installed</source>
+        <translation>已安装</translation>
+    </message>
+    <message>
+        <source>{0} to download</source>
+        <translation>需下载 {0}</translation>
+    </message>
+    <message>
+        <source>It may not fit in this computer&apos;s memory.</source>
+        <translation>这台电脑的内存可能不够用。</translation>
+    </message>
+    <message>
+        <source>Measuring…</source>
+        <translation>正在测速…</translation>
+    </message>
+    <message>
+        <source>Measure its speed</source>
+        <translation>测量速度</translation>
+    </message>
+    <message>
+        <source>Delete…</source>
+        <translation>删除…</translation>
+    </message>
+    <message>
+        <source>Use with its own tool calls (for large models)</source>
+        <translation>以原生工具调用方式使用（适合大模型）</translation>
+    </message>
+    <message>
+        <source>Use step by step (for small models)</source>
+        <translation>以分步方式使用（适合小模型）</translation>
+    </message>
+    <message>
+        <source>{0} passages a second</source>
+        <translation>每秒 {0} 个段落</translation>
+    </message>
+    <message>
+        <source>Reads {0} and writes {1} tokens a second</source>
+        <translation>每秒读入 {0} 个词元，写出 {1} 个</translation>
+    </message>
+    <message>
+        <source>Delete {0} from this computer?</source>
+        <translation>要从这台电脑上删除 {0} 吗？</translation>
+    </message>
+    <message>
+        <source>Take {0} off this list? Its files stay where you keep them.</source>
+        <translation>要把 {0} 移出列表吗？它的文件会留在原处。</translation>
+    </message>
+    <message>
+        <source>Delete the model</source>
+        <translation>删除模型</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>删除</translation>
+    </message>
+</context>
+<context>
+    <name>Field</name>
+    <message>
+        <source>{0} This value is not saved.</source>
+        <translation>{0}这个值没有保存。</translation>
+    </message>
+</context>
+<context>
+    <name>FindBar</name>
+    <message>
+        <source>Find in this book</source>
+        <translation>在本书中查找</translation>
+    </message>
+    <message>
+        <source>Previous match</source>
+        <translation>上一处</translation>
+    </message>
+    <message>
+        <source>Next match</source>
+        <translation>下一处</translation>
+    </message>
+    <message>
+        <source>{0} of {1}</source>
+        <translation>{0} / {1}</translation>
+    </message>
+    <message>
+        <source>No match</source>
+        <translation>未找到</translation>
+    </message>
+</context>
+<context>
+    <name>FoldersDialog</name>
+    <message>
+        <source>Watched folders</source>
+        <translation>监视的文件夹</translation>
+    </message>
+    <message>
+        <source>The library follows these folders: new files are added, and the books of deleted files are removed. The files stay where they are.</source>
+        <translation>书库会跟随这些文件夹：新文件自动加入，文件删除后对应的书也会移除。文件都留在原处。</translation>
+    </message>
+    <message>
+        <source>No folder is watched yet.</source>
+        <translation>还没有监视任何文件夹。</translation>
+    </message>
+    <message>
+        <source>Watch a folder…</source>
+        <translation>监视文件夹…</translation>
+    </message>
+    <message>
+        <source>Stop watching</source>
+        <translation>停止监视</translation>
+    </message>
+    <message>
+        <source>Its books stay in the library.</source>
+        <translation>其中的书会留在书库里。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Watch a folder of books</source>
+        <translation>监视存放书籍的文件夹</translation>
+    </message>
+</context>
+<context>
+    <name>LibraryPage</name>
+    <message>
+        <source>Books</source>
+        <translation>书籍</translation>
+    </message>
+    <message>
+        <source>Try the user guide</source>
+        <translation>用使用指南试一试</translation>
+    </message>
+    <message>
+        <source>All files</source>
+        <translation>所有文件</translation>
+    </message>
+    <message>
+        <source>Add books</source>
+        <translation>添加书籍</translation>
+    </message>
+    <message>
+        <source>Add a folder of books</source>
+        <translation>添加文件夹中的书籍</translation>
+    </message>
+    <message>
+        <source>Files…</source>
+        <translation>文件…</translation>
+    </message>
+    <message>
+        <source>A folder…</source>
+        <translation>文件夹…</translation>
+    </message>
+    <message>
+        <source>Watched folders</source>
+        <translation>监视的文件夹</translation>
+    </message>
+    <message>
+        <source>Library</source>
+        <translation>书库</translation>
+    </message>
+    <message>
+        <source>Filter by title, author or tag</source>
+        <translation>按书名、作者或标签筛选</translation>
+    </message>
+    <message>
+        <source>Latest first</source>
+        <translation>最近添加</translation>
+    </message>
+    <message>
+        <source>By title</source>
+        <translation>按书名</translation>
+    </message>
+    <message>
+        <source>By author</source>
+        <translation>按作者</translation>
+    </message>
+    <message>
+        <source>By state</source>
+        <translation>按状态</translation>
+    </message>
+    <message>
+        <source>Order</source>
+        <translation>排序</translation>
+    </message>
+    <message>
+        <source>Show covers</source>
+        <translation>显示封面</translation>
+    </message>
+    <message>
+        <source>Show a list</source>
+        <translation>显示列表</translation>
+    </message>
+    <message>
+        <source>More actions</source>
+        <translation>更多操作</translation>
+    </message>
+    <message>
+        <source>No book matches</source>
+        <translation>没有匹配的书</translation>
+    </message>
+    <message>
+        <source>Try fewer or other words.</source>
+        <translation>试试少用几个词，或换个说法。</translation>
+    </message>
+    <message>
+        <source>Select books under All books, and press Collection.</source>
+        <translation>在“全部书籍”中选中一些书，再点“书单”。</translation>
+    </message>
+    <message>
+        <source>This collection is empty</source>
+        <translation>这个书单是空的</translation>
+    </message>
+    <message>
+        <source>EPUB, PDF, Kindle, Word, text and spreadsheets, or whole folders.</source>
+        <translation>EPUB、PDF、Kindle、Word、文本和表格，或整个文件夹。</translation>
+    </message>
+    <message>
+        <source>Drop books here</source>
+        <translation>把书拖到这里</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n book(s) selected</source>
+        <translation>
+            <numerusform>已选中 %n 本书</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>MainWindow</name>
+    <message>
+        <source>Chat</source>
+        <translation>对话</translation>
+    </message>
+    <message>
+        <source>Library</source>
+        <translation>书库</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>搜索</translation>
+    </message>
+    <message>
+        <source>Models</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Settings</source>
+        <translation>设置</translation>
+    </message>
+</context>
+<context>
+    <name>Menus</name>
+    <message>
+        <source>&amp;File</source>
+        <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+        <source>&amp;Edit</source>
+        <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+        <source>&amp;New conversation</source>
+        <translation>新对话(&amp;N)</translation>
+    </message>
+    <message>
+        <source>&amp;Export conversation…</source>
+        <translation>导出对话(&amp;E)…</translation>
+    </message>
+    <message>
+        <source>&amp;Add books…</source>
+        <translation>添加书籍(&amp;A)…</translation>
+    </message>
+    <message>
+        <source>Add a &amp;folder…</source>
+        <translation>添加文件夹(&amp;F)…</translation>
+    </message>
+    <message>
+        <source>&amp;Watched folders…</source>
+        <translation>监视的文件夹(&amp;W)…</translation>
+    </message>
+    <message>
+        <source>&amp;Settings</source>
+        <translation>设置(&amp;S)</translation>
+    </message>
+    <message>
+        <source>&amp;Quit</source>
+        <translation>退出(&amp;Q)</translation>
+    </message>
+    <message>
+        <source>&amp;Undo</source>
+        <translation>撤销(&amp;U)</translation>
+    </message>
+    <message>
+        <source>Cu&amp;t</source>
+        <translation>剪切(&amp;T)</translation>
+    </message>
+    <message>
+        <source>&amp;Copy</source>
+        <translation>复制(&amp;C)</translation>
+    </message>
+    <message>
+        <source>&amp;Paste</source>
+        <translation>粘贴(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Select &amp;all</source>
+        <translation>全选(&amp;A)</translation>
+    </message>
+    <message>
+        <source>&amp;Find</source>
+        <translation>查找(&amp;F)</translation>
+    </message>
+    <message>
+        <source>Find &amp;next</source>
+        <translation>查找下一处(&amp;N)</translation>
+    </message>
+    <message>
+        <source>Find pre&amp;vious</source>
+        <translation>查找上一处(&amp;V)</translation>
+    </message>
+    <message>
+        <source>&amp;Stop the answer</source>
+        <translation>停止回答(&amp;S)</translation>
+    </message>
+    <message>
+        <source>&amp;Larger text in the reader</source>
+        <translation>放大阅读器文字(&amp;L)</translation>
+    </message>
+    <message>
+        <source>S&amp;maller text in the reader</source>
+        <translation>缩小阅读器文字(&amp;M)</translation>
+    </message>
+    <message>
+        <source>&amp;Close the reader</source>
+        <translation>关闭阅读器(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Show or hide the side&amp;bar</source>
+        <translation>显示或隐藏侧栏(&amp;B)</translation>
+    </message>
+    <message>
+        <source>&amp;Next pane</source>
+        <translation>下一个窗格(&amp;N)</translation>
+    </message>
+    <message>
+        <source>User &amp;guide</source>
+        <translation>使用指南(&amp;G)</translation>
+    </message>
+    <message>
+        <source>&amp;About Shuwen</source>
+        <translation>关于书问(&amp;A)</translation>
+    </message>
+    <message>
+        <source>en</source>
+        <comment>the guide&apos;s language: en or zh</comment>
+        <translation>zh</translation>
+    </message>
+    <message>
+        <source>About Shuwen</source>
+        <translation>关于书问</translation>
+    </message>
+    <message>
+        <source>Chat with your books, offline. Free software under the MIT licence.</source>
+        <translation>离线与你的书对话。以 MIT 许可证发布的自由软件。</translation>
+    </message>
+</context>
+<context>
+    <name>Messages</name>
+    <message>
+        <source>The question is empty. Type a few words.</source>
+        <translation>问题是空的，请输入几个字。</translation>
+    </message>
+    <message>
+        <source>The question is too long: keep it under {0} letters or {1} Chinese characters. Add a long text as a book instead.</source>
+        <translation>问题太长，请控制在 {0} 个字母或 {1} 个汉字以内。长文可以作为一本书添加。</translation>
+    </message>
+    <message>
+        <source>The library is empty. Add a book first.</source>
+        <translation>书库是空的，请先添加一本书。</translation>
+    </message>
+    <message>
+        <source>No book has been read yet. Wait until one is searchable.</source>
+        <translation>还没有读取完任何一本书，请等到有书可以检索。</translation>
+    </message>
+    <message>
+        <source>There is no readable book to search. Add a book first.</source>
+        <translation>没有可检索的书，请先添加一本书。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s process ended unexpectedly, perhaps for lack of memory. Ask again to restart it.</source>
+        <translation>模型进程意外退出，可能是内存不足。再问一次即可重新启动。</translation>
+    </message>
+    <message>
+        <source>This answer was not saved. {0}</source>
+        <translation>这个回答没有保存。{0}</translation>
+    </message>
+    <message>
+        <source>Shuwen met an unexpected error: {0}</source>
+        <translation>书问遇到了意外的错误：{0}</translation>
+    </message>
+    <message>
+        <source>There is no such file.</source>
+        <translation>没有这个文件。</translation>
+    </message>
+    <message>
+        <source>The file does not exist.</source>
+        <translation>文件不存在。</translation>
+    </message>
+    <message>
+        <source>This is not an ordinary file.</source>
+        <translation>这不是普通文件。</translation>
+    </message>
+    <message>
+        <source>The folder holds no file that Shuwen reads.</source>
+        <translation>这个文件夹里没有书问能读的文件。</translation>
+    </message>
+    <message>
+        <source>Its name or its folder&apos;s name is not valid text. Rename it.</source>
+        <translation>文件或其文件夹的名称不是有效的文字，请重命名。</translation>
+    </message>
+    <message>
+        <source>It cannot be listed: {0}.</source>
+        <translation>无法列出其中的文件：{0}。</translation>
+    </message>
+    <message>
+        <source>It cannot be copied in: {0}.</source>
+        <translation>无法复制到书库：{0}。</translation>
+    </message>
+    <message>
+        <source>The file cannot be opened: {0}.</source>
+        <translation>无法打开文件：{0}。</translation>
+    </message>
+    <message>
+        <source>The file could not be read ({0}).</source>
+        <translation>无法读取文件（{0}）。</translation>
+    </message>
+    <message>
+        <source>The file is empty.</source>
+        <translation>文件是空的。</translation>
+    </message>
+    <message>
+        <source>The file holds no text.</source>
+        <translation>文件里没有文字。</translation>
+    </message>
+    <message>
+        <source>The file is damaged or cut short. Download or copy it again.</source>
+        <translation>文件已损坏或不完整，请重新下载或复制。</translation>
+    </message>
+    <message>
+        <source>The file crashed its reader. It may be damaged.</source>
+        <translation>读取这个文件时程序崩溃了，文件可能已损坏。</translation>
+    </message>
+    <message>
+        <source>The reader made no progress for {0} seconds.</source>
+        <translation>读取已经 {0} 秒没有进展。</translation>
+    </message>
+    <message>
+        <source>The file is too large or too deeply nested to read.</source>
+        <translation>文件太大或嵌套太深，无法读取。</translation>
+    </message>
+    <message>
+        <source>{0} is larger than the limit of {1} MB. Split it up.</source>
+        <translation>{0}超过了 {1} MB 的上限，请拆分。</translation>
+    </message>
+    <message>
+        <source>The file is zipped with a password. Save a copy without one.</source>
+        <translation>文件是加密压缩的，请另存一份不带密码的副本。</translation>
+    </message>
+    <message>
+        <source>This is not a kind of file that Shuwen reads.</source>
+        <translation>书问不支持这种文件。</translation>
+    </message>
+    <message>
+        <source>This is not a text file or a book that Shuwen reads.</source>
+        <translation>这不是文本文件，也不是书问能读的书。</translation>
+    </message>
+    <message>
+        <source>This is not a text file, or its encoding is unknown. If it is text, choose its encoding.</source>
+        <translation>这不是文本文件，或者编码无法识别。如果是文本，请指定编码。</translation>
+    </message>
+    <message>
+        <source>This document is protected by a password. Open it and save a copy without one.</source>
+        <translation>这份文档有密码保护。请打开它，另存一份不带密码的副本。</translation>
+    </message>
+    <message>
+        <source>This {0} is protected by DRM, so it cannot be read.</source>
+        <translation>这个文件（{0}）受 DRM 保护，无法读取。</translation>
+    </message>
+    <message>
+        <source>The {0} is damaged or cut short. Download or copy it again.</source>
+        <translation>这个文件（{0}）已损坏或不完整，请重新下载或复制。</translation>
+    </message>
+    <message>
+        <source>The EPUB holds no text. Its pages may be pictures.</source>
+        <translation>这个 EPUB 里没有文字，它的页面可能都是图片。</translation>
+    </message>
+    <message>
+        <source>This PDF needs a password.</source>
+        <translation>这个 PDF 需要密码。</translation>
+    </message>
+    <message>
+        <source>That password does not open this PDF.</source>
+        <translation>这个密码打不开该 PDF。</translation>
+    </message>
+    <message>
+        <source>This PDF is a scan whose text OCR cannot make out. It reads printed Chinese and English.</source>
+        <translation>这个 PDF 是扫描件，文字识别认不出它的内容。目前只能识别印刷体的中文和英文。</translation>
+    </message>
+    <message>
+        <source>Left out, being pictures whose text OCR cannot make out: {0}.</source>
+        <translation>以下页面是无法识别文字的图片，已跳过：{0}。</translation>
+    </message>
+    <message>
+        <source>Left out, being damaged: {0}.</source>
+        <translation>以下页面已损坏，已跳过：{0}。</translation>
+    </message>
+    <message>
+        <source>This page is damaged.</source>
+        <translation>这一页已损坏。</translation>
+    </message>
+    <message>
+        <source>{0} cannot be saved: {1}.</source>
+        <translation>无法保存 {0}：{1}。</translation>
+    </message>
+    <message>
+        <source>Indexing has stopped. {0} It resumes when you add a book or start Shuwen again.</source>
+        <translation>索引已停止。{0}添加书籍或重新启动书问后会继续。</translation>
+    </message>
+    <message>
+        <source>Its process ended unexpectedly.</source>
+        <translation>进程意外退出。</translation>
+    </message>
+    <message>
+        <source>The model&apos;s process ended unexpectedly.</source>
+        <translation>模型进程意外退出。</translation>
+    </message>
+    <message>
+        <source>The library in {0} cannot be opened: {1}</source>
+        <translation>无法打开位于 {0} 的书库：{1}</translation>
+    </message>
+    <message>
+        <source>a newer version of Shuwen made it. Update Shuwen.</source>
+        <translation>它是由更新版本的书问创建的，请升级书问。</translation>
+    </message>
+    <message>
+        <source>The disk that holds the library is full. Free some space and try again.</source>
+        <translation>书库所在的磁盘已满，请腾出空间后重试。</translation>
+    </message>
+    <message>
+        <source>The library&apos;s disk could not be read or written. It may be full.</source>
+        <translation>无法读写书库所在的磁盘，它可能已满。</translation>
+    </message>
+    <message>
+        <source>The library&apos;s folder is read-only.</source>
+        <translation>书库文件夹是只读的。</translation>
+    </message>
+    <message>
+        <source>Another program is holding the library. Try again in a moment.</source>
+        <translation>另一个程序正在占用书库，请稍后重试。</translation>
+    </message>
+    <message>
+        <source>Another Shuwen is indexing this library. Try when it is done.</source>
+        <translation>这个书库正在建立索引，请等它完成后再试。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged. It was left as it is.</source>
+        <translation>{0} 已损坏，书问没有改动它。</translation>
+    </message>
+    <message>
+        <source>The library&apos;s own folder cannot be watched.</source>
+        <translation>不能监视书库自己的文件夹。</translation>
+    </message>
+    <message>
+        <source>{0} is not a folder.</source>
+        <translation>{0} 不是文件夹。</translation>
+    </message>
+    <message>
+        <source>This book is no longer in the library.</source>
+        <translation>这本书已不在书库中。</translation>
+    </message>
+    <message>
+        <source>This passage is no longer in the library.</source>
+        <translation>这个段落已不在书库中。</translation>
+    </message>
+    <message>
+        <source>{0} has no text: {1}</source>
+        <translation>{0} 没有文字：{1}</translation>
+    </message>
+    <message>
+        <source>it has not been read yet.</source>
+        <translation>它还没有被读取。</translation>
+    </message>
+    <message>
+        <source>Shuwen is busy with an answer or a measurement. Try after it.</source>
+        <translation>书问正在回答或测速，请等它结束后再试。</translation>
+    </message>
+    <message>
+        <source>The settings cannot be saved: {0}.</source>
+        <translation>无法保存设置：{0}。</translation>
+    </message>
+    <message>
+        <source>{0} could not be fetched: {1}.</source>
+        <translation>无法获取 {0}：{1}。</translation>
+    </message>
+    <message>
+        <source>No {0} model could be fetched. Try again later, choose another source (on the command line, set HF_ENDPOINT), or copy a model into {1}.</source>
+        <translation>无法获取任何 {0} 模型。请稍后重试、更换下载来源（命令行中请设置 HF_ENDPOINT），或把模型复制到 {1}。</translation>
+    </message>
+    <message>
+        <source>{0} could not be reached</source>
+        <translation>无法连接 {0}</translation>
+    </message>
+    <message>
+        <source>no secure connection to {0} could be made</source>
+        <translation>无法与 {0} 建立安全连接</translation>
+    </message>
+    <message>
+        <source>{0} did not answer as a model hub does</source>
+        <translation>{0} 的响应不像模型站点</translation>
+    </message>
+    <message>
+        <source>{0}; the next attempt resumes from there</source>
+        <translation>{0}；下次会从中断处继续</translation>
+    </message>
+    <message>
+        <source>the download was cut short</source>
+        <translation>下载中断了</translation>
+    </message>
+    <message>
+        <source>it needs {0} GB of free space in {1}, which has {2} GB</source>
+        <translation>需要 {0} GB 可用空间，而 {1} 只有 {2} GB</translation>
+    </message>
+    <message>
+        <source>The download&apos;s process ended unexpectedly.</source>
+        <translation>下载进程意外退出。</translation>
+    </message>
+    <message>
+        <source>{0} does not exist.</source>
+        <translation>{0} 不存在。</translation>
+    </message>
+    <message>
+        <source>{0} cannot be deleted: {1}.</source>
+        <translation>无法删除 {0}：{1}。</translation>
+    </message>
+    <message>
+        <source>{0} is not a GGUF model file.</source>
+        <translation>{0} 不是 GGUF 模型文件。</translation>
+    </message>
+    <message>
+        <source>{0} is not a model folder: it needs config.json and the model&apos;s weights.</source>
+        <translation>{0} 不是模型文件夹：其中需要有 config.json 和模型权重。</translation>
+    </message>
+    <message>
+        <source>{0} is one part of a split model. Choose a model in a single file.</source>
+        <translation>{0} 只是分卷模型的一部分，请选择单个文件的模型。</translation>
+    </message>
+    <message>
+        <source>The model in {0} cannot be loaded: {1}</source>
+        <translation>无法加载位于 {0} 的模型：{1}</translation>
+    </message>
+    <message>
+        <source>went on: {0} new, {1} calls left</source>
+        <translation>继续：新增 {0} 条，还可调用 {1} 次</translation>
+    </message>
+    <message>
+        <source>answered</source>
+        <translation>已作答</translation>
+    </message>
+    <message>
+        <source>answered: {0}</source>
+        <translation>已作答：{0}</translation>
+    </message>
+    <message>
+        <source>found no answer</source>
+        <translation>没有找到答案</translation>
+    </message>
+    <message>
+        <source>found no answer: {0}</source>
+        <translation>没有找到答案：{0}</translation>
+    </message>
+    <message>
+        <source>no calls were left</source>
+        <translation>调用次数已用完</translation>
+    </message>
+    <message>
+        <source>the model kept repeating a call</source>
+        <translation>模型一直在重复调用</translation>
+    </message>
+    <message>
+        <source>time was up</source>
+        <translation>时间已到</translation>
+    </message>
+    <message>
+        <source>stopped by the user</source>
+        <translation>已由用户停止</translation>
+    </message>
+    <message>
+        <source>repeated</source>
+        <translation>重复的调用</translation>
+    </message>
+    <message>
+        <source>skipped: {0}</source>
+        <translation>已跳过：{0}</translation>
+    </message>
+    <message>
+        <source>no embedding model</source>
+        <translation>没有嵌入模型</translation>
+    </message>
+    <message>
+        <source>no rerank model</source>
+        <translation>没有重排模型</translation>
+    </message>
+    <message>
+        <source>no vectors yet</source>
+        <translation>还没有向量</translation>
+    </message>
+    <message>
+        <source>no passage in the model&apos;s languages</source>
+        <translation>没有该模型能读的语言的段落</translation>
+    </message>
+    <message>
+        <source>below the top {0}</source>
+        <translation>不在前 {0} 名</translation>
+    </message>
+</context>
+<context>
+    <name>ModelsPage</name>
+    <message>
+        <source>Embed again…</source>
+        <translation>重新嵌入…</translation>
+    </message>
+    <message>
+        <source>Chat</source>
+        <translation>对话</translation>
+    </message>
+    <message>
+        <source>Plans the searches and writes the answer.</source>
+        <translation>规划检索并写出回答。</translation>
+    </message>
+    <message>
+        <source>Embedding</source>
+        <translation>嵌入</translation>
+    </message>
+    <message>
+        <source>Finds passages by their meaning.</source>
+        <translation>按语义查找段落。</translation>
+    </message>
+    <message>
+        <source>Reranking</source>
+        <translation>重排</translation>
+    </message>
+    <message>
+        <source>Puts the best passages first.</source>
+        <translation>把最好的段落排到前面。</translation>
+    </message>
+    <message>
+        <source>Models</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Import a GGUF file…</source>
+        <translation>导入 GGUF 文件…</translation>
+    </message>
+    <message>
+        <source>Import a folder…</source>
+        <translation>导入文件夹…</translation>
+    </message>
+    <message>
+        <source>This computer has {0} GB of memory</source>
+        <translation>这台电脑有 {0} GB 内存</translation>
+    </message>
+    <message>
+        <source>This library was embedded by {0}, and keeps to it until it is embedded again.</source>
+        <translation>这个书库是用 {0} 嵌入的，重新嵌入之前会继续使用它。</translation>
+    </message>
+    <message>
+        <source>All files</source>
+        <translation>所有文件</translation>
+    </message>
+    <message>
+        <source>Choose a chat model</source>
+        <translation>选择对话模型</translation>
+    </message>
+    <message>
+        <source>Choose the model&apos;s folder</source>
+        <translation>选择模型所在的文件夹</translation>
+    </message>
+    <message>
+        <source>Embed every book again with the chosen model? That can take hours. Search by keyword works meanwhile.</source>
+        <translation>要用所选模型重新嵌入所有的书吗？这可能需要几个小时，期间仍可按关键词检索。</translation>
+    </message>
+    <message>
+        <source>Embed again</source>
+        <translation>重新嵌入</translation>
+    </message>
+</context>
+<context>
+    <name>PageView</name>
+    <message>
+        <source>The printed page</source>
+        <translation>原版页面</translation>
+    </message>
+    <message>
+        <source>Drawing the page…</source>
+        <translation>正在绘制页面…</translation>
+    </message>
+    <message>
+        <source>The page cannot be shown. {0} Choose Text to read on.</source>
+        <translation>无法显示这一页。{0}选择“文本”可以继续阅读。</translation>
+    </message>
+</context>
+<context>
+    <name>Problems</name>
+    <message>
+        <source>Dismiss</source>
+        <translation>知道了</translation>
+    </message>
+    <message numerus="yes">
+        <source>… and %n more</source>
+        <translation>
+            <numerusform>……另有 %n 条</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>Progress</name>
+    <message>
+        <source>Loading the models…</source>
+        <translation>正在加载模型…</translation>
+    </message>
+    <message>
+        <source>Reading what was found…</source>
+        <translation>正在阅读找到的内容…</translation>
+    </message>
+    <message>
+        <source>Working out what to look for…</source>
+        <translation>正在考虑要找什么…</translation>
+    </message>
+    <message>
+        <source>Writing the answer…</source>
+        <translation>正在写回答…</translation>
+    </message>
+</context>
+<context>
+    <name>Prompt</name>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+</context>
+<context>
+    <name>Reader</name>
+    <message>
+        <source>Contents</source>
+        <translation>目录</translation>
+    </message>
+    <message>
+        <source>Find in this book</source>
+        <translation>在本书中查找</translation>
+    </message>
+    <message>
+        <source>Smaller text</source>
+        <translation>缩小文字</translation>
+    </message>
+    <message>
+        <source>Larger text</source>
+        <translation>放大文字</translation>
+    </message>
+    <message>
+        <source>Close the reader</source>
+        <translation>关闭阅读器</translation>
+    </message>
+    <message>
+        <source>Ask about this</source>
+        <translation>就此提问</translation>
+    </message>
+    <message>
+        <source>Previous page</source>
+        <translation>上一页</translation>
+    </message>
+    <message>
+        <source>Next page</source>
+        <translation>下一页</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>Page</source>
+        <translation>原版</translation>
+    </message>
+    <message>
+        <source>The page as it was printed</source>
+        <translation>查看原版页面</translation>
+    </message>
+    <message>
+        <source>The library no longer has this text. This is the quote that was cited.</source>
+        <translation>书库里已经没有这段文字了。下面是当时引用的原文。</translation>
+    </message>
+    <message>
+        <source>These are the rows that the query returned.</source>
+        <translation>下面是查询返回的数据。</translation>
+    </message>
+    <message>
+        <source>p. {0}</source>
+        <translation>第 {0} 页</translation>
+    </message>
+</context>
+<context>
+    <name>RoundDetails</name>
+    <message>
+        <source>Tokens</source>
+        <translation>词元</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>耗时</translation>
+    </message>
+    <message>
+        <source>The whole answer from left to right. Other rounds are faint.</source>
+        <translation>从左到右是整个回答的过程，其他轮次以浅色显示。</translation>
+    </message>
+    <message>
+        <source>Cached tokens were read before, and cost no time.</source>
+        <translation>缓存的词元之前已经读过，不再耗时。</translation>
+    </message>
+    <message>
+        <source>Input</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>Thinking</source>
+        <translation>思考</translation>
+    </message>
+    <message>
+        <source>Calls</source>
+        <translation>调用</translation>
+    </message>
+    <message>
+        <source>Execution</source>
+        <translation>执行</translation>
+    </message>
+    <message>
+        <source>Result</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>what the model read: {0} new, {1} reused</source>
+        <translation>模型读到的内容：新增 {0} 条，复用 {1} 条</translation>
+    </message>
+    <message>
+        <source>why it acted</source>
+        <translation>它为什么这样做</translation>
+    </message>
+    <message>
+        <source>the tools that it asked for</source>
+        <translation>它请求的工具</translation>
+    </message>
+    <message>
+        <source>it asked for no tool</source>
+        <translation>它没有请求工具</translation>
+    </message>
+    <message>
+        <source>what Shuwen did</source>
+        <translation>书问做了什么</translation>
+    </message>
+    <message>
+        <source>what went back to the model</source>
+        <translation>返回给模型的内容</translation>
+    </message>
+    <message>
+        <source>none</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>{0} cached</source>
+        <translation>缓存 {0}</translation>
+    </message>
+    <message>
+        <source>{0} new</source>
+        <translation>新读入 {0}</translation>
+    </message>
+    <message>
+        <source>{0} written</source>
+        <translation>写出 {0}</translation>
+    </message>
+    <message>
+        <source>model {0}</source>
+        <translation>模型 {0}</translation>
+    </message>
+    <message>
+        <source>tools {0}</source>
+        <translation>工具 {0}</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n reused message(s)</source>
+        <translation>
+            <numerusform>%n 条复用的消息</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>The model&apos;s raw output</source>
+        <translation>模型的原始输出</translation>
+    </message>
+    <message>
+        <source>Call {0}: {1}, {2}</source>
+        <translation>第 {0} 次调用：{1}，{2}</translation>
+    </message>
+    <message>
+        <source>Not run: {0}</source>
+        <translation>未执行：{0}</translation>
+    </message>
+    <message>
+        <source>Dropped: {0}</source>
+        <translation>已舍弃：{0}</translation>
+    </message>
+</context>
+<context>
+    <name>ScopeButton</name>
+    <message>
+        <source>A deleted collection</source>
+        <translation>已删除的书单</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n book(s)</source>
+        <translation>
+            <numerusform>%n 本书</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Whole library</source>
+        <translation>整个书库</translation>
+    </message>
+    <message>
+        <source>Books to look in: {0}</source>
+        <translation>查找范围：{0}</translation>
+    </message>
+</context>
+<context>
+    <name>ScopePopup</name>
+    <message>
+        <source>Look in</source>
+        <translation>范围</translation>
+    </message>
+    <message>
+        <source>Filter by title, author or tag</source>
+        <translation>按书名、作者或标签筛选</translation>
+    </message>
+    <message>
+        <source>Books to tick</source>
+        <translation>可勾选的书</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>完成</translation>
+    </message>
+    <message>
+        <source>Tick books to look in just those.</source>
+        <translation>勾选后只在这些书中查找。</translation>
+    </message>
+    <message>
+        <source>Whole library</source>
+        <translation>整个书库</translation>
+    </message>
+    <message>
+        <source>Ticked books</source>
+        <translation>勾选的书</translation>
+    </message>
+</context>
+<context>
+    <name>SearchPage</name>
+    <message>
+        <source>Words, a phrase or a question</source>
+        <translation>词语、短语或问题</translation>
+    </message>
+    <message>
+        <source>Words and meaning</source>
+        <translation>关键词和语义</translation>
+    </message>
+    <message>
+        <source>Words only</source>
+        <translation>仅关键词</translation>
+    </message>
+    <message>
+        <source>Meaning only</source>
+        <translation>仅语义</translation>
+    </message>
+    <message>
+        <source>How to match</source>
+        <translation>匹配方式</translation>
+    </message>
+    <message>
+        <source>List</source>
+        <translation>列表</translation>
+    </message>
+    <message>
+        <source>By book</source>
+        <translation>按书分组</translation>
+    </message>
+    <message>
+        <source>Search</source>
+        <translation>搜索</translation>
+    </message>
+    <message>
+        <source>Searching…</source>
+        <translation>正在搜索…</translation>
+    </message>
+    <message>
+        <source>In Chinese or English. Click a passage to read on from it.</source>
+        <translation>中文英文都可以。点击段落即可接着读下去。</translation>
+    </message>
+    <message>
+        <source>Search inside your books</source>
+        <translation>在你的书中搜索</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n passage(s)</source>
+        <translation>
+            <numerusform>%n 个段落</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>by keyword, while the models load…</source>
+        <translation>模型加载中，先按关键词显示…</translation>
+    </message>
+    <message>
+        <source>The search failed</source>
+        <translation>搜索失败</translation>
+    </message>
+    <message>
+        <source>Nothing was found</source>
+        <translation>没有找到</translation>
+    </message>
+    <message>
+        <source>Try other words, or more books.</source>
+        <translation>试试别的词，或扩大范围。</translation>
+    </message>
+    <message>
+        <source>There is no book to search yet</source>
+        <translation>还没有可搜索的书</translation>
+    </message>
+    <message>
+        <source>Add one first.</source>
+        <translation>请先添加一本。</translation>
+    </message>
+</context>
+<context>
+    <name>SettingsPage</name>
+    <message>
+        <source>Settings</source>
+        <translation>设置</translation>
+    </message>
+    <message>
+        <source>As the system</source>
+        <translation>跟随系统</translation>
+    </message>
+    <message>
+        <source>Light</source>
+        <translation>浅色</translation>
+    </message>
+    <message>
+        <source>Dark</source>
+        <translation>深色</translation>
+    </message>
+    <message>
+        <source>Appearance</source>
+        <translation>外观</translation>
+    </message>
+    <message>
+        <source>Theme</source>
+        <translation>主题</translation>
+    </message>
+    <message>
+        <source>Language</source>
+        <translation>语言</translation>
+    </message>
+    <message>
+        <source>For example: Answer in short, plain sentences.</source>
+        <translation>例如：用简短、平实的句子回答。</translation>
+    </message>
+    <message>
+        <source>Your instructions</source>
+        <translation>自定义指令</translation>
+    </message>
+    <message>
+        <source>Added to the system prompt. The rules on searching and citing stay.</source>
+        <translation>会加入系统提示词。关于检索和引用的规则保持不变。</translation>
+    </message>
+    <message>
+        <source>Reset</source>
+        <translation>恢复默认</translation>
+    </message>
+    <message>
+        <source>Answers</source>
+        <translation>回答</translation>
+    </message>
+    <message>
+        <source>Call budget</source>
+        <translation>调用次数上限</translation>
+    </message>
+    <message>
+        <source>Tool calls before the model must answer.</source>
+        <translation>调用工具达到这个次数后，模型必须作答。</translation>
+    </message>
+    <message>
+        <source>Time limit</source>
+        <translation>时间上限</translation>
+    </message>
+    <message>
+        <source>Seconds after which no more tools are called.</source>
+        <translation>超过这么多秒后不再调用工具。</translation>
+    </message>
+    <message>
+        <source>This computer</source>
+        <translation>这台电脑</translation>
+    </message>
+    <message>
+        <source>Context size</source>
+        <translation>上下文长度</translation>
+    </message>
+    <message>
+        <source>Tokens that the model sees at once. More needs more memory.</source>
+        <translation>模型一次能看到的词元数，越大越占内存。</translation>
+    </message>
+    <message>
+        <source>Threads</source>
+        <translation>线程数</translation>
+    </message>
+    <message>
+        <source>For the chat model. Automatic is one for each core.</source>
+        <translation>用于对话模型。“自动”表示每个核心一个线程。</translation>
+    </message>
+    <message>
+        <source>GPU</source>
+        <translation>显卡</translation>
+    </message>
+    <message>
+        <source>Use it, if this installation can</source>
+        <translation>可用时使用显卡</translation>
+    </message>
+    <message>
+        <source>Battery</source>
+        <translation>使用电池时</translation>
+    </message>
+    <message>
+        <source>Go on embedding books</source>
+        <translation>继续嵌入书籍</translation>
+    </message>
+    <message>
+        <source>Library folder</source>
+        <translation>书库文件夹</translation>
+    </message>
+    <message>
+        <source>Change…</source>
+        <translation>更改…</translation>
+    </message>
+    <message>
+        <source>Show</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Choose another library, or an empty folder to start one. Nothing is moved.</source>
+        <translation>选择另一个书库，或选一个空文件夹新建书库。现有内容不会被移动。</translation>
+    </message>
+    <message>
+        <source>Library</source>
+        <translation>书库</translation>
+    </message>
+    <message>
+        <source>Give a whole number from {0} to {1}.</source>
+        <translation>请输入 {0} 到 {1} 之间的整数。</translation>
+    </message>
+    <message>
+        <source>Automatic</source>
+        <translation>自动</translation>
+    </message>
+    <message numerus="yes">
+        <source>This is %n character(s) too long.</source>
+        <translation>
+            <numerusform>超出了 %n 个字符。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Choose the library&apos;s folder</source>
+        <translation>选择书库文件夹</translation>
+    </message>
+</context>
+<context>
+    <name>Shelf</name>
+    <message>
+        <source>Removed</source>
+        <translation>已移除</translation>
+    </message>
+</context>
+<context>
+    <name>ShelfChoice</name>
+    <message>
+        <source>Which books to list</source>
+        <translation>显示哪些书</translation>
+    </message>
+    <message>
+        <source>Manage collections</source>
+        <translation>管理书单</translation>
+    </message>
+    <message>
+        <source>New collection…</source>
+        <translation>新建书单…</translation>
+    </message>
+    <message>
+        <source>Rename this collection…</source>
+        <translation>重命名这个书单…</translation>
+    </message>
+    <message>
+        <source>Delete this collection</source>
+        <translation>删除这个书单</translation>
+    </message>
+    <message>
+        <source>Erase the removed books…</source>
+        <translation>彻底清除已移除的书…</translation>
+    </message>
+    <message>
+        <source>All books</source>
+        <translation>全部书籍</translation>
+    </message>
+    <message>
+        <source>Being indexed</source>
+        <translation>索引未完成</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>Removed</source>
+        <translation>已移除</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>New collection</source>
+        <translation>新建书单</translation>
+    </message>
+    <message>
+        <source>Create</source>
+        <translation>创建</translation>
+    </message>
+    <message>
+        <source>Another collection has this name.</source>
+        <translation>已经有同名的书单了。</translation>
+    </message>
+    <message>
+        <source>A collection needs a name.</source>
+        <translation>书单名称不能为空。</translation>
+    </message>
+    <message>
+        <source>Rename the collection</source>
+        <translation>重命名书单</translation>
+    </message>
+    <message>
+        <source>Rename</source>
+        <translation>重命名</translation>
+    </message>
+    <message>
+        <source>Deleted the collection “{0}”. Its books stay.</source>
+        <translation>已删除书单“{0}”，其中的书仍在书库里。</translation>
+    </message>
+    <message numerus="yes">
+        <source>Take %n removed book(s) off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</source>
+        <translation>
+            <numerusform>要从磁盘上清除 %n 本已移除的书吗？此操作无法撤销。你的原始文件和对话中引用的内容都会保留。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Erase the removed books</source>
+        <translation>彻底清除已移除的书</translation>
+    </message>
+    <message>
+        <source>Erase</source>
+        <translation>清除</translation>
+    </message>
+</context>
+<context>
+    <name>Shell</name>
+    <message>
+        <source>Open another library…</source>
+        <translation>打开另一个书库…</translation>
+    </message>
+</context>
+<context>
+    <name>States</name>
+    <message>
+        <source>Failed: {0}</source>
+        <translation>失败：{0}</translation>
+    </message>
+    <message>
+        <source>Ready, with warnings</source>
+        <translation>就绪，有警告</translation>
+    </message>
+    <message>
+        <source>Ready</source>
+        <translation>就绪</translation>
+    </message>
+    <message>
+        <source>Paused before it was read</source>
+        <translation>已暂停，尚未读取</translation>
+    </message>
+    <message>
+        <source>Reading {0}</source>
+        <translation>正在读取 {0}</translation>
+    </message>
+    <message>
+        <source>Waiting</source>
+        <translation>等待中</translation>
+    </message>
+    <message>
+        <source>Searchable · paused at {0}</source>
+        <translation>可检索 · 暂停于 {0}</translation>
+    </message>
+    <message>
+        <source>Searchable · embedding {0}</source>
+        <translation>可检索 · 正在嵌入 {0}</translation>
+    </message>
+    <message>
+        <source>Searchable by keyword</source>
+        <translation>可按关键词检索</translation>
+    </message>
+    <message numerus="yes">
+        <source>Reading %n book(s)…</source>
+        <translation>
+            <numerusform>正在读取 %n 本书…</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Embedding %n book(s)…</source>
+        <translation>
+            <numerusform>正在嵌入 %n 本书…</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>{0} min left</source>
+        <translation>还需 {0} 分钟</translation>
+    </message>
+    <message>
+        <source>{0} h left</source>
+        <translation>还需 {0} 小时</translation>
+    </message>
+</context>
+<context>
+    <name>Toast</name>
+    <message>
+        <source>Undo</source>
+        <translation>撤销</translation>
+    </message>
+    <message>
+        <source>Already in the library: {0}</source>
+        <translation>已在书库中：{0}</translation>
+    </message>
+</context>
+<context>
+    <name>TraceView</name>
+    <message>
+        <source>How the answer is being found</source>
+        <translation>查找过程</translation>
+    </message>
+    <message>
+        <source>Export the trace as JSON</source>
+        <translation>把过程导出为 JSON</translation>
+    </message>
+    <message>
+        <source>How the answer was found</source>
+        <translation>查找过程</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n call(s)</source>
+        <translation>
+            <numerusform>%n 次调用</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Export the trace</source>
+        <translation>导出过程</translation>
+    </message>
+</context>
+<context>
+    <name>Transcript</name>
+    <message>
+        <source>Conversation</source>
+        <translation>对话</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n earlier question(s)</source>
+        <translation>
+            <numerusform>更早的 %n 个问题</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>TurnView</name>
+    <message>
+        <source>Answer</source>
+        <translation>回答</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Ask again</source>
+        <translation>再问一次</translation>
+    </message>
+    <message>
+        <source>Edit question</source>
+        <translation>修改问题</translation>
+    </message>
+    <message>
+        <source>Stopped.</source>
+        <translation>已停止。</translation>
+    </message>
+    <message>
+        <source>The books do not bear out the shaded words in italics.</source>
+        <translation>带底色的斜体文字在书中找不到依据。</translation>
+    </message>
+    <message>
+        <source>Copied, with its sources</source>
+        <translation>已复制回答和出处</translation>
+    </message>
+</context>
+<context>
+    <name>Welcome</name>
+    <message>
+        <source>Other choices…</source>
+        <translation>其他选择…</translation>
+    </message>
+    <message>
+        <source>Get the models</source>
+        <translation>获取模型</translation>
+    </message>
+    <message>
+        <source>Add books…</source>
+        <translation>添加书籍…</translation>
+    </message>
+    <message>
+        <source>Try the user guide</source>
+        <translation>用使用指南试一试</translation>
+    </message>
+    <message>
+        <source>Add your books</source>
+        <translation>添加你的书</translation>
+    </message>
+    <message>
+        <source>Type it below. Each claim in the answer links to its passage.</source>
+        <translation>在下方输入问题。回答中的每个论断都链接到原文。</translation>
+    </message>
+    <message>
+        <source>Ask a question</source>
+        <translation>开始提问</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n book(s) can be asked.</source>
+        <translation>
+            <numerusform>已有 %n 本书可以提问。</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n could not be read: see the library.</source>
+        <translation>
+            <numerusform>有 %n 本无法读取，详见书库。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Drop files or folders on this window: EPUB, PDF, Kindle, Word, text and more.</source>
+        <translation>把文件或文件夹拖进窗口：支持 EPUB、PDF、Kindle、Word、文本等。</translation>
+    </message>
+    <message>
+        <source>What is “{0}” about?</source>
+        <translation>《{0}》讲了什么？</translation>
+    </message>
+    <message>
+        <source>How many tool calls may the agent make?</source>
+        <translation>智能体最多调用几次工具？</translation>
+    </message>
+    <message>
+        <source>How do I back up my library?</source>
+        <translation>怎样备份我的书库？</translation>
+    </message>
+    <message>
+        <source>Welcome to Shuwen</source>
+        <translation>欢迎使用书问</translation>
+    </message>
+    <message>
+        <source>Ask your books</source>
+        <translation>向你的书提问</translation>
+    </message>
+    <message>
+        <source>In Chinese or English. Your books never leave this computer.</source>
+        <translation>中文英文都可以。你的书不会离开这台电脑。</translation>
+    </message>
+</context>
+<context>
+    <name>Wording</name>
+    <message>
+        <source>Thinking…</source>
+        <translation>正在思考…</translation>
+    </message>
+    <message>
+        <source>Named book</source>
+        <translation>指定的书</translation>
+    </message>
+    <message>
+        <source>Prefers a book that the query names.</source>
+        <translation>优先考虑检索词中提到的书。</translation>
+    </message>
+    <message>
+        <source>By keyword</source>
+        <translation>按关键词</translation>
+    </message>
+    <message>
+        <source>Passages that share the query&apos;s words.</source>
+        <translation>含有检索词的段落。</translation>
+    </message>
+    <message>
+        <source>By meaning</source>
+        <translation>按语义</translation>
+    </message>
+    <message>
+        <source>Passages whose vectors lie near the query&apos;s.</source>
+        <translation>向量与检索词相近的段落。</translation>
+    </message>
+    <message>
+        <source>Merged</source>
+        <translation>合并</translation>
+    </message>
+    <message>
+        <source>Both lists as one, by their scores.</source>
+        <translation>按得分把两个列表合为一个。</translation>
+    </message>
+    <message>
+        <source>Reranked</source>
+        <translation>重排</translation>
+    </message>
+    <message>
+        <source>A second model reads the best, and reorders them.</source>
+        <translation>另一个模型阅读靠前的段落，并重新排序。</translation>
+    </message>
+    <message>
+        <source>Trimmed</source>
+        <translation>精简</translation>
+    </message>
+    <message>
+        <source>Only the sentences worth reading are kept.</source>
+        <translation>只保留值得读的句子。</translation>
+    </message>
+    <message>
+        <source>Read</source>
+        <translation>阅读</translation>
+    </message>
+    <message>
+        <source>The text beside an earlier passage.</source>
+        <translation>先前某个段落前后的文字。</translation>
+    </message>
+    <message>
+        <source>Instructions</source>
+        <translation>系统指令</translation>
+    </message>
+    <message>
+        <source>To the model</source>
+        <translation>发给模型</translation>
+    </message>
+    <message>
+        <source>From the model</source>
+        <translation>模型的输出</translation>
+    </message>
+    <message>
+        <source>From a tool</source>
+        <translation>工具的返回</translation>
+    </message>
+    <message>
+        <source>p. {0}</source>
+        <translation>第 {0} 页</translation>
+    </message>
+    <message>
+        <source>{0} ms</source>
+        <translation>{0} 毫秒</translation>
+    </message>
+    <message>
+        <source>{0} s</source>
+        <translation>{0} 秒</translation>
+    </message>
+    <message>
+        <source>not run</source>
+        <translation>未执行</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n new result(s)</source>
+        <translation>
+            <numerusform>%n 个新结果</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n new passage(s)</source>
+        <translation>
+            <numerusform>%n 个新段落</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>nothing new</source>
+        <translation>没有新内容</translation>
+    </message>
+    <message>
+        <source>Searched “{query}” in {book}</source>
+        <translation>在《{book}》中检索了“{query}”</translation>
+    </message>
+    <message>
+        <source>Searching “{query}” in {book}…</source>
+        <translation>正在《{book}》中检索“{query}”…</translation>
+    </message>
+    <message>
+        <source>Searched “{query}”</source>
+        <translation>检索了“{query}”</translation>
+    </message>
+    <message>
+        <source>Searching “{query}”…</source>
+        <translation>正在检索“{query}”…</translation>
+    </message>
+    <message>
+        <source>Read around {source}</source>
+        <translation>阅读了 {source} 的上下文</translation>
+    </message>
+    <message>
+        <source>Reading around {source}…</source>
+        <translation>正在阅读 {source} 的上下文…</translation>
+    </message>
+    <message>
+        <source>Queried the table “{table}”</source>
+        <translation>查询了表格“{table}”</translation>
+    </message>
+    <message>
+        <source>Querying the table “{table}”…</source>
+        <translation>正在查询表格“{table}”…</translation>
+    </message>
+    <message>
+        <source>Read the outline of {book}, chapter {chapter}</source>
+        <translation>阅读了《{book}》中 {chapter} 的提纲</translation>
+    </message>
+    <message>
+        <source>Reading the outline of {book}, chapter {chapter}…</source>
+        <translation>正在阅读《{book}》中 {chapter} 的提纲…</translation>
+    </message>
+    <message>
+        <source>Read the outline of {book}</source>
+        <translation>阅读了《{book}》的提纲</translation>
+    </message>
+    <message>
+        <source>Reading the outline of {book}…</source>
+        <translation>正在阅读《{book}》的提纲…</translation>
+    </message>
+    <message>
+        <source>Read through {book} for “{criterion}”</source>
+        <translation>通读《{book}》查找了“{criterion}”</translation>
+    </message>
+    <message>
+        <source>Reading through {book} for “{criterion}”…</source>
+        <translation>正在通读《{book}》查找“{criterion}”…</translation>
+    </message>
+    <message>
+        <source>Called {call}</source>
+        <translation>调用了 {call}</translation>
+    </message>
+    <message>
+        <source>Calling {call}…</source>
+        <translation>正在调用 {call}…</translation>
+    </message>
+</context>
+</TS>

@@ -1,0 +1,43 @@
+"""The real window, with its real worker processes. Only the models are scripted."""
+
+import pytest
+from PySide6.QtCore import QEvent
+
+from desktop import paths
+from desktop.app.service import Backend
+from desktop.ui.shell import Shell
+from tests.ui import fakes
+from tests.ui.driving import User, workers
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "qapp" in item.fixturenames:
+            item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support"))
+
+
+@pytest.fixture
+def start(qtbot, qapp, library, monkeypatch):
+    """Opens the window, and gives its user. Called again, it is a restart."""
+    running = []
+
+    def quit_():
+        while running:
+            running.pop().close()
+        qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def start(engine=fakes.engine_without_vectors):
+        quit_()
+        running.append(shell := Shell(qapp, Backend(engine, fakes.measure)))
+        shell.open(library.folder)
+        user = User(qtbot, shell, monkeypatch)
+        user.wait(shell.window.isActiveWindow)
+        user.wait(lambda: len(shell.bridge.library.books) == len(library.books()))
+        return user
+
+    monkeypatch.setenv("LANGUAGE", "en")
+    yield start
+    quit_()
+    for name in ("settings.json", "window.ini"):
+        (paths.data_folder() / name).unlink(missing_ok=True)
+    assert not workers()

@@ -1,0 +1,144 @@
+"""What a person does at the window, by mouse and keyboard."""
+
+import psutil
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import (
+    QDragEnterEvent,
+    QDropEvent,
+    QInputMethodEvent,
+    QKeySequence,
+    QTextDocument,
+)
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+LEFT = Qt.MouseButton.LeftButton
+Key = Qt.Key
+_PATIENCE = 15_000
+
+
+def workers():
+    return [child for child in psutil.Process().children() if "spawn_main" in str(child.cmdline())]
+
+
+def plain(label):
+    document = QTextDocument()
+    document.setHtml(label.text())
+    return document.toPlainText()
+
+
+class User:
+    def __init__(self, qtbot, shell, monkeypatch):
+        self._qtbot, self.shell, self._monkeypatch = qtbot, shell, monkeypatch
+
+    @property
+    def window(self):
+        return self.shell.window
+
+    def wait(self, condition):
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=_PATIENCE)
+
+    def click(self, widget):
+        self.wait(lambda: widget.isVisible() and widget.isEnabled())
+        QTest.qWait(5)  # What has just appeared is laid out over a few passes of the event loop.
+        QTest.mouseClick(widget, LEFT)
+
+    def click_row(self, view, row, modifier=Qt.KeyboardModifier.NoModifier):
+        self.wait(lambda: view.isVisible() and view.model().rowCount() > row)
+        area = view.visualRect(view.model().index(row, 0))
+        QTest.mouseClick(view.viewport(), LEFT, modifier, area.center())
+
+    def type(self, widget, text):
+        """In the place of what is there. It arrives as from an input method, so in any script."""
+        widget.setFocus()
+        widget.selectAll()
+        QTest.keyClick(widget, Key.Key_Delete)
+        event = QInputMethodEvent()
+        event.setCommitString(text)
+        QApplication.sendEvent(widget, event)
+
+    def press(self, keys):
+        self.wait(QApplication.focusWidget)
+        QTest.keySequence(QApplication.focusWidget(), QKeySequence(keys))
+
+    def choose(self, box, value):
+        at = box.findData(value)
+        assert at >= 0
+        while (now := box.currentIndex()) != at:
+            QTest.keyClick(box, Key.Key_Down if now < at else Key.Key_Up)
+
+    def go_to(self, page):
+        self.click(self.window.sidebar.buttons[page])
+        return getattr(self.window, page)
+
+    def prompt(self):
+        self.wait(QApplication.activeModalWidget)
+        return QApplication.activeModalWidget()
+
+    def confirm(self, *values):
+        prompt = self.prompt()
+        for field, value in zip(prompt.fields, values, strict=True):
+            self.type(field, value)
+        self.click(prompt.ok)
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
+
+    def will_pick(self, path):
+        """In the system's next file dialog."""
+        for name, answer in {
+            "getOpenFileName": (str(path), ""),
+            "getOpenFileNames": ([str(path)], ""),
+            "getSaveFileName": (str(path), ""),
+            "getExistingDirectory": str(path),
+        }.items():
+            self._monkeypatch.setattr(QFileDialog, name, lambda *_, answer=answer: answer)
+        return path
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+        how = (QPointF(500, 300), actions, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
+        QApplication.sendEvent(self.window, QDragEnterEvent(*how))
+        QApplication.sendEvent(self.window, event := QDropEvent(*how))
+        assert event.dropAction() == Qt.DropAction.CopyAction
+
+    def wait_for_books(self, *states):
+        self.wait(lambda: tuple(b.status for b in self.shell.bridge.library.books) == states)
+
+    def send(self, question):
+        chat = self.window.chat
+        self.type(chat.composer, question)
+        QTest.keyClick(chat.composer, Key.Key_Return)
+        return chat.transcript.turns[-1]
+
+    def wait_for_the_answer(self):
+        turn = self.window.chat.transcript.turns[-1]
+        self.wait(turn.progress.isHidden)
+        return turn
+
+    def ask(self, question):
+        self.send(question)
+        return self.wait_for_the_answer()
+
+    def last_turn(self):
+        self.wait(lambda: self.window.chat.transcript.turns)
+        return self.window.chat.transcript.turns[-1]
+
+    def read(self, passage):
+        """Click it, and give the reader's highlighted words, which must be in sight."""
+        text = self.window.reader.text
+        before = text.reading
+        self.click(passage)
+        self.wait(lambda: text.reading is not before)
+        return self.highlighted()
+
+    def highlighted(self, which=0):
+        text = self.window.reader.text
+        QApplication.processEvents()
+        selection = text.extraSelections()[which]
+        cursor = selection.cursor
+        words = cursor.selection().toPlainText()
+        cursor.setPosition(cursor.selectionStart())
+        assert not text.isVisible() or text.viewport().rect().contains(text.cursorRect(cursor))
+        return words

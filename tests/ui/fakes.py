@@ -1,0 +1,83 @@
+"""Stand-ins for the window's workers, and a stored answer that has one of everything."""
+
+from dataclasses import asdict
+
+from desktop.agent.events import Finished
+from desktop.agent.trace import Answer, Call, Citation, Evidence, Execution, InputMessage, Round
+from desktop.app import speed
+from desktop.index.results import Candidate, Stage
+from tests.fakes import HashEmbedder, ScriptedModel, scripted_engine
+
+BUILT = "The lighthouse at Skerry Point was built by Edmund Harrow in 1841."
+
+
+def engine_without_vectors(library):
+    """Spares a test that is not about embedding the seconds that LanceDB takes to import."""
+    engine = scripted_engine(library)
+    engine.embedder = lambda: None
+    return engine
+
+
+def telling_engine(library):
+    """Answers with what it was asked with."""
+
+    def ask(question, options, history, _cancelled):
+        told = {"options": asdict(options), "history": [turn.question for turn in history]}
+        yield Finished(Answer(question, "Told.", "answered", notice=repr(told)))
+
+    engine = engine_without_vectors(library)
+    engine.ask = ask
+    return engine
+
+
+def measure(model):
+    if model.spec.role == "chat":
+        return speed.chat_speed(ScriptedModel("Hi", "A retelling. " * 3, pause=0.002))
+    return speed.embedder_speed(HashEmbedder())
+
+
+def citation_of(library, name, quote, id_="S1"):
+    book = library.find(name)
+    start = library.text(book).index(quote)
+    page = library.content.page_at(book.id, start)
+    place = (id_, book.title, book.id, book.file, book.revision, "The Light", page)
+    return Citation(*place, start, start + len(quote), quote)
+
+
+def answer_citing(citation, question="Who built it?"):
+    return Answer(question, f"It is so [{citation.id}].", "answered", (citation,))
+
+
+def full_answer(library):
+    cited = citation_of(library, "keeper.md", BUILT)
+    rows = Citation("D1", "books", 0, "", "", "", None, 0, 0, "language | count\nen | 2")
+    place = {key: value for key, value in asdict(cited).items() if key != "quote"}
+    pear = library.content.passage_ids(library.find("orchard.md").id)[0]
+    stages = (
+        Stage("keyword", 200, 4, "lighthous"),
+        Stage("a stage to come", 12, 150, "", (Candidate(pear, 0.5, "Pears", "below the top 5"),)),
+    )
+    searched = Round(
+        1,
+        (InputMessage("system", "Be exact.", True), InputMessage("user", "Who built it?", False)),
+        "I need the builder.",
+        (Call("search_knowledge", {"query": "builder"}),),
+        "<tool_call>…</tool_call>",
+        (Execution(1, "search_knowledge", 200, stages, ("S1",)),),
+        f"[S1] {BUILT}",
+        ms=1200,
+        prompt_tokens=500,
+        cached_tokens=420,
+        output_tokens=30,
+        outcome="went on: 1 new, 5 calls left",
+    )
+    text = "Harrow built it [S1]. He was rich.\n\n| Language | Books |\n|---|---|\n| en | 2 [D1] |"
+    return Answer(
+        "Who built it?",
+        text,
+        "partial",
+        (cited, rows),
+        (Evidence(**place, text=BUILT, call=1),),
+        (searched, Round(2, ms=800, outcome="answered")),
+        unsupported=("He was rich.",),
+    )

@@ -1,0 +1,279 @@
+import ast
+import json
+from dataclasses import replace
+
+import pytest
+from markdown_it import MarkdownIt
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QToolTip
+
+from desktop.agent.trace import Answer, Call
+from desktop.app import export
+from desktop.index.collections import Scope
+from desktop.ui.chat import markup
+from desktop.ui.rows import Row
+from desktop.ui.trace.charts import FunnelRow
+from desktop.ui.trace.wording import Wording
+from tests.fakes import BOOKS, scripted_engine
+from tests.ui.driving import LEFT, Key, plain, workers
+from tests.ui.fakes import BUILT, answer_citing, citation_of, full_answer, telling_engine
+
+HOSTILE = (
+    '<img src="x.png"> ![a](x.png) [b](file:x) <a href="cite:S1">c</a> \\<b> <https://x.test> '
+    "![r]\n\n[r]: x.png\n\n```\n[S4] 的**《书》**已"
+)
+
+
+def told(turn):
+    return ast.literal_eval(turn.answer.notice)
+
+
+def test_from_a_first_start_to_a_cited_sentence_and_back_after_a_restart(start, tmp_path):
+    (tmp_path / "keeper.md").write_text(BOOKS["keeper.md"], "utf-8")
+    user = start(scripted_engine)
+    assert "Shuwen" in user.window.windowTitle()
+    user.wait(user.window.chat.welcome.books_step.isVisible)
+    user.drop(tmp_path / "keeper.md")
+    user.wait_for_books("ready")
+
+    turn = user.send("When was Skerry Point built?")
+    user.wait(lambda: turn.text.text().startswith("The") and not turn.answer)
+    assert turn.progress.line.text() == "Writing the answer…"
+    assert any(BUILT in passage.excerpt for passage in turn.progress.passages)
+    user.wait_for_the_answer()
+    assert plain(turn.text) == BUILT[:-1] + " [S1]."
+    assert turn.trace.folds[0].head.line == "Searched “When was Skerry Point built?”"
+    assert user.read(turn.sources[0]) == BUILT
+
+    answer = turn.answer
+    user = start()
+    assert user.last_turn().answer == answer
+    user.wait(lambda: user.window.chat.title.line == "When was Skerry Point built?")
+
+
+def test_the_guide_leads_to_a_first_answer(start):
+    user = start()
+    welcome = user.window.chat.welcome
+    user.click(welcome.guide_button)
+    user.wait_for_books("searchable", "searchable")
+    user.click(welcome.examples[0])
+    assert user.wait_for_the_answer().answer.citations[0].file == "shuwen-guide.md"
+
+
+def test_stop_leaving_and_a_killed_worker_leave_a_working_window(start, stocked):
+    user = start()
+    chat, conversations = user.window.chat, user.window.sidebar.conversations
+    turn = user.send("Tell me slowly about Skerry")
+    user.wait(turn.trace.isVisible)
+    assert turn.progress.line.text() == "Working out what to look for…"
+    user.click(chat.send_button)
+    assert user.wait_for_the_answer().answer.status == "stopped"
+
+    turn = user.send("Again slowly, Skerry")
+    user.wait(lambda: turn.trace.isVisible() and conversations.shown)
+    user.click(conversations.new_button)
+    assert not chat.transcript.turns
+    user.click_row(conversations.view, 0)
+    user.wait(lambda: len(chat.transcript.turns) == 2)
+    assert chat.transcript.turns[1] is turn
+    workers()[0].kill()
+    assert "ended unexpectedly" in user.wait_for_the_answer().note.text()
+    assert chat.composer.toPlainText() == "Again slowly, Skerry"
+    assert user.ask("Skerry?").answer.status == "answered"
+
+
+def test_a_bad_question_gets_a_message_and_is_not_lost(start):
+    user = start()
+    chat = user.window.chat
+    for text, fault in [(" ", "empty"), ("why " * 900, "too long")]:
+        user.type(chat.composer, text)
+        user.click(chat.send_button)
+        assert fault in chat.problem.text()
+        assert chat.composer.toPlainText() == text
+    assert "library is empty" in user.ask("Why?").note.text()
+    assert chat.composer.toPlainText() == "Why?"
+
+
+def test_enter_does_not_send_while_an_input_method_composes(qtbot, start):
+    composer = start().window.chat.composer
+    QApplication.sendEvent(composer, QInputMethodEvent("ni hao", []))
+    with qtbot.assertNotEmitted(composer.submitted):
+        QTest.keyClick(composer, Key.Key_Return)
+
+
+def test_scope_flow_and_history_reach_the_agent(start, stocked):
+    shelf = stocked.collections.create("R&D", [2, 3])
+    user = start(telling_engine)
+    chat = user.window.chat
+    first = user.ask("First?")
+    assert (told(first)["options"]["books"], told(first)["options"]["flow"]) == (None, "agent")
+
+    user.click(chat.flow.buttons["fixed"])
+    QTest.keyClicks(chat.composer, "Pears in @orch")
+    assert chat.composer.suggestions.item(0).text() == "Orchard Notes"
+    QTest.keyClick(chat.composer, Key.Key_Return)
+    assert chat.composer.toPlainText() == "Pears in “Orchard Notes” "
+    assert chat.scope.text() == "Orchard Notes"
+    second = user.ask("Second?")
+    assert (told(second)["options"]["books"], told(second)["options"]["flow"]) == ((2,), "fixed")
+
+    user.click(chat.scope)
+    popup = chat.scope.popup
+    user.type(popup.filter, "灯塔")
+    user.click_row(popup.books, 0)
+    assert (chat.scope.scope, chat.scope.text()) == (Scope(books=(2, 3)), "2 books")
+    user.choose(popup.kind, shelf)
+    user.click(popup.done_button)
+    stocked.collections.add(shelf, [1])
+    user.click(second.again_button)
+    again = user.wait_for_the_answer()
+    assert (again.question, told(again)["history"]) == ("Second?", ["First?"])
+    assert told(again)["options"]["books"] == (1, 2, 3)
+
+    user.click(first.edit_button)
+    QTest.keyClicks(chat.composer, " Really?")
+    user.click(chat.send_button)
+    edited = user.wait_for_the_answer()
+    assert (edited.question, told(edited)["history"]) == ("First? Really?", [])
+
+    user = start()
+    user.wait(lambda: len(user.window.chat.transcript.turns) == 4)
+    assert (user.window.chat.scope.text(), user.window.chat.flow.value) == ("R&&D", "fixed")
+
+
+def test_conversations_are_found_renamed_exported_and_deleted(start, stocked, tmp_path):
+    stocked.save_turn(None, Answer("About bees", "Thirty thousand.", "answered"))
+    stocked.save_turn(None, full_answer(stocked))
+    user = start()
+    listing = user.window.sidebar.conversations
+    user.wait(listing.filter.isVisible)
+    user.type(listing.filter, "THOUSAND")
+    user.wait(lambda: [each.title for each in listing.shown] == ["About bees"])
+    user.click_row(listing.view, 0)
+    user.wait(lambda: user.last_turn().question == "About bees")
+    user.press("F2")
+    user.type(user.prompt().fields[0], " ")
+    assert not user.prompt().ok.isEnabled()
+    user.confirm("Hives")
+    user.wait(lambda: user.window.chat.title.line == "Hives")
+    listing.view.setFocus()
+    user.press("Del")
+    user.confirm()
+    user.type(listing.filter, "")
+    user.wait(lambda: [each.title for each in listing.shown] == ["Who built it?"])
+    assert stocked.turns(1) == []
+
+    user.click_row(listing.view, 0)
+    user.click(user.last_turn().copy_button)
+    assert "[S1] The Lighthouse Keeper · The Light" in QApplication.clipboard().text()
+    file = user.will_pick(tmp_path / "talk.md")
+    user.press("Ctrl+E")
+    user.wait(file.exists)
+    assert f"> {BUILT}" in file.read_text("utf-8")
+    user.will_pick(tmp_path / "absent" / "talk.md")
+    user.press("Ctrl+E")
+    user.wait(lambda: "talk.md cannot be saved" in user.window.problems.text.text())
+
+
+def test_a_long_conversation_opens_at_its_end_and_brings_the_rest(start, stocked):
+    cited = citation_of(stocked, "keeper.md", BUILT)
+    for number in range(12):
+        stocked.save_turn(1 if number else None, answer_citing(cited, f"Question {number}"))
+    user = start()
+    transcript = user.window.chat.transcript
+    bar = transcript.verticalScrollBar()
+    user.wait(lambda: transcript.earlier_button.text() == "4 earlier questions")
+    user.wait(lambda: bar.value() == bar.maximum() > 0)
+    bar.triggerAction(bar.SliderAction.SliderToMinimum)
+    user.wait(lambda: len(transcript.turns) == 12)
+    assert [turn.question for turn in transcript.turns] == [f"Question {n}" for n in range(12)]
+
+
+def test_a_citation_in_the_text_previews_and_opens(start, stocked):
+    cited = citation_of(stocked, "keeper.md", BUILT)
+    stocked.save_turn(None, replace(answer_citing(cited), answer="[S1] says so."))
+    user = start()
+    text = user.last_turn().text
+    user.wait(lambda: text.width() > 200)
+    on_link = QPoint(10, text.fontMetrics().height() // 2)
+    QTest.mouseMove(text, on_link)
+    user.wait(lambda: BUILT in QToolTip.text())
+    QTest.mouseClick(text, LEFT, pos=on_link)
+    user.wait(user.window.reader.isVisible)
+    assert user.highlighted() == BUILT
+
+
+def test_an_answer_shows_its_table_its_doubts_and_its_rows(start, stocked):
+    stocked.save_turn(None, full_answer(stocked))
+    user = start()
+    turn = user.last_turn()
+    assert "<td>en</td>" in turn.text.text()
+    assert 'italic">He was rich.</span>' in turn.text.text()
+    assert "do not bear out" in turn.note.text()
+    user.read(turn.sources[1])
+    assert user.window.reader.text.toPlainText() == "language | count\nen | 2"
+    assert "rows" in user.window.reader.note.text()
+
+
+def test_a_round_unfolds_into_its_parts_charts_and_passages(start, stocked, tmp_path):
+    stocked.save_turn(None, full_answer(stocked))
+    user = start()
+    trace = user.last_turn().trace
+    first = trace.folds[0]
+    assert (first.head.line, first.head.detail) == ("Searched “builder”", "1 new passage, 1.2 s")
+    user.click(first.head)
+    details = first.body
+    parts = [part.head.line for part in details.parts.values()]
+    assert parts == ["Input", "Thinking", "Calls", "Execution", "Result"]
+    assert details.tokens.accessibleName() == "Tokens: 420 cached, 80 new, 30 written"
+    assert [segment.size for segment in details.timeline.segments] == [1000, 200, 800, 0]
+    user.click(details.parts["result"].head)
+    assert details.parts["result"].body.findChild(QLabel).text() == f"[S1] {BUILT}"
+
+    funnel = details.findChildren(FunnelRow)
+    assert [(f.line, f.count) for f in funnel] == [("By keyword", 200), ("A stage to come", 12)]
+    user.click(funnel[1])
+    rows = {row.badge or row.line: row for row in details.findChildren(Row)}
+    assert rows["Pears"].excerpt == "Dropped: below the top 5"
+    assert "pear wall" in user.read(rows["Pears"])
+    assert user.read(rows["S1"]) == BUILT
+
+    file = user.will_pick(tmp_path / "trace.json")
+    user.click(trace.export_button)
+    user.wait(file.exists)
+    assert json.loads(file.read_bytes())["rounds"][0]["thinking"] == "I need the builder."
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "words"),
+    [
+        ("search_knowledge", {"query": "{x}", "book": "Walden"}, "Searched “{x}” in Walden"),
+        ("read_context", {"source": "S2", "direction": "after"}, "Read around S2"),
+        ("query_data", {"table": "books"}, "Queried the table “books”"),
+        ("outline", {"book": "Walden", "chapter": None}, "Read the outline of Walden"),
+        ("scan_book", {"book": "Walden", "criterion": "fear"}, "Read through Walden for “fear”"),
+        ("search_knowledge", {}, "Called search_knowledge()"),
+        ("count", {"of": 3}, "Called count(of=3)"),
+    ],
+)
+def test_each_call_has_a_plain_line(qapp, name, arguments, words):
+    assert Wording().did(Call(name, arguments)) == words
+
+
+def test_text_from_a_model_brings_no_markup(qapp):
+    html = markup.answer_html(Answer("", HOSTILE, "answered"))
+    assert "<img" not in html
+    assert "<a" not in html
+    assert "<b>《书》</b>" in html
+
+
+def test_an_export_holds_no_tag_link_or_image(stocked):
+    cited = replace(citation_of(stocked, "keeper.md", BUILT), book=HOSTILE, quote=HOSTILE)
+    answer = Answer(HOSTILE, f"**Bold** {HOSTILE}", "partial", (cited,), unsupported=(HOSTILE,))
+    text = export.markdown(HOSTILE, [answer], "Sources", "Doubts")
+    html = MarkdownIt("commonmark").render(text)
+    assert not [tag for tag in ("<img", "<a ", "<b>", "<pre") if tag in html]
+    assert "<strong>Bold</strong>" in html
+    assert "<strong>Sources</strong>" in html
