@@ -49,7 +49,12 @@ def painted():
 
 QMainWindow.paintEvent = lambda *_: QTimer.singleShot(0, painted)
 """
-BARE = "app = QApplication([]); window = QMainWindow(); window.resize(1280, 800); window.show(); app.exec()"
+BARE = """
+app, window = QApplication([]), QMainWindow()
+window.resize(1280, 800)
+window.show()
+app.exec()
+"""
 SHUWEN = "from desktop.cli.main import main; main()"
 
 
@@ -175,7 +180,7 @@ def long_conversation(window: MainWindow, answer: Answer) -> None:
     )
     bar = transcript.verticalScrollBar()
     stall = run_until(
-        lambda: len(transcript.turns) == TURNS,
+        lambda: transcript.turns[0].question == "No. 0",
         lambda: bar.triggerAction(bar.SliderAction.SliderPageStepSub),
     )
     print(f"paging back to its first turn: longest stall {stall:.0f} ms")
@@ -206,9 +211,7 @@ def main() -> None:
             long_conversation(window, passages_as_answer(window))
         pairs = [(start_seconds(BARE), start_seconds(SHUWEN)) for _ in range(STARTS)]
         bare, own = (median(times) for times in zip(*pairs, strict=True))
-        print(
-            f"start on that library: {own:.2f} s, {own / bare:.1f} times a bare window's {bare:.2f} s"
-        )
+        print(f"start: {own:.2f} s, {own / bare:.1f} times a bare window's {bare:.2f} s")
         if "--no-models" not in sys.argv:
             os.environ["SHUWEN_MODELS"] = str(models)
             with PeakMemory() as memory, window_on(app, scratch / "small") as window:

@@ -28,12 +28,8 @@ def _stops(widget: QWidget | None) -> Iterator[QWidget]:
     elif isinstance(widget, QScrollArea):
         yield from _stops(widget.widget())
     elif (layout := widget.layout()) is not None:
-        held = [
-            (child, _place(layout, child))
-            for child in widget.children()
-            if isinstance(child, QWidget)
-        ]
-        for child, _ in sorted((each for each in held if each[1]), key=lambda each: each[1]):
+        children = [c for c in widget.children() if isinstance(c, QWidget) and not c.isWindow()]
+        for child in sorted(children, key=lambda child: _place(layout, child) or (layout.count(),)):
             yield from _stops(child)
 
 

@@ -124,6 +124,13 @@
             <numerusform>%n earlier questions</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>%n later question(s)</source>
+        <translation>
+            <numerusform>%n later question</numerusform>
+            <numerusform>%n later questions</numerusform>
+        </translation>
+    </message>
 </context>
 <context>
     <name>Welcome</name>

@@ -1889,6 +1889,12 @@
             <numerusform>更早的 %n 个问题</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>%n later question(s)</source>
+        <translation>
+            <numerusform>之后的 %n 个问题</numerusform>
+        </translation>
+    </message>
 </context>
 <context>
     <name>TurnView</name>

@@ -177,18 +177,30 @@ def test_conversations_are_found_renamed_exported_and_deleted(start, stocked, tm
     user.wait(lambda: "talk.md cannot be saved" in user.window.problems.text.text())
 
 
-def test_a_long_conversation_opens_at_its_end_and_brings_the_rest(start, stocked):
-    cited = citation_of(stocked, "keeper.md", BUILT)
-    for number in range(12):
-        stocked.save_turn(1 if number else None, answer_citing(cited, f"Question {number}"))
-    user = start()
+def test_a_long_conversation_opens_at_its_end_and_is_paged_through(start, stocked):
+    for number in range(30):
+        stocked.save_turn(1 if number else None, Answer(f"Q{number}", "Yes.", "answered"))
+    user = start(telling_engine)
     transcript = user.window.chat.transcript
-    bar = transcript.verticalScrollBar()
-    user.wait(lambda: transcript.earlier_button.text() == "4 earlier questions")
+    bar, turns = transcript.verticalScrollBar(), transcript.turns
+    user.wait(lambda: transcript.earlier_button.text() == "22 earlier questions")
     user.wait(lambda: bar.value() == bar.maximum() > 0)
+
+    top = turns[0]
     bar.triggerAction(bar.SliderAction.SliderToMinimum)
-    user.wait(lambda: len(transcript.turns) == 12)
-    assert [turn.question for turn in transcript.turns] == [f"Question {n}" for n in range(12)]
+    height = top.y()
+    user.wait(lambda: len(turns) == 16 and 0 < bar.value() == top.y() - height)
+
+    def page_until(action, at, question):
+        user.wait(lambda: bar.triggerAction(action) or turns[at].question == question)
+
+    page_until(bar.SliderAction.SliderToMinimum, 0, "Q0")
+    assert [turn.question for turn in turns] == [f"Q{n}" for n in range(20)]
+    page_until(bar.SliderAction.SliderToMaximum, -1, "Q29")
+    page_until(bar.SliderAction.SliderToMinimum, 0, "Q0")
+    user.click(turns[2].again_button)
+    assert told(user.wait_for_the_answer())["history"] == ["Q0", "Q1"]
+    user.wait(lambda: [turn.question for turn in turns[-2:]] == ["Q29", "Q2"])
 
 
 def test_a_citation_in_the_text_previews_and_opens(start, stocked):

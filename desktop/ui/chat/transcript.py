@@ -1,4 +1,4 @@
-"""The scrolling column of a conversation's turns."""
+"""The scrolling column of a conversation's turns. Only those near the view exist as widgets."""
 
 from collections.abc import Sequence
 
@@ -12,7 +12,9 @@ from desktop.ui.widgets import button, column, discard, panel, row, scrolling
 
 WIDEST = 820
 _AT_A_TIME = 8
-"""Turns that are built when a conversation opens, and each time its top is reached."""
+"""Turns that are built when a conversation opens, and each time an end of them is reached."""
+_MOST_BUILT = 20
+"""Each costs about 2 ms whenever the column is laid out."""
 
 
 class Transcript(QScrollArea):
@@ -26,27 +28,33 @@ class Transcript(QScrollArea):
         self._bridge = bridge
         self.turns: list[TurnView] = []
         self._earlier: list[Answer] = []
+        self._later: list[Answer] = []
+        """Both have the turn that is nearest to the built ones last."""
         self._to_build = 0
-        self._from_end: int | None = 0
-        """The distance from the end that is kept while the column grows."""
+        """Negative for earlier turns."""
+        self._follows = True
+        self._anchor: tuple[TurnView, int] | None = None
+        """A turn that keeps its height in the view while others come and go."""
         self._timer = QTimer(self, interval=1)
         self._timer.timeout.connect(self._build_one)
-        self.earlier_button = button("", self._show_earlier, "flat", "up")
-        self._layout = column(row(None, self.earlier_button, None), None, spacing=8)
+        self.earlier_button = button("", lambda: self._extend(-_AT_A_TIME), "flat", "up")
+        self.later_button = button("", lambda: self._extend(_AT_A_TIME), "flat", "down")
+        ends = (row(None, each, None) for each in (self.earlier_button, self.later_button))
+        self._layout = column(*ends, None, spacing=8)
         scrolling(panel(self._layout), WIDEST, self)
         self.setAccessibleName(self.tr("Conversation"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.earlier_button.hide()
-        self.verticalScrollBar().rangeChanged.connect(self._grew)
+        self._count_the_rest()
+        self.verticalScrollBar().rangeChanged.connect(self._keep_place)
         self.verticalScrollBar().actionTriggered.connect(self._scrolled)
 
     def show_turns(self, answers: Sequence[Answer]) -> None:
-        """Put stored turns before those that are shown."""
-        self._earlier = list(answers)
-        self._show_earlier()
-        self._from_end = 0
+        """Put stored turns before those that are shown, and go to the end."""
+        self._earlier, self._to_build = list(answers), -_AT_A_TIME
+        self._follows, self._anchor = True, None
+        self._timer.start()
 
-    def clear(self, keep: TurnView | None) -> None:
+    def clear(self, keep: TurnView | None = None) -> None:
         """`keep` is still being answered, and may be brought back by `append`."""
         while self.turns:
             turn = self.turns.pop()
@@ -54,8 +62,8 @@ class Transcript(QScrollArea):
             turn.hide()
             if turn is not keep:
                 discard(turn)
-        self._earlier = []
-        self.earlier_button.hide()
+        self._earlier, self._later, self._anchor = [], [], None
+        self._count_the_rest()
 
     def make_turn(self, question: str) -> TurnView:
         turn = TurnView(self._bridge, question)
@@ -64,10 +72,16 @@ class Transcript(QScrollArea):
         turn.edited.connect(lambda: self.edited.emit(turn))
         # Someone who opens a round wants to read it, not to be carried to the end.
         turn.trace.handled.connect(self._hold_still)
+        turn.moved.connect(self._keep_place)
         return turn
 
     def append(self, turn: TurnView) -> None:
-        self._from_end = 0
+        if self._later or len(self.turns) > _MOST_BUILT:
+            built = [each.answer for each in self.turns if each.answer]
+            stored = [*self._earlier, *built, *reversed(self._later)]
+            self.clear()
+            self.show_turns(stored)
+        self._follows, self._anchor = True, None
         self._insert(len(self.turns), turn)
 
     def stored_before(self, turn: TurnView) -> int:
@@ -80,34 +94,60 @@ class Transcript(QScrollArea):
         self._layout.insertWidget(at + 1, turn)
         turn.show()
 
-    def _show_earlier(self) -> None:
-        bar = self.verticalScrollBar()
-        self._from_end = bar.maximum() - bar.sliderPosition()
-        self._to_build = _AT_A_TIME
+    def _extend(self, count: int) -> None:
+        self._follows, self._to_build = False, count
+        self._set_anchor()
         self._timer.start()
 
+    def _set_anchor(self) -> None:
+        top = self.verticalScrollBar().sliderPosition()
+        in_view = (turn for turn in self.turns if turn.geometry().bottom() > top)
+        turn = next(in_view, None)
+        self._anchor = (turn, turn.y() - top) if turn else None
+
     def _build_one(self) -> None:
-        """The latest first, and one for each pass of the event loop, which so never stalls."""
-        if self._earlier and self._to_build:
-            self._to_build -= 1
-            answer = self._earlier.pop()
-            turn = self.make_turn(answer.question)
-            turn.finish(answer)
-            self._insert(0, turn)
-        else:
+        """One for each pass of the event loop, which so never stalls."""
+        backwards = self._to_build < 0
+        source, other = (self._earlier, self._later) if backwards else (self._later, self._earlier)
+        if not (source and self._to_build):
             self._timer.stop()
+            return
+        self._to_build += 1 if backwards else -1
+        answer = source.pop()
+        turn = self.make_turn(answer.question)
+        turn.finish(answer)
+        self._insert(0 if backwards else len(self.turns), turn)
+        furthest = self.turns[-1 if backwards else 0]
+        is_anchor = self._anchor is not None and self._anchor[0] is furthest
+        if len(self.turns) > _MOST_BUILT and furthest.progress.isHidden() and not is_anchor:
+            other += [furthest.answer] if furthest.answer else []
+            self.turns.remove(furthest)
+            self._layout.removeWidget(furthest)
+            discard(furthest)
+        self._count_the_rest()
+
+    def _count_the_rest(self) -> None:
         self.earlier_button.setText(self.tr("%n earlier question(s)", "", len(self._earlier)))
         self.earlier_button.setVisible(bool(self._earlier))
+        self.later_button.setText(self.tr("%n later question(s)", "", len(self._later)))
+        self.later_button.setVisible(bool(self._later))
 
     def _hold_still(self) -> None:
-        self._from_end = None
+        self._follows, self._anchor = False, None
 
     def _scrolled(self) -> None:
         bar = self.verticalScrollBar()
-        self._from_end = 0 if bar.sliderPosition() >= bar.maximum() else None
-        if self._timer.isActive() or (self._earlier and bar.sliderPosition() == 0):
-            self._show_earlier()
+        at_end = bar.sliderPosition() >= bar.maximum()
+        self._follows = at_end and not self._later
+        self._set_anchor()
+        if self._earlier and bar.sliderPosition() == 0:
+            self._extend(-_AT_A_TIME)
+        elif self._later and at_end:
+            self._extend(_AT_A_TIME)
 
-    def _grew(self, _minimum: int, maximum: int) -> None:
-        if self._from_end is not None:
-            self.verticalScrollBar().setValue(maximum - self._from_end)
+    def _keep_place(self) -> None:
+        bar = self.verticalScrollBar()
+        if self._follows:
+            bar.setValue(bar.maximum())
+        elif self._anchor:
+            bar.setValue(self._anchor[0].y() - self._anchor[1])

@@ -1,7 +1,7 @@
 """One question in the chat, with its trace, its answer and its sources."""
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QCursor
+from PySide6.QtGui import QCursor, QMoveEvent
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from desktop.agent.events import Draft, RoundUpdated
@@ -24,6 +24,7 @@ class TurnView(QWidget):
     opened = Signal(object)
     repeated = Signal()
     edited = Signal()
+    moved = Signal()
 
     def __init__(self, bridge: Bridge, question: str) -> None:
         super().__init__()
@@ -86,6 +87,9 @@ class TurnView(QWidget):
         say(self.note, " ".join(filter(None, notes)))
         self.copy_button.setVisible(bool(answer and answer.answer))
         self._buttons.show()
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        self.moved.emit()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:  # The theme's colours are in the rich text.

@@ -31,7 +31,7 @@ _TILE_WIDTH = 164
 
 
 class BookList(QListView):
-    """Its model is Qt's own. One written in Python would be called for each of thousands of rows."""
+    """Its model is Qt's own. One in Python would be called for each of thousands of rows."""
 
     def __init__(self, name: str) -> None:
         super().__init__(uniformItemSizes=True)

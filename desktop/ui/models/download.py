@@ -17,7 +17,7 @@ _SHOWN_CAUSES = 4
 
 class DownloadOffer(QWidget):
     def __init__(self, bridge: Bridge, other: QPushButton | None = None) -> None:
-        """With `other`, a way to the model manager, it says nothing of sources once all is there."""
+        """With `other`, a way to the model manager, it shows no controls once all is there."""
         super().__init__()
         self._bridge = bridge
         self._brief = other is not None

@@ -1,0 +1,106 @@
+"""Makes the pictures in docs/images, with the installed models.
+
+    xvfb-run -s "-screen 0 1600x1200x24" python docs/screenshots.py FOLDER_OF_BOOKS
+
+The folder must hold Franklin's autobiography and 三国演义. A scratch library is used.
+"""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+
+from desktop import paths
+from desktop.app.importer import Importer
+from desktop.app.library import Library
+from desktop.app.settings import Settings
+from desktop.ui.main import Application
+from desktop.ui.shell import Shell
+from desktop.ui.window import MainWindow
+
+IMAGES = Path(__file__).with_name("images")
+ASKED_BOOK = "franklin-autobiography"
+QUESTION = "How much did Franklin's wife pay for the China bowl and silver spoon?"
+QUERY = "关羽 温酒斩华雄"
+
+
+def wait(done: Callable[[], object] = lambda: True) -> None:
+    """Until `done`, and then until the window has settled."""
+    loop, timer = QEventLoop(), QTimer(interval=700)
+    timer.timeout.connect(lambda: done() and (timer.stop(), QTimer.singleShot(700, loop.quit)))
+    timer.start()
+    loop.exec()
+
+
+def save(window: MainWindow, name: str) -> None:
+    wait()
+    window.grab().save(str(IMAGES / f"{name}.png"), quality=0)
+
+
+def chat(window: MainWindow) -> None:
+    window.resize(1440, 1000)
+    window.chat.composer.setPlainText(QUESTION)
+    window.chat.send_button.click()
+    turn = window.chat.transcript.turns[0]
+    wait(turn.progress.isHidden)
+    print(turn.answer.answer)
+    turn.sources[0].click()
+    first = turn.trace.folds[0]
+    first.head.click()
+    first.body.parts["calls"].head.click()
+    wait(window.reader.isVisible)
+    shortfall = window.chat.transcript.verticalScrollBar().maximum()
+    window.resize(1440, 1000 + shortfall)
+    save(window, "window")
+    window.reader.dismiss()
+
+
+def library(window: MainWindow) -> None:
+    window.resize(1280, 720)
+    window.bridge.service.change_settings(theme="dark")
+    window.go_to("library")
+    window.library.order.setCurrentIndex(window.library.order.findData("state"))
+    wait(lambda: window.bridge.library.seconds_left)
+    window.library.view.select({window.library.view.books[0].id})
+    save(window, "library")
+
+
+def search_in_chinese(shell: Shell) -> None:
+    english = shell.window
+    shell.bridge.service.change_settings(theme="light", language="zh")
+    wait(lambda: shell.window is not english)
+    window = shell.window
+    window.go_to("search")
+    window.search.field.setText(QUERY)
+    wait(lambda: window.search.shown and not window.search.status.text().endswith("…"))
+    window.search.shown[0].click()
+    save(window, "search-zh")
+
+
+def main() -> None:
+    os.environ["SHUWEN_MODELS"] = str(paths.models_folder())
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["SHUWEN_HOME"] = home
+        Settings(theme="light", language="en").save()
+        with Library(Path(home) / "library") as books:
+            list(books.add([Path(sys.argv[1])]))
+            Importer(books).run()
+            asked = books.find(ASKED_BOOK).id
+            books.catalog.hurry(asked)
+        app = Application()
+        shell = Shell(app)
+        try:
+            shell.open(books.folder)
+            wait(lambda: any(book.status == "ready" for book in shell.bridge.library.books))
+            chat(shell.window)
+            library(shell.window)
+            search_in_chinese(shell)
+        finally:
+            shell.close()
+
+
+if __name__ == "__main__":
+    main()
