@@ -6,6 +6,7 @@ It needs a display. The last part, which --no-models leaves out, uses the instal
 an English and a Chinese book, and asks two questions while the second is being embedded.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -146,6 +147,10 @@ def many_books(window: MainWindow, scratch: Path, books: Path) -> None:
         f"scrolling it: longest stall {run_for(3, lambda: bar.setValue(bar.value() + 60)):.0f} ms"
     )
     window.reader.dismiss()
+    window.go_to("search")
+    search = window.search
+    report("a first search", lambda: search.field.setText("Moscow"), lambda: search.shown[29:])
+    window.go_to("chat")
 
 
 def answers(window: MainWindow, books: Path) -> Answer:
@@ -206,6 +211,7 @@ def main() -> None:
         os.environ |= {"SHUWEN_HOME": name, "SHUWEN_MODELS": str(scratch / "no models")}
         os.environ["SHUWEN_LIBRARY"] = str(scratch / "large")
         app = Application()
+        gc.freeze()  # As a start of Shuwen does after its imports.
         with window_on(app, scratch / "large") as window:
             many_books(window, scratch, books)
             long_conversation(window, passages_as_answer(window))

@@ -5,10 +5,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from desktop.app import machine
 from desktop.app.background import Lane, Worker
 from desktop.app.library import Library
 from desktop.app.notices import BooksChanged, FoldersChanged, Notice, Problem
 from desktop.app.pace import Pace
+from desktop.app.settings import Settings
 from desktop.app.watching import Watching
 from desktop.app.workers import Failure, import_books
 
@@ -62,10 +64,11 @@ class Indexing:
         version = [
             library.db.value(sql) for sql in ("PRAGMA data_version", "SELECT total_changes()")
         ]
-        if version != self._version:
-            self._version = version
+        on_battery = machine.on_battery() and not Settings.load().embed_on_battery
+        if (version, on_battery) != self._version:
+            self._version = version, on_battery
             self._show_folders()
-            self._show_books()
+            self._show_books(on_battery)
         if not (self._importer or self._halted) and library.catalog.next_job("read"):
             self._importer = self._import(self._importer_ended, None)
         now = time.monotonic()
@@ -95,7 +98,7 @@ class Indexing:
             self._folders = folders
             self._notify(FoldersChanged(folders))
 
-    def _show_books(self) -> None:
+    def _show_books(self, on_battery: bool) -> None:
         library = self._library
         books = tuple(library.books())
         now = BooksChanged(
@@ -103,6 +106,7 @@ class Indexing:
             tuple(library.catalog.removed_books()),
             tuple(library.collections.all()),
             self._pace.seconds_left(books, time.monotonic()),
+            on_battery,
         )
         if now == self._shown:
             return

@@ -149,13 +149,15 @@ class _ModelWorker:
         with reported(lambda failure: self._send(SearchDone(query.ticket, error=failure.message))):
             result = self._engine.search(query.text, mode, _HITS, query.books)
             found = highlighted(query.text, [hit.passage for hit in result.hits])
-            self._send(SearchDone(query.ticket, found, result.ms, final=final))
+            self._send(SearchDone(query.ticket, found, result.ms, final=final, weak=result.weak))
 
     def _embed(self) -> None:
         from desktop.app.vectorizer import Vectorizer
 
         lower_thread_priority()
-        vectorizer = Vectorizer(self._engine.library, lambda: self._send(Embedded()))
+        vectorizer = Vectorizer(
+            self._engine.library, lambda: self._send(Embedded()), in_background=True
+        )
         checked = False
         while True:
             with reported(lambda failure: self._send(Embedded(failure))):

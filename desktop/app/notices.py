@@ -21,6 +21,8 @@ class BooksChanged:
     removed: tuple[Book, ...] = ()
     collections: tuple[Collection, ...] = ()
     seconds_left: Mapping[int, float] = field(default_factory=dict, compare=False)
+    on_battery: bool = False
+    """Embedding waits for mains power."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class SearchDone:
     error: str = ""
     final: bool = True
     """False for the hits by keyword that stand in while the models load."""
+    weak: bool = False
+    """Probably none of them is about the query."""
 
 
 @dataclass(frozen=True)

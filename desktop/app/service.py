@@ -94,6 +94,7 @@ class Service:
             if new.for_models != old.for_models:
                 self._answering.models_changed()
             self._notify(SettingsChanged(new))
+            self.refresh()
 
         self._lane.run(change)
 

@@ -106,7 +106,7 @@ class Settings:
     @property
     def for_models(self) -> tuple[object, ...]:
         """What the model worker reads once, when it starts."""
-        return self.context, self.threads, self.gpu, self.embed_on_battery, self.instructions
+        return self.context, self.threads, self.gpu, self.instructions
 
     @property
     def ask_options(self) -> AskOptions:

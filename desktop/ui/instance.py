@@ -1,17 +1,28 @@
 """One window for each library. A second start hands its files to the first, and ends."""
 
+import ctypes
 import hashlib
 import json
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QLockFile, QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from desktop import paths
 
 _WAIT_MS = 3000
+_START_MS = 15_000
+_ANY_PROCESS = -1
+
+
+def starting(library: Path) -> QLockFile:
+    """Held until the window listens. A file manager may start Shuwen for several files at once."""
+    lock = QLockFile(str(paths.cache_folder() / f"{_name(library)}.lock"))
+    lock.tryLock(_START_MS)
+    return lock
 
 
 def hand_over(library: Path, files: Sequence[Path]) -> bool:
@@ -20,6 +31,8 @@ def hand_over(library: Path, files: Sequence[Path]) -> bool:
     socket.connectToServer(_name(library))
     if not socket.waitForConnected(_WAIT_MS):
         return False
+    if sys.platform == "win32":  # Otherwise the first window may only flash in the task bar.
+        ctypes.windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
     socket.write(json.dumps([str(file.absolute()) for file in files]).encode() + b"\n")
     while socket.bytesToWrite() and socket.waitForBytesWritten(_WAIT_MS):
         pass

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 from desktop.app.settings import Settings
 from desktop.bundled import RESOURCES
 from desktop.errors import ShuwenError
-from desktop.ui.instance import hand_over
+from desktop.ui.instance import hand_over, starting
 from desktop.ui.messages import localised
 
 _SWITCH_SECONDS = 0.0005
@@ -40,7 +40,9 @@ class Application(QApplication):
 def run(folder: Path | None, files: Sequence[Path] = ()) -> int:
     app = Application()
     folder = folder or Settings.load().library_folder
+    lock = starting(folder)
     if hand_over(folder, files):
+        lock.unlock()
         return 0
     with _importing_quickly():
         from desktop.ui.shell import Shell
@@ -48,8 +50,11 @@ def run(folder: Path | None, files: Sequence[Path] = ()) -> int:
     shell = Shell(app)
     try:
         while error := _opening_fault(shell.open, folder):
+            lock.unlock()
             if (folder := _other_folder(error)) is None:
                 return 1
+        lock.unlock()
+        sys.excepthook = shell.report
         app.given.connect(shell.present)
         shell.present(files)
         return app.exec()

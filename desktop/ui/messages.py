@@ -57,6 +57,7 @@ TEMPLATES = (
     ),
     QT_TRANSLATE_NOOP("Messages", "This {0} is protected by DRM, so it cannot be read."),
     QT_TRANSLATE_NOOP("Messages", "The {0} is damaged or cut short. Download or copy it again."),
+    QT_TRANSLATE_NOOP("Messages", "Kindle book"),
     QT_TRANSLATE_NOOP("Messages", "The EPUB holds no text. Its pages may be pictures."),
     QT_TRANSLATE_NOOP("Messages", "This PDF needs a password."),
     QT_TRANSLATE_NOOP("Messages", "That password does not open this PDF."),
@@ -64,6 +65,33 @@ TEMPLATES = (
         "Messages",
         "This PDF is a scan whose text OCR cannot make out. It reads printed Chinese and English.",
     ),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "This PDF's text layer decodes to nonsense, and OCR cannot make it out. It reads "
+        "printed Chinese and English.",
+    ),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "This EPUB is protected by DRM, so it cannot be read. Add a copy without DRM.",
+    ),
+    QT_TRANSLATE_NOOP("Messages", "This is {0}, which Shuwen does not read. {1}"),
+    QT_TRANSLATE_NOOP("Messages", "Convert it to {0}."),
+    QT_TRANSLATE_NOOP("Messages", "Save it as {0}."),
+    QT_TRANSLATE_NOOP("Messages", "Unpack it and add the books inside."),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "This Word 97-2003 document needs LibreOffice, which is not installed. {0}",
+    ),
+    QT_TRANSLATE_NOOP("Messages", "LibreOffice could not convert the document. {0}"),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        'Open it in Word or WPS, choose "Save As", save it as DOCX and add that.',
+    ),
+    QT_TRANSLATE_NOOP("Messages", "The workbook is damaged. Open it in Excel and save it again."),
+    QT_TRANSLATE_NOOP("Messages", "The {0} is damaged: {1}."),
+    QT_TRANSLATE_NOOP("Messages", "The file is cut short, so its end may be missing."),
+    QT_TRANSLATE_NOOP("Messages", "The first row is read as data. Add a row of column names."),
+    QT_TRANSLATE_NOOP("Messages", "{0} character(s) are not valid {1} and show as �."),
     QT_TRANSLATE_NOOP("Messages", "Left out, being pictures whose text OCR cannot make out: {0}."),
     QT_TRANSLATE_NOOP("Messages", "Left out, being damaged: {0}."),
     QT_TRANSLATE_NOOP("Messages", "This page is damaged."),
@@ -122,6 +150,19 @@ TEMPLATES = (
         "Messages",
         "{0} is one part of a split model. Choose a model in a single file.",
     ),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "{0} is a GGUF file, but not a chat model. Choose an instruct or chat model, which "
+        "includes a chat template.",
+    ),
+    QT_TRANSLATE_NOOP("Messages", "{0} is cut short or damaged. Download or copy it again."),
+    QT_TRANSLATE_NOOP("Messages", "{0} is in a version of GGUF that Shuwen cannot read."),
+    QT_TRANSLATE_NOOP("Messages", "{0} is a reranker, not an embedding model."),
+    QT_TRANSLATE_NOOP("Messages", "{0} is an embedding model, not a reranker."),
+    QT_TRANSLATE_NOOP("Messages", "{0} no longer holds {1}"),
+    QT_TRANSLATE_NOOP("Messages", "{0} does not match the hub's checksum and was deleted"),
+    QT_TRANSLATE_NOOP("Messages", "There is not enough memory for {0} with {1} tokens."),
+    QT_TRANSLATE_NOOP("Messages", "The model failed (llama.cpp code {0}). Memory may be short."),
     QT_TRANSLATE_NOOP("Messages", "The model in {0} cannot be loaded: {1}"),
     # The trace
     QT_TRANSLATE_NOOP("Messages", "went on: {0} new, {1} calls left"),
@@ -139,6 +180,9 @@ TEMPLATES = (
     QT_TRANSLATE_NOOP("Messages", "no rerank model"),
     QT_TRANSLATE_NOOP("Messages", "no vectors yet"),
     QT_TRANSLATE_NOOP("Messages", "no passage in the model's languages"),
+    QT_TRANSLATE_NOOP("Messages", "nearly the same as a better hit"),
+    QT_TRANSLATE_NOOP("Messages", "a table of contents"),
+    QT_TRANSLATE_NOOP("Messages", "its section has a better hit"),
     QT_TRANSLATE_NOOP("Messages", "below the top {0}"),
 )
 

@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from desktop.app.notices import Found, SearchDone
+from desktop.app.notices import Found, ModelsChanged, SearchDone
 from desktop.ui import theme
 from desktop.ui.bridge import Bridge
 from desktop.ui.messages import localised
@@ -29,6 +29,7 @@ from desktop.ui.widgets import (
     say,
     scrolling,
     search_field,
+    settle,
 )
 
 _WIDEST = 820
@@ -45,6 +46,7 @@ class SearchPage(QWidget):
         self._bridge = bridge
         self._wording = Wording(self)
         self._ticket = 0
+        self._has_embedder = False
         self._found: Sequence[Found] = ()
         self._waiting: list[Found | str] = []
         self.shown: list[QWidget] = []
@@ -60,6 +62,7 @@ class SearchPage(QWidget):
         self.setFocusProxy(self.field)
         self._search()
         bridge.on(SearchDone, self._done)
+        bridge.on(ModelsChanged, self._models_changed)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self.__dict__.get("shown"):
@@ -88,6 +91,9 @@ class SearchPage(QWidget):
             column(title, query, row(self.status, self.look, grow=self.status), spacing=10)
         )
 
+    def _models_changed(self, models: ModelsChanged) -> None:
+        self._has_embedder = models.active("embed") is not None
+
     def _search(self) -> None:
         self._typing.stop()
         query = self.field.text()
@@ -109,8 +115,13 @@ class SearchPage(QWidget):
         count = self.tr("%n passage(s)", "", len(notice.found))
         waiting = self.tr("by keyword, while the models load…")
         status = f"{count} · {self._wording.seconds(notice.ms) if notice.final else waiting}"
+        if notice.weak and notice.found and notice.final:
+            status += " · " + self.tr("none matches closely")
         self.status.setText("" if notice.error else status)
-        if notice.error:
+        if notice.error and self.mode.currentData() == "vector" and not self._has_embedder:
+            how = self.tr("Download one under Models, or search by words.")
+            self.empty.tell(self.tr("Search by meaning needs an embedding model"), how)
+        elif notice.error:
             self.empty.tell(self.tr("The search failed"), localised(notice.error))
         elif any(book.revision for book in self._bridge.library.books):
             self.empty.tell(
@@ -161,6 +172,8 @@ class SearchPage(QWidget):
             widget.clicked.connect(lambda: self.opened.emit(passage))
         self._results.insertWidget(len(self.shown), widget)
         self.shown.append(widget)
+        widget.show()
+        settle()
 
 
 class HitCard(Clickable):

@@ -11,6 +11,7 @@ from desktop.app.library import Library
 from desktop.app.notices import Problem, SettingsChanged
 from desktop.app.service import Backend
 from desktop.app.settings import Settings
+from desktop.app.workers import reported
 from desktop.errors import ShuwenError
 from desktop.ui.bridge import Bridge
 from desktop.ui.instance import Doorbell, hand_over
@@ -53,6 +54,14 @@ class Shell(QObject):
         window.raise_()
         window.activateWindow()
         window.add_books(files)
+
+    def report(self, kind: type[BaseException], error: BaseException, _trace: object) -> None:
+        """For `sys.excepthook`. Qt would go on after an error in a slot, with nothing to see."""
+        if issubclass(kind, KeyboardInterrupt):
+            QApplication.quit()
+            return
+        with reported(lambda failure: self.bridge.tell(Problem(failure.message))):
+            raise error
 
     def close(self) -> None:
         self._opened.close()

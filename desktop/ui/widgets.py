@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from html import escape
 
-from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -25,6 +25,7 @@ from desktop.ui.icons import icon as themed_icon
 PLAIN = Qt.TextFormat.PlainText
 CENTRE = Qt.AlignmentFlag.AlignCenter
 PAGE_MARGINS = (20, 14, 20, 14)
+_NESTING = 10
 
 Item = QWidget | QLayout | None
 """What a layout holds. None is a stretch."""
@@ -153,6 +154,13 @@ def scrolling(content: QWidget, widest: int, area: QScrollArea | None = None) ->
 def discard(widget: QWidget) -> None:
     widget.hide()
     widget.deleteLater()
+
+
+def settle() -> None:
+    """Finish laying out now. Qt does one level of nesting for each pass of the event loop, and
+    would paint a column that has grown squeezed into its old height."""
+    for _ in range(_NESTING):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def draw_line(painter: QPainter, area: QRect, text: str, font: QFont, colour: str) -> None:

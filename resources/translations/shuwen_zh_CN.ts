@@ -877,11 +877,15 @@
     </message>
     <message>
         <source>This {0} is protected by DRM, so it cannot be read.</source>
-        <translation>这个文件（{0}）受 DRM 保护，无法读取。</translation>
+        <translation>这个 {0} 文件受 DRM 保护，无法读取。</translation>
     </message>
     <message>
         <source>The {0} is damaged or cut short. Download or copy it again.</source>
-        <translation>这个文件（{0}）已损坏或不完整，请重新下载或复制。</translation>
+        <translation>这个 {0} 文件已损坏或不完整，请重新下载或复制。</translation>
+    </message>
+    <message>
+        <source>Kindle book</source>
+        <translation>Kindle</translation>
     </message>
     <message>
         <source>The EPUB holds no text. Its pages may be pictures.</source>
@@ -898,6 +902,62 @@
     <message>
         <source>This PDF is a scan whose text OCR cannot make out. It reads printed Chinese and English.</source>
         <translation>这个 PDF 是扫描件，文字识别认不出它的内容。目前只能识别印刷体的中文和英文。</translation>
+    </message>
+    <message>
+        <source>This PDF&apos;s text layer decodes to nonsense, and OCR cannot make it out. It reads printed Chinese and English.</source>
+        <translation>这个 PDF 的文字层是乱码，文字识别也认不出来。目前只能识别印刷体的中文和英文。</translation>
+    </message>
+    <message>
+        <source>This EPUB is protected by DRM, so it cannot be read. Add a copy without DRM.</source>
+        <translation>这个 EPUB 文件受 DRM 保护，无法读取。请添加不带 DRM 的副本。</translation>
+    </message>
+    <message>
+        <source>This is {0}, which Shuwen does not read. {1}</source>
+        <translation>书问不支持这种文件（{0}）。{1}</translation>
+    </message>
+    <message>
+        <source>Convert it to {0}.</source>
+        <translation>请转换为 {0}。</translation>
+    </message>
+    <message>
+        <source>Save it as {0}.</source>
+        <translation>请另存为 {0}。</translation>
+    </message>
+    <message>
+        <source>Unpack it and add the books inside.</source>
+        <translation>请先解压，再添加其中的书。</translation>
+    </message>
+    <message>
+        <source>This Word 97-2003 document needs LibreOffice, which is not installed. {0}</source>
+        <translation>读取 Word 97-2003 文档需要 LibreOffice，但它没有安装。{0}</translation>
+    </message>
+    <message>
+        <source>LibreOffice could not convert the document. {0}</source>
+        <translation>LibreOffice 无法转换这份文档。{0}</translation>
+    </message>
+    <message>
+        <source>Open it in Word or WPS, choose &quot;Save As&quot;, save it as DOCX and add that.</source>
+        <translation>请用 Word 或 WPS 打开它，“另存为”DOCX 后再添加。</translation>
+    </message>
+    <message>
+        <source>The workbook is damaged. Open it in Excel and save it again.</source>
+        <translation>工作簿已损坏，请用 Excel 打开后重新保存。</translation>
+    </message>
+    <message>
+        <source>The {0} is damaged: {1}.</source>
+        <translation>文件已损坏（{0}：{1}）。</translation>
+    </message>
+    <message>
+        <source>The file is cut short, so its end may be missing.</source>
+        <translation>文件不完整，结尾可能有缺失。</translation>
+    </message>
+    <message>
+        <source>The first row is read as data. Add a row of column names.</source>
+        <translation>第一行被当作数据读取，请添加一行列名。</translation>
+    </message>
+    <message>
+        <source>{0} character(s) are not valid {1} and show as �.</source>
+        <translation>有 {0} 个字符不是有效的 {1} 编码，显示为 �。</translation>
     </message>
     <message>
         <source>Left out, being pictures whose text OCR cannot make out: {0}.</source>
@@ -1048,6 +1108,42 @@
         <translation>{0} 只是分卷模型的一部分，请选择单个文件的模型。</translation>
     </message>
     <message>
+        <source>{0} is a GGUF file, but not a chat model. Choose an instruct or chat model, which includes a chat template.</source>
+        <translation>{0} 是 GGUF 文件，但不是对话模型。请选择带有对话模板的 instruct 或 chat 模型。</translation>
+    </message>
+    <message>
+        <source>{0} is cut short or damaged. Download or copy it again.</source>
+        <translation>{0} 不完整或已损坏，请重新下载或复制。</translation>
+    </message>
+    <message>
+        <source>{0} is in a version of GGUF that Shuwen cannot read.</source>
+        <translation>书问无法读取 {0} 所用的 GGUF 版本。</translation>
+    </message>
+    <message>
+        <source>{0} is a reranker, not an embedding model.</source>
+        <translation>{0} 是重排模型，不是嵌入模型。</translation>
+    </message>
+    <message>
+        <source>{0} is an embedding model, not a reranker.</source>
+        <translation>{0} 是嵌入模型，不是重排模型。</translation>
+    </message>
+    <message>
+        <source>{0} no longer holds {1}</source>
+        <translation>{0} 中已经没有 {1}</translation>
+    </message>
+    <message>
+        <source>{0} does not match the hub&apos;s checksum and was deleted</source>
+        <translation>{0} 的校验和与站点上的不符，已删除</translation>
+    </message>
+    <message>
+        <source>There is not enough memory for {0} with {1} tokens.</source>
+        <translation>内存不足，无法以 {1} 个词元的上下文加载 {0}。</translation>
+    </message>
+    <message>
+        <source>The model failed (llama.cpp code {0}). Memory may be short.</source>
+        <translation>模型运行失败（llama.cpp 错误码 {0}），可能是内存不足。</translation>
+    </message>
+    <message>
         <source>The model in {0} cannot be loaded: {1}</source>
         <translation>无法加载位于 {0} 的模型：{1}</translation>
     </message>
@@ -1110,6 +1206,18 @@
     <message>
         <source>no passage in the model&apos;s languages</source>
         <translation>没有该模型能读的语言的段落</translation>
+    </message>
+    <message>
+        <source>nearly the same as a better hit</source>
+        <translation>与更好的结果几乎相同</translation>
+    </message>
+    <message>
+        <source>a table of contents</source>
+        <translation>这是目录</translation>
+    </message>
+    <message>
+        <source>its section has a better hit</source>
+        <translation>同一章节里有更好的结果</translation>
     </message>
     <message>
         <source>below the top {0}</source>
@@ -1518,6 +1626,18 @@
         <translation>模型加载中，先按关键词显示…</translation>
     </message>
     <message>
+        <source>none matches closely</source>
+        <translation>没有很贴切的结果</translation>
+    </message>
+    <message>
+        <source>Download one under Models, or search by words.</source>
+        <translation>请在“模型”页下载一个，或按关键词搜索。</translation>
+    </message>
+    <message>
+        <source>Search by meaning needs an embedding model</source>
+        <translation>按语义搜索需要嵌入模型</translation>
+    </message>
+    <message>
         <source>The search failed</source>
         <translation>搜索失败</translation>
     </message>
@@ -1813,6 +1933,10 @@
         <translation>可检索 · 暂停于 {0}</translation>
     </message>
     <message>
+        <source>Searchable · waits for mains power</source>
+        <translation>可检索 · 接通电源后继续</translation>
+    </message>
+    <message>
         <source>Searchable · embedding {0}</source>
         <translation>可检索 · 正在嵌入 {0}</translation>
     </message>
@@ -1825,6 +1949,10 @@
         <translation>
             <numerusform>正在读取 %n 本书…</numerusform>
         </translation>
+    </message>
+    <message>
+        <source>Embedding waits for mains power.</source>
+        <translation>接通电源后继续嵌入。</translation>
     </message>
     <message numerus="yes">
         <source>Embedding %n book(s)…</source>
@@ -1839,6 +1967,13 @@
     <message>
         <source>{0} h left</source>
         <translation>还需 {0} 小时</translation>
+    </message>
+</context>
+<context>
+    <name>TickList</name>
+    <message>
+        <source>{0}, ticked</source>
+        <translation>{0}，已勾选</translation>
     </message>
 </context>
 <context>
@@ -2043,6 +2178,38 @@
     <message>
         <source>A second model reads the best, and reorders them.</source>
         <translation>另一个模型阅读靠前的段落，并重新排序。</translation>
+    </message>
+    <message>
+        <source>Headings</source>
+        <translation>按标题</translation>
+    </message>
+    <message>
+        <source>Raises sections that the query names.</source>
+        <translation>提升检索词中提到的章节。</translation>
+    </message>
+    <message>
+        <source>Sifted</source>
+        <translation>筛选</translation>
+    </message>
+    <message>
+        <source>Lowers near-copies and tables of contents.</source>
+        <translation>降低重复内容和目录的排名。</translation>
+    </message>
+    <message>
+        <source>By names</source>
+        <translation>追踪名称</translation>
+    </message>
+    <message>
+        <source>Follows the names in the best hits.</source>
+        <translation>顺着最佳结果中的名称继续查找。</translation>
+    </message>
+    <message>
+        <source>Varied</source>
+        <translation>多样化</translation>
+    </message>
+    <message>
+        <source>Lowers further hits in the same section.</source>
+        <translation>降低同一章节中其余结果的排名。</translation>
     </message>
     <message>
         <source>Trimmed</source>

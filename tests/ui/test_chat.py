@@ -195,7 +195,7 @@ def test_a_long_conversation_opens_at_its_end_and_is_paged_through(start, stocke
         user.wait(lambda: bar.triggerAction(action) or turns[at].question == question)
 
     page_until(bar.SliderAction.SliderToMinimum, 0, "Q0")
-    assert [turn.question for turn in turns] == [f"Q{n}" for n in range(20)]
+    assert [turn.question for turn in turns] == [f"Q{n}" for n in range(18)]
     page_until(bar.SliderAction.SliderToMaximum, -1, "Q29")
     page_until(bar.SliderAction.SliderToMinimum, 0, "Q0")
     user.click(turns[2].again_button)

@@ -131,6 +131,16 @@ def test_a_paused_book_waits_until_it_is_resumed(start, stocked):
     user.wait_for_books("ready", "ready", "ready")
 
 
+def test_a_book_says_when_it_waits_for_mains_power(start, stocked, monkeypatch):
+    monkeypatch.setattr("desktop.app.machine.on_battery", lambda: True)
+    user = start()
+    page = user.go_to("library")
+    user.click_row(page.view, 0)
+    assert "waits for mains power" in page.detail.text()
+    user.go_to("settings").checks["embed_on_battery"].click()
+    user.wait(user.window.sidebar.activity.isHidden)
+
+
 def test_a_failed_book_says_why_and_is_retried(start, tmp_path):
     (tmp_path / "locked.pdf").write_bytes(pdf([prose("A secret page.")], password="open"))
     (tmp_path / "empty.txt").touch()

@@ -42,7 +42,7 @@ def test_hits_are_highlighted_grouped_and_opened(start, stocked, tmp_path):
     assert search(user, page, "zeppelin") == []
     assert page.empty.title.text() == "Nothing was found"
     user.choose(page.mode, "vector")
-    user.wait(lambda: "No embedding model" in page.empty.hint.text())
+    user.wait(lambda: "needs an embedding model" in page.empty.title.text())
 
 
 def test_a_search_does_not_wait_for_an_answer(start, stocked):

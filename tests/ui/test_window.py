@@ -185,6 +185,12 @@ def test_another_library_is_opened_and_remembered(start, stocked, tmp_path, monk
     assert Settings.load().library_folder != paths.library_folder()
 
 
+def test_an_unexpected_error_is_shown(start):
+    user = start()
+    user.shell.report(KeyError, KeyError("lost"), None)
+    assert "unexpected error: KeyError" in user.window.problems.text.text()
+
+
 def test_a_second_start_hands_its_files_to_the_first(start, tmp_path):
     (tmp_path / "第二.txt").write_text("From a second start.")
     user = start()

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QScrollArea
 from desktop.agent.trace import Answer
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.turn import TurnView
-from desktop.ui.widgets import button, column, discard, panel, row, scrolling
+from desktop.ui.widgets import button, column, discard, panel, row, scrolling, settle
 
 WIDEST = 820
 _AT_A_TIME = 8
 """Turns that are built when a conversation opens, and each time an end of them is reached."""
-_MOST_BUILT = 20
+_MOST_BUILT = 18
 """Each costs about 2 ms whenever the column is laid out."""
 
 
@@ -125,6 +125,7 @@ class Transcript(QScrollArea):
             self._layout.removeWidget(furthest)
             discard(furthest)
         self._count_the_rest()
+        settle()
 
     def _count_the_rest(self) -> None:
         self.earlier_button.setText(self.tr("%n earlier question(s)", "", len(self._earlier)))
@@ -134,6 +135,7 @@ class Transcript(QScrollArea):
 
     def _hold_still(self) -> None:
         self._follows, self._anchor = False, None
+        settle()
 
     def _scrolled(self) -> None:
         bar = self.verticalScrollBar()

@@ -14,7 +14,18 @@ from desktop.ui.messages import localised
 from desktop.ui.rows import Row
 from desktop.ui.trace.view import TraceView
 from desktop.ui.trace.wording import Wording
-from desktop.ui.widgets import button, column, label, lay_out, panel, restyle, row, say, tooltip
+from desktop.ui.widgets import (
+    button,
+    column,
+    label,
+    lay_out,
+    panel,
+    restyle,
+    row,
+    say,
+    settle,
+    tooltip,
+)
 
 _REDRAW_MS = 50
 _PREVIEW = 700
@@ -37,6 +48,7 @@ class TurnView(QWidget):
         self._draft: str | None = None
         self._timer = QTimer(self, singleShot=True, interval=_REDRAW_MS)
         self._timer.timeout.connect(self._redraw)
+        self._timer.timeout.connect(settle)
         self.trace = TraceView(bridge)
         self.trace.opened.connect(self.opened)
         self.progress = Progress()

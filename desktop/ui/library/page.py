@@ -140,7 +140,6 @@ class LibraryPage(QWidget):
     def _list(self) -> None:
         library, shelf = self._bridge.library, self.shelves.books
         books = ordered(matching(shelf, self.filter.text()), self.order.currentData())
-        self.view.seconds_left = library.seconds_left
         self.view.holds_removed = self.shelves.box.currentData() == "removed"
         self.view.show_books(books)
         self.view.setVisible(bool(books))
@@ -170,3 +169,4 @@ class LibraryPage(QWidget):
             self.detail.setText("\n".join(lines))
         else:
             self.detail.setText(self.tr("%n book(s) selected", "", len(selected)))
+        self.view.setAccessibleDescription(self.detail.text())

@@ -8,7 +8,7 @@ from desktop.ui.messages import localised
 
 
 class States(QObject):
-    def of(self, book: Book, seconds_left: float | None = None) -> str:
+    def of(self, book: Book, library: BooksChanged) -> str:
         percent = f"{book.progress:.0%}"
         if book.status == "failed":
             return self.tr("Failed: {0}").format(localised(book.error or ""))
@@ -20,19 +20,23 @@ class States(QObject):
             state = self.tr("Reading {0}").format(percent) if book.progress else self.tr("Waiting")
         elif book.paused:
             return self.tr("Searchable · paused at {0}").format(percent)
+        elif library.on_battery:
+            return self.tr("Searchable · waits for mains power")
         elif book.progress:
             state = self.tr("Searchable · embedding {0}").format(percent)
         else:
             state = self.tr("Searchable by keyword")
-        return " · ".join(filter(None, [state, self._left(seconds_left)]))
+        return " · ".join(filter(None, [state, self._left(library.seconds_left.get(book.id))]))
 
     def overall(self, library: BooksChanged) -> str:
         """What is being done in the background, if anything."""
         going = [book for book in library.books if not book.paused]
         if unread := sum(book.status in ("queued", "reading") for book in going):
             return self.tr("Reading %n book(s)…", "", unread)
+        waiting = sum(book.status == "searchable" for book in going)
+        if waiting and library.on_battery:
+            return self.tr("Embedding waits for mains power.")
         if library.seconds_left:
-            waiting = sum(book.status == "searchable" for book in going)
             return self.tr("Embedding %n book(s)…", "", waiting)
         return ""
 

@@ -1,6 +1,6 @@
 """Lists of books: as rows, as covers, or with boxes to tick."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import (
     QEvent,
@@ -55,7 +55,7 @@ class BookList(QListView):
         else:
             self.selectionModel().clear()
             self.books = books
-            self._model.setStringList([book.title for book in books])
+            self._model.setStringList([self.spoken(book) for book in books])
             self.doItemsLayout()
             self.select(selected, current)
             self.verticalScrollBar().setValue(scrolled)
@@ -81,6 +81,10 @@ class BookList(QListView):
                 start = None
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
+    def spoken(self, book: Book) -> str:
+        """The row as a screen reader gets it."""
+        return book.title
+
     def item_size(self) -> QSize:
         return QSize(0, self.fontMetrics().height() + 12)
 
@@ -98,8 +102,13 @@ class TickList(BookList):
         self.clicked.connect(self._toggle)
 
     def tick(self, ids: Iterable[int]) -> None:
-        self.ticked = set(ids)
-        self.viewport().update()
+        before, self.ticked = self.ticked, set(ids)
+        for at, book in enumerate(self.books):
+            if (book.id in before) != (book.id in self.ticked):
+                self._model.setData(self._model.index(at), self.spoken(book))
+
+    def spoken(self, book: Book) -> str:
+        return self.tr("{0}, ticked").format(book.title) if book.id in self.ticked else book.title
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
@@ -125,7 +134,7 @@ class TickList(BookList):
 class Shelf(BookList):
     def __init__(self, bridge: Bridge, name: str) -> None:
         super().__init__(name)
-        self.seconds_left: Mapping[int, float] = {}
+        self._bridge = bridge
         self.holds_removed = False
         self.covers = Covers(bridge, self)
         self.covers.arrived.connect(self.viewport().update)
@@ -141,7 +150,7 @@ class Shelf(BookList):
     def state_of(self, book: Book) -> str:
         if self.holds_removed:
             return self.tr("Removed")
-        return self._states.of(book, self.seconds_left.get(book.id))
+        return self._states.of(book, self._bridge.library)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):

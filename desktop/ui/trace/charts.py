@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import log1p
 
 from PySide6.QtCore import QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
@@ -85,14 +86,14 @@ class FunnelRow(Row):
         super().__init__(name, time)
         self.setAccessibleName(f"{name}: {count}, {time}")
         self.count = count
-        # By the root, or three passages would not show beside four hundred.
-        self._share: float = (count / max(most, 1)) ** 0.5
+        # On a logarithmic scale, or three passages would not show beside ten thousand.
+        self._share = log1p(count) / log1p(max(most, 1))
 
     def draw_middle(self, painter: QPainter, area: QRect) -> None:
         colours, digit = theme.colours(), self.fontMetrics().horizontalAdvance("0")
-        name = QRect(area.left(), area.top(), 12 * digit, area.height())
+        name = QRect(area.left(), area.top(), 13 * digit, area.height())
         draw_line(painter, name, self.line, self.font(), colours.text)
-        room = self.width() - name.right() - 15 * digit
+        room = self.width() - name.right() - 16 * digit
         width = max(2, round(room * self._share))
         bar = QRect(name.right() + 4, area.center().y() - _BAR // 2 + 1, width, _BAR)
         draw_rounded(painter, bar, colours.second, radius=min(3, width / 2))

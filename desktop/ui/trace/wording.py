@@ -43,6 +43,13 @@ class Wording(QObject):
                 self.tr("Reranked"),
                 self.tr("A second model reads the best, and reorders them."),
             ),
+            "named section": (
+                self.tr("Headings"),
+                self.tr("Raises sections that the query names."),
+            ),
+            "sift": (self.tr("Sifted"), self.tr("Lowers near-copies and tables of contents.")),
+            "follow names": (self.tr("By names"), self.tr("Follows the names in the best hits.")),
+            "variety": (self.tr("Varied"), self.tr("Lowers further hits in the same section.")),
             "sentences": (
                 self.tr("Trimmed"),
                 self.tr("Only the sentences worth reading are kept."),
