@@ -100,6 +100,13 @@ def create_library(db: Database) -> None:
             heading TEXT NOT NULL,
             body TEXT NOT NULL
         );
+        CREATE TABLE verdicts (
+            passage_id INTEGER NOT NULL REFERENCES passages(id) ON DELETE CASCADE,
+            scan TEXT NOT NULL,
+            margin REAL NOT NULL,
+            item TEXT,
+            PRIMARY KEY (passage_id, scan)
+        );
         CREATE TABLE data_tables (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             book_id INTEGER NOT NULL REFERENCES books(id),
