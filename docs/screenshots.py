@@ -1,6 +1,6 @@
 """Makes the pictures in docs/images, with the installed models.
 
-    xvfb-run -s "-screen 0 1600x1200x24" python docs/screenshots.py FOLDER_OF_BOOKS
+    xvfb-run -s "-screen 0 1600x1400x24" python docs/screenshots.py FOLDER_OF_BOOKS
 
 The folder must hold Franklin's autobiography and 三国演义. A scratch library is used.
 """
@@ -12,18 +12,25 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QCursor
 
 from desktop import paths
 from desktop.app.importer import Importer
 from desktop.app.library import Library
 from desktop.app.settings import Settings
+from desktop.index.collections import Scope
 from desktop.ui.main import Application
 from desktop.ui.shell import Shell
 from desktop.ui.window import MainWindow
 
 IMAGES = Path(__file__).with_name("images")
 ASKED_BOOK = "franklin-autobiography"
-QUESTION = "How much did Franklin's wife pay for the China bowl and silver spoon?"
+QUESTIONS = {
+    "What was the trade of the man who invented Hadley's Quadrant?": "glazier",
+    "What did Franklin call the club that he formed for mutual improvement?": "junto",
+    "Who invented Hadley's Quadrant?": "godfrey",
+}
+"""The first that the installed model gets right, by this word, is shown."""
 QUERY = "关羽 温酒斩华雄"
 
 
@@ -36,24 +43,31 @@ def wait(done: Callable[[], object] = lambda: True) -> None:
 
 
 def save(window: MainWindow, name: str) -> None:
+    QCursor.setPos(0, 0)
     wait()
     window.grab().save(str(IMAGES / f"{name}.png"), quality=0)
 
 
-def chat(window: MainWindow) -> None:
-    window.resize(1440, 1000)
-    window.chat.composer.setPlainText(QUESTION)
-    window.chat.send_button.click()
-    turn = window.chat.transcript.turns[0]
-    wait(turn.progress.isHidden)
-    print(turn.answer.answer)
+def chat(window: MainWindow, book_id: int) -> None:
+    window.resize(1440, 900)
+    for question, word in QUESTIONS.items():
+        window.sidebar.conversations.start_new()
+        window.chat.set_scope(Scope(books=(book_id,)))
+        window.chat.composer.setPlainText(question)
+        window.chat.send_button.click()
+        turn = window.chat.transcript.turns[0]
+        wait(turn.progress.isHidden)
+        print(question, *(round_.output for round_ in turn.answer.rounds), sep="\n  ")
+        if turn.answer.status == "answered" and word in turn.answer.answer.lower():
+            break
+    else:
+        sys.exit("The model answered none of the questions.")
     turn.sources[0].click()
     first = turn.trace.folds[0]
     first.head.click()
-    first.body.parts["calls"].head.click()
     wait(window.reader.isVisible)
     shortfall = window.chat.transcript.verticalScrollBar().maximum()
-    window.resize(1440, 1000 + shortfall)
+    window.resize(1440, 900 + shortfall)
     save(window, "window")
     window.reader.dismiss()
 
@@ -64,7 +78,7 @@ def library(window: MainWindow) -> None:
     window.go_to("library")
     window.library.order.setCurrentIndex(window.library.order.findData("state"))
     wait(lambda: window.bridge.library.seconds_left)
-    window.library.view.select({window.library.view.books[0].id})
+    window.library.view.select(set(list(window.bridge.library.seconds_left)[-1:]))
     save(window, "library")
 
 
@@ -95,7 +109,7 @@ def main() -> None:
         try:
             shell.open(books.folder)
             wait(lambda: any(book.status == "ready" for book in shell.bridge.library.books))
-            chat(shell.window)
+            chat(shell.window, asked)
             library(shell.window)
             search_in_chinese(shell)
         finally:

@@ -90,8 +90,8 @@ class Answering:
 
     def models_changed(self) -> None:
         """An answer in progress keeps the models that it began with."""
-        self._outdated = True
         if self._worker:
+            self._outdated = True
             self.embed()
 
     def ask(self, ticket: int, asked: Asked) -> None:

@@ -45,7 +45,9 @@ class ModelManager:
     def announce(self) -> None:
         store, memory = self._store, total_memory()
         installed = {model.spec.name: model for model in store.installed()}
-        self._in_use = [store.active(role) for role in ROLES]
+        before, self._in_use = self._in_use, [store.active(role) for role in ROLES]
+        if self._in_use != before:
+            self._answering.models_changed()
         best = [store.candidates(role, memory)[0].name for role in ROLES]
         specs = {spec.name: spec for spec in load_catalog() if spec.tier != "test"}
         specs |= {name: model.spec for name, model in installed.items()}
@@ -112,10 +114,7 @@ class ModelManager:
             self._notify(ModelUnavailable(message if isinstance(message, str) else message.message))
 
     def _changed(self) -> None:
-        before = self._in_use
         self.announce()
-        if self._in_use != before:
-            self._answering.models_changed()
         self._on_changed()
 
 

@@ -63,8 +63,8 @@ class Service:
         self._rendering = Rendering(library, self._read_lane, notify)
 
     def start(self) -> None:
-        self._lane.run(self._indexing.refresh)
         self._lane.run(self._models.announce)
+        self._lane.run(self._indexing.refresh)
         self._watch_lane.run(
             self._watching.follow, self._closing, lambda: self._file_lane.run(self._sync)
         )

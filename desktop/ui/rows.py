@@ -32,6 +32,7 @@ class Clickable(QAbstractButton):
         colours = theme.colours()
         with QPainter(self) as painter:
             fill = colours.hover if self.underMouse() and self.isEnabled() else None
+            fill = colours.tint if self.autoExclusive() and self.isChecked() else fill
             draw_rounded(painter, self.rect(), fill, colours.accent if self.hasFocus() else None)
             self.draw(painter)
 

@@ -180,6 +180,8 @@ class HitCard(Clickable):
     def __init__(self, found: Found, place: str, strong: bool) -> None:
         super().__init__()
         self.found = found
+        self.setCheckable(True)
+        self.setAutoExclusive(True)
         self.setAccessibleName(f"{place}: {found.passage.text[:_EXCERPT]}")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         caption, self.excerpt = Caption(strong), label()

@@ -30,9 +30,7 @@ class Sidebar(QFrame):
         bridge.on(BooksChanged, lambda library: say(self.activity, states.overall(library)))
 
     def add(self, name: str, title: str, icon: str, low: bool) -> None:
-        entry = self.buttons[name] = button(
-            f" {title}", lambda: self.chosen.emit(name), "nav", icon
-        )
+        entry = self.buttons[name] = button(title, lambda: self.chosen.emit(name), "nav", icon)
         entry.setCheckable(True)
         self._group.addButton(entry)
         (self._lower if low else self._upper).addWidget(entry)

@@ -73,7 +73,7 @@ def literal(text: str) -> str:
 def button(
     text: str, clicked: Callable[[], object] | None = None, role: str = "", icon: str = ""
 ) -> QPushButton:
-    widget = QPushButton(literal(text))
+    widget = QPushButton(" " * bool(icon and text) + literal(text))  # Qt leaves no gap.
     widget.setProperty("role", role)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:  # A page is imported when it is first shown, which starts the
 
 _SIZE = QSize(1280, 800)
 _WIDTHS = [220, 620, 440]
-_NARROWEST_PAGE = 440
+_NARROWEST_PAGE = 480
 
 
 @dataclass(frozen=True)

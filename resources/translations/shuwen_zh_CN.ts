@@ -1941,8 +1941,8 @@
         <translation>可检索 · 正在嵌入 {0}</translation>
     </message>
     <message>
-        <source>Searchable by keyword</source>
-        <translation>可按关键词检索</translation>
+        <source>Searchable · by keyword</source>
+        <translation>可检索 · 仅限关键词</translation>
     </message>
     <message numerus="yes">
         <source>Reading %n book(s)…</source>

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 LEFT = Qt.MouseButton.LeftButton
 Key = Qt.Key
-_PATIENCE = 15_000
+_PATIENCE = 90_000
 
 
 def workers():

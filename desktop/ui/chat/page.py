@@ -140,7 +140,9 @@ class ChatPage(QWidget):
         new = button(self.tr("New"), self._list.start_new, "flat", "add")
         new.setAccessibleName(self.tr("New conversation"))
         self._header = panel(
-            row(self.title, self._model, new, self.more_button, grow=self.title), "", (20, 8, 12, 2)
+            row(self.title, self._model, new, self.more_button, grow=self.title),
+            "head",
+            (20, 8, 12, 6),
         )
 
     def _make_question_box(self) -> QWidget:

@@ -1,5 +1,6 @@
 """The books' covers. They are read and scaled in the background as they come into view."""
 
+import re
 import zlib
 from collections import OrderedDict
 
@@ -16,6 +17,8 @@ _KEPT = 300
 _FORMATS = (b"jpeg", b"png", b"gif", b"webp", b"bmp")
 """Not SVG, which can name other files to load."""
 _MOST_PIXELS = 40_000_000
+_LEAST_SCALE = 0.7
+_KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 _CLOTHS = ("#2f5d62", "#7a3e3e", "#3f5277", "#6a5a2d", "#4d4266", "#3d6247", "#80502f", "#4a5560")
 
 
@@ -56,9 +59,6 @@ class Covers(QObject):
             self.arrived.emit()
 
 
-_KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
-
-
 def _decoded(data: bytes | None) -> QImage | None:
     if not data:
         return None
@@ -86,7 +86,13 @@ def _draw_plain(painter: QPainter, area: QRect, title: str) -> None:
     if area.width() < COVER.width():
         painter.drawText(area, CENTRE, title.lstrip("《“\"'")[:1].upper())
         return
+    room = area.adjusted(12, 8, -5, -16)
+    words = re.findall("[A-Za-z]+", title[:100]) or [""]
+    if (widest := max(map(painter.fontMetrics().horizontalAdvance, words))) >= room.width():
+        font = painter.font()
+        font.setPointSizeF(font.pointSizeF() * max(_LEAST_SCALE, 0.93 * room.width() / widest))
+        painter.setFont(font)
     option = QTextOption(CENTRE)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     shown = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, 4 * area.width())
-    painter.drawText(area.adjusted(12, 8, -5, -16).toRectF(), shown, option)
+    painter.drawText(room.toRectF(), shown, option)

@@ -79,17 +79,21 @@ class LibraryPage(QWidget):
         menu = QMenu(self.add_button)
         menu.addAction(self.tr("Files…"), self.choose_files)
         menu.addAction(self.tr("A folder…"), self.choose_folder)
+        menu.addAction(self.tr("Watch a folder…"), lambda: self.folders.open())
         self.add_button.setMenu(menu)
-        self.folders_button = button(
-            self.tr("Watched folders"), lambda: self.folders.open(), icon="folder"
-        )
+        self.filter = search_field(self.tr("Filter by title, author or tag"))
+        self.filter.textChanged.connect(self._list)
+        policy = self.filter.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.filter.setSizePolicy(policy)
         title = label(self.tr("Library"), "title", wrap=False)
-        return panel(row(title, None, self.folders_button, self.add_button))
+        return panel(row(title, self.filter, self.add_button, grow=self.filter, spacing=14))
 
     def _make_controls(self) -> QWidget:
         bridge = self._bridge
-        self.filter = search_field(self.tr("Filter by title, author or tag"))
-        self.filter.textChanged.connect(self._list)
+        self.folders_button = icon_button(
+            "folder", self.tr("Watched folders"), lambda: self.folders.open()
+        )
         orders = {
             "added": self.tr("Latest first"),
             "title": self.tr("By title"),
@@ -104,10 +108,7 @@ class LibraryPage(QWidget):
         }
         self.look = Switch(looks, bridge.recalled("look"))
         self.look.changed.connect(self._change_look)
-        self._controls = panel(
-            row(self.shelves, self.filter, self.order, self.look, grow=self.filter)
-        )
-        return self._controls
+        return panel(row(self.shelves, self.folders_button, None, self.order, self.look))
 
     def _make_bar(self) -> QWidget:
         self.detail = label(selectable=True)
@@ -145,7 +146,7 @@ class LibraryPage(QWidget):
         self.view.setVisible(bool(books))
         self.empty.setVisible(not books)
         self.guide_button.setVisible(not library.books)
-        self._controls.setVisible(self.shelves.box.count() > 1 or bool(library.books))
+        self.filter.setVisible(bool(library.books or library.removed))
         if shelf:
             self.empty.tell(self.tr("No book matches"), self.tr("Try fewer or other words."))
         elif library.books:

@@ -25,7 +25,7 @@ class States(QObject):
         elif book.progress:
             state = self.tr("Searchable · embedding {0}").format(percent)
         else:
-            state = self.tr("Searchable by keyword")
+            state = self.tr("Searchable · by keyword")
         return " · ".join(filter(None, [state, self._left(library.seconds_left.get(book.id))]))
 
     def overall(self, library: BooksChanged) -> str:

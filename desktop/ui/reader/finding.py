@@ -29,7 +29,7 @@ class FindBar(QWidget):
         back = icon_button("up", self.tr("Previous match"), lambda: self.step(-1))
         self.next_button = icon_button("down", self.tr("Next match"), lambda: self.step(1))
         parts = (self.field, self.count, back, self.next_button)
-        lay_out(self, row(*parts, grow=self.field, spacing=4), (14, 2, 8, 4))
+        lay_out(self, row(*parts, grow=self.field, spacing=4), (14, 6, 8, 4))
 
     def step(self, direction: int) -> None:
         if self._matches:

@@ -33,7 +33,7 @@ class Reader(QWidget):
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
-        self.setMinimumWidth(340)
+        self.setMinimumWidth(360)
         self._bridge = bridge
         self._wanted: Target | None = None
         size = bridge.recalled("text size")
@@ -120,7 +120,7 @@ class Reader(QWidget):
         close = icon_button("close", self.tr("Close the reader"), self.dismiss)
         buttons = (self.contents_button, self.find_button, self.smaller_button, self.larger_button)
         return panel(
-            row(self.title, *buttons, close, grow=self.title, spacing=0), "", (16, 8, 8, 4)
+            row(self.title, *buttons, close, grow=self.title, spacing=0), "head", (16, 8, 8, 6)
         )
 
     def _make_footer(self) -> QWidget:
@@ -140,7 +140,7 @@ class Reader(QWidget):
             self.ask_button,
             self.form,
         )
-        footer = panel(row(*parts, grow=self.place), "", (16, 6, 10, 8))
+        footer = panel(row(*parts, grow=self.place), "foot", (16, 6, 10, 6))
         footer.setFixedHeight(self.fontMetrics().height() + 32)
         return footer
 
@@ -188,6 +188,7 @@ class Reader(QWidget):
 
     def _change_form(self, form: str) -> None:
         self._bridge.memory.setValue("pdf form", form)
+        self.text.deselect()
         self._show_view()
         self._found(self.text.reading.span)
 

@@ -73,6 +73,12 @@ class BookText(QTextEdit):
         self._lay_out()
         self._announce()
 
+    def deselect(self) -> None:
+        cursor = self.textCursor()
+        if cursor.hasSelection():
+            cursor.clearSelection()
+            self.setTextCursor(cursor)
+
     def show_matches(self, matches: Sequence[Span], current: Span | None) -> None:
         self._matches, self._match = matches, current
         if current:
