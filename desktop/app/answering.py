@@ -39,6 +39,7 @@ class Asked:
     scope: Scope = EVERYTHING
     after: int | None = None
     """How many of the conversation's turns it follows, if not all: it is being asked again."""
+    whole_book: bool = False
 
 
 @dataclass
@@ -104,7 +105,9 @@ class Answering:
         except ShuwenError as error:
             self._notify(AnswerEnded(ticket, asked.conversation, None, str(error)))
             return
-        options = replace(Settings.load().ask_options, flow=asked.flow, books=books)
+        options = replace(
+            Settings.load().ask_options, flow=asked.flow, books=books, whole_book=asked.whole_book
+        )
         recalled = history[: asked.after][-_RECALLED_TURNS:]
         brief = tuple(Answer(turn.question, turn.answer, turn.status) for turn in recalled)
         self.start().send(Question(ticket, question, options, brief))

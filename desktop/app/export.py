@@ -12,6 +12,7 @@ from desktop.errors import ShuwenError
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&!$]|(?<=\w):(?=//)|(?<=www)\.")
 _LINKING = re.compile(r"(?<=\])[(:]|(?<=!)\[|(?<=\w):(?=//)|(?<=www)\.")
+_ANGLE = re.compile(r"(\\\\)|\\?<")
 _FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,})", re.MULTILINE)
 
 
@@ -64,4 +65,4 @@ def _inert(text: str) -> str:
     """Emphasis, lists and tables still work. Tags, links and images do not."""
     # A fence that a model left open would swallow the rest of the file.
     text = _FENCE.sub(lambda fence: "".join(f"\\{char}" for char in fence[1]), text)
-    return _LINKING.sub(r"\\\g<0>", text.replace("<", "&lt;"))
+    return _LINKING.sub(r"\\\g<0>", _ANGLE.sub(lambda found: found[1] or "&lt;", text))

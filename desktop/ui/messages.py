@@ -183,6 +183,8 @@ TEMPLATES = (
     QT_TRANSLATE_NOOP("Messages", "nearly the same as a better hit"),
     QT_TRANSLATE_NOOP("Messages", "a table of contents"),
     QT_TRANSLATE_NOOP("Messages", "its section has a better hit"),
+    QT_TRANSLATE_NOOP("Messages", "no room in the prompt"),
+    QT_TRANSLATE_NOOP("Messages", "{0} of {1} passages read"),
     QT_TRANSLATE_NOOP("Messages", "below the top {0}"),
 )
 

@@ -544,6 +544,10 @@
         <translation>书库</translation>
     </message>
     <message>
+        <source>Watch a folder…</source>
+        <translation>监视文件夹…</translation>
+    </message>
+    <message>
         <source>Filter by title, author or tag</source>
         <translation>按书名、作者或标签筛选</translation>
     </message>
@@ -1218,6 +1222,14 @@
     <message>
         <source>its section has a better hit</source>
         <translation>同一章节里有更好的结果</translation>
+    </message>
+    <message>
+        <source>no room in the prompt</source>
+        <translation>提示词中放不下</translation>
+    </message>
+    <message>
+        <source>{0} of {1} passages read</source>
+        <translation>已读 {0} 个段落，共 {1} 个</translation>
     </message>
     <message>
         <source>below the top {0}</source>
@@ -2058,6 +2070,10 @@
         <translation>带底色的斜体文字在书中找不到依据。</translation>
     </message>
     <message>
+        <source>Read the rest of the book (about {0} min)</source>
+        <translation>读完这本书的其余部分（约 {0} 分钟）</translation>
+    </message>
+    <message>
         <source>Copied, with its sources</source>
         <translation>已复制回答和出处</translation>
     </message>
@@ -2220,6 +2236,30 @@
         <translation>只保留值得读的句子。</translation>
     </message>
     <message>
+        <source>Rows</source>
+        <translation>数据行</translation>
+    </message>
+    <message>
+        <source>The rows of the table that meet the conditions.</source>
+        <translation>表格中符合条件的行。</translation>
+    </message>
+    <message>
+        <source>Outline</source>
+        <translation>提纲</translation>
+    </message>
+    <message>
+        <source>A passage from each part of the book.</source>
+        <translation>从书的每个部分各取一段。</translation>
+    </message>
+    <message>
+        <source>Kept</source>
+        <translation>保留</translation>
+    </message>
+    <message>
+        <source>The model read passages one by one, and kept these.</source>
+        <translation>模型逐段阅读后保留的段落。</translation>
+    </message>
+    <message>
         <source>Read</source>
         <translation>阅读</translation>
     </message>
@@ -2324,12 +2364,28 @@
         <translation>正在阅读《{book}》的提纲…</translation>
     </message>
     <message>
+        <source>Read the outline</source>
+        <translation>阅读了提纲</translation>
+    </message>
+    <message>
+        <source>Reading the outline…</source>
+        <translation>正在阅读提纲…</translation>
+    </message>
+    <message>
         <source>Read through {book} for “{criterion}”</source>
         <translation>通读《{book}》查找了“{criterion}”</translation>
     </message>
     <message>
         <source>Reading through {book} for “{criterion}”…</source>
         <translation>正在通读《{book}》查找“{criterion}”…</translation>
+    </message>
+    <message>
+        <source>Read through the book for “{criterion}”</source>
+        <translation>通读全书查找了“{criterion}”</translation>
+    </message>
+    <message>
+        <source>Reading through the book for “{criterion}”…</source>
+        <translation>正在通读全书查找“{criterion}”…</translation>
     </message>
     <message>
         <source>Called {call}</source>

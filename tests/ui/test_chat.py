@@ -9,10 +9,11 @@ from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
-from desktop.agent.trace import Answer, Call
+from desktop.agent.trace import Answer, Call, Coverage, Round
 from desktop.app import export
 from desktop.index.collections import Scope
 from desktop.ui.chat import markup
+from desktop.ui.chat.progress import Progress
 from desktop.ui.rows import Row
 from desktop.ui.trace.charts import FunnelRow
 from desktop.ui.trace.wording import Wording
@@ -143,6 +144,28 @@ def test_scope_flow_and_history_reach_the_agent(start, stocked):
     assert (user.window.chat.scope.text(), user.window.chat.flow.value) == ("R&&D", "fixed")
 
 
+def test_a_scan_that_was_cut_short_can_be_read_to_the_end(start, stocked):
+    read = Coverage(1, "The Lighthouse Keeper", 40, 100, 3)
+    stocked.save_turn(None, Answer("Which storms?", "One.", "partial", coverage=read))
+    user = start(telling_engine)
+    offer = user.last_turn().rest_button
+    assert "about 3 min" in offer.text()
+    user.click(offer)
+    turn = user.wait_for_the_answer()
+    assert (turn.question, told(turn)["options"]["whole_book"]) == ("Which storms?", True)
+    assert turn.rest_button.isHidden()
+
+
+def test_a_slow_tool_says_how_far_it_is(qapp):
+    progress = Progress()
+    running = Round(1, thinking="Scan it.", calls=(Call("scan_book", {"criterion": "fear"}),))
+    progress.show_round(running)
+    assert progress.line.text() == "Reading through the book for “fear”…"
+    progress.show_round(replace(running, thinking="Scan it.\n9 of 90 read."))
+    progress.show_writing()
+    assert progress.line.text().endswith("“fear”… 9 of 90 read.")
+
+
 def test_conversations_are_found_renamed_exported_and_deleted(start, stocked, tmp_path):
     stocked.save_turn(None, Answer("About bees", "Thirty thousand.", "answered"))
     stocked.save_turn(None, full_answer(stocked))
@@ -266,6 +289,7 @@ def test_a_round_unfolds_into_its_parts_charts_and_passages(start, stocked, tmp_
         ("query_data", {"table": "books"}, "Queried the table “books”"),
         ("outline", {"book": "Walden", "chapter": None}, "Read the outline of Walden"),
         ("scan_book", {"book": "Walden", "criterion": "fear"}, "Read through Walden for “fear”"),
+        ("scan_book", {"book": "", "criterion": "fear"}, "Read through the book for “fear”"),
         ("search_knowledge", {}, "Called search_knowledge()"),
         ("count", {"of": 3}, "Called count(of=3)"),
     ],

@@ -73,6 +73,7 @@ class ChatPage(QWidget):
         self.transcript.opened.connect(self.opened)
         self.transcript.repeated.connect(self._ask_again)
         self.transcript.edited.connect(self._edit)
+        self.transcript.continued.connect(lambda turn: self._ask_again(turn, whole_book=True))
         conversations.chosen.connect(self.open)
         conversations.listed.connect(self._show_title)
         conversations.deleting.connect(self._stop_in)
@@ -193,8 +194,8 @@ class ChatPage(QWidget):
         self.composer.put(turn.question)
         self._edited = self.transcript.stored_before(turn)
 
-    def _ask_again(self, turn: TurnView) -> None:
-        self._ask(turn.question, self.transcript.stored_before(turn))
+    def _ask_again(self, turn: TurnView, whole_book: bool = False) -> None:
+        self._ask(turn.question, self.transcript.stored_before(turn), whole_book)
 
     def _send_or_stop(self) -> None:
         if self._running:
@@ -210,7 +211,7 @@ class ChatPage(QWidget):
         if self._ask(self.composer.toPlainText(), self._edited):
             self.composer.clear()
 
-    def _ask(self, text: str, after: int | None = None) -> bool:
+    def _ask(self, text: str, after: int | None = None, whole_book: bool = False) -> bool:
         if self._running:
             say(self.problem, self.tr("An answer is still being made. Wait for it, or stop it."))
             return False
@@ -219,8 +220,8 @@ class ChatPage(QWidget):
         except ShuwenError as error:
             say(self.problem, localised(str(error)))
             return False
-        flow: Flow = "fixed" if self.flow.value == "fixed" else "agent"
-        asked = Asked(question, self.conversation, flow, self.scope.scope, after)
+        flow: Flow = "fixed" if self.flow.value == "fixed" and not whole_book else "agent"
+        asked = Asked(question, self.conversation, flow, self.scope.scope, after, whole_book)
         turn = self.transcript.make_turn(question)
         self._running = _Running(self._bridge.service.ask(asked), self.conversation, turn)
         self.transcript.append(turn)

@@ -21,14 +21,21 @@ class Progress(QWidget):
         super().__init__()
         self._wording = Wording(self)
         self._seen: set[str] = set()
+        self._before_call: str | None = None
+        """The thinking with which the running call began."""
         self.passages: list[Row] = []
         self.line = label(self.tr("Loading the models…"), "muted")
         self._layout = column(row(Spinner(), self.line, grow=self.line, spacing=8), spacing=2)
         lay_out(self, self._layout)
 
     def show_round(self, round_: Round) -> None:
-        if pending := round_.calls[len(round_.execution) :]:
-            self.line.setText(self._wording.doing(pending[0]))
+        pending = round_.calls[len(round_.execution) :]
+        if not pending or self._before_call is None:
+            self._before_call = round_.thinking if pending else None
+        if pending:
+            # A slow tool tells how far it is in the last line of the round's thinking.
+            told = round_.thinking.rpartition("\n")[2] * (round_.thinking != self._before_call)
+            self.line.setText(f"{self._wording.doing(pending[0])} {told}".strip())
         elif self._seen or any(execution.evidence for execution in round_.execution):
             self.line.setText(self.tr("Reading what was found…"))
         else:
@@ -40,7 +47,8 @@ class Progress(QWidget):
                 self._add(Row(book or text, badge=id_, excerpt=text if book else ""))
 
     def show_writing(self) -> None:
-        self.line.setText(self.tr("Writing the answer…"))
+        if self._before_call is None:
+            self.line.setText(self.tr("Writing the answer…"))
 
     def _add(self, passage: Row) -> None:
         passage.setEnabled(False)

@@ -21,7 +21,8 @@ class Transcript(QScrollArea):
     opened = Signal(object)
     repeated = Signal(object)
     edited = Signal(object)
-    """Both give the turn."""
+    continued = Signal(object)
+    """These three give the turn."""
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
@@ -70,6 +71,7 @@ class Transcript(QScrollArea):
         turn.opened.connect(self.opened)
         turn.repeated.connect(lambda: self.repeated.emit(turn))
         turn.edited.connect(lambda: self.edited.emit(turn))
+        turn.continued.connect(lambda: self.continued.emit(turn))
         # Someone who opens a round wants to read it, not to be carried to the end.
         turn.trace.handled.connect(self._hold_still)
         turn.moved.connect(self._keep_place)

@@ -35,6 +35,7 @@ class TurnView(QWidget):
     opened = Signal(object)
     repeated = Signal()
     edited = Signal()
+    continued = Signal()
     moved = Signal()
 
     def __init__(self, bridge: Bridge, question: str) -> None:
@@ -62,11 +63,13 @@ class TurnView(QWidget):
         self.copy_button = button(self.tr("Copy"), self._copy, "flat", "copy")
         self.again_button = button(self.tr("Ask again"), self.repeated.emit, "flat", "again")
         self.edit_button = button(self.tr("Edit question"), self.edited.emit, "flat", "edit")
-        self._buttons = panel(row(self.copy_button, self.again_button, self.edit_button, None))
+        self.rest_button = button("", self.continued.emit)
+        choices = row(self.copy_button, self.again_button, self.edit_button, None)
+        self._buttons = panel(column(row(self.rest_button, None), choices))
         asked = label(question, "question", selectable=True)
         parts = (asked, self.trace, self.progress, self.text, self.note, self._sources)
         lay_out(self, column(*parts, self._buttons, spacing=10), (0, 0, 0, 16))
-        for widget in (self.trace, self.text, self.note, self._buttons):
+        for widget in (self.trace, self.text, self.note, self._buttons, self.rest_button):
             widget.hide()
 
     def grow(self, event: RoundUpdated | Draft) -> None:
@@ -98,6 +101,10 @@ class TurnView(QWidget):
         restyle(self.note, "role", "problem" if error else "muted")
         say(self.note, " ".join(filter(None, notes)))
         self.copy_button.setVisible(bool(answer and answer.answer))
+        if answer and (read := answer.coverage) and read.read < read.passages:
+            offer = self.tr("Read the rest of the book (about {0} min)")
+            self.rest_button.setText(offer.format(max(1, round(read.seconds_left / 60))))
+            self.rest_button.show()
         self._buttons.show()
 
     def moveEvent(self, event: QMoveEvent) -> None:

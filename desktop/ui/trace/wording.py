@@ -54,6 +54,12 @@ class Wording(QObject):
                 self.tr("Trimmed"),
                 self.tr("Only the sentences worth reading are kept."),
             ),
+            "rows": (self.tr("Rows"), self.tr("The rows of the table that meet the conditions.")),
+            "outline": (self.tr("Outline"), self.tr("A passage from each part of the book.")),
+            "scan": (
+                self.tr("Kept"),
+                self.tr("The model read passages one by one, and kept these."),
+            ),
             "read": (self.tr("Read"), self.tr("The text beside an earlier passage.")),
         }.get(name, (name[:1].upper() + name[1:], ""))
 
@@ -89,9 +95,9 @@ class Wording(QObject):
 
     def _phrases(self, call: Call) -> tuple[str, str]:
         """What was done, and what is being done."""
-        given = {name: str(value) for name, value in call.arguments.items() if value is not None}
+        given = {name: str(value) for name, value in call.arguments.items() if value}
         match call.name, given:
-            case "search_knowledge", {"query": _, "book": book} if book:
+            case "search_knowledge", {"query": _, "book": _}:
                 did = self.tr("Searched “{query}” in {book}")
                 doing = self.tr("Searching “{query}” in {book}…")
             case "search_knowledge", {"query": _}:
@@ -101,15 +107,20 @@ class Wording(QObject):
             case "query_data", {"table": _}:
                 did = self.tr("Queried the table “{table}”")
                 doing = self.tr("Querying the table “{table}”…")
-            case "outline", {"book": _, "chapter": chapter} if chapter:
+            case "outline", {"book": _, "chapter": _}:
                 did = self.tr("Read the outline of {book}, chapter {chapter}")
                 doing = self.tr("Reading the outline of {book}, chapter {chapter}…")
             case "outline", {"book": _}:
                 did = self.tr("Read the outline of {book}")
                 doing = self.tr("Reading the outline of {book}…")
+            case "outline", _:
+                did, doing = self.tr("Read the outline"), self.tr("Reading the outline…")
             case "scan_book", {"book": _, "criterion": _}:
                 did = self.tr("Read through {book} for “{criterion}”")
                 doing = self.tr("Reading through {book} for “{criterion}”…")
+            case "scan_book", {"criterion": _}:
+                did = self.tr("Read through the book for “{criterion}”")
+                doing = self.tr("Reading through the book for “{criterion}”…")
             case _:
                 did, doing = self.tr("Called {call}"), self.tr("Calling {call}…")
                 given = {"call": call_text(call)}
