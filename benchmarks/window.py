@@ -2,8 +2,8 @@
 
     python benchmarks/window.py [FOLDER OF BOOKS] [--no-models]
 
-It needs a display. The last part, which --no-models leaves out, uses the installed models: it adds
-an English and a Chinese book, and asks two questions while the second is being embedded.
+It needs a display. The first part, which --no-models leaves out, uses the installed models: it adds
+an English and a Chinese book, and asks two questions while they are being embedded.
 """
 
 import gc
@@ -18,6 +18,7 @@ from pathlib import Path
 from statistics import median
 from time import perf_counter
 
+import psutil
 from peak import PeakMemory
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
@@ -36,7 +37,7 @@ QUESTIONS = (
     "How much did Franklin's wife pay for the China bowl and silver spoon?",
     "What was the trade of the man who invented Hadley's Quadrant?",
 )
-FILES, SHELVED, TURNS, STARTS = 2000, 5000, 200, 7
+FILES, SHELVED, TURNS, PAGED, STARTS = 2000, 5000, 200, 48, 7
 TICK_MS = 5
 
 PAINTED = """
@@ -153,9 +154,9 @@ def many_books(window: MainWindow, scratch: Path, books: Path) -> None:
     window.go_to("chat")
 
 
-def answers(window: MainWindow, books: Path) -> Answer:
+def answers(window: MainWindow, books: Path) -> None:
     window.add_books([books / name for name in BOOKS])
-    run_until(lambda: any(book.status == "ready" for book in window.bridge.library.books))
+    run_until(lambda: window.bridge.library.seconds_left)
     for question in QUESTIONS:
         window.sidebar.conversations.start_new()
         window.chat.composer.setPlainText(question)
@@ -164,7 +165,6 @@ def answers(window: MainWindow, books: Path) -> Answer:
             question, window.chat.send_button.click, lambda t=turns: t and t[0].progress.isHidden()
         )
         print(f"  {turns[0].answer.answer}")
-    return turns[0].answer
 
 
 def long_conversation(window: MainWindow, answer: Answer) -> None:
@@ -185,10 +185,10 @@ def long_conversation(window: MainWindow, answer: Answer) -> None:
     )
     bar = transcript.verticalScrollBar()
     stall = run_until(
-        lambda: transcript.turns[0].question == "No. 0",
+        lambda: int(transcript.turns[0].question.split()[1]) <= TURNS - PAGED,
         lambda: bar.triggerAction(bar.SliderAction.SliderPageStepSub),
     )
-    print(f"paging back to its first turn: longest stall {stall:.0f} ms")
+    print(f"paging back through {PAGED} of them: longest stall {stall:.0f} ms")
 
 
 def passages_as_answer(window: MainWindow) -> Answer:
@@ -208,21 +208,24 @@ def main() -> None:
     models = paths.models_folder()
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        os.environ |= {"SHUWEN_HOME": name, "SHUWEN_MODELS": str(scratch / "no models")}
-        os.environ["SHUWEN_LIBRARY"] = str(scratch / "large")
+        os.environ |= {"SHUWEN_HOME": name, "SHUWEN_LIBRARY": str(scratch / "large")}
         app = Application()
         gc.freeze()  # As a start of Shuwen does after its imports.
+        if "--no-models" not in sys.argv:  # First, while this process is as small as a user's.
+            os.environ["SHUWEN_MODELS"] = str(models)
+            with PeakMemory() as memory, window_on(app, scratch / "small") as window:
+                answers(window, books)
+                own = psutil.Process().memory_info().rss
+            print(
+                f"peak memory: {memory.resident / 1e9:.2f} GB, {own / 1e9:.2f} of it the window's"
+            )
+        os.environ["SHUWEN_MODELS"] = str(scratch / "no models")
         with window_on(app, scratch / "large") as window:
             many_books(window, scratch, books)
             long_conversation(window, passages_as_answer(window))
         pairs = [(start_seconds(BARE), start_seconds(SHUWEN)) for _ in range(STARTS)]
         bare, own = (median(times) for times in zip(*pairs, strict=True))
         print(f"start: {own:.2f} s, {own / bare:.1f} times a bare window's {bare:.2f} s")
-        if "--no-models" not in sys.argv:
-            os.environ["SHUWEN_MODELS"] = str(models)
-            with PeakMemory() as memory, window_on(app, scratch / "small") as window:
-                long_conversation(window, answers(window, books))
-            print(f"peak memory of all processes: {memory.resident / 1e9:.2f} GB")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from desktop.ui.trace.wording import Wording
 from desktop.ui.widgets import (
     PAGE_MARGINS,
     Empty,
+    Prose,
     Switch,
     button,
     centred,
@@ -184,7 +185,7 @@ class HitCard(Clickable):
         self.setAutoExclusive(True)
         self.setAccessibleName(f"{place}: {found.passage.text[:_EXCERPT]}")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        caption, self.excerpt = Caption(strong), label()
+        caption, self.excerpt = Caption(strong), Prose()
         caption.tell(place)
         lay_out(self, column(caption, self.excerpt, spacing=2), 8)
         say(self.excerpt, _marked(found), Qt.TextFormat.RichText)

@@ -183,6 +183,24 @@ def draw_rounded(
     painter.drawRoundedRect(area.toRectF().adjusted(inset, inset, -inset, -inset), radius, radius)
 
 
+class Prose(QLabel):
+    """A label for long text. QLabel lays its text out anew each time a layout asks its height."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=PLAIN, wordWrap=True)
+        self.setProperty("role", role)
+        self.setMinimumWidth(1)
+        self._measured = ("", "")
+        self._heights: dict[int, int] = {}
+
+    def heightForWidth(self, width: int) -> int:
+        if (now := (self.text(), self.font().key())) != self._measured:
+            self._measured, self._heights = now, {}
+        if width not in self._heights:
+            self._heights[width] = super().heightForWidth(width)
+        return self._heights[width]
+
+
 class Switch(QFrame):
     """A choice between a few values, all in sight."""
 

@@ -14,7 +14,7 @@ WIDEST = 820
 _AT_A_TIME = 8
 """Turns that are built when a conversation opens, and each time an end of them is reached."""
 _MOST_BUILT = 18
-"""Each costs about 2 ms whenever the column is laid out."""
+"""Each makes it slower to lay the column out."""
 
 
 class Transcript(QScrollArea):

@@ -15,6 +15,7 @@ from desktop.ui.rows import Row
 from desktop.ui.trace.view import TraceView
 from desktop.ui.trace.wording import Wording
 from desktop.ui.widgets import (
+    Prose,
     button,
     column,
     label,
@@ -53,7 +54,7 @@ class TurnView(QWidget):
         self.trace = TraceView(bridge)
         self.trace.opened.connect(self.opened)
         self.progress = Progress()
-        self.text = label(role="answer")
+        self.text = Prose("answer")
         self.text.setAccessibleName(self.tr("Answer"))
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
         self.text.linkActivated.connect(self._follow)
