@@ -141,6 +141,8 @@ class ScriptedModel:
         self.requests.append(request)
         if self.count(request) >= self.capabilities.context:
             raise ContextOverflow("overflow")
+        if cancelled():
+            raise Cancelled
         if request.choices:
             margin = self.judge(request.messages[-1].content.partition("\n")[2])
             return Completion("", self.count(request), 0, 0, logits=(margin, 0))

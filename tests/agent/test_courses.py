@@ -67,13 +67,12 @@ def test_the_whole_book_gives_what_no_query_names(voyage):
 def test_a_stopped_scan_resumes(voyage):
     first, second = Judge(), Judge()
     stopped = answer_of(
-        voyage, first, QUESTION, whole_book=True, cancelled=lambda: len(first.requests) == 2
+        voyage, first, QUESTION, whole_book=True, cancelled=lambda: len(first.requests) > 30
     )
     assert stopped.status == "stopped"
-    first.requests.clear()
     answer = answer_of(voyage, second, QUESTION, whole_book=True)
     assert len(answer.citations) == 3
-    assert sum(bool(request.choices) for request in second.requests) < 60 + 1
+    assert sum(bool(request.choices) for request in first.requests[:-1] + second.requests) == 60
     third = Judge()
     assert answer_of(voyage, third, QUESTION, whole_book=True).answer == answer.answer
     assert third.requests == []

@@ -12,7 +12,7 @@ from tests.fakes import ScriptedModel, add_text, answer_of
 
 TOWNS = ["Calder", "Tell", "Nëw Tell"]
 SALES = "Order,Town,Day,Price,Crates,Weight\n" + "".join(
-    f"{n:04},{TOWNS[n % 3]},2024-{n % 12 + 1:02}-05,{n}.10,{n % 7},{n * 90} kg\n"
+    f"{n:04},{TOWNS[n % 3]},2024-{n % 12 + 1:02}-05,{n}.10,{n % 7},{n * 90} or so\n"
     for n in range(102)
 )
 
@@ -122,8 +122,8 @@ def test_the_grammar_offers_only_real_columns_and_mentioned_values(sales):
 
 
 def call(**arguments):
-    return (
-        f"Reason: Count.\n<tool_call>{json.dumps({'name': 'query_data', 'arguments': arguments})}"
+    return "Reason: Count.\n<tool_call>" + json.dumps(
+        {"name": "query_data", "arguments": arguments}
     )
 
 

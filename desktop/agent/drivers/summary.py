@@ -39,4 +39,5 @@ class Summary:
         return Reply(text)
 
     def observe(self, results: Sequence[Result]) -> None:
-        self._result = results[0]
+        # After a failed outline the loop searches, but what that finds is no outline.
+        self._result = self._result or results[0]
