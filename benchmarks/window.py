@@ -37,7 +37,7 @@ QUESTIONS = (
     "How much did Franklin's wife pay for the China bowl and silver spoon?",
     "What was the trade of the man who invented Hadley's Quadrant?",
 )
-FILES, SHELVED, TURNS, PAGED, STARTS = 2000, 5000, 200, 48, 7
+FILES, SHELVED, TURNS, PAGED, STARTS = 2000, 5000, 200, 48, 9
 TICK_MS = 5
 
 PAINTED = """

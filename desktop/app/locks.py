@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from desktop.errors import ShuwenError
 from desktop.index.catalog import JobKind
 
@@ -65,6 +63,8 @@ def exclusive(library: Path) -> Iterator[None]:
 
 @contextmanager
 def _attempt(path: Path, seconds: float) -> Iterator[bool]:
+    from filelock import FileLock, Timeout  # Slow to import, and not needed to open the window.
+
     with ExitStack() as stack:
         held = True
         try:

@@ -3,13 +3,16 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from desktop.formats.document import Document, Page, Section
 from desktop.index.catalog import Catalog
-from desktop.index.chunking import Chunk
 from desktop.index.database import Database
 from desktop.index.records import Passage
 from desktop.index.tables import Tables
+
+if TYPE_CHECKING:  # Its imports would slow the window's start.
+    from desktop.index.chunking import Chunk
 
 _BLOCK = 4096
 """Text is stored in blocks of this many characters, so a span is read without its whole book."""
@@ -20,7 +23,7 @@ class Content:
         self._db = db
         self._catalog = Catalog(db)
 
-    def replace(self, book_id: int, document: Document, chunks: Sequence[Chunk]) -> None:
+    def replace(self, book_id: int, document: Document, chunks: Sequence["Chunk"]) -> None:
         """Swap in a book's text in one transaction. Its passages get consecutive new ids."""
         text = document.text
         with self._db.writing() as db:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -36,6 +37,8 @@ class Bridge(QObject):
         self._listeners: dict[type, list[Callable[[Any], None]]] = {}
         self._states: dict[type, Any] = {SettingsChanged: SettingsChanged(Settings.load())}
         self._closed = False
+        self._held: list[Callable[[], None]] | None = []
+        """Reads that wait for `start`."""
         self._arrived.connect(self._run, Qt.ConnectionType.QueuedConnection)
         self.folder = library.folder
         self.memory = QSettings(str(paths.data_folder() / "window.ini"), QSettings.Format.IniFormat)
@@ -55,8 +58,13 @@ class Bridge(QObject):
         return state.settings
 
     def start(self) -> None:
-        self.service.start()
-        self._timer.start()
+        """Background work shares the interpreter, so it begins once the window is in sight."""
+        if self._held is not None and not self._closed:
+            held, self._held = self._held, None
+            self.service.start()
+            self._timer.start()
+            for read in held:
+                read()
 
     def on(self, kind: type[_Value], listener: Callable[[_Value], None]) -> None:
         """Call `listener` with each notice of this kind, and now if it is of a known state."""
@@ -72,7 +80,11 @@ class Bridge(QObject):
 
     def read(self, query: Callable[[Library], _Value], done: Callable[[_Value], None]) -> None:
         """Run `query` in the background, and then `done` on the GUI thread."""
-        self.service.read(query, self._returning(done))
+        read = partial(self.service.read, query, self._returning(done))
+        if self._held is None:
+            read()
+        else:
+            self._held.append(read)
 
     def write(
         self,

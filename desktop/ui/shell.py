@@ -19,6 +19,9 @@ from desktop.ui.language import Translation
 from desktop.ui.theme import Look
 from desktop.ui.window import MainWindow
 
+_UNSEEN_MS = 500
+"""A window that starts minimised is not painted."""
+
 
 class Shell(QObject):
     window: MainWindow
@@ -46,7 +49,7 @@ class Shell(QObject):
         self._opened.callback(doorbell.close)
         self._make_window()
         self._opened.callback(self._drop_window)
-        self.bridge.start()
+        QTimer.singleShot(_UNSEEN_MS, self.bridge, self.bridge.start)
 
     def present(self, files: Sequence[Path]) -> None:
         window = self.window
@@ -71,6 +74,7 @@ class Shell(QObject):
         self.window = MainWindow(self.bridge)
         self.window.library_chosen.connect(self._switch, Qt.ConnectionType.QueuedConnection)
         self.bridge.on(SettingsChanged, self._settings_changed)
+        self.window.painted.connect(self.bridge.start, Qt.ConnectionType.QueuedConnection)
         self.window.show()
 
     def _drop_window(self) -> None:

@@ -142,7 +142,7 @@ class ChatPage(QWidget):
         new.setAccessibleName(self.tr("New conversation"))
         self._header = panel(
             row(self.title, self._model, new, self.more_button, grow=self.title),
-            "head",
+            "",
             (20, 8, 12, 6),
         )
 

@@ -120,7 +120,7 @@ class Reader(QWidget):
         close = icon_button("close", self.tr("Close the reader"), self.dismiss)
         buttons = (self.contents_button, self.find_button, self.smaller_button, self.larger_button)
         return panel(
-            row(self.title, *buttons, close, grow=self.title, spacing=0), "head", (16, 8, 8, 6)
+            row(self.title, *buttons, close, grow=self.title, spacing=0), "", (16, 8, 8, 6)
         )
 
     def _make_footer(self) -> QWidget:

@@ -89,8 +89,9 @@ class BookText(QTextEdit):
     def set_points(self, points: int) -> None:
         self._placing = True
         self.setStyleSheet(f"#book {{ font-size: {points}pt }}")
-        self.ensurePolished()
-        self._lay_out()
+        if self.reading.text:
+            self.ensurePolished()
+            self._lay_out()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._placing = True
