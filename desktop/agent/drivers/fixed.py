@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from desktop.agent.drivers import grammars, tasks
+from desktop.agent.drivers import grammars, planning, tasks
 from desktop.agent.drivers.base import Calls, Reply, search
 from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
@@ -33,9 +33,10 @@ class FixedFlow:
         if self._evidence is None:
             queries = yield from tasks.list_queries(inquiry, model, "rewrite", grammars.queries())
             queries = queries[:_MOST_QUERIES]
-            return Calls(
-                tuple(map(search, queries)), Delivery(_ALLOWANCE[len(queries)], fresh=True)
-            )
+            # A question with hops needs the passages that names lead to.
+            focused = not planning.has_hops(inquiry.question)
+            delivery = Delivery(_ALLOWANCE[len(queries)], fresh=True, focused=focused)
+            return Calls(tuple(map(search, queries)), delivery)
         question = tasks.question_with_history(inquiry)
         return Reply((yield from tasks.write_answer(inquiry, model, question, self._evidence)))
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from desktop.index.terms import UNIT
 
 Shape = Literal["single", "chain", "separate"]
+SHAPES: tuple[Shape, ...] = get_args(Shape)
 
 _LINE = r"line ::= [^\n<# ] [^\n<#]{1,240}"
 
@@ -24,18 +25,23 @@ def queries(most: int = 3) -> str:
     return f'root ::= " "? line "\\n1. " line {lines}\n{_LINE}'
 
 
-def plan(openings: Mapping[Shape, str]) -> str:
+def plan(openings: Mapping[Shape, str], descriptions: Sequence[str] | None = None) -> str:
     """A reason with one of these openings, and steps of the shape that the opening announces.
 
     Left free, a small model adds steps that repeat the question, and seldom refers to a finding.
+    With `descriptions`, the program makes what steps it can of the question's own words: a single
+    fact needs none, and a chain only the one that finds what is described.
     """
-    choices = (f"{literal(opening)} line {shape}" for shape, opening in openings.items())
+    choices = (f"{literal(opening)} {shape}" for shape, opening in openings.items())
+    shapes = ["single ::= line first", "chain ::= line first second third?"]
+    if descriptions is not None:
+        described = " | ".join(map(literal, descriptions or [""]))
+        shapes = [r'single ::= [^\n<#.]{1,60} "."', f'chain ::= ({described}) "." first']
     return "\n".join(
         [
             f"root ::= {' | '.join(choices)}",
-            "single ::= first",
-            "chain ::= first second third?",
-            r'separate ::= first "\n2. " line more?',
+            *shapes,
+            r'separate ::= line first "\n2. " line more?',
             r'first ::= "\n1. " line',
             r'second ::= "\n2. " words ("#1" words)? [?？]',
             r'third ::= "\n3. " words "#2" words [?？]',

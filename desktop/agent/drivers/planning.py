@@ -1,41 +1,75 @@
-"""The stepwise driver's plan."""
+"""The stepwise driver's plan. A small model fills in a shape well, and chooses one badly."""
 
 import re
+from dataclasses import replace
 
 from desktop.agent.drivers import grammars, tasks
+from desktop.agent.drivers.descriptions import certain, descriptions, spelled_out
 from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
 from desktop.index.terms import content_words
 from desktop.inference.chat import ChatModel
 
 _SEVERAL_PARTS = re.compile(
-    r"\b(and|or|both|same|than|versus|vs|each|compare\w*|differ\w*)\b|[?？].*\w.*[?？]"
-    r"|[和与與跟及比、]|还是|還是|分[别別]|各|都",
-    re.IGNORECASE,
+    r"\b(or|both|same|than|versus|vs|each|compare\w*|differ\w*)\b|[?？].*\w.*[?？]"
+    r"|\band (how|wh\w+|did|does|was|is)\b|[A-Z)]\w*,? and [A-Z]"
+    r"|[和与與跟及比、]|还是|還是|分[别別]|各|都"
 )
-_UNNAMED = re.compile(
-    r"\b[Tt]he (?:[a-z]+ ){1,2}(?:(?:to|in|of|for|with|by) )?(?:who|whom|whose|which|where|that) "
-    r"|['’]s (?:[a-z]+ )?(?:grand)?(?:father|mother|husband|wife|spouse|son|daughter|child)\b"
-)
+_ALTERNATIVES = re.compile(r"[,:] .+ or .+|^(?:Are|Were|Do|Did)\b.* (?:both|same) ")
 
 
-def shapes_for(question: str) -> list[grammars.Shape]:
-    """The shapes of plan that the question's wording allows.
-
-    A small model fills in a shape well and chooses one badly: offered all three, SmolLM2-1.7B
-    split 9 of 15 questions that had no separate parts.
-    """
-    separate: list[grammars.Shape] = ["separate"] if _SEVERAL_PARTS.search(question) else []
-    return ["chain", *separate] if _UNNAMED.search(question) else ["single", "chain", *separate]
+def has_hops(question: str) -> bool:
+    return bool(certain(spelled_out(question)))
 
 
 def plan(inquiry: Inquiry, model: ChatModel) -> Work[list[str]]:
     """The steps' questions, in which #1 stands for the finding of step 1."""
-    openings = {shape: inquiry.prompts.text(shape) for shape in shapes_for(inquiry.question)}
-    steps = yield from tasks.list_queries(inquiry, model, "plan", grammars.plan(openings))
-    is_chain = openings["chain"].strip() in inquiry.rounds[-1].thinking
-    if is_chain and len(steps) > 1 and "#1" not in steps[1]:
-        steps[1] += " (#1)"
+    question, text = spelled_out(inquiry.question), inquiry.prompts.text
+    openings = {shape: text(shape) for shape in grammars.SHAPES}
+    if not _SEVERAL_PARTS.search(question):
+        del openings["separate"]
+    if inquiry.history or inquiry.prompts.language != "en":
+        # The question's own words will not do, or cannot be taken apart here.
+        grammar, content = grammars.plan(openings), tasks.question_with_history(inquiry)
+    else:
+        spans = descriptions(question)
+        if _ALTERNATIVES.search(question) and "separate" in openings:
+            openings = {"separate": openings["separate"]}
+        elif hops := certain(question):
+            openings, spans = {"chain": openings["chain"]}, hops
+        elif not spans:
+            del openings["chain"]
+        grammar, content = grammars.plan(openings, spans), text("question", question=question)
+    steps = yield from _steps(inquiry, model, question, content, grammar)
     # Where the first step is the whole question, the rest is padding.
-    is_whole = set(content_words(inquiry.question)) <= set(content_words(steps[0]))
+    is_whole = set(content_words(question)) <= set(content_words(steps[0]))
     return steps[:1] if is_whole and not inquiry.history else steps
+
+
+def split(inquiry: Inquiry, model: ChatModel, question: str) -> Work[list[str]]:
+    """A step that `has_hops`, as two."""
+    question, text = spelled_out(question), inquiry.prompts.text
+    grammar = grammars.plan({"chain": text("chain")}, certain(question))
+    return (
+        yield from _steps(inquiry, model, question, text("question", question=question), grammar)
+    )
+
+
+def _steps(
+    inquiry: Inquiry, model: ChatModel, question: str, content: str, grammar: str
+) -> Work[list[str]]:
+    request = replace(inquiry.prompts.request("plan", content), grammar=grammar)
+    steps = tasks.numbered((yield from tasks.reasoned(inquiry, model, request)))
+    reason = inquiry.rounds[-1].thinking.rpartition("\n")[2]
+    opening = inquiry.prompts.text("chain").strip()
+    if not (steps and reason.startswith(opening)):
+        return steps or [question]
+    # Left to write the second step, a small model changes what is asked.
+    described = reason.removeprefix(opening).strip().removesuffix(".")
+    if len(steps) == 1 and described and described in question:
+        if set(content_words(question)) <= set(content_words(steps[0])):
+            steps = [inquiry.prompts.text("what_is", described=described)]
+        steps.append(question.replace(described, "#1", 1))
+    elif len(steps) > 1 and "#1" not in steps[1]:
+        steps[1] += " (#1)"
+    return steps

@@ -15,12 +15,14 @@ from desktop.agent.tools.base import Delivery
 from desktop.agent.trace import Call, Evidence
 from desktop.inference.chat import ChatModel
 
-_DELIVERY = Delivery(allowance=1300, fresh=True)
+_DELIVERY = Delivery(allowance=1300, fresh=True, focused=True)
+_MOST_STEPS = 9
 _MOVE = re.compile(r"search: (?P<query>.*\w.*)|read: (?P<source>S\d+) (?P<direction>before|after)")
 
 
 @dataclass(eq=False)
 class _Step:
+    number: int
     question: str
     """#1 in it stands for the finding of step 1, until that is filled in."""
     is_last: bool
@@ -66,12 +68,25 @@ class Steps:
         if len(results) == len(self._steps) > 1 and len(first_hits) == 1 and results[0].evidence:
             evidence = tuple(dict.fromkeys(item for r in results for item in r.evidence))
             question = " ".join(step.question for step in self._steps)
-            self._steps = [_Step(question, True, tries=1, evidence=evidence, unread=True)]
+            self._steps = [_Step(1, question, True, tries=1, evidence=evidence, unread=True)]
 
     def _plan(self) -> Work[list[_Step]]:
         plan = yield from planning.plan(self._inquiry, self._model)
         is_chain = all(f"#{at}" in question for at, question in enumerate(plan[1:], 1))
-        return [_Step(question, is_chain and question is plan[-1]) for question in plan]
+        return [_Step(n, step, is_chain and n == len(plan)) for n, step in enumerate(plan, 1)]
+
+    def _split(self) -> Work[None]:
+        """Give a step that still describes something another before it, while calls remain."""
+        inquiry = self._inquiry
+        for step in list(self._steps):
+            pending = sum(other.tries == 0 for other in self._steps)
+            is_ready = step.tries == 0 and len(self._steps) > 1 and not self._waits(step)
+            if is_ready and pending < inquiry.toolbox.left and planning.has_hops(step.question):
+                halves = yield from planning.split(inquiry, self._model, step.question)
+                if len(halves) == 2 and len(self._steps) < _MOST_STEPS:
+                    number = max(other.number for other in self._steps) + 1
+                    self._steps.insert(self._steps.index(step), _Step(number, halves[0], False))
+                    step.question = halves[1].replace("#1", f"#{number}")
 
     def _answer(self, step: _Step) -> Work[Reply]:
         inquiry = self._inquiry
@@ -89,12 +104,13 @@ class Steps:
         step.finding = yield from read_finding(inquiry, self._model, step.question, step.evidence)
         yield inquiry.think(f"{step.question} → {step.finding or inquiry.prompts.text('unknown')}")
         if step.finding:
-            reference = f"#{self._steps.index(step) + 1}"
+            reference = f"#{step.number}"
             for later in self._steps:
                 later.question = later.question.replace(reference, step.finding.text)
 
     def _moves(self) -> Work[list[tuple[_Step, Call]]]:
         """A search for each step that can now be asked, and one more try for each that failed."""
+        yield from self._split()
         moves: list[tuple[_Step, Call]] = []
         for step in self._steps:
             if step.finding or self._waits(step):
@@ -110,7 +126,7 @@ class Steps:
 
     def _waits(self, step: _Step) -> bool:
         earlier = self._steps[: self._steps.index(step)]
-        return any(f"#{n}" in step.question and not s.finding for n, s in enumerate(earlier, 1))
+        return any(f"#{other.number}" in step.question and not other.finding for other in earlier)
 
     def _second_try(self, step: _Step) -> Work[Call | None]:
         prompts = self._inquiry.prompts

@@ -47,7 +47,11 @@ def reasoned(inquiry: Inquiry, model: ChatModel, request: Request) -> Work[str]:
 def list_queries(inquiry: Inquiry, model: ChatModel, task: str, grammar: str) -> Work[list[str]]:
     request = inquiry.prompts.request(task, question_with_history(inquiry))
     text = yield from reasoned(inquiry, model, replace(request, grammar=grammar))
-    return [*dict.fromkeys(line.strip() for line in _NUMBERED.findall(text))] or [inquiry.question]
+    return numbered(text) or [inquiry.question]
+
+
+def numbered(text: str) -> list[str]:
+    return [*dict.fromkeys(line.strip() for line in _NUMBERED.findall(text))]
 
 
 def fitted(

@@ -30,6 +30,8 @@ class Delivery:
     """The weight of text in it."""
     fresh: bool = False
     """It is read in a context of its own, which has not seen the earlier evidence."""
+    focused: bool = False
+    """A search is for one fact, and leaves out hits that are clearly worse than its best."""
     unseen: int = 0
     """A search gives this many whole passages that are not evidence yet."""
     one_a_book: int = 0

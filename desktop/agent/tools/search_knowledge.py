@@ -1,5 +1,6 @@
 """The search tool."""
 
+import math
 from typing import Annotated
 
 from pydantic import Field
@@ -8,10 +9,14 @@ from desktop.agent.evidence import trim
 from desktop.agent.tools.base import Context, Found, ToolMistake
 from desktop.agent.trace import Evidence
 from desktop.index.results import Candidate, Hit, Mode, Stage, label
+from desktop.index.terms import content_words
 from desktop.language import weight
 from desktop.timing import Stopwatch
 
 _HITS = 6
+_MARGIN = 3.0
+"""In the reranker's logits. A small model takes its answer from any passage that it is shown."""
+_NAMED_HEADING = 4.0
 _DEPTH = 100
 """How far down to look for passages that are new, or for other books."""
 
@@ -31,9 +36,10 @@ def search_knowledge(
     except ToolMistake as error:
         raise ToolMistake(f"{error} Leave out book to search them all.") from error
     whole = context.delivery.unseen or context.delivery.one_a_book
-    result = searcher.search(query, mode, _DEPTH if whole else _HITS, scope)
+    without = ("follow names", "variety") if context.delivery.focused else ()
+    result = searcher.search(query, mode, _DEPTH if whole else _HITS, scope, without)
     watch = Stopwatch()
-    hits = _chosen(context, result.hits)
+    hits = _focused(query, result.hits) if without else _chosen(context, result.hits)
     passages = [hit.passage for hit in hits]
     spans = [(0, len(passage.text)) for passage in passages] if whole else trim(query, passages)
     evidence: list[Evidence] = []
@@ -54,6 +60,22 @@ def search_knowledge(
     kept = sum(not candidate.dropped for candidate in candidates)
     trimmed = Stage("sentences", kept, watch.ms, "", tuple(candidates))
     return Found(tuple(evidence), (*result.stages, trimmed), weak=result.weak)
+
+
+def _focused(query: str, hits: tuple[Hit, ...]) -> list[Hit]:
+    asked = set(content_words(query))
+
+    def worth(hit: Hit) -> float:
+        heading = set(content_words(hit.passage.section.partition("(")[0]))
+        is_named = heading and heading <= asked
+        return (
+            -math.inf if hit.relevance is None else hit.relevance + _NAMED_HEADING * bool(is_named)
+        )
+
+    best = max(map(worth, hits), default=0)
+    if best <= 0:
+        return list(hits)
+    return sorted((hit for hit in hits if worth(hit) > best - _MARGIN), key=worth, reverse=True)
 
 
 def _chosen(context: Context, hits: tuple[Hit, ...]) -> list[Hit]:
