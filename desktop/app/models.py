@@ -2,6 +2,7 @@
 
 from desktop import paths
 from desktop.app.library import Library
+from desktop.app.settings import Settings
 from desktop.inference.store import InstalledModel, ModelStore
 
 EMBEDDER_KEY = "embedder"
@@ -10,7 +11,7 @@ PRECISION_KEY = "embedder_precision"
 
 
 def model_store() -> ModelStore:
-    return ModelStore(paths.models_folder())
+    return ModelStore(paths.models_folder(), Settings.load().hub)
 
 
 def embedder_for(library: Library, store: ModelStore) -> InstalledModel | None:

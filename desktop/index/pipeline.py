@@ -67,7 +67,7 @@ class Pipeline:
         nothing = np.zeros(len(self._layout), np.float32)
         keyword = nothing if "keyword" in off else self._by_keyword(top)
         vector = nothing if "vector" in off else self._by_vector(nearest, pool, mode)
-        self._fuse(keyword, vector, pool, context="context" not in off)
+        self._fuse(keyword, vector, pool, context="context" not in off and mode != "vector")
         stages: dict[str, Callable[[], None]] = {
             "named section": self._notice_sections,
             "sift": self._sift,

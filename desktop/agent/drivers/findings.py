@@ -48,7 +48,7 @@ def read_finding(
 
     completion = yield from inquiry.complete(model, tasks.fitted(model, evidence, build))
     text = completion.text.strip().rstrip(".。")
-    if text == unknown or not content_words(text):
+    if text == unknown or set(content_words(text)) <= set(content_words(question)):
         return None
     holders = [
         replace(item, text=item.text[start:end])

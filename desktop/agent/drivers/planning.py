@@ -43,7 +43,7 @@ def plan(inquiry: Inquiry, model: ChatModel) -> Work[list[str]]:
     steps = yield from _steps(inquiry, model, question, content, grammar)
     # Where the first step is the whole question, the rest is padding.
     is_whole = set(content_words(question)) <= set(content_words(steps[0]))
-    return steps[:1] if is_whole and not inquiry.history else steps
+    return steps[:1] if is_whole and not (inquiry.history or has_hops(question)) else steps
 
 
 def split(inquiry: Inquiry, model: ChatModel, question: str) -> Work[list[str]]:
@@ -67,7 +67,8 @@ def _steps(
     # Left to write the second step, a small model changes what is asked.
     described = reason.removeprefix(opening).strip().removesuffix(".")
     if len(steps) == 1 and described and described in question:
-        if set(content_words(question)) <= set(content_words(steps[0])):
+        later = set(content_words(question)) - set(content_words(described))
+        if later and later <= set(content_words(steps[0])):
             steps = [inquiry.prompts.text("what_is", described=described)]
         steps.append(question.replace(described, "#1", 1))
     elif len(steps) > 1 and "#1" not in steps[1]:
