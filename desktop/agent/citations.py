@@ -28,6 +28,8 @@ class Checked:
     unsupported: tuple[str, ...] = ()
     incomplete: bool = False
     """The answer itself says that something was not found."""
+    slips: tuple[str, ...] = ()
+    """Names and numbers that the evidence lacks, in sentences that it otherwise bears out."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ def check(draft: str, question: str, ledger: Ledger, given: str = "") -> Checked
     ]
     ranker = SentenceRanker([source.text for source in sources])
     text, unsupported, incomplete = "", [], False
+    slips: list[str] = []
     spans: dict[str, list[Span]] = {}
     for gap, sentence, cited in _sentences(draft):
         text += gap
@@ -70,6 +73,7 @@ def check(draft: str, question: str, ledger: Ledger, given: str = "") -> Checked
         context = " ".join(_surroundings(source.evidence, ledger) for source in chosen)
         claim = Claim.of(sentence, f"{question} {given}")
         if not (chosen and claim.is_supported_by(context, bool(translated))):
+            slips += _as_written(claim.slips(context), sentence) if chosen else []
             chosen = []
             unsupported.append(sentence)
         for source in chosen:
@@ -78,7 +82,7 @@ def check(draft: str, question: str, ledger: Ledger, given: str = "") -> Checked
     citations = (
         cite(ledger, id_, (min(own)[0], max(end for _, end in own))) for id_, own in spans.items()
     )
-    return Checked(text, tuple(citations), tuple(unsupported), incomplete)
+    return Checked(text, tuple(citations), tuple(unsupported), incomplete, tuple(slips))
 
 
 def cite(ledger: Ledger, id_: str, span: Span) -> Citation:
@@ -89,6 +93,11 @@ def cite(ledger: Ledger, id_: str, span: Span) -> Citation:
     start, end = item.start + span[0], item.start + span[1]
     place |= {"start": start, "end": end, "page": ledger.page_at(item, start)}
     return Citation(**place, quote=item.text[slice(*span)])
+
+
+def _as_written(stems: list[str], sentence: str) -> list[str]:
+    words = {stem: word for word in sentence.split() for stem in content_words(word)}
+    return [words.get(stem, stem).strip(".,;:") for stem in stems]
 
 
 def _sentences(draft: str) -> Iterator[tuple[str, str, set[str]]]:

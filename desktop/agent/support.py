@@ -41,6 +41,15 @@ class Claim:
         words = {word for word in self.words if word in terms or _shares_characters(word, folded)}
         return {*words, *(self.numbers & possible_numbers(text))}
 
+    def slips(self, text: str) -> list[str]:
+        """The names and numbers that the text lacks, if it has half of all that is claimed."""
+        found = self.found_in(text)
+        lacking = [
+            *sorted(self.names - set(index_terms(text))),
+            *(f"{number:.15g}" for number in sorted(self.numbers - found)),
+        ]
+        return lacking if 2 * len(found) >= len(self.words) + len(self.numbers) else []
+
     def is_supported_by(self, text: str, translated: bool = False) -> bool:
         """In a translation only the numbers can be compared."""
         found = self.found_in(text)

@@ -231,3 +231,47 @@ def test_both_languages_have_every_prompt():
         for name in ("en", "zh")
     )
     assert (en.keys(), en["text"].keys()) == (zh.keys(), zh["text"].keys())
+
+
+@pytest.mark.parametrize(
+    ("second", "status"), [("He died in Lisbon.", "answered"), ("In Lisbon, Spain.", "not_found")]
+)
+def test_a_name_that_the_evidence_lacks_gets_one_rewrite(stocked, second, status):
+    model = ScriptedModel(" One fact: the place.", "He died in Lisbon, Portugal.", second)
+    assert answer_of(stocked, model, "Where did Edmund Harrow die?").status == status
+    assert "do not have: Portugal." in model.requests[-1].messages[-1].content
+
+
+def test_the_second_step_keeps_the_words_of_the_question(stocked):
+    plan = " First find the builder of the lighthouse.\n1. Who built the lighthouse?"
+    answer = ask(stocked, WHERE, plan, "Edmund Harrow", "In Lisbon.")
+    assert queries(answer)[1] == ["Where did Edmund Harrow die?"]
+
+
+def test_a_step_that_still_has_a_hop_is_split(stocked, tmp_path):
+    add_text(stocked, tmp_path / "towns.txt", "The mayor of Lisbon is Rui Prado.")
+    question = "Who is the mayor of the city where the builder of the lighthouse died?"
+    replies = [
+        " First find the builder of the lighthouse.\n1. Who built the lighthouse?",
+        "Edmund Harrow",
+        " First find the city where Edmund Harrow died.\n1. Where did Edmund Harrow die?",
+        "Lisbon",
+        "Rui Prado.",
+    ]
+    answer = ask(stocked, question, *replies)
+    assert queries(answer)[1:3] == [
+        ["Where did Edmund Harrow die?"],
+        ["Who is the mayor of Lisbon?"],
+    ]
+    assert answer.citations[0].file == "towns.txt"
+
+
+def test_a_bilingual_model_searches_in_the_books_language(stocked):
+    replies = [
+        " One fact: who.",
+        " The book is in Chinese.\n1. 灯塔是谁建造的",
+        "Lu Qingshan [S1].",
+    ]
+    answer = ask(stocked, "Who built the lighthouse?", *replies, books=(3,))
+    assert queries(answer)[0] == ["灯塔是谁建造的"]
+    assert answer.citations[0].file == "灯塔.md"

@@ -74,6 +74,10 @@ class NativeDriver:
         if must_answer and (reply.calls or not self._unlabelled(reply.text)):
             return (yield from self._answer_afresh())
         text = tasks.final_text(self._unlabelled(reply.text), completion)
+        if text and inquiry.toolbox.has_searched:
+            asked = replace(self._request(), messages=tuple(self._messages[:-1]))
+            text = yield from tasks.mended(inquiry, self._model, asked, completion, text, "")
+            text = self._unlabelled(text)
         if text or must_answer or not inquiry.toolbox.has_searched:
             return Reply(text)
         yield from self._hand_over("gave_up")

@@ -13,6 +13,7 @@ from desktop.agent.inquiry import Inquiry
 from desktop.agent.toolbox import Result
 from desktop.agent.tools.base import Delivery
 from desktop.agent.trace import Call, Evidence
+from desktop.index.mentions import named_books
 from desktop.inference.chat import ChatModel
 
 _DELIVERY = Delivery(allowance=1300, fresh=True, focused=True)
@@ -39,6 +40,10 @@ class Steps:
         self._model = model
         self._steps: list[_Step] = []
         self._waiting: list[_Step] = []
+        is_chinese = inquiry.prompts.language == "zh"
+        self._foreign = {b.id for b in inquiry.books if (b.language == "zh") != is_chinese}
+        meant = named_books(inquiry.question, inquiry.books)[0] or {b.id for b in inquiry.books}
+        self._translates = meant <= self._foreign
 
     def decide(self, must_answer: bool) -> Work[Calls | Reply]:
         if not self._steps:
@@ -116,7 +121,9 @@ class Steps:
             if step.finding or self._waits(step):
                 continue
             if step.tries == 0:
-                moves.append((step, search(step.question)))
+                is_needed = self._translates
+                call = (yield from self._translated(step)) if is_needed else search(step.question)
+                moves.append((step, call))
             elif step.tries == 1 and len(moves) < self._inquiry.toolbox.left:
                 if call := (yield from self._second_try(step)):
                     moves.append((step, call))
@@ -130,6 +137,8 @@ class Steps:
 
     def _second_try(self, step: _Step) -> Work[Call | None]:
         prompts = self._inquiry.prompts
+        if not self._translates and any(item.book_id in self._foreign for item in step.evidence):
+            return (yield from self._translated(step))
         best = step.evidence[:1]
         shown = render(best, step.question) or prompts.text("no_hits")
         content = f"{shown}\n\n{prompts.text('question', question=step.question)}"
@@ -141,6 +150,14 @@ class Steps:
         if move["query"]:
             return search(move["query"].strip())
         return Call("read_context", {"source": move["source"], "direction": move["direction"]})
+
+    def _translated(self, step: _Step) -> Work[Call]:
+        """Only a model that can read a book has it in scope."""
+        prompts = self._inquiry.prompts
+        request = prompts.request("translate", prompts.text("question", question=step.question))
+        request = replace(request, grammar=grammars.queries(1))
+        lines = tasks.numbered((yield from tasks.reasoned(self._inquiry, self._model, request)))
+        return search(lines[0] if lines else step.question)
 
     def _combine(self) -> Work[Reply]:
         """The answer from separate findings. If some are lacking, those that there are."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from desktop.agent.citations import without_marks
+from desktop.agent.citations import check, without_marks
 from desktop.agent.drivers.base import Reply
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Event, Work
@@ -15,7 +15,7 @@ from desktop.agent.markup import plain
 from desktop.agent.refusals import is_denial, may_be_refusal, opening_clause
 from desktop.agent.trace import Evidence
 from desktop.index.sentences import sentences
-from desktop.inference.chat import ChatModel, Completion, ContextOverflow, Request
+from desktop.inference.chat import ChatModel, Completion, ContextOverflow, Message, Request
 
 ANSWER_TOKENS = 320
 LIST_TOKENS = 200
@@ -86,13 +86,39 @@ def write_answer(
         content = "\n".join([render(items, question), *notes, "", question])
         return replace(inquiry.prompts.request(task, content), max_tokens=ANSWER_TOKENS)
 
-    def show(text: str) -> Event:
-        return draft(parse(text, finished=False).text)
-
-    completion = yield from inquiry.complete(model, fitted(model, evidence, build), show)
+    request = fitted(model, evidence, build)
+    completion = yield from inquiry.complete(model, request, _show_draft)
     text = final_text(parse(completion.text).text, completion)
+    text = yield from mended(inquiry, model, request, completion, text, question)
     yield Draft(text)
     return text
+
+
+def mended(
+    inquiry: Inquiry, model: ChatModel, request: Request, reply: Completion, text: str, asked: str
+) -> Work[str]:
+    """The answer, written once more if a name or number in it is not in the evidence."""
+    slips = check(text, f"{asked} {inquiry.question}", inquiry.toolbox.ledger).slips
+    if not slips:
+        return text
+    prompts = inquiry.prompts
+    complaint = prompts.text("slips", words=prompts.text("comma").join(slips))
+    turns = (Message("assistant", reply.text, reply.transcript), Message("user", complaint))
+    again = replace(
+        request,
+        messages=(*request.messages, *turns),
+        max_tokens=ANSWER_TOKENS,
+        prefill="",
+        think=False,
+    )
+    if model.count(again) + again.max_tokens > model.capabilities.context:
+        return text
+    completion = yield from inquiry.complete(model, again, _show_draft)
+    return final_text(parse(completion.text).text, completion) or text
+
+
+def _show_draft(text: str) -> Event:
+    return draft(parse(text, finished=False).text)
 
 
 def quoting(inquiry: Inquiry, items: Sequence[tuple[str, Find]]) -> Reply:
