@@ -42,13 +42,13 @@ class Claim:
         return {*words, *(self.numbers & possible_numbers(text))}
 
     def slips(self, text: str) -> list[str]:
-        """The names and numbers that the text lacks, if it has half of all that is claimed."""
+        """The names and numbers that the text lacks, if it has half of the claim's words."""
         found = self.found_in(text)
         lacking = [
             *sorted(self.names - set(index_terms(text))),
             *(f"{number:.15g}" for number in sorted(self.numbers - found)),
         ]
-        return lacking if 2 * len(found) >= len(self.words) + len(self.numbers) else []
+        return lacking if 2 * len(self.words & found) >= len(self.words) else []
 
     def is_supported_by(self, text: str, translated: bool = False) -> bool:
         """In a translation only the numbers can be compared."""

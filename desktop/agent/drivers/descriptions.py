@@ -5,7 +5,7 @@ import re
 from desktop.index.terms import content_words
 
 _KIN = "father|mother|husband|wife|spouse|son|daughter|child|brother|sister|sibling|parent"
-_RELATIVE = r"(?:(?:to|in|of|for|with|by|from) )?(?:who|whom|whose|which|where|that) "
+_RELATIVE = r"(?:(?:to|in|of|for|with|by|from) )?(?:who|whom|whose|which|where|that|he|she|they) "
 _CLAUSE = re.compile(rf"the (?:[\w-]+ ){{0,2}}[a-z-]+ {_RELATIVE}")
 _ROLE = re.compile(
     rf"the (?:[a-z-]+ )?(?:[a-z]{{3,}}(?:er|or|ist)|{_KIN}|birthplace|capital) (?:of|in) "
@@ -15,6 +15,8 @@ _WORD = re.compile(r"[^\s,?]\S*?(?=['’]s\b|[,?]?(?:\s|$))|['’]s\b")
 _COMPLEMENT = re.compile(
     r"(?:^|[,.] )(?:who|what|which(?: \w+)?)(?: is| was| are| were|['’]s)(?: the name of)? $", re.I
 )
+_GOES_ON = re.compile(r",? [A-Z(\d\"“]|:| (?:with|for|of|on|at|by|every|a|an|the|his|her|in the) ")
+_SENTENCE_END = re.compile(r"[a-z]{3}[.?!] (?=Wh|How)")
 _GRANDPARENT = re.compile(r"(['’]s) ([mp])aternal grand(father|mother)\b")
 _GRANDPARENT_OF = re.compile(r"\b([mp])aternal grand(father|mother) of\b")
 _IN_LAW = re.compile(r"\b(father|mother)-in-law( of)?\b")
@@ -38,9 +40,11 @@ def descriptions(question: str) -> list[str]:
     """The runs of words that a name could replace, leaving a question that still asks something."""
     words = list(_WORD.finditer(question))
     found = []
+    # What an earlier sentence describes is the subject itself, half remembered.
+    asking = max((end.end() for end in _SENTENCE_END.finditer(question)), default=0)
     for first, opening in enumerate(words[1:], 1):
         is_name = opening[0][0].isupper() and not words[first - 1][0][0].isupper()
-        if opening[0] != "the" and not is_name:
+        if opening.start() < asking or (opening[0] != "the" and not is_name):
             continue
         for last in range(first + 2, min(len(words), first + _LONGEST)):
             start, end = opening.start(), words[last].end()
@@ -62,9 +66,9 @@ def _is_description(before: str, words: str, after: str) -> bool:
         fits = re.match(r"the (?:[a-z-]+ ){1,3}(?:of|in) .", words) or _CLAUSE.match(words)
     else:
         fits = re.search(r"['’]s(?: [a-z-]+){1,3}$", words)
-    cuts_a_name = re.match(r",? [A-Z(\d\"“]|:", after) or words.count("(") != words.count(")")
+    is_cut = _GOES_ON.match(after) or words.count("(") != words.count(")")
     # "Who is the author of X?" asks for the name itself.
     is_asked_for = _COMPLEMENT.search(before) and not re.match(r"['’]s\b", after)
     ends_well = not words[-1].islower() or content_words(words.split()[-1])
     rest = content_words(f"{before} {after}")
-    return bool(fits and ends_well and rest and not cuts_a_name and not is_asked_for)
+    return bool(fits and ends_well and rest and not is_cut and not is_asked_for)

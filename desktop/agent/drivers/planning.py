@@ -11,8 +11,8 @@ from desktop.index.terms import content_words
 from desktop.inference.chat import ChatModel
 
 _SEVERAL_PARTS = re.compile(
-    r"\b(both|same|versus|vs|each|compare\w*|differ\w*)\b|\b(or|than) (\w+ )?[A-Z]|[,:] .+ or "
-    r"|[?？].*\w.*[?？]"
+    r"\b(both|same|versus|vs|compare\w*|differ\w*)\b|\b(or|than) (\w+ )?[A-Z]|[,:] .+ or "
+    r"|^(Wh|How)[^?]*\?.*\w.*\?|？.*\w.*？"
     r"|\band (how|wh\w+|did|does|was|is)\b|[A-Z)]\w*,? and [A-Z]"
     r"|[和与與跟及比、]|还是|還是|分[别別]|各|都"
 )
