@@ -131,7 +131,7 @@ class ScriptedModel:
         self.replies = list(replies)
         self.requests = []
         self.pause = pause
-        self.judge = lambda passage: -1
+        self.judge = lambda passage: -5
         self._cut_off = ""
 
     def count(self, request):
@@ -144,7 +144,7 @@ class ScriptedModel:
         if cancelled():
             raise Cancelled
         if request.choices:
-            margin = self.judge(request.messages[-1].content.partition("\n")[2])
+            margin = self.judge(request.messages[-1].content.rpartition("\n\n")[0])
             return Completion("", self.count(request), 0, 0, logits=(margin, 0))
         reply = self._next_reply(request)
         if stops := [(reply.find(stop), stop) for stop in request.stop if stop in reply]:

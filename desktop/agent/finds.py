@@ -12,16 +12,20 @@ from desktop.index.sentences import Span
 class Find:
     passage: Passage
     score: float
-    item: str
-    """The words that the model picked out."""
     sentence: Span
+
+    @property
+    def quote(self) -> str:
+        return " ".join(self.passage.text[slice(*self.sentence)].split())
 
 
 class Shortlist(Protocol):
-    finds: list[Find]
-    """Best first."""
-    read: int
+    @property
+    def finds(self) -> list[Find]:
+        """Best first."""
 
+    @property
+    def read(self) -> int: ...
     @property
     def seconds_each(self) -> float: ...
     def consider(self, passage: Passage, out_of: int) -> Work[None]: ...

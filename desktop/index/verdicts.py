@@ -11,7 +11,7 @@ from desktop.index.database import Database
 class Verdict:
     margin: float
     item: str | None
-    """None until the model has been asked to pick it."""
+    """How the sentence that the model picked begins. None until it has been asked."""
 
 
 class Verdicts:

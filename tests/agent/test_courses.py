@@ -30,18 +30,18 @@ def voyage(library, tmp_path):
 
 
 class Judge(ScriptedModel):
-    """Says yes to the three illnesses, and, as small models do, faintly to something else."""
+    """Leans to no, as small models may, but less so for the three illnesses."""
 
     def __init__(self, *replies):
         super().__init__(*replies)
-        self.judge = lambda text: 5 if self.illness(text) else 1 if "Day 4 " in text else -1
+        self.judge = lambda text: -1 if self.told(text) else -2.8 if "Day 4" in text else -3.1
 
-    def illness(self, text):
-        return next((word for word in ("ague", "gout", "cough") if word in text), "")
+    def told(self, text):
+        return next((sentence for sentence in TOLD.values() if sentence in text), "")
 
     def _next_reply(self, request):
-        if request.prefill == "Yes:":
-            return " " + (self.illness(request.messages[-1].content) or "scurvy")
+        if request.prefill.startswith("Yes"):
+            return self.told(request.messages[-1].content)[:18] or "Then"
         return super()._next_reply(request)
 
 
@@ -49,13 +49,13 @@ def test_a_list_has_a_citation_for_each_item_and_tells_its_coverage(voyage):
     events = events_of(voyage, Judge(" Name them.\n1. fever sick"), QUESTION)
     answer = events[-1].answer
     assert answer.answer.splitlines()[:2] == [
-        "- **ague**: “Orrel suffered an ague.” [S1]",
-        "- **gout**: “Orrel had the \\*gout\\*.” [S2]",
+        "- “Orrel suffered an ague.” [S1]",
+        "- “Orrel had the \\*gout\\*.” [S2]",
     ]
     assert [citation.quote for citation in answer.citations] == [TOLD[3], TOLD[17]]
     assert answer.answer.endswith(f"of the 60 passages of The Voyage ({2 / 0.6:.0f}%).")
     assert "ague" in answer.rounds[1].calls[0].arguments["query"]
-    assert Draft("- ague") in events
+    assert Draft(f"- {TOLD[3]}\n- {TOLD[17]}") in events
 
 
 def test_the_whole_book_gives_what_no_query_names(voyage):

@@ -9,7 +9,7 @@ from desktop.agent.evidence import render
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.trace import Evidence
 from desktop.index.sentence_rank import SentenceRanker
-from desktop.index.sentences import Span, sentences
+from desktop.index.sentences import sentences
 from desktop.index.terms import content_words
 from desktop.inference.chat import ChatModel, Request
 
@@ -60,12 +60,3 @@ def read_finding(
         return None
     scores = SentenceRanker([holder.text for holder in holders]).scores(question)
     return Finding(text, holders[scores.index(max(scores))])
-
-
-def sentence_with(words: str, text: str, question: str) -> Span | None:
-    """The sentence that holds these words, or the whole text if they run over several."""
-    if not words or words not in " ".join(text.split()):
-        return None
-    spans = [(a, b) for a, b in sentences(text) if words in " ".join(text[a:b].split())]
-    scores = SentenceRanker([text[a:b] for a, b in spans]).scores(question)
-    return spans[scores.index(max(scores))] if spans else (0, len(text))

@@ -15,14 +15,13 @@ from desktop.agent.tools.base import Delivery
 from desktop.agent.trace import Call, Coverage
 from desktop.index.chunking import PASSAGE_WEIGHT
 from desktop.index.records import Book, Passage
-from desktop.index.terms import content_words
 from desktop.inference.chat import ChatModel
 
 _MOST_ITEMS = 12
 _TOKENS = 4800
 """Of newly read prompt, for the whole answer."""
-_TOKENS_EACH = 125
-_FIRST_ROUND = (14, 7)
+_TOKENS_EACH = 150
+_FIRST_ROUND = (14, 6)
 """Passages for the question itself, and for each of the model's other angles."""
 _LATER_ROUND = 4
 
@@ -58,8 +57,8 @@ class Listing:
         if must_answer or not new or room < 1:
             return self._reply(finds, self._coverage())
         self._followed.add(new[0].passage.id)
-        yield inquiry.think(inquiry.prompts.text("more_like", item=new[0].item))
-        like = f"{inquiry.question} {new[0].passage.text[slice(*new[0].sentence)]}"
+        yield inquiry.think(inquiry.prompts.text("more_like", item=new[0].quote[:60]))
+        like = f"{inquiry.question} {new[0].quote}"
         return Calls((search(like, self._name),), _delivery(room))
 
     def observe(self, results: Sequence[Result]) -> None:
@@ -90,11 +89,8 @@ class Listing:
         return Coverage(book.id, book.title, shortlist.read, total, shortlist.seconds_each)
 
     def _reply(self, finds: Sequence[Find], coverage: Coverage | None) -> Reply:
-        distinct: dict[frozenset[str], Find] = {}
-        for find in finds:
-            distinct.setdefault(frozenset(content_words(find.item)), find)
-        chosen = sorted([*distinct.values()][:_MOST_ITEMS], key=lambda find: find.passage.id)
-        reply = tasks.quoting(self._inquiry, [(find.item, find) for find in chosen])
+        chosen = sorted(finds[:_MOST_ITEMS], key=lambda find: find.passage.id)
+        reply = tasks.quoting(self._inquiry, [("", find) for find in chosen])
         return replace(reply, coverage=coverage)
 
 

@@ -1,27 +1,34 @@
 """The model judges passages one by one, and the best are kept.
 
-A small model says yes to almost anything. So passages are ranked by how far yes leads no, and only
-those that would make the list are confirmed, by having the model pick the words that answer.
+A small model leans to yes or to no whatever it reads. So passages are ranked by how far yes leads
+no, and those that stand out are confirmed, by having the model pick the sentence.
 """
 
 import hashlib
-import math
 from dataclasses import replace
 
+import numpy as np
+
 from desktop.agent.drivers import grammars
-from desktop.agent.drivers.findings import sentence_with
 from desktop.agent.events import Draft, Work
 from desktop.agent.finds import Find
 from desktop.agent.inquiry import Inquiry
 from desktop.index.records import Passage
-from desktop.index.terms import content_words
+from desktop.index.sentences import Span, sentences
 from desktop.index.verdicts import Verdict, Verdicts
 from desktop.inference.chat import ChatModel, Request
+from desktop.language import cjk_count
 from desktop.timing import Stopwatch
 
-_ITEM_TOKENS = 16
-_LATENESS = 0.3
-"""Passages come likeliest first, so a late one needs a clearer yes."""
+_OPENING = 18
+"""So many characters, or a third as many Chinese ones, mostly tell sentences apart."""
+_HOPELESS, _CERTAIN = -3.0, 3.0
+"""Margins, in logits: 5% and 95%."""
+_FAVOURED = -2.0
+"""The least margin while there are too few to compare."""
+_STANDS_OUT = 0.6
+"""Standard deviations above the mean margin."""
+_FEWEST_COMPARED = 6
 
 
 class ModelReader:
@@ -35,8 +42,8 @@ class ModelReader:
 
 class ModelShortlist:
     def __init__(self, inquiry: Inquiry, model: ChatModel, criterion: str, size: int) -> None:
-        self.finds: list[Find] = []
-        self.read = 0
+        self._kept: list[Find] = []
+        self._margins: list[float] = []
         self._inquiry = inquiry
         self._model = model
         self._criterion = criterion
@@ -48,34 +55,39 @@ class ModelShortlist:
         self._verdicts = Verdicts(inquiry.toolbox.searcher.db, key)
 
     @property
+    def read(self) -> int:
+        return len(self._margins)
+
+    @property
+    def finds(self) -> list[Find]:
+        margins, least = self._margins, _FAVOURED
+        if len(margins) >= _FEWEST_COMPARED:
+            least = float(np.mean(margins) + _STANDS_OUT * np.std(margins))
+        return [find for find in self._kept if find.score > min(least, _CERTAIN)]
+
+    @property
     def seconds_each(self) -> float:
         return round(sum(self._times) / max(1, len(self._times)) / 1000, 2)
 
     def consider(self, passage: Passage, out_of: int) -> Work[None]:
         """Verdicts are stored, so a scan that was stopped goes on where it was."""
         watch = Stopwatch()
-        self.read += 1
         stored = self._verdicts.get(passage.id)
         verdict = stored or Verdict((yield from self._margin(passage)), None)
-        score = verdict.margin - _LATENESS * math.log(self.read)
-        is_full = len(self.finds) == self._size
-        if verdict.margin > 0 and not (is_full and score <= self.finds[-1].score):
+        self._margins.append(verdict.margin)
+        is_full = len(self._kept) == self._size
+        if verdict.margin > (self._kept[-1].score if is_full else _HOPELESS):
+            openings = _openings(passage)
             if verdict.item is None:
-                verdict = replace(verdict, item=(yield from self._item(passage)))
-            yield from self._keep(passage, score, verdict.item or "")
+                verdict = replace(verdict, item=(yield from self._pick(passage, [*openings])))
+            if sentence := openings.get(verdict.item or ""):
+                self._kept.append(Find(passage, verdict.margin, sentence))
+                self._kept = sorted(self._kept, key=lambda find: -find.score)[: self._size]
+                yield Draft("\n".join(f"- {find.quote}" for find in self.finds))
         if verdict != stored:
             self._verdicts.put(passage.id, verdict)
             self._times.append(watch.ms)
             yield from self._report(out_of)
-
-    def _keep(self, passage: Passage, score: float, item: str) -> Work[None]:
-        sentence = sentence_with(item, passage.text, self._criterion)
-        if sentence and set(content_words(item)) - set(content_words(self._criterion)):
-            ranked = sorted(
-                [*self.finds, Find(passage, score, item, sentence)], key=lambda f: -f.score
-            )
-            self.finds = ranked[: self._size]
-            yield Draft("\n".join(f"- {find.item}" for find in self.finds))
 
     def _report(self, out_of: int) -> Work[None]:
         inquiry = self._inquiry
@@ -90,20 +102,31 @@ class ModelShortlist:
         completion = yield from self._inquiry.complete(self._model, request, recorded=False)
         return completion.logits[0] - completion.logits[1]
 
-    def _item(self, passage: Passage) -> Work[str]:
-        text = self._inquiry.prompts.text
+    def _pick(self, passage: Passage, openings: list[str]) -> Work[str]:
+        if len(openings) == 1:
+            return openings[0]
         request = replace(
             self._request(passage),
-            prefill=text("yes") + text("colon"),
-            grammar=grammars.span_of([passage.text], text("unknown")),
-            max_tokens=_ITEM_TOKENS,
+            prefill=self._inquiry.prompts.text("it_says"),
+            grammar=f"root ::= {' | '.join(map(grammars.literal, openings))}",
             greedy=True,
         )
         completion = yield from self._inquiry.complete(self._model, request, recorded=False)
-        return completion.text.removeprefix(request.prefill).strip().rstrip(".。")
+        return completion.text.removeprefix(request.prefill)
 
     def _request(self, passage: Passage) -> Request:
-        # The question comes first, so that it is read once for all passages.
+        # With the question first it would be read only once, but the margins are much noisier.
         prompts = self._inquiry.prompts
         content = prompts.text("judged", question=self._criterion, passage=passage.text)
         return prompts.request("judge", content)
+
+
+def _openings(passage: Passage) -> dict[str, Span]:
+    """Each sentence but a heading, by as few of its first characters as tell it from the others."""
+    text = passage.text
+    spans = [s for s in sentences(text) if text[slice(*s)] != passage.section] or sentences(text)
+    lines = [" ".join(text[start:end].split()) for start, end in spans]
+    size = _OPENING // 3 if cjk_count(text) else _OPENING
+    while size < len(text) and len({line[:size] for line in lines}) < len(set(lines)):
+        size *= 2
+    return dict(reversed([(line[:size], span) for line, span in zip(lines, spans, strict=True)]))

@@ -42,7 +42,7 @@ class Shelf:
             if wanted <= set(index_terms(passage.text)):
                 spans = sentences(passage.text)
                 scores = SentenceRanker([passage.text[a:b] for a, b in spans]).scores(subject)
-                finds.append(Find(passage, 0, subject, spans[scores.index(max(scores))]))
+                finds.append(Find(passage, 0, spans[scores.index(max(scores))]))
             else:
                 yield from shortlist.consider(passage, len(self._passages))
         return tasks.quoting(inquiry, [(f.passage.book.title, f) for f in finds + shortlist.finds])

@@ -122,7 +122,7 @@ def _show_draft(text: str) -> Event:
 
 
 def quoting(inquiry: Inquiry, items: Sequence[tuple[str, Find]]) -> Reply:
-    """A list, in which each item has a name and the sentence that it was found in."""
+    """A list, of the sentences that were found, each after its name, if it has one."""
     lines, cited = [], []
     for name, find in items:
         passage = find.passage
@@ -130,7 +130,8 @@ def quoting(inquiry: Inquiry, items: Sequence[tuple[str, Find]]) -> Reply:
         for item in inquiry.toolbox.ledger.seen(passage, find.sentence)[:1]:
             span = max(0, start - item.start), min(end, item.end) - item.start
             quote = plain(item.text[slice(*span)])
-            lines.append(inquiry.prompts.text("item", name=plain(name), quote=quote, id=item.id))
+            kind = "named_item" if name else "item"
+            lines.append(inquiry.prompts.text(kind, name=plain(name), quote=quote, id=item.id))
             cited.append((item.id, span))
     return Reply("\n".join(lines), cited=tuple(cited))
 
