@@ -7,13 +7,13 @@ vectors get noise that leaves a cosine of 0.9 to the original. The libraries are
 """
 
 import multiprocessing
+import os
 import statistics
 import sys
 from itertools import accumulate
 from pathlib import Path
 from time import perf_counter
 
-import lancedb
 import numpy as np
 import psutil
 
@@ -32,6 +32,9 @@ PER_BOOK, PER_CHAPTER, NOISE = 1333, 50, 0.48
 
 
 def build(source: Library, folder: Path, books: int) -> None:
+    os.environ.setdefault("LANCEDB_LOG", "error")
+    import lancedb
+
     connection = lancedb.connect(source.folder / "vectors")
     stored = connection.open_table(connection.list_tables().tables[0]).to_arrow().sort_by("id")
     ids = stored["id"].to_numpy()

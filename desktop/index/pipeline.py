@@ -1,6 +1,7 @@
 """One search, stage by stage."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -65,8 +66,11 @@ class Pipeline:
         self._leaning = Leaning.of(self._layout, self._books, self._named, self._language)
         self._matches = self._index.match({}, exact=True)
         nothing = np.zeros(len(self._layout), np.float32)
-        keyword = nothing if "keyword" in off else self._by_keyword(top)
-        vector = nothing if "vector" in off else self._by_vector(nearest, pool, mode)
+        with ThreadPoolExecutor(1) as other_thread:
+            if "vector" not in off:
+                cosines = other_thread.submit(self._nearest, nearest, pool, mode)
+            keyword = nothing if "keyword" in off else self._by_keyword(top)
+            vector = nothing if "vector" in off else self._by_vector(cosines)
         self._fuse(keyword, vector, pool, context="context" not in off and mode != "vector")
         stages: dict[str, Callable[[], None]] = {
             "named section": self._notice_sections,
@@ -108,11 +112,15 @@ class Pipeline:
         self._record("keyword", count, note, {at: scores[at] for at in best(scores, _TRACED)})
         return scores
 
-    def _by_vector(self, nearest: Nearest, pool: int, mode: Mode) -> Scores:
+    def _nearest(self, nearest: Nearest, pool: int, mode: Mode) -> tuple[dict[int, float], str]:
         # In a large library, the nearest vectors of all would seldom be in the named book.
         named = [book for book in self._books if book.id in self._named and mode == "hybrid"]
         books = named or self._books
-        cosines, note = nearest(self._words, books, pool, self._is_small(books))
+        return nearest(self._words, books, pool, self._is_small(books))
+
+    def _by_vector(self, search: Future[tuple[dict[int, float], str]]) -> Scores:
+        """It has run beside the keyword stage, so its time is what it took longer."""
+        cosines, note = search.result()
         places, known = self._layout.places(np.array(list(cosines)[:_TRACED], np.int64))
         leading = np.array(list(cosines.values())[:_TRACED])[known]
         scores = stretched(self._layout, cosines)

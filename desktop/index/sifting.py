@@ -9,7 +9,7 @@ import numpy as np
 
 from desktop.index.layout import Layout
 from desktop.index.records import Passage
-from desktop.index.terms import UNIT, units
+from desktop.index.terms import units
 
 DEMOTED = 0.4
 _SAME_ENTRY = 0.7
@@ -22,7 +22,8 @@ def redundant(layout: Layout, passages: Sequence[Passage]) -> Iterator[str]:
     """For each passage in turn, why it is not worth reading after those before it, or ""."""
     earlier: list[set[tuple[str, str]]] = []
     for passage in passages:
-        pairs = set(pairwise(UNIT.findall(passage.text.lower())))
+        text = passage.text
+        pairs = set(pairwise(text if passage.book.language in ("zh", "ja") else text.split()))
         if any(_alike(pairs, other) for other in earlier):
             yield "nearly the same as a better hit"
         else:

@@ -24,9 +24,8 @@ _READERS_GRACE = timedelta(minutes=10)
 EXACT_UP_TO = 20_000
 """Passages. So few are scanned in about the time that the rest of a search takes."""
 _ROWS_PER_PARTITION = 1500
-_PROBED_SHARE = 0.2
-_FEWEST_PROBES = 16
-_REFINED = 2
+_PROBES = 40
+"""At 400,000 passages, 25 keep 93% of exact search's top 10, and 53 keep 97%."""
 _CACHE_BYTES = 384 << 20
 """Holds the index of about 900,000 passages."""
 
@@ -53,11 +52,7 @@ class VectorStore:
             search = table.search(query).distance_type("dot").select(["id", "_distance"])
             if books is not None:
                 search = search.where(f"book IN ({_listed(books)})", prefilter=True)
-            if exact:
-                search = search.bypass_vector_index()
-            else:
-                probes = round(_PROBED_SHARE * table.count_rows() / _ROWS_PER_PARTITION)
-                search = search.nprobes(max(_FEWEST_PROBES, probes)).refine_factor(_REFINED)
+            search = search.bypass_vector_index() if exact else search.nprobes(_PROBES)
             found = search.limit(limit).to_arrow().to_pydict()
         return {id_: 1 - far for id_, far in zip(found["id"], found["_distance"], strict=True)}
 
@@ -125,11 +120,14 @@ class VectorStore:
         with self._table() as table:
             if table is None:
                 return
-            from lancedb.index import IvfSq
+            from lancedb.index import Bitmap, IvfSq
 
             table.optimize(cleanup_older_than=_READERS_GRACE)
             rows = table.count_rows()
-            names = [index.name for index in table.list_indices()]
+            indexes = table.list_indices()
+            if rows > EXACT_UP_TO and not any(index.columns == ["book"] for index in indexes):
+                table.create_index("book", config=Bitmap())
+            names = [index.name for index in indexes if index.columns == ["vector"]]
             trained_on = max((int(name.removeprefix("rows_")) for name in names), default=0)
             if rows > max(EXACT_UP_TO, 2 * trained_on):
                 for name in names:

@@ -151,7 +151,8 @@ def test_the_vector_index_keeps_itself(tmp_path, monkeypatch):
         store.add(book, range(start, end), [""] * (end - start), rows[start:end])
         store.maintain()
         assert next(iter(store.nearest(rows[end - 1], None, 5))) == end - 1
-        return [(index.name, index.num_unindexed_rows) for index in store._opened.list_indices()]
+        indexes = store._opened.list_indices()
+        return [(index.name, index.num_unindexed_rows) for index in indexes if "rows" in index.name]
 
     assert grow(1, 0, 200) == []
     assert grow(2, 200, 600) == [("rows_600", 0)]
