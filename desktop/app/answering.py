@@ -7,18 +7,20 @@ from desktop.agent.events import Finished, RoundUpdated
 from desktop.agent.options import Flow, checked_question, searchable
 from desktop.agent.trace import STOPPED, Answer, Round
 from desktop.app.background import Lane, Worker
+from desktop.app.jobs import Job
 from desktop.app.library import Library
 from desktop.app.model_worker import (
-    Answered,
     Embed,
     Embedded,
     EngineLoader,
+    Order,
     Query,
     Question,
+    Sent,
     Stop,
     serve,
 )
-from desktop.app.notices import AnswerEnded, AnswerGrew, Notice, SearchDone
+from desktop.app.notices import AnswerEnded, AnswerGrew, JobAdvanced, JobEnded, Notice, SearchDone
 from desktop.app.settings import Settings
 from desktop.app.workers import Failure
 from desktop.errors import ShuwenError
@@ -28,6 +30,8 @@ from desktop.index.results import Mode
 _CRASHED = (
     "The model's process ended unexpectedly, perhaps for lack of memory. Ask again to restart it."
 )
+_BUSY = "Shuwen is busy with an answer or a measurement. Try after it."
+_REPLACED = "It was stopped, because the models or their settings changed."
 _RECALLED_TURNS = 8
 
 
@@ -68,11 +72,12 @@ class Answering:
         self._worker: Worker | None = None
         self._open: _Open | None = None
         self._query: Query | None = None
+        self._job: tuple[int, Callable[[object], None]] | None = None
         self._outdated = False
 
     @property
     def busy(self) -> bool:
-        return self._open is not None
+        return self._open is not None or self._job is not None
 
     def start(self) -> Worker:
         """Load the models, if they are not loaded."""
@@ -93,6 +98,7 @@ class Answering:
         """An answer in progress keeps the models that it began with."""
         if self._worker:
             self._outdated = True
+            self.end_job(_REPLACED)
             self.embed()
 
     def ask(self, ticket: int, asked: Asked) -> None:
@@ -119,6 +125,21 @@ class Answering:
         self._query = Query(ticket, text, mode, self._library.collections.resolve(scope))
         worker.send(self._query)
 
+    def begin_job(self, ticket: int, job: Job, on_step: Callable[[object], None]) -> None:
+        """One at a time. `on_step` gets each step before the window does."""
+        if self._job or (self._open and self._outdated):
+            self._notify(JobEnded(ticket, _BUSY))
+            return
+        self.start().send(Order(ticket, job))
+        self._job = ticket, on_step
+
+    def end_job(self, error: str = "") -> None:
+        job, self._job = self._job, None
+        if job and self._worker:
+            self._worker.send(Stop(job[0]))
+        if job:
+            self._notify(JobEnded(job[0], error))
+
     def stop(self) -> None:
         """Takes effect at once, even if the worker is still loading its models."""
         if self._open and self._worker:
@@ -131,11 +152,15 @@ class Answering:
 
     def close(self) -> None:
         self.stop()
+        self.end_job(_REPLACED)
         if self._worker:
             self._worker.dismiss()
         self._worker, self._outdated = None, False
 
-    def _received(self, message: Answered | Embedded | SearchDone) -> None:
+    def _received(self, message: Sent) -> None:
+        if isinstance(message, JobAdvanced | JobEnded):
+            self._worked(message)
+            return
         if isinstance(message, SearchDone):
             if self._query and self._query.ticket == message.ticket and message.final:
                 self._query = None
@@ -156,8 +181,22 @@ class Answering:
                 self._open.rounds[event.round.number] = event.round
             self._notify(AnswerGrew(ticket, event))
 
+    def _worked(self, message: JobAdvanced | JobEnded) -> None:
+        if self._job is None or self._job[0] != message.ticket:
+            return
+        if isinstance(message, JobEnded):
+            self.end_job(message.error)
+            return
+        try:
+            self._job[1](message.step)
+        except ShuwenError as error:
+            self.end_job(str(error))
+        else:
+            self._notify(message)
+
     def _ended(self, _crashed: bool) -> None:
         self._worker = None
+        self.end_job("The model's process ended unexpectedly.")
         if self._open is None and self._library.catalog.next_job("embed"):
             self._on_embedded(Failure("The model's process ended unexpectedly."))
         self._finish(None, _CRASHED)

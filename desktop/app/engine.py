@@ -22,6 +22,8 @@ from desktop.app.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.index.results import Mode, SearchResult
 from desktop.index.search import Searcher
+from desktop.inference.catalog import Driver
+from desktop.inference.chat import ChatModel
 from desktop.inference.encoders import Embedder, LocalEmbedder, LocalReranker
 from desktop.inference.store import ModelStore
 
@@ -85,10 +87,24 @@ class Engine:
         """With its models loaded."""
         return Agent(self._searcher("hybrid"), self._chat)
 
+    def agent_for(self, other: Library) -> Agent:
+        """The same models on a small library that has no vectors."""
+        return Agent(Searcher(other.db, None, self._reranker), self.chat_model())
+
+    def chat_model(self) -> ChatModel:
+        if self._chat is None:
+            raise ShuwenError("No chat model is installed. Download or import one first.")
+        return self._chat
+
     @property
     def chat_name(self) -> str:
         model = self._store.active("chat")
         return model.spec.name if model else ""
+
+    @property
+    def chat_driver(self) -> Driver | None:
+        model = self._store.active("chat")
+        return model.spec.driver if model else None
 
     def close(self) -> None:
         if chat := self.__dict__.get("_chat"):

@@ -5,7 +5,8 @@ Embedding is done here because another process with torch and the embedder took 
 
 import queue
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +14,9 @@ from typing import TYPE_CHECKING
 from desktop.agent.events import Event
 from desktop.agent.options import AskOptions
 from desktop.agent.trace import Answer
+from desktop.app.jobs import Job
 from desktop.app.library import Library
-from desktop.app.notices import SearchDone
+from desktop.app.notices import JobAdvanced, JobEnded, SearchDone
 from desktop.app.processes import Pipe, lower_thread_priority
 from desktop.app.workers import Failure, reported
 from desktop.index.results import Mode
@@ -45,6 +47,12 @@ class Query:
 
 
 @dataclass(frozen=True)
+class Order:
+    ticket: int
+    job: Job
+
+
+@dataclass(frozen=True)
 class Stop:
     ticket: int
 
@@ -65,6 +73,9 @@ class Embedded:
     failure: Failure | None = None
 
 
+Sent = Answered | Embedded | SearchDone | JobAdvanced | JobEnded
+
+
 def load_engine(library: Library) -> "Engine":
     from desktop.app.engine import Engine
 
@@ -80,7 +91,7 @@ class _ModelWorker:
         self._pipe = pipe
         self._engine = engine
         self._sending = threading.Lock()
-        self._questions: queue.Queue[Question] = queue.Queue()
+        self._questions: queue.Queue[Question | Order] = queue.Queue()
         self._queries: queue.Queue[Query] = queue.Queue()
         self._stopped: set[int] = set()
         self._embedding_wanted = threading.Event()
@@ -91,10 +102,18 @@ class _ModelWorker:
         # Embedding starts once the models are loaded, since it would slow down their loading.
         embedding = threading.Thread(target=self._embed, daemon=True)
         warming = self._warm(embedding.start)
+        working: Generator[bool, None, None] | None = None
         while True:
-            while self._questions.empty() and next(warming, False):
+            while self._questions.empty() and (
+                next(warming, False) or (working and next(working, False))
+            ):
                 pass
-            self._answer(self._questions.get())
+            if isinstance(message := self._questions.get(), Question):
+                self._answer(message)
+                continue
+            if working:
+                working.close()
+            working = self._work(message)
 
     def _listen(self) -> None:
         while True:
@@ -130,6 +149,25 @@ class _ModelWorker:
                 question.text, question.options, question.history, stopped
             ):
                 self._send(Answered(question.ticket, event))
+
+    def _work(self, order: Order) -> Generator[bool, None, None]:
+        """A step at a time. A question from the chat interrupts the step, which is done again."""
+        ticket = order.ticket
+
+        def interrupted() -> bool:
+            return ticket in self._stopped or not self._questions.empty()
+
+        with (
+            reported(lambda failure: self._send(JobEnded(ticket, failure.message))),
+            closing(order.job.steps(self._engine, interrupted)) as steps,
+        ):
+            for step in steps if ticket not in self._stopped else ():
+                if step is not None:
+                    self._send(JobAdvanced(ticket, step))
+                yield True
+                if ticket in self._stopped:
+                    break
+            self._send(JobEnded(ticket))
 
     def _search(self) -> None:
         has_models = False
@@ -169,6 +207,6 @@ class _ModelWorker:
             self._embedding_wanted.wait()
             self._embedding_wanted.clear()
 
-    def _send(self, message: Answered | Embedded | SearchDone) -> None:
+    def _send(self, message: Sent) -> None:
         with self._sending:
             self._pipe.send(message)

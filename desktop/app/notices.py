@@ -127,6 +127,19 @@ class ModelUnavailable:
     cause: str
 
 
+@dataclass(frozen=True)
+class JobAdvanced:
+    ticket: int
+    step: object
+    """What the job's `steps` yielded."""
+
+
+@dataclass(frozen=True)
+class JobEnded:
+    ticket: int
+    error: str = ""
+
+
 Notice = (
     BooksChanged
     | SettingsChanged
@@ -140,4 +153,6 @@ Notice = (
     | ModelsChanged
     | ModelProgress
     | ModelUnavailable
+    | JobAdvanced
+    | JobEnded
 )

@@ -12,6 +12,7 @@ from desktop.app.answering import Answering, Asked
 from desktop.app.background import Lane
 from desktop.app.chores import Chores
 from desktop.app.indexing import Indexing
+from desktop.app.jobs import Job
 from desktop.app.library import Library
 from desktop.app.model_manager import ModelManager
 from desktop.app.notices import AlreadyThere, Notice, Problem, SettingsChanged
@@ -169,6 +170,18 @@ class Service:
 
     def cancel_measuring(self) -> None:
         self._lane.run(lambda: self._chores.end() if self._models.measuring else None)
+
+    def begin_job(self, job: Job) -> int:
+        """Returns the ticket that its notices carry."""
+        self.cancel_measuring()
+
+        def keep(step: object) -> None:
+            job.keep(self._library, step)
+
+        return self._ticketed(self._lane, self._answering.begin_job, job, keep)
+
+    def end_job(self) -> None:
+        self._lane.run(self._answering.end_job)
 
     def close(self) -> None:
         self._closing.set()

@@ -1,13 +1,16 @@
 """The eval command."""
 
-from dataclasses import asdict, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
 import click
 
 from desktop.agent.options import Flow, searchable
+from desktop.app import export
 from desktop.app.evaluating import EvaluationRun
+from desktop.app.question_sets import OwnQuestions
 from desktop.cli.questions import (
     ask_options,
     budget_option,
@@ -15,9 +18,13 @@ from desktop.cli.questions import (
     mode_option,
 )
 from desktop.cli.shared import json_option, open_engine, progress_line, say, say_json
+from desktop.errors import ShuwenError
+from desktop.evaluation.figures import Outcome, figures, summarise
 from desktop.evaluation.questions import read_questions
-from desktop.evaluation.report import HITS, Outcome, measure_answer, measure_search, summarise
+from desktop.evaluation.report import HITS, measure_search, score
+from desktop.evaluation.results import Results, figures_json
 from desktop.evaluation.stages import compare_stages
+from desktop.evaluation.web_page import web_page
 from desktop.index.results import Mode
 from desktop.inference.catalog import Driver
 
@@ -25,7 +32,9 @@ _FLOWS = ("search", *get_args(Flow))
 
 
 @click.command("eval")
-@click.argument("questions", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument(
+    "questions", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
 @click.option(
     "--flow",
     "flows",
@@ -47,9 +56,14 @@ _FLOWS = ("search", *get_args(Flow))
     type=click.Path(dir_okay=False, path_type=Path),
     help="Keep each answer in this file, and take those that it already has.",
 )
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write the report, with its charts and traces, to this file.",
+)
 @json_option
 def evaluate(
-    questions: Path,
+    questions: Path | None,
     flows: tuple[str, ...],
     mode: Mode,
     stages: bool,
@@ -60,36 +74,47 @@ def evaluate(
     limit: int | None,
     whole_book: bool,
     save: Path | None,
+    html: Path | None,
     as_json: bool,
 ) -> None:
-    """Run a question set against the library, and report the scores by question type."""
+    """Run a question set, or the library's own, and report the scores by question type."""
+    if html and set(flows) == {"search"}:
+        raise click.UsageError("--html reports on answers. Add --flow agent or --flow fixed.")
+    if html and not html.absolute().parent.is_dir():
+        raise ShuwenError(f"{html.name} cannot be saved: its folder does not exist.")
+    if html and html.resolve() in [path.resolve() for path in (questions, save) if path]:
+        raise click.UsageError("--html would overwrite the questions or the saved run.")
+    engine = open_engine()
+    given = read_questions(questions) if questions else OwnQuestions(engine.library).accepted()
     chosen = [
         question
-        for question in read_questions(questions)
+        for question in given
         if (not types or question.type in types) and lang in (None, question.lang)
     ][:limit]
-    engine = open_engine()
+    if not chosen:
+        raise ShuwenError("No question of the set has that type and language.")
     searchable(engine.library.books(), None)
     run = EvaluationRun(engine, save)
+    results = Results(tuple(chosen), engine.chat_name, budget or engine.settings.budget)
     report: dict[str, object] = {}
-    for flow in flows:
-        outcomes: list[Outcome] = []
-        answers = []
-        for question in chosen:
-            if flow == "search":
-                result = engine.search(question.question, mode, HITS)
-                outcomes.append(measure_search(question, result))
-                continue
+    for flow in dict.fromkeys(flows):
+        if flow == "search":
+            outcomes = [measure_search(q, engine.search(q.question, mode, HITS)) for q in chosen]
+            report[flow] = figures_json(outcomes) | {"answers": []}
+        else:
             options = ask_options(engine, "fixed" if flow == "fixed" else "agent", driver, budget)
             options = replace(options, whole_book=whole_book)
-            with progress_line() as show:
-                show(f"{flow}: question {len(outcomes) + 1} of {len(chosen)}")
-                answers.append(run.answer(question, options))
-            outcomes.append(measure_answer(question, answers[-1]))
-        summary = summarise(outcomes)
-        report[flow] = {"summary": summary, "answers": [*map(asdict, answers)]}
+            for number, question in enumerate(chosen):
+                with progress_line() as show:
+                    show(f"{flow}: question {number + 1} of {len(chosen)}")
+                    answer = run.answer(question, options)
+                results.trials.append(score(number, flow, question, answer))
+            outcomes = results.outcomes(flow)
         if not as_json:
-            _print_table(flow, summary)
+            _print_table(flow, summarise(outcomes))
+            _print_intervals(outcomes)
+    if not as_json:
+        _print_conclusions(results)
     if stages:
         report["stages"] = compared = compare_stages(
             chosen, lambda query, without: engine.search(query, mode, HITS, None, without)
@@ -97,12 +122,37 @@ def evaluate(
         if not as_json:
             _print_table("without", compared)
     if as_json:
-        say_json(report)
+        say_json(report | results.as_json())
+    if html:
+        export.write(html, web_page(results))
 
 
-def _print_table(flow: str, summary: dict[str, dict[str, float]]) -> None:
-    columns = list(dict.fromkeys(name for means in summary.values() for name in means))
-    say(f"{flow:<14}" + "".join(f"  {name:>8}" for name in columns))
-    for kind, means in summary.items():
-        say(f"{kind:<14}" + "".join(f"  {means.get(n, '-'):>{max(8, len(n))}}" for n in columns))
+def _print_intervals(outcomes: list[Outcome]) -> None:
+    rows = {
+        kind: {name: figure.interval_text for name, figure in own.items()}
+        for kind, own in figures(outcomes).items()
+    }
+    _print_table("95% interval", rows)
+
+
+def _print_conclusions(results: Results) -> None:
+    if gain := results.gain():
+        say(f"Right answers, agent less fixed: {gain.value:+.1f} points ({gain.interval_text})\n")
+    if completion := results.completion():
+        say("The agent's evidence became complete")
+        bars = {f"at call {call}": n for call, n in enumerate(completion.counts, 1)}
+        bars["never"] = completion.never
+        for name, count in bars.items():
+            say(f"  {name:<12}{count:>5} {'#' * round(40 * count / max(bars.values()))}")
+        say(f"Recommended budget: {completion.recommended or 'too few questions to tell'}\n")
+
+
+def _print_table(title: str, rows: Mapping[str, Mapping[str, object]]) -> None:
+    widths: dict[str, int] = {}
+    for row in rows.values():
+        for name, value in row.items():
+            widths[name] = max(widths.get(name, 8), len(name), len(str(value)))
+    say(f"{title:<14}" + "".join(f"  {name:>{width}}" for name, width in widths.items()))
+    for kind, row in rows.items():
+        say(f"{kind:<14}" + "".join(f"  {row.get(n, '-')!s:>{w}}" for n, w in widths.items()))
     say()

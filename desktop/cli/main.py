@@ -24,6 +24,7 @@ _COMMANDS = {
     "search": "questions",
     "ask": "questions",
     "eval": "evaluate",
+    "questions": "question_sets",
     "models": "models",
     "doctor": "doctor",
 }

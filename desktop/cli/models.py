@@ -3,13 +3,15 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 
+from desktop.app.jobs import Check
 from desktop.app.models import EMBEDDER_KEY, model_store
 from desktop.cli.indexing import index
-from desktop.cli.shared import json_option, open_library, progress_line, say, say_json
+from desktop.cli.shared import json_option, open_engine, open_library, progress_line, say, say_json
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import DRIVERS, ROLES, Driver, Role, load_catalog
 from desktop.inference.store import InstalledModel, Progress
@@ -93,6 +95,33 @@ def use(name: str, driver: Driver | None) -> None:
         click.get_current_context().invoke(index, rebuild=True)
     else:
         say("The library keeps the embedder that it has until `shuwen index --rebuild`.", err=True)
+
+
+@models.command()
+@json_option
+def check(as_json: bool) -> None:
+    """Try the active chat model with both drivers on the bundled guide, and keep the better."""
+    with progress_line() as show:
+        show("Loading the models")
+        for step in Check().steps(open_engine(), lambda: False):
+            if step:
+                state = step
+                show(f"Answer {step.done} of {step.total}")
+    if state.best:
+        model_store().use(state.model, state.best)
+    if as_json:
+        say_json(asdict(state) | {"driver": state.best})
+        return
+    for tally in state.tallies:
+        say(
+            f"{tally.driver:<9} {tally.right} of {tally.asked} right, evidence complete for "
+            f"{tally.complete}, {tally.seconds:.0f} s"
+        )
+    if state.skipped:
+        say(f"Skipped, since the model lacks the language: {', '.join(state.skipped)}")
+    if not state.best:
+        raise ShuwenError(f"{state.model} got no answer right. Its driver was left as it is.")
+    say(f"{state.model} now uses the {state.best} driver.")
 
 
 def get_best_models() -> list[InstalledModel]:

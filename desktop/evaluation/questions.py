@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
 from desktop.errors import ShuwenError
 
 
@@ -26,22 +24,37 @@ class Question:
     answers: tuple[str, ...] = ()
     points: tuple[Point, ...] = ()
     books: tuple[str, ...] = ()
+    accepted: bool = True
+    """False for a draft, which no run counts."""
+    origin: str = ""
+    """ "chat" for one that the user saved, "model-labelled" for one that a model wrote."""
 
 
 def read_questions(path: Path) -> list[Question]:
+    """Those that count. It is an error if there are none."""
+    questions = [question for _, question in read_lines(path)]
+    if not questions:
+        raise ShuwenError(f"{path} holds no question.")
+    if not any(question.accepted for question in questions):
+        raise ShuwenError("The set holds only drafts. Accept some first.")
+    return [question for question in questions if question.accepted]
+
+
+def read_lines(path: Path) -> list[tuple[str, Question]]:
+    """Each line that is not blank, with its question."""
+    from pydantic import TypeAdapter, ValidationError  # Too slow for the window's own thread.
+
     adapter = TypeAdapter(Question)
     try:
         lines = path.read_text("utf-8-sig").split("\n")
     except (OSError, UnicodeError) as error:
         raise ShuwenError(f"{path} cannot be read as UTF-8 text: {error}") from error
-    questions = []
+    read = []
     for number, line in enumerate(lines, 1):
         try:
-            questions += [adapter.validate_json(line)] if line.strip() else []
+            read += [(line, adapter.validate_json(line))] if line.strip() else []
         except ValidationError as error:
             fault = error.errors()[0]
             field = ".".join(map(str, fault["loc"]))
             raise ShuwenError(f"{path}, line {number}: {field} {fault['msg']}") from error
-    if not questions:
-        raise ShuwenError(f"{path} holds no question.")
-    return questions
+    return read

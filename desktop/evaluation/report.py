@@ -1,30 +1,23 @@
-"""Measures questions, and averages the measures by question type."""
-
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+"""Measures a question's search or answer."""
 
 from desktop.agent.trace import Answer
+from desktop.evaluation.figures import Measure, Outcome, summarise
 from desktop.evaluation.questions import Question
-from desktop.evaluation.scoring import is_right, points_found, points_named, within
+from desktop.evaluation.results import Trial
+from desktop.evaluation.scoring import (
+    claims,
+    complete_at,
+    is_right,
+    points_found,
+    points_named,
+    within,
+)
 from desktop.index.results import SearchResult
+
+__all__ = ["HITS", "Outcome", "measure_answer", "measure_search", "score", "summarise"]
 
 HITS = 60
 """Enough hits to hold 12,000 characters."""
-
-
-@dataclass(frozen=True)
-class Measure:
-    name: str
-    amount: float
-    out_of: float = 1
-    is_share: bool = True
-
-
-@dataclass(frozen=True)
-class Outcome:
-    question: Question
-    measures: tuple[Measure, ...]
 
 
 def measure_search(question: Question, result: SearchResult) -> Outcome:
@@ -52,7 +45,12 @@ def measure_answer(question: Question, answer: Answer) -> Outcome:
             measures.append(Measure("named", points_named(question, answer), points))
         if found == points:
             measures.append(Measure("wrongly refused", answer.status == "not_found"))
+    if question.type == "unanswerable":
+        measures.append(Measure("rightly refused", answer.status == "not_found"))
     measures.append(Measure("refused", answer.status == "not_found"))
+    supported, made = claims(answer)
+    if made:
+        measures.append(Measure("supported", supported, made))
     costs = {
         "calls": usage.calls,
         "read": usage.read_tokens,
@@ -63,22 +61,6 @@ def measure_answer(question: Question, answer: Answer) -> Outcome:
     return Outcome(question, tuple(measures))
 
 
-def summarise(outcomes: Iterable[Outcome]) -> dict[str, dict[str, float]]:
-    """For each type and for "all": the number of questions and each mean. Shares are in percent."""
-    groups: dict[str, list[Outcome]] = defaultdict(list)
-    for outcome in outcomes:
-        groups[outcome.question.type].append(outcome)
-    groups["all"] = [outcome for group in groups.values() for outcome in group]
-    return {name: _means(group) for name, group in groups.items()}
-
-
-def _means(outcomes: list[Outcome]) -> dict[str, float]:
-    by_name: dict[str, list[Measure]] = defaultdict(list)
-    for outcome in outcomes:
-        for measure in outcome.measures:
-            by_name[measure.name].append(measure)
-    means: dict[str, float] = {"questions": len(outcomes)}
-    for name, own in by_name.items():
-        mean = sum(m.amount for m in own) / sum(m.out_of for m in own)
-        means[name] = round(100 * mean if own[0].is_share else mean, 1)
-    return means
+def score(number: int, flow: str, question: Question, answer: Answer) -> Trial:
+    outcome = measure_answer(question, answer)
+    return Trial(number, flow, outcome, answer, complete_at(question, answer))

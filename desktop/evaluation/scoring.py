@@ -15,6 +15,7 @@ _MOST_ITEMS = 12
 _ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)、])\s", re.MULTILINE)
 _SHORTEST_EXCERPT = 24
 """In weight. A shorter text could come from any passage."""
+_CITED = re.compile(r"(?:\s*\[[SD]\d+\])+")
 _ARTICLES = {"a", "an", "the"}
 
 
@@ -53,6 +54,18 @@ def complete_at(question: Question, answer: Answer) -> int | None:
         if points_found(question, texts) == len(question.points):
             return call
     return None
+
+
+def claims(answer: Answer) -> tuple[int, int]:
+    """How many of its claims kept a citation through the citation check, and how many it made."""
+    if answer.status == "not_found":
+        return 0, 0
+    cited = len(_CITED.findall(answer.answer))
+    return cited, cited + len(answer.unsupported)
+
+
+def mentions(text: str, name: str) -> bool:
+    return bool(_words(name).strip()) and _needle(name) in _words(text)
 
 
 def within(texts: Sequence[str], limit: int) -> list[str]:

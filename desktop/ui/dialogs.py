@@ -40,7 +40,7 @@ class Prompt(QDialog):
         self.setMinimumWidth(_WIDTH)
         self._check = check
         self.fields: list[QLineEdit] = []
-        form = QFormLayout()
+        self.form = form = QFormLayout()
         for name, value in (fields or {}).items():
             field = QLineEdit(value)
             field.setAccessibleName(name)

@@ -164,6 +164,17 @@ TEMPLATES = (
     QT_TRANSLATE_NOOP("Messages", "There is not enough memory for {0} with {1} tokens."),
     QT_TRANSLATE_NOOP("Messages", "The model failed (llama.cpp code {0}). Memory may be short."),
     QT_TRANSLATE_NOOP("Messages", "The model in {0} cannot be loaded: {1}"),
+    # Evaluation
+    QT_TRANSLATE_NOOP("Messages", "It was stopped, because the models or their settings changed."),
+    QT_TRANSLATE_NOOP("Messages", "No chat model is installed. Download or import one first."),
+    QT_TRANSLATE_NOOP("Messages", "{0} knows neither Chinese nor English."),
+    QT_TRANSLATE_NOOP("Messages", "{0} cannot read the language of this book."),
+    QT_TRANSLATE_NOOP("Messages", "This library has no questions yet. Save or draft some first."),
+    QT_TRANSLATE_NOOP("Messages", "The set holds only drafts. Accept some first."),
+    QT_TRANSLATE_NOOP("Messages", "This question is no longer in the set."),
+    QT_TRANSLATE_NOOP("Messages", "{0} holds no question."),
+    QT_TRANSLATE_NOOP("Messages", "{0}, line {1}: {2}"),
+    QT_TRANSLATE_NOOP("Messages", "{0} cannot be read as UTF-8 text: {1}"),
     # The trace
     QT_TRANSLATE_NOOP("Messages", "went on: {0} new, {1} calls left"),
     QT_TRANSLATE_NOOP("Messages", "answered"),

@@ -49,7 +49,7 @@ class ScopeButton(QPushButton):
         else:
             text, picture = self.tr("Whole library"), "library"
         shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _TEXT_WIDTH)
-        self.setText(literal(shown))
+        self.setText(f" {literal(shown)}")  # Qt leaves no gap after the icon.
         self.setIcon(icon(picture, "accent"))
         self.setAccessibleName(self.tr("Books to look in: {0}").format(text))
         self.setToolTip(tooltip("\n".join(titles[:_NAMED]) or self.accessibleName()))

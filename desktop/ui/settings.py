@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from desktop.app import settings as limits
 from desktop.app.library import library_in
+from desktop.app.notices import SettingsChanged
 from desktop.ui.bridge import Bridge
 from desktop.ui.fields import Field
 from desktop.ui.widgets import Item, button, choice, column, label, panel, row, scrolling
@@ -38,6 +39,8 @@ class SettingsPage(QScrollArea):
         title = label(self.tr("Settings"), "title")
         scrolling(panel(column(title, *sections, None, spacing=14)), 720, self)
         self.setFocusProxy(self.choices["theme"])
+        budget = self.fields["budget"]  # The evaluation page sets it too.
+        bridge.on(SettingsChanged, lambda notice: budget.show_value(str(notice.settings.budget)))
 
     def _appearance(self) -> QWidget:
         system = self.tr("As the system")

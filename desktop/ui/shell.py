@@ -92,6 +92,7 @@ class Shell(QObject):
     def _translate(self) -> None:
         draft = self.window.chat.composer.toPlainText()
         self.bridge.service.stop()
+        self.bridge.service.end_job()
         self._drop_window()
         self._translation.choose(self._settings.language)
         self._make_window()

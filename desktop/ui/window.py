@@ -21,6 +21,7 @@ from desktop.ui.sidebar import Sidebar
 from desktop.ui.widgets import column, panel
 
 if TYPE_CHECKING:  # A page is imported when it is first shown, which starts the window sooner.
+    from desktop.ui.evaluation.page import EvaluationPage
     from desktop.ui.library.page import LibraryPage
     from desktop.ui.models.page import ModelsPage
     from desktop.ui.search import SearchPage
@@ -55,6 +56,7 @@ class MainWindow(QMainWindow):
             Page("chat", self.tr("Chat"), "chat", lambda: self.chat),
             Page("library", self.tr("Library"), "library", lambda: self.library),
             Page("search", self.tr("Search"), "search", lambda: self.search),
+            Page("evaluation", self.tr("Evaluation"), "chart", lambda: self.evaluation, low=True),
             Page("models", self.tr("Models"), "model", lambda: self.models, low=True),
             Page("settings", self.tr("Settings"), "settings", lambda: self.settings, low=True),
         ]
@@ -91,6 +93,14 @@ class MainWindow(QMainWindow):
         from desktop.ui.search import SearchPage
 
         page = SearchPage(self.bridge)
+        page.opened.connect(self.reader.open)
+        return page
+
+    @cached_property
+    def evaluation(self) -> "EvaluationPage":
+        from desktop.ui.evaluation.page import EvaluationPage
+
+        page = EvaluationPage(self.bridge)
         page.opened.connect(self.reader.open)
         return page
 

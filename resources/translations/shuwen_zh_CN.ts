@@ -75,6 +75,49 @@
     </message>
 </context>
 <context>
+    <name>CheckView</name>
+    <message>
+        <source>Check this model</source>
+        <translation>检查这个模型</translation>
+    </message>
+    <message>
+        <source>A few questions on the user guide show which way of driving suits {0}.</source>
+        <translation>用几道关于使用指南的问题，看看哪种驱动方式适合 {0}。</translation>
+    </message>
+    <message>
+        <source>{0} of {1} answers</source>
+        <translation>已完成 {0} / {1} 个回答</translation>
+    </message>
+    <message>
+        <source>Its own tool calls</source>
+        <translation>自带的工具调用</translation>
+    </message>
+    <message>
+        <source>Step by step</source>
+        <translation>分步进行</translation>
+    </message>
+    <message>
+        <source>{0}: {1} of {2} right, evidence complete for {3}, {4} s</source>
+        <translation>{0}：答对 {1} / {2} 题，{3} 题证据齐全，用时 {4} 秒</translation>
+    </message>
+    <message>
+        <source>It knows no Chinese, so those questions were skipped.</source>
+        <translation>它不懂中文，已跳过中文问题。</translation>
+    </message>
+    <message>
+        <source>It knows no English, so those questions were skipped.</source>
+        <translation>它不懂英文，已跳过英文问题。</translation>
+    </message>
+    <message>
+        <source>{0} now uses: {1}.</source>
+        <translation>{0} 现在采用：{1}。</translation>
+    </message>
+    <message>
+        <source>It got no answer right. Nothing was changed.</source>
+        <translation>它一题也没有答对，设置保持不变。</translation>
+    </message>
+</context>
+<context>
     <name>Commands</name>
     <message>
         <source>Retry</source>
@@ -346,6 +389,56 @@
     </message>
 </context>
 <context>
+    <name>DraftPrompt</name>
+    <message>
+        <source>Give a whole number from {0} to {1}.</source>
+        <translation>请输入 {0} 到 {1} 之间的整数。</translation>
+    </message>
+    <message>
+        <source>Draft questions</source>
+        <translation>起草问题</translation>
+    </message>
+    <message>
+        <source>Draft</source>
+        <translation>起草</translation>
+    </message>
+    <message>
+        <source>The model writes questions about passages of a book, and each quote is checked against the book. A draft counts only once you accept it.</source>
+        <translation>模型根据书中的段落出题，每条引文都会与原书核对。草稿经你采纳后才计入评测。</translation>
+    </message>
+    <message>
+        <source>How many</source>
+        <translation>数量</translation>
+    </message>
+    <message>
+        <source>Book</source>
+        <translation>书</translation>
+    </message>
+</context>
+<context>
+    <name>EditPrompt</name>
+    <message>
+        <source>Question</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>Right answers</source>
+        <translation>正确答案</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>A few words each, with semicolons between</source>
+        <translation>每个答案几个字，用分号分隔</translation>
+    </message>
+    <message>
+        <source>Type</source>
+        <translation>类型</translation>
+    </message>
+</context>
+<context>
     <name>EntryView</name>
     <message>
         <source>Download</source>
@@ -441,6 +534,260 @@
     </message>
 </context>
 <context>
+    <name>Evaluation</name>
+    <message>
+        <source>Evaluation</source>
+        <translation>评测</translation>
+    </message>
+    <message>
+        <source>Questions</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>Agent</source>
+        <translation>智能体</translation>
+    </message>
+    <message>
+        <source>Fixed flow</source>
+        <translation>固定流程</translation>
+    </message>
+    <message>
+        <source>No chat model</source>
+        <translation>没有对话模型</translation>
+    </message>
+    <message>
+        <source>Right answers</source>
+        <translation>回答正确</translation>
+    </message>
+    <message>
+        <source>Evidence complete</source>
+        <translation>证据齐全</translation>
+    </message>
+    <message>
+        <source>Scoring points found</source>
+        <translation>找到的得分点</translation>
+    </message>
+    <message>
+        <source>Scoring points named</source>
+        <translation>答出的得分点</translation>
+    </message>
+    <message>
+        <source>Right refusals</source>
+        <translation>正确拒答</translation>
+    </message>
+    <message>
+        <source>Wrong refusals</source>
+        <translation>错误拒答</translation>
+    </message>
+    <message>
+        <source>Supported citations</source>
+        <translation>有依据的引用</translation>
+    </message>
+    <message>
+        <source>Tool calls</source>
+        <translation>工具调用次数</translation>
+    </message>
+    <message>
+        <source>Tokens read</source>
+        <translation>读入词元</translation>
+    </message>
+    <message>
+        <source>Tokens written</source>
+        <translation>写出词元</translation>
+    </message>
+    <message>
+        <source>Seconds</source>
+        <translation>秒数</translation>
+    </message>
+    <message>
+        <source>all</source>
+        <translation>全部</translation>
+    </message>
+    <message>
+        <source>single</source>
+        <translation>单一事实</translation>
+    </message>
+    <message>
+        <source>bridge</source>
+        <translation>多跳</translation>
+    </message>
+    <message>
+        <source>comparison</source>
+        <translation>比较</translation>
+    </message>
+    <message>
+        <source>open</source>
+        <translation>开放列举</translation>
+    </message>
+    <message>
+        <source>cross</source>
+        <translation>跨语言</translation>
+    </message>
+    <message>
+        <source>unanswerable</source>
+        <translation>书中没有</translation>
+    </message>
+    <message>
+        <source>table</source>
+        <translation>表格</translation>
+    </message>
+    <message>
+        <source>never</source>
+        <translation>未齐全</translation>
+    </message>
+    <message>
+        <source>median {0}</source>
+        <translation>中位数 {0}</translation>
+    </message>
+    <message>
+        <source>Input</source>
+        <translation>输入</translation>
+    </message>
+    <message>
+        <source>Thinking</source>
+        <translation>思考</translation>
+    </message>
+    <message>
+        <source>Calls</source>
+        <translation>调用</translation>
+    </message>
+    <message>
+        <source>Execution</source>
+        <translation>执行</translation>
+    </message>
+    <message>
+        <source>Result</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Accepted answers: {0}</source>
+        <translation>认可的答案：{0}</translation>
+    </message>
+    <message>
+        <source>{0} · call budget {1} · {2} of {3} answers</source>
+        <translation>{0} · 调用上限 {1} · 已完成 {2} / {3} 个回答</translation>
+    </message>
+    <message>
+        <source>Right answers, the agent&apos;s less the fixed flow&apos;s: {0} points (95% interval: {1}).</source>
+        <translation>智能体与固定流程的正确率之差：{0} 个百分点（95% 置信区间：{1}）。</translation>
+    </message>
+    <message>
+        <source>The thin lines and the ranges are 95% confidence intervals.</source>
+        <translation>细线和数值范围是 95% 置信区间。</translation>
+    </message>
+    <message>
+        <source>The call at which the agent&apos;s evidence became complete</source>
+        <translation>智能体在第几次调用时集齐证据</translation>
+    </message>
+    <message>
+        <source>Too few questions had complete evidence to recommend a call budget.</source>
+        <translation>集齐证据的问题太少，还不能推荐调用上限。</translation>
+    </message>
+    <message>
+        <source>Recommended call budget: {0}. It covers 95% of the completed, with a call to spare.</source>
+        <translation>推荐的调用上限：{0}。足以覆盖 95% 集齐证据的问题，并留有一次余量。</translation>
+    </message>
+</context>
+<context>
+    <name>EvaluationPage</name>
+    <message>
+        <source>Question set</source>
+        <translation>问题集</translation>
+    </message>
+    <message>
+        <source>This library&apos;s questions</source>
+        <translation>本书库的问题</translation>
+    </message>
+    <message>
+        <source>Open a question file…</source>
+        <translation>打开问题文件…</translation>
+    </message>
+    <message>
+        <source>Results</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Draft questions…</source>
+        <translation>起草问题…</translation>
+    </message>
+    <message>
+        <source>Export, or start over</source>
+        <translation>导出或重新开始</translation>
+    </message>
+    <message>
+        <source>Export as HTML…</source>
+        <translation>导出为 HTML…</translation>
+    </message>
+    <message>
+        <source>Export as JSON…</source>
+        <translation>导出为 JSON…</translation>
+    </message>
+    <message>
+        <source>Start over…</source>
+        <translation>重新开始…</translation>
+    </message>
+    <message>
+        <source>Open a question file</source>
+        <translation>打开问题文件</translation>
+    </message>
+    <message>
+        <source>Resume</source>
+        <translation>继续</translation>
+    </message>
+    <message>
+        <source>Run</source>
+        <translation>运行</translation>
+    </message>
+    <message>
+        <source>These questions cannot be read</source>
+        <translation>无法读取这些问题</translation>
+    </message>
+    <message>
+        <source>No results yet</source>
+        <translation>还没有结果</translation>
+    </message>
+    <message>
+        <source>The agent and the fixed flow each answer every question. You can stop and resume.</source>
+        <translation>智能体和固定流程会分别回答每个问题。可以随时停止，之后再继续。</translation>
+    </message>
+    <message>
+        <source>Accept some drafts under Questions first.</source>
+        <translation>请先在“问题”中采纳一些草稿。</translation>
+    </message>
+    <message>
+        <source>How well are your books answered?</source>
+        <translation>关于你的书，它答得怎么样？</translation>
+    </message>
+    <message>
+        <source>Save a question from the chat, let the model draft some, or open a question file.</source>
+        <translation>从对话中保存问题，让模型起草几道，或者打开一个问题文件。</translation>
+    </message>
+    <message>
+        <source>{0} of {1} drafted; {2} failed the checks</source>
+        <translation>已起草 {0} / {1} 题，{2} 题未通过核对</translation>
+    </message>
+    <message>
+        <source>{0} of {1} answers</source>
+        <translation>已完成 {0} / {1} 个回答</translation>
+    </message>
+    <message>
+        <source>Only {0} of {1} drafts were made and passed the checks.</source>
+        <translation>要求起草 {1} 题，只有 {0} 题完成并通过核对。</translation>
+    </message>
+    <message>
+        <source>Export the results</source>
+        <translation>导出结果</translation>
+    </message>
+    <message>
+        <source>Start over</source>
+        <translation>重新开始</translation>
+    </message>
+    <message>
+        <source>Delete the saved answers to these questions? The questions stay.</source>
+        <translation>删除这些问题已保存的回答？问题本身会保留。</translation>
+    </message>
+</context>
+<context>
     <name>Field</name>
     <message>
         <source>{0} This value is not saved.</source>
@@ -471,6 +818,21 @@
     </message>
 </context>
 <context>
+    <name>FlowAnswer</name>
+    <message>
+        <source>right</source>
+        <translation>正确</translation>
+    </message>
+    <message>
+        <source>wrong</source>
+        <translation>错误</translation>
+    </message>
+    <message>
+        <source>{0} of {1} points found</source>
+        <translation>找到 {0} / {1} 个得分点</translation>
+    </message>
+</context>
+<context>
     <name>FoldersDialog</name>
     <message>
         <source>Watched folders</source>
@@ -478,7 +840,7 @@
     </message>
     <message>
         <source>The library follows these folders: new files are added, and the books of deleted files are removed. The files stay where they are.</source>
-        <translation>书库会跟随这些文件夹：新文件自动加入，文件删除后对应的书也会移除。文件都留在原处。</translation>
+        <translation>书库会跟随这些文件夹：新文件自动加入，文件删除后对应的书也会移除。文件都留在原处，不会被移动。</translation>
     </message>
     <message>
         <source>No folder is watched yet.</source>
@@ -503,6 +865,21 @@
     <message>
         <source>Watch a folder of books</source>
         <translation>监视存放书籍的文件夹</translation>
+    </message>
+</context>
+<context>
+    <name>JobBar</name>
+    <message>
+        <source>Progress</source>
+        <translation>进度</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Loading the models…</source>
+        <translation>正在加载模型…</translation>
     </message>
 </context>
 <context>
@@ -627,6 +1004,10 @@
     <message>
         <source>Search</source>
         <translation>搜索</translation>
+    </message>
+    <message>
+        <source>Evaluation</source>
+        <translation>评测</translation>
     </message>
     <message>
         <source>Models</source>
@@ -1152,6 +1533,46 @@
         <translation>无法加载位于 {0} 的模型：{1}</translation>
     </message>
     <message>
+        <source>It was stopped, because the models or their settings changed.</source>
+        <translation>模型或其设置已更改，因此已停止。</translation>
+    </message>
+    <message>
+        <source>No chat model is installed. Download or import one first.</source>
+        <translation>还没有安装对话模型。请先下载或导入一个。</translation>
+    </message>
+    <message>
+        <source>{0} knows neither Chinese nor English.</source>
+        <translation>{0} 既不懂中文，也不懂英文。</translation>
+    </message>
+    <message>
+        <source>{0} cannot read the language of this book.</source>
+        <translation>{0} 读不懂这本书的语言。</translation>
+    </message>
+    <message>
+        <source>This library has no questions yet. Save or draft some first.</source>
+        <translation>这个书库还没有问题。请先保存或起草一些。</translation>
+    </message>
+    <message>
+        <source>The set holds only drafts. Accept some first.</source>
+        <translation>问题集中只有草稿。请先采纳一些。</translation>
+    </message>
+    <message>
+        <source>This question is no longer in the set.</source>
+        <translation>这个问题已不在问题集中。</translation>
+    </message>
+    <message>
+        <source>{0} holds no question.</source>
+        <translation>{0} 中没有问题。</translation>
+    </message>
+    <message>
+        <source>{0}, line {1}: {2}</source>
+        <translation>{0} 第 {1} 行：{2}</translation>
+    </message>
+    <message>
+        <source>{0} cannot be read as UTF-8 text: {1}</source>
+        <translation>无法按 UTF-8 文本读取 {0}：{1}</translation>
+    </message>
+    <message>
         <source>went on: {0} new, {1} calls left</source>
         <translation>继续：新增 {0} 条，还可调用 {1} 次</translation>
     </message>
@@ -1362,6 +1783,37 @@
     </message>
 </context>
 <context>
+    <name>QuestionsView</name>
+    <message>
+        <source>Accept</source>
+        <translation>采纳</translation>
+    </message>
+    <message>
+        <source>Edit</source>
+        <translation>编辑</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>Draft:</source>
+        <translation>草稿：</translation>
+    </message>
+    <message>
+        <source>model-labelled</source>
+        <translation>模型标注</translation>
+    </message>
+    <message>
+        <source>Edit the question</source>
+        <translation>编辑问题</translation>
+    </message>
+    <message>
+        <source>The question was removed</source>
+        <translation>已移除这个问题</translation>
+    </message>
+</context>
+<context>
     <name>Reader</name>
     <message>
         <source>Contents</source>
@@ -1527,6 +1979,21 @@
     <message>
         <source>Dropped: {0}</source>
         <translation>已舍弃：{0}</translation>
+    </message>
+</context>
+<context>
+    <name>SavePrompt</name>
+    <message>
+        <source>Save as a test question</source>
+        <translation>保存为测试问题</translation>
+    </message>
+    <message>
+        <source>Passages it needs</source>
+        <translation>所需段落</translation>
+    </message>
+    <message>
+        <source>Saved. It is on the Evaluation page.</source>
+        <translation>已保存，可在“评测”页查看。</translation>
     </message>
 </context>
 <context>
@@ -1982,6 +2449,29 @@
     </message>
 </context>
 <context>
+    <name>Summary</name>
+    <message>
+        <source>What to compare</source>
+        <translation>比较的指标</translation>
+    </message>
+    <message>
+        <source>By question type</source>
+        <translation>按问题类型</translation>
+    </message>
+    <message>
+        <source>All questions</source>
+        <translation>全部问题</translation>
+    </message>
+    <message>
+        <source>Use this budget</source>
+        <translation>采用这个上限</translation>
+    </message>
+    <message>
+        <source>In use</source>
+        <translation>使用中</translation>
+    </message>
+</context>
+<context>
     <name>TickList</name>
     <message>
         <source>{0}, ticked</source>
@@ -2060,6 +2550,10 @@
     <message>
         <source>Edit question</source>
         <translation>修改问题</translation>
+    </message>
+    <message>
+        <source>Save as a test question</source>
+        <translation>保存为测试问题</translation>
     </message>
     <message>
         <source>Stopped.</source>

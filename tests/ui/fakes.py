@@ -1,11 +1,14 @@
 """Stand-ins for the window's workers, and a stored answer that has one of everything."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from desktop.agent.events import Finished
 from desktop.agent.trace import Answer, Call, Citation, Evidence, Execution, InputMessage, Round
 from desktop.app import speed
+from desktop.evaluation.model_check import CHECK_QUESTIONS
+from desktop.evaluation.questions import read_questions
 from desktop.index.results import Candidate, Stage
+from desktop.index.sentences import sentences
 from tests.fakes import HashEmbedder, ScriptedModel, scripted_engine
 
 BUILT = "The lighthouse at Skerry Point was built by Edmund Harrow in 1841."
@@ -27,6 +30,37 @@ def telling_engine(library):
 
     engine = engine_without_vectors(library)
     engine.ask = ask
+    return engine
+
+
+class QuizModel(ScriptedModel):
+    """Drafts a question about a passage's first sentence, but misquotes the one on the storm."""
+
+    def _next_reply(self, request):
+        text = request.messages[-1].content.split("\n\n")[-1]
+        quote = text[slice(*sentences(text)[0])].replace("November", "June")
+        *words, last = quote.split()
+        return f" {quote}\nQuestion: What ends “{' '.join(words[:4])}”?\nAnswer: {last}"
+
+
+class DriverJudgingAgent:
+    """Knows the bundled questions' answers, and gives them only with the native driver."""
+
+    def warm(self, language, options):
+        return iter(())
+
+    def ask(self, question, options, history, cancelled):
+        known = next(q for q in read_questions(CHECK_QUESTIONS) if q.question == question)
+        said = known.answers[0] if known.answers and options.driver == "native" else "No idea."
+        yield Finished(Answer(question, said, "answered"))
+
+
+def evaluated_engine(library):
+    engine = engine_without_vectors(library)
+    model = QuizModel(languages=("en",))
+    model.spec = replace(model.spec, name=engine.chat_name)
+    engine.chat_model = lambda: model
+    engine.agent_for = lambda _library: DriverJudgingAgent()
     return engine
 
 

@@ -116,7 +116,7 @@ def test_scope_flow_and_history_reach_the_agent(start, stocked):
     assert chat.composer.suggestions.item(0).text() == "Orchard Notes"
     QTest.keyClick(chat.composer, Key.Key_Return)
     assert chat.composer.toPlainText() == "Pears in “Orchard Notes” "
-    assert chat.scope.text() == "Orchard Notes"
+    assert chat.scope.text().strip() == "Orchard Notes"
     second = user.ask("Second?")
     assert (told(second)["options"]["books"], told(second)["options"]["flow"]) == ((2,), "fixed")
 
@@ -124,7 +124,7 @@ def test_scope_flow_and_history_reach_the_agent(start, stocked):
     popup = chat.scope.popup
     user.type(popup.filter, "灯塔")
     user.click_row(popup.books, 0)
-    assert (chat.scope.scope, chat.scope.text()) == (Scope(books=(2, 3)), "2 books")
+    assert (chat.scope.scope, chat.scope.text().strip()) == (Scope(books=(2, 3)), "2 books")
     user.choose(popup.kind, shelf)
     user.click(popup.done_button)
     stocked.collections.add(shelf, [1])
@@ -141,7 +141,7 @@ def test_scope_flow_and_history_reach_the_agent(start, stocked):
 
     user = start()
     user.wait(lambda: len(user.window.chat.transcript.turns) == 4)
-    assert (user.window.chat.scope.text(), user.window.chat.flow.value) == ("R&&D", "fixed")
+    assert (user.window.chat.scope.text().strip(), user.window.chat.flow.value) == ("R&&D", "fixed")
 
 
 def test_a_scan_that_was_cut_short_can_be_read_to_the_end(start, stocked):

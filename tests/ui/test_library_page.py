@@ -86,7 +86,7 @@ def test_a_collection_is_made_filled_renamed_deleted_and_brought_back(start, sto
     page.view.selectAll()
     use(user, page, page.commands.ask)
     assert user.window.chat.isVisible()
-    assert user.window.chat.scope.text() == "3 books"
+    assert user.window.chat.scope.text().strip() == "3 books"
 
 
 def test_a_removal_is_undone_restored_or_made_final(start, stocked):

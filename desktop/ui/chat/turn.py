@@ -18,6 +18,7 @@ from desktop.ui.widgets import (
     Prose,
     button,
     column,
+    icon_button,
     label,
     lay_out,
     panel,
@@ -65,7 +66,8 @@ class TurnView(QWidget):
         self.again_button = button(self.tr("Ask again"), self.repeated.emit, "flat", "again")
         self.edit_button = button(self.tr("Edit question"), self.edited.emit, "flat", "edit")
         self.rest_button = button("", self.continued.emit)
-        choices = row(self.copy_button, self.again_button, self.edit_button, None)
+        self.test_button = icon_button("chart", self.tr("Save as a test question"), self._save)
+        choices = row(self.copy_button, self.again_button, self.edit_button, self.test_button, None)
         self._buttons = panel(column(row(self.rest_button, None), choices))
         asked = label(question, "question", selectable=True)
         parts = (asked, self.trace, self.progress, self.text, self.note, self._sources)
@@ -102,6 +104,7 @@ class TurnView(QWidget):
         restyle(self.note, "role", "problem" if error else "muted")
         say(self.note, " ".join(filter(None, notes)))
         self.copy_button.setVisible(bool(answer and answer.answer))
+        self.test_button.setVisible(bool(answer and answer.answer))
         if answer and (read := answer.coverage) and read.read < read.passages:
             offer = self.tr("Read the rest of the book (about {0} min)")
             self.rest_button.setText(offer.format(max(1, round(read.seconds_left / 60))))
@@ -153,6 +156,12 @@ class TurnView(QWidget):
     def _preview(self, link: str) -> None:
         citation = self._citation(link)
         QToolTip.showText(QCursor.pos(), self._quoted(citation) if citation else "", self.text)
+
+    def _save(self) -> None:
+        from desktop.ui.evaluation.editing import SavePrompt
+
+        if self.answer:
+            SavePrompt(self.window(), self._bridge, self.answer).open()
 
     def _copy(self) -> None:
         if self.answer:

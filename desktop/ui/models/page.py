@@ -9,6 +9,7 @@ from desktop.app.notices import ModelsChanged
 from desktop.inference.catalog import Role
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import Prompt
+from desktop.ui.models.check import CheckView
 from desktop.ui.models.download import DownloadOffer
 from desktop.ui.models.entry import EntryView
 from desktop.ui.widgets import button, column, discard, label, panel, row, scrolling
@@ -24,6 +25,7 @@ class ModelsPage(QScrollArea):
         self.import_buttons: dict[Role, QPushButton] = {}
         self._lists: dict[Role, QVBoxLayout] = {}
         self.offer = DownloadOffer(bridge)
+        self.check = CheckView(bridge)
         self._memory = label(role="muted", wrap=False)
         self._older = label()
         self.rebuild_button = button(self.tr("Embed again…"), self._rebuild)
@@ -54,7 +56,8 @@ class ModelsPage(QScrollArea):
         self._lists[role] = column(spacing=10)
         words = column(label(title, "subtitle"), label(about, "muted"), spacing=0)
         top = row(words, self.import_buttons[role], grow=words)
-        return panel(column(top, self._lists[role], spacing=12), "card", 14)
+        foot = [self.check] if role == "chat" else []
+        return panel(column(top, self._lists[role], *foot, spacing=12), "card", 14)
 
     def _show(self, models: ModelsChanged) -> None:
         memory = self.tr("This computer has {0} GB of memory")
@@ -67,6 +70,7 @@ class ModelsPage(QScrollArea):
                 self.entries[name] = EntryView(self._bridge, entry)
                 self._lists[entry.spec.role].addWidget(self.entries[name])
             self.entries[name].show_entry(entry, models)
+        self.check.show_models(models)
         chosen, used = models.active("embed"), models.library_embedder
         self._mismatch.setVisible(bool(chosen and used and chosen.name != used))
         older = self.tr(

@@ -1,0 +1,74 @@
+"""Commands for the library's own question set."""
+
+from dataclasses import asdict, replace
+
+import click
+
+from desktop.app.jobs import MOST_DRAFTS, Draft
+from desktop.app.question_sets import OwnQuestions
+from desktop.cli.shared import json_option, open_engine, open_library, progress_line, say, say_json
+from desktop.errors import ShuwenError
+from desktop.evaluation.questions import Question
+
+
+@click.group()
+def questions() -> None:
+    """Build the question set that `eval` runs when it is given no file."""
+
+
+@questions.command("list")
+@json_option
+def list_questions(as_json: bool) -> None:
+    """List the questions and the drafts."""
+    own = OwnQuestions(open_library()).all()
+    if as_json:
+        say_json([*map(asdict, own)])
+        return
+    for question in own:
+        _print(question)
+
+
+@questions.command()
+@click.argument("book")
+@click.option("--count", type=click.IntRange(1, MOST_DRAFTS), default=5, show_default=True)
+def draft(book: str, count: int) -> None:
+    """Have the model draft questions about BOOK. They count only once accepted."""
+    engine, kept = open_engine(), 0
+    own, job = OwnQuestions(engine.library), Draft(engine.library.find(book).id, count)
+    with progress_line() as show:
+        show("Loading the model")
+        for step in filter(None, job.steps(engine, lambda: False)):
+            kept = step.kept
+            show(f"{kept} of {count} drafted, from {step.tried} passages")
+            if step.question:
+                _print(own.add(step.question))
+    if not kept:
+        raise ShuwenError("No draft passed the checks against the book.")
+    say(f"{kept} drafted. Accept the good ones with `shuwen questions accept ID…`.", err=True)
+
+
+@questions.command()
+@click.argument("ids", nargs=-1, required=True)
+def accept(ids: tuple[str, ...]) -> None:
+    """Let these drafts count."""
+    own = OwnQuestions(open_library())
+    for question in [*map(own.find, dict.fromkeys(ids))]:
+        own.change(question, replace(question, accepted=True))
+
+
+@questions.command()
+@click.argument("ids", nargs=-1, required=True)
+def remove(ids: tuple[str, ...]) -> None:
+    """Take these questions or drafts out of the set."""
+    own = OwnQuestions(open_library())
+    for question in [*map(own.find, dict.fromkeys(ids))]:
+        own.change(question, None)
+
+
+def _print(question: Question) -> None:
+    labels = filter(None, [question.type, question.origin, "" if question.accepted else "draft"])
+    say(f"{question.id}. {question.question} ({', '.join(labels)})")
+    if question.answers:
+        say(f"   {' / '.join(question.answers)}")
+    for point in question.points:
+        say(f"   “{' '.join(point.quotes or point.passages)}”")

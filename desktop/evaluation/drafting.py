@@ -1,0 +1,83 @@
+"""Has the model write a question about a passage, and keeps it only if the book bears it out."""
+
+import re
+import tomllib
+from collections.abc import Callable, Generator
+
+from desktop import bundled
+from desktop.agent.drivers.grammars import literal
+from desktop.evaluation.questions import Point, Question
+from desktop.evaluation.scoring import is_found, mentions
+from desktop.index.records import Passage
+from desktop.index.sentences import sentences
+from desktop.inference.chat import ChatModel, Completion, Message, Request
+from desktop.language import weight
+
+_QUOTE_WEIGHTS = range(36, 400)
+_LONGEST_ANSWER = 50
+_REPLY = re.compile(r"Quote:(.+)\n+Question:(.+)\n+Answer:(.+)")
+_NEEDS_THE_PASSAGE = re.compile(
+    r"\b(passage|excerpt|quote|sentence|the text|he|she|they|I|you)\b|文中|这段|本段|上文"
+)
+
+
+def quotable(passage: Passage) -> list[str]:
+    found = (" ".join(passage.text[start:end].split()) for start, end in sentences(passage.text))
+    return [sentence for sentence in found if weight(sentence) in _QUOTE_WEIGHTS]
+
+
+def draft(model: ChatModel, passage: Passage, cancelled: Callable[[], bool]) -> Question | None:
+    """None if what the model wrote fails the checks. Raises Cancelled."""
+    language = "zh" if passage.book.language == "zh" else "en"
+    request = _request(passage, language, model.capabilities.grammar)
+    reply = _REPLY.match(_finished(model.stream(request, cancelled)).text)
+    if reply is None:
+        return None
+    quote, question, answer = (part.strip() for part in reply.groups())
+    answer, point = answer.rstrip(".。"), Point(quotes=(quote,))
+    is_sound = (
+        weight(quote) in _QUOTE_WEIGHTS
+        and is_found(point, [passage.text])
+        and weight(answer) <= _LONGEST_ANSWER
+        and mentions(quote, answer)
+        and not mentions(question, answer)
+        and not _NEEDS_THE_PASSAGE.search(question)
+    )
+    if not is_sound:
+        return None
+    return Question(
+        question,
+        lang=language,
+        answers=(answer,),
+        points=(point,),
+        books=(passage.book.file,),
+        accepted=False,
+        origin="model-labelled",
+    )
+
+
+def _request(passage: Passage, language: str, constrained: bool) -> Request:
+    with (bundled.RESOURCES / "evaluation" / "drafting.toml").open("rb") as file:
+        prompt = tomllib.load(file)[language]
+    fixed = [Message("system", prompt["system"])]
+    for example in prompt["example"]:
+        fixed += [Message(role, example[role]) for role in ("user", "assistant")]
+    quotes = " | ".join(map(literal, quotable(passage)))
+    grammar = rf'root ::= " " ({quotes}) "\nQuestion: " [^\n?？]{{4,160}} [?？] "\nAnswer: " [^\n]+'
+    return Request(
+        (*fixed, Message("user", f"# {passage.book.title[:100]}\n{passage.text}")),
+        fixed=len(fixed),
+        prefill="Quote:",
+        grammar=grammar if constrained else None,
+        max_tokens=240,
+        greedy=True,
+    )
+
+
+def _finished(stream: Generator[str, None, Completion]) -> Completion:
+    while True:
+        try:
+            next(stream)
+        except StopIteration as end:
+            completion: Completion = end.value
+            return completion

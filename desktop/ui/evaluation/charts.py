@@ -1,0 +1,133 @@
+"""The evaluation's charts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from desktop.evaluation.figures import Figure
+from desktop.evaluation.results import FLOWS, Completion
+from desktop.evaluation.web_page import FLOW_TITLES, details_of
+from desktop.ui import theme
+from desktop.ui.evaluation.wording import word
+from desktop.ui.widgets import CENTRE, draw_line, draw_rounded
+
+_BAR = 11
+_GAP = 8
+_COLUMNS_HEIGHT = 130
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    flows: Mapping[str, Figure]
+    scale: float
+
+
+def _fill(flow: str) -> str:
+    colours = theme.colours()
+    return colours.accent if flow == "agent" else colours.second
+
+
+class PairedBars(QWidget):
+    """Under a legend, a bar for each flow in each group, with its interval and its numbers."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.groups: Sequence[Group] = ()
+
+    def show_groups(self, groups: Sequence[Group]) -> None:
+        self.groups = groups
+        self.setAccessibleName(
+            "; ".join(
+                f"{group.name}, {word(FLOW_TITLES[flow])}: {f.text} ({details_of(f, word)})"
+                for group in groups
+                for flow, f in group.flows.items()
+            )
+        )
+        line = self.fontMetrics().height()
+        self.setFixedHeight(line + len(groups) * (len(FLOWS) * line + _GAP))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics, colours = self.fontMetrics(), theme.colours()
+        line, digit = metrics.height(), metrics.horizontalAdvance("0")
+        names = min(19 * digit, self.width() // 3)
+        numbers = min(36 * digit, self.width() * 2 // 5)
+        with QPainter(self) as painter:
+            self._draw_legend(painter, QRect(names, 0, self.width() - names, line))
+            for at, group in enumerate(self.groups):
+                top = line + _GAP + at * (len(FLOWS) * line + _GAP)
+                name = QRect(0, top, names - _GAP, len(FLOWS) * line)
+                draw_line(painter, name, group.name, self.font(), colours.text)
+                for flow, figure in group.flows.items():
+                    y = top + line * (flow != FLOWS[0])
+                    track = QRect(names, y + (line - _BAR) // 2, 0, _BAR)
+                    track.setRight(self.width() - numbers - _GAP)
+                    _draw_bar(painter, track, figure, group.scale, _fill(flow))
+                    text = QRect(self.width() - numbers, y, numbers, line)
+                    draw_line(painter, text, figure.text, self.font(), colours.text)
+                    text.setLeft(text.left() + 6 * digit)
+                    draw_line(painter, text, details_of(figure, word), self.font(), colours.muted)
+
+    def _draw_legend(self, painter: QPainter, area: QRect) -> None:
+        for flow in FLOWS:
+            title = word(FLOW_TITLES[flow])
+            key = QRect(area.left(), area.center().y() - _GAP // 2 + 1, _GAP, _GAP)
+            draw_rounded(painter, key, _fill(flow), radius=2)
+            area.setLeft(key.right() + 6)
+            draw_line(painter, area, title, self.font(), theme.colours().muted)
+            area.setLeft(area.left() + self.fontMetrics().horizontalAdvance(title) + 14)
+
+
+def _draw_bar(painter: QPainter, track: QRect, figure: Figure, scale: float, fill: str) -> None:
+    def reach(value: float) -> int:
+        return round(track.width() * min(1, value / scale))
+
+    colours = theme.colours()
+    draw_rounded(painter, track, colours.hover, radius=3)
+    draw_rounded(painter, QRect(track.x(), track.y(), reach(figure.value), _BAR), fill, radius=3)
+    if figure.interval:
+        low, high = (track.left() + min(reach(end), track.width() - 1) for end in figure.interval)
+        middle, ink = track.center().y(), QColor(colours.text)
+        painter.fillRect(low, middle, high - low, 1, ink)
+        for x in (low, high) if figure.interval[1] <= scale else (low,):
+            painter.fillRect(x, middle - 2, 1, 5, ink)
+
+
+class Histogram(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedHeight(_COLUMNS_HEIGHT)
+        self.columns: dict[str, int] = {}
+
+    def show_completion(self, completion: Completion) -> None:
+        self.columns = {str(call): count for call, count in enumerate(completion.counts, 1)}
+        self.columns[word("never")] = completion.never
+        self.setAccessibleName(", ".join(f"{name}: {n}" for name, n in self.columns.items()))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, metrics = theme.colours(), self.fontMetrics()
+        line, last = metrics.height(), len(self.columns) - 1
+        floor = self.height() - line - 2
+        wide = max(metrics.horizontalAdvance(word("never")) + _GAP, self.width() // (last + 2))
+        step = (self.width() - wide) // max(1, last)
+        stride = 1 + metrics.horizontalAdvance("000") // max(1, step)
+        with QPainter(self) as painter:
+            painter.fillRect(0, floor, self.width(), 1, QColor(colours.edge))
+            for at, (name, count) in enumerate(self.columns.items()):
+                height = round((floor - line) * count / max(self.columns.values()))
+                cell = QRect(at * step, floor - height, wide if at == last else step, height)
+                inset = cell.width() // 5
+                fill = colours.edge if at == last else colours.accent
+                draw_rounded(painter, cell.adjusted(inset, 0, -inset, 0), fill, radius=2)
+                painter.setPen(colours.text)
+                above = QRect(cell.left() - _GAP, cell.top() - line, cell.width() + 2 * _GAP, line)
+                painter.drawText(above, CENTRE, str(count or ""))
+                painter.setPen(colours.muted)
+                if at == last or at % stride == 0:
+                    painter.drawText(above.translated(0, height + line + 2), CENTRE, name)

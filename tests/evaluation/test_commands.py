@@ -1,0 +1,116 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from desktop import bundled, paths
+from desktop.agent.options import AskOptions
+from desktop.app.evaluating import EvaluationRun
+from desktop.app.models import model_store
+from desktop.app.question_sets import OwnQuestions, from_chat
+from desktop.errors import ShuwenError
+from desktop.evaluation.drafting import draft
+from desktop.evaluation.model_check import CHECK_QUESTIONS, ModelCheck, Tally
+from desktop.evaluation.questions import Question, read_questions
+from desktop.evaluation.scoring import is_found
+from tests.fakes import ScriptedModel
+from tests.models.samples import write_gguf
+from tests.test_cli import run
+from tests.ui.fakes import BUILT, evaluated_engine
+
+
+@pytest.fixture
+def scripted(stocked, monkeypatch):
+    monkeypatch.setattr("desktop.cli.shared.Engine", evaluated_engine)
+    return stocked
+
+
+def test_drafts_count_only_once_accepted(scripted, tmp_path):
+    assert "no questions yet" in run("eval", status=1).output
+    run("questions", "draft", "keeper.md", "--count", 9)
+    drafts = json.loads(run("questions", "list", "--json").stdout)
+    text = scripted.text(scripted.find("keeper.md"))
+    assert drafts and all(d["points"][0]["quotes"][0] in text for d in drafts)
+    assert {(d["accepted"], d["origin"]) for d in drafts} == {(False, "model-labelled")}
+    assert "only drafts" in run("eval", status=1).output
+    assert "no question 77" in run("questions", "accept", 1, 77, status=1).output
+    run("questions", "accept", 1)
+    saved = ("--save", tmp_path / "run.jsonl")
+    report = json.loads(run("eval", "--json", "--html", tmp_path / "r.html", *saved).stdout)
+    assert [question["id"] for question in report["questions"]] == [1]
+    assert report["fixed"]["intervals"]["all"]["complete"] == [20.7, 100]
+    assert drafts[0]["question"] in (tmp_path / "r.html").read_text("utf-8")
+    printed = run("eval", *saved).stdout
+    assert all(part in printed for part in ("median seconds", "95% interval", "at call 1"))
+    run("questions", "remove", 1)
+    assert len(OwnQuestions(scripted).all()) == len(drafts) - 1
+
+
+@pytest.mark.parametrize(
+    ("quote", "question", "answer", "kept"),
+    [
+        (BUILT, "Who built the lighthouse?", "Edmund Harrow.", True),
+        (BUILT.replace("1841", "1851"), "Who built the lighthouse?", "Edmund Harrow", False),
+        (BUILT, "Who built the lighthouse?", "Silas Wren", False),
+        (BUILT, "Did Harrow build it?", "Harrow", False),
+        (BUILT, "What did he build?", "lighthouse", False),
+        (BUILT, "Who built the lighthouse?", "", False),
+    ],
+)
+def test_a_draft_is_checked_against_the_book(stocked, quote, question, answer, kept):
+    passages = stocked.content.passages(stocked.content.passage_ids(stocked.find("keeper.md").id))
+    passage = next(passage for passage in passages.values() if BUILT in passage.text)
+    model = ScriptedModel(f" {quote}\nQuestion: {question}\nAnswer: {answer}")
+    assert bool(draft(model, passage, lambda: False)) == kept
+
+
+def test_a_model_drafts_nothing_in_a_language_that_it_lacks(scripted):
+    assert "cannot read" in run("questions", "draft", "灯塔记", status=1).output
+
+
+def test_the_users_own_lines_survive_changes_and_damage(stocked):
+    own = OwnQuestions(stocked)
+    first = own.add(from_chat("Who?", "single", ["Harrow"], [("keeper.md", f"{BUILT} Yes.")]))
+    assert first.points[0].quotes == (BUILT,)
+    typed = '{"question": "Why?", "note": "mine"}\n'
+    own.file.write_text(own.file.read_text("utf-8") + typed, "utf-8")
+    own.change(first, replace(first, answers=("Edmund",)))
+    assert own.add(Question("Who?", accepted=False)).answers == ("Edmund",)
+    assert own.file.read_text("utf-8").endswith(typed)
+    own.file.write_text(damaged := typed + "{cut", "utf-8")
+    with pytest.raises(ShuwenError, match="line 2"):
+        own.add(Question("When?"))
+    assert own.file.read_text("utf-8") == damaged
+
+
+def test_a_saved_run_keeps_whole_answers_only(stocked, tmp_path):
+    engine, file, question = evaluated_engine(stocked), tmp_path / "run", Question("pear wall")
+    first = EvaluationRun(engine, file)
+    assert first.answer(question, AskOptions(), lambda: True).status == "stopped"
+    answer = first.answer(question, AskOptions())
+    engine.ask = None
+    assert EvaluationRun(engine, file).answer(question, AskOptions()) == answer
+    assert "Silas Wren" in answer.answer
+
+
+def test_the_check_picks_the_driver_and_skips_a_language(scripted):
+    paths.models_folder().mkdir(exist_ok=True)
+    write_gguf(paths.models_folder() / "mine.gguf")
+    assert model_store().active("chat").spec.driver == "stepwise"
+    report = json.loads(run("models", "check", "--json").stdout)
+    assert [(t["asked"], t["right"]) for t in report["tallies"]] == [(5, 4), (5, 0)]
+    assert report["skipped"] == ["zh"]
+    assert model_store().active("chat").spec.driver == "native"
+
+
+def test_the_check_needs_a_model_and_a_right_answer():
+    assert "No chat model" in run("models", "check", status=1).output
+    assert ModelCheck("M", 2, (), (Tally("native", 1), Tally("stepwise", 1))).best is None
+    tied = (Tally("native", 1, 1, 1, 9), Tally("stepwise", 1, 1, 1, 4))
+    assert ModelCheck("M", 2, (), tied).best == "stepwise"
+
+
+def test_the_bundled_questions_quote_the_guide():
+    guides = {path.name: path.read_text("utf-8") for path in bundled.GUIDE}
+    for question in read_questions(CHECK_QUESTIONS):
+        assert all(is_found(point, [guides[question.books[0]]]) for point in question.points)
