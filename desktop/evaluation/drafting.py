@@ -11,19 +11,32 @@ from desktop.evaluation.scoring import is_found, mentions
 from desktop.index.records import Passage
 from desktop.index.sentences import sentences
 from desktop.inference.chat import ChatModel, Completion, Message, Request
-from desktop.language import weight
+from desktop.language import cjk_count, weight
 
 _QUOTE_WEIGHTS = range(36, 400)
 _LONGEST_ANSWER = 50
-_REPLY = re.compile(r"Quote:(.+)\n+Question:(.+)\n+Answer:(.+)")
+_REPLY = re.compile(r"Quote:(.+)\n+Answer:(.+)\n+Question:(.+)")
+_NAME_OR_NUMBER = re.compile(
+    r"(?<=[\w,;] )[A-Z][^\W\d_]{2,}(?: [A-Z][^\W\d_]+){0,2}\b(?!\. [A-Z])|\b\d+(?:[,.]\d+)*\b"
+)
 _NEEDS_THE_PASSAGE = re.compile(
     r"\b(passage|excerpt|quote|sentence|the text|he|she|they|I|you)\b|文中|这段|本段|上文"
 )
 
 
-def quotable(passage: Passage) -> list[str]:
-    found = (" ".join(passage.text[start:end].split()) for start, end in sentences(passage.text))
-    return [sentence for sentence in found if weight(sentence) in _QUOTE_WEIGHTS]
+def quotable(passage: Passage) -> dict[str, str]:
+    """Each sentence worth asking about, with the grammar of its answer.
+
+    Left to choose, a small model answers with half the sentence, which no later answer would match.
+    """
+    quotes = {}
+    for start, end in sentences(passage.text):
+        sentence = " ".join(passage.text[start:end].split())
+        facts = " | ".join(map(literal, dict.fromkeys(_NAME_OR_NUMBER.findall(sentence))))
+        answers = r"[^\n]{1,10}" if cjk_count(sentence) else facts
+        if answers and weight(sentence) in _QUOTE_WEIGHTS:
+            quotes[sentence] = answers
+    return quotes
 
 
 def draft(model: ChatModel, passage: Passage, cancelled: Callable[[], bool]) -> Question | None:
@@ -33,7 +46,7 @@ def draft(model: ChatModel, passage: Passage, cancelled: Callable[[], bool]) -> 
     reply = _REPLY.match(_finished(model.stream(request, cancelled)).text)
     if reply is None:
         return None
-    quote, question, answer = (part.strip() for part in reply.groups())
+    quote, answer, question = (part.strip() for part in reply.groups())
     answer, point = answer.rstrip(".。"), Point(quotes=(quote,))
     is_sound = (
         weight(quote) in _QUOTE_WEIGHTS
@@ -62,8 +75,11 @@ def _request(passage: Passage, language: str, constrained: bool) -> Request:
     fixed = [Message("system", prompt["system"])]
     for example in prompt["example"]:
         fixed += [Message(role, example[role]) for role in ("user", "assistant")]
-    quotes = " | ".join(map(literal, quotable(passage)))
-    grammar = rf'root ::= " " ({quotes}) "\nQuestion: " [^\n?？]{{4,160}} [?？] "\nAnswer: " [^\n]+'
+    facts = " | ".join(
+        rf'{literal(quote)} "\nAnswer: " ({answers})'
+        for quote, answers in quotable(passage).items()
+    )
+    grammar = rf'root ::= " " ({facts}) "\nQuestion: " [^\n?？]{{4,200}} [?？]'
     return Request(
         (*fixed, Message("user", f"# {passage.book.title[:100]}\n{passage.text}")),
         fixed=len(fixed),

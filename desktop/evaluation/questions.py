@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from desktop.agent.options import checked_question
 from desktop.errors import ShuwenError
 
 
@@ -51,8 +52,13 @@ def read_lines(path: Path) -> list[tuple[str, Question]]:
         raise ShuwenError(f"{path} cannot be read as UTF-8 text: {error}") from error
     read = []
     for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
         try:
-            read += [(line, adapter.validate_json(line))] if line.strip() else []
+            read.append((line, question := adapter.validate_json(line)))
+            checked_question(question.question)
+        except ShuwenError as error:
+            raise ShuwenError(f"{path}, line {number}: {error}") from error
         except ValidationError as error:
             fault = error.errors()[0]
             field = ".".join(map(str, fault["loc"]))

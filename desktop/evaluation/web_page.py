@@ -63,9 +63,8 @@ def scale_of(kinds: Mapping[str, Mapping[str, Figure]]) -> float:
 
 
 def details_of(figure: Figure, word: Callable[[str], str]) -> str:
-    parts = [figure.interval_text] if figure.interval else []
-    if figure.median is not None:
-        parts.append(word("median {0}").format(figure.median_text))
+    parts = [] if figure.median is None else [word("median {0}").format(figure.median_text)]
+    parts += [figure.interval_text] if figure.interval else []
     return " · ".join([*parts, f"n={figure.questions}"])
 
 

@@ -775,6 +775,10 @@
         <translation>要求起草 {1} 题，只有 {0} 题完成并通过核对。</translation>
     </message>
     <message>
+        <source>Done. The answers are kept until you choose Start over.</source>
+        <translation>已完成。回答会一直保留，直到你选择“重新开始”。</translation>
+    </message>
+    <message>
         <source>Export the results</source>
         <translation>导出结果</translation>
     </message>

@@ -60,8 +60,9 @@ def test_drafts_count_only_once_accepted(scripted, tmp_path):
 def test_a_draft_is_checked_against_the_book(stocked, quote, question, answer, kept):
     passages = stocked.content.passages(stocked.content.passage_ids(stocked.find("keeper.md").id))
     passage = next(passage for passage in passages.values() if BUILT in passage.text)
-    model = ScriptedModel(f" {quote}\nQuestion: {question}\nAnswer: {answer}")
+    model = ScriptedModel(f" {quote}\nAnswer: {answer}\nQuestion: {question}")
     assert bool(draft(model, passage, lambda: False)) == kept
+    assert '("Skerry Point" | "Edmund Harrow" | "1841")' in model.requests[0].grammar
 
 
 def test_a_model_drafts_nothing_in_a_language_that_it_lacks(scripted):
@@ -81,6 +82,21 @@ def test_the_users_own_lines_survive_changes_and_damage(stocked):
     with pytest.raises(ShuwenError, match="line 2"):
         own.add(Question("When?"))
     assert own.file.read_text("utf-8") == damaged
+
+
+@pytest.mark.parametrize(
+    ("lines", "options", "status", "told"),
+    [
+        ('{"question": "Who?"}\n{"question": " "}', (), 1, "line 2: The question is empty"),
+        ('{"question": "Who?"}', ("--lang", "fr"), 1, "No question"),
+        ('{"question": "Who?"}', ("--html", "absent/r.html"), 1, "folder does not exist"),
+        ('{"question": "Who?"}', ("--html", "set.jsonl"), 2, "would overwrite"),
+    ],
+)
+def test_mistakes_are_told_before_any_work(tmp_path, monkeypatch, lines, options, status, told):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "set.jsonl").write_text(lines)
+    assert told in run("eval", "set.jsonl", *options, status=status).output
 
 
 def test_a_saved_run_keeps_whole_answers_only(stocked, tmp_path):

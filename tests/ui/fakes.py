@@ -40,7 +40,7 @@ class QuizModel(ScriptedModel):
         text = request.messages[-1].content.split("\n\n")[-1]
         quote = text[slice(*sentences(text)[0])].replace("November", "June")
         *words, last = quote.split()
-        return f" {quote}\nQuestion: What ends “{' '.join(words[:4])}”?\nAnswer: {last}"
+        return f" {quote}\nAnswer: {last}\nQuestion: What ends “{' '.join(words[:4])}”?"
 
 
 class DriverJudgingAgent:

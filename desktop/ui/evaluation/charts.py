@@ -56,7 +56,7 @@ class PairedBars(QWidget):
         metrics, colours = self.fontMetrics(), theme.colours()
         line, digit = metrics.height(), metrics.horizontalAdvance("0")
         names = min(19 * digit, self.width() // 3)
-        numbers = min(36 * digit, self.width() * 2 // 5)
+        numbers = min(36 * digit, self.width() * 9 // 20)
         with QPainter(self) as painter:
             self._draw_legend(painter, QRect(names, 0, self.width() - names, line))
             for at, group in enumerate(self.groups):
@@ -71,7 +71,14 @@ class PairedBars(QWidget):
                     text = QRect(self.width() - numbers, y, numbers, line)
                     draw_line(painter, text, figure.text, self.font(), colours.text)
                     text.setLeft(text.left() + 6 * digit)
-                    draw_line(painter, text, details_of(figure, word), self.font(), colours.muted)
+                    draw_line(painter, text, self._fitted(figure, text), self.font(), colours.muted)
+
+    def _fitted(self, figure: Figure, area: QRect) -> str:
+        """Whole parts are left off, since a number that is cut short would mislead."""
+        text = details_of(figure, word)
+        while self.fontMetrics().horizontalAdvance(text) >= area.width() and text:
+            text = text.rpartition(" · ")[0]
+        return text
 
     def _draw_legend(self, painter: QPainter, area: QRect) -> None:
         for flow in FLOWS:
@@ -92,10 +99,15 @@ def _draw_bar(painter: QPainter, track: QRect, figure: Figure, scale: float, fil
     draw_rounded(painter, QRect(track.x(), track.y(), reach(figure.value), _BAR), fill, radius=3)
     if figure.interval:
         low, high = (track.left() + min(reach(end), track.width() - 1) for end in figure.interval)
-        middle, ink = track.center().y(), QColor(colours.text)
-        painter.fillRect(low, middle, high - low, 1, ink)
-        for x in (low, high) if figure.interval[1] <= scale else (low,):
-            painter.fillRect(x, middle - 2, 1, 5, ink)
+        middle, end = track.center().y(), min(high, track.left() + reach(figure.value))
+        for left, right, cap, ink in (
+            (low, end, low, colours.page),
+            (end, high, high, colours.text),
+        ):
+            if left < right:
+                painter.fillRect(left, middle, right - left, 1, QColor(ink))
+            if left < right and (cap == low or figure.interval[1] <= scale):
+                painter.fillRect(cap, middle - 2, 1, 5, QColor(ink))
 
 
 class Histogram(QWidget):

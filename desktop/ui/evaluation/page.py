@@ -80,6 +80,10 @@ class EvaluationPage(QWidget):
     def _file(self) -> Path | None:
         return Path(name) if (name := self.sets.currentData()) else None
 
+    @property
+    def _is_partial(self) -> bool:
+        return 0 < len(self.results.trials) < len(FLOWS) * len(self.results.questions)
+
     def _make_header(self) -> QWidget:
         self.sets = choice(self.tr("Question set"), {"": self.tr("This library's questions")})
         self.sets.setMinimumWidth(120)
@@ -100,7 +104,7 @@ class EvaluationPage(QWidget):
         title = label(word("Evaluation"), "title", wrap=False)
         top = row(title, None, self.sets, self.open_button, self.run_button)
         controls = row(self.tabs, None, self.draft_button, self.more_button)
-        return panel(column(top, controls, self.job, spacing=8), "", (20, 14, 20, 2))
+        return panel(column(top, controls, self.job, spacing=8), "", (20, 14, 20, 6))
 
     def _offer_file(self, name: str) -> None:
         if name:
@@ -138,7 +142,7 @@ class EvaluationPage(QWidget):
 
     def _show(self) -> None:
         results, running, own = self.results, self.job.running, self._file is None
-        resumes = 0 < len(results.trials) < len(FLOWS) * len(results.questions)
+        resumes = self._is_partial and not running
         self.run_button.setText(self.tr("Resume") if resumes else self.tr("Run"))
         self.run_button.setEnabled(bool(results.questions) and not running)
         for widget in (self.sets, self.open_button, self.draft_button, self.forget_action):
@@ -207,6 +211,8 @@ class EvaluationPage(QWidget):
         if drafting and not error and self._kept < drafting.count:
             said = self.tr("Only {0} of {1} drafts were made and passed the checks.")
             self.job.tell(said.format(self._kept, drafting.count))
+        elif not (drafting or error or self._is_partial) and self.results.trials:
+            self.job.tell(self.tr("Done. The answers are kept until you choose Start over."))
         if self._stale:
             self._load()
         self._show()
