@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from desktop.agent.citations import without_marks
 from desktop.agent.trace import Answer
 from desktop.evaluation.questions import Point, Question
-from desktop.language import cjk_count, weight
+from desktop.language import CJK, cjk_count, weight
 
 _LONGEST_WORDS = 60
 _LONGEST_CHARACTERS = 120
@@ -16,6 +16,8 @@ _ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)、])\s", re.MULTILINE)
 _SHORTEST_EXCERPT = 24
 """In weight. A shorter text could come from any passage."""
 _CITED = re.compile(r"(?:\s*\[[SD]\d+\])+")
+_WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
+"""Chinese sets no space around a number or a Latin name."""
 _ARTICLES = {"a", "an", "the"}
 
 
@@ -109,7 +111,7 @@ def _needle(text: str) -> str:
 
 
 def _words(text: str) -> str:
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold())
+    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
     return f" {' '.join(word for word in words if word not in _ARTICLES)} "
 
 

@@ -49,6 +49,12 @@ def test_the_budget_covers_nearly_all_that_were_completed(counts, budget):
     assert Completion(counts, never=50).recommended == budget
 
 
+@pytest.mark.parametrize(("said", "right"), [("建于1841年。", True), ("建于11841年。", False)])
+def test_a_number_is_found_between_chinese_characters(said, right):
+    outcome = measure_answer(Question("哪一年？", answers=("1841",)), Answer("", said, "answered"))
+    assert outcome.amount("right") == right
+
+
 def test_refusals_and_citations_are_scored(stocked):
     answer = full_answer(stocked)
     refusal = replace(answer, answer="Not found.", status="not_found")

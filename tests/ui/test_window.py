@@ -134,10 +134,10 @@ def test_tab_goes_through_the_turns_from_the_first(start, stocked):
     user = start()
     turns = user.window.chat.transcript.turns
     user.wait(lambda: len(turns) == 2)
-    turns[0].edit_button.setFocus()
+    turns[0].test_button.setFocus()
     user.press("Tab")
     assert turns[1].isAncestorOf(QApplication.focusWidget())
-    turns[1].edit_button.setFocus()
+    turns[1].test_button.setFocus()
     user.press("Tab")
     assert user.window.chat.composer.hasFocus()
 
