@@ -20,7 +20,8 @@ from peak import PeakMemory
 from desktop.app.library import Library
 from desktop.app.notices import BooksChanged, Notice
 from desktop.app.service import Service
-from desktop.index.keywords import search_keywords
+from desktop.index.search import Searcher
+from desktop.index.terms import query_terms
 
 RUNS = 3
 TEXTS = {"war-and-peace.txt": "natasha", "三国演义.txt": "华雄"}
@@ -41,11 +42,12 @@ def drop(path: Path, term: str) -> tuple[float, float]:
         closing(Service(library, notify)) as service,
         PeakMemory(own=False) as memory,
     ):
+        query_terms(term)  # The model worker loads the dictionary ahead of any search.
         service.start()
         start = perf_counter()
         service.add([path])
         read.wait()
-        if not search_keywords(library.db, [term], None, 1):
+        if not Searcher(library.db).search(term, "keyword").hits:
             raise SystemExit(f"{path.name} is not searchable.")
         return perf_counter() - start, memory.resident / 1e6
 

@@ -29,7 +29,7 @@ from desktop.inference.chat import Message, Request
 from desktop.inference.llama import LlamaChat
 from desktop.inference.llama_context import LlamaContext
 
-RUNS, WRITTEN, PROMPT_CHARACTERS = 3, 32, 1100
+RUNS, WRITTEN, PROMPT_CHARACTERS = 7, 32, 1100
 QUESTIONS = [
     ("How many tool calls may the agent make?", AskOptions(driver="stepwise")),
     ("Which languages does the model that is recommended know?", AskOptions(driver="stepwise")),

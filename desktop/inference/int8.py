@@ -1,5 +1,8 @@
 """Runs an encoder's linear layers in 8-bit integers, where the result agrees with the original."""
 
+import ctypes
+import mmap
+import sys
 import warnings
 from collections.abc import Callable, Sequence
 from copy import deepcopy
@@ -17,6 +20,7 @@ _ENGINES = ("x86", "fbgemm", "onednn")
 """On ARM, torch's integer kernels were not measured, so floats stay."""
 _SMOOTHING = 0.6
 _LEAST_AGREEMENT = 0.98
+_PAGE_OUT = 21  # MADV_PAGEOUT
 _SAMPLES_PER_LANGUAGE = 6
 _SAMPLE_WEIGHT = 300
 
@@ -52,12 +56,22 @@ def use_int8(model: Any, run: Callable[[Sequence[str]], NDArray[np.float32]]) ->
         for name, layer in originals.items():
             model.set_submodule(name, _quantised(_Smoothed(layer, peaks[name])))
         if _agreement(expected, run(check)) >= _LEAST_AGREEMENT:
+            for layer in originals.values():
+                _page_out(layer.weight)
             return True
     except (RuntimeError, AttributeError, TypeError):
         pass  # Some architectures read a layer's weights themselves.
     for name, layer in originals.items():
         model.set_submodule(name, layer)
     return False
+
+
+def _page_out(weights: Any) -> None:
+    """The floats lie in a mapped file that other layers keep open: 85 MB for a small model."""
+    if sys.platform == "linux":
+        start = weights.data_ptr() // mmap.PAGESIZE * mmap.PAGESIZE
+        advise = ctypes.CDLL(None).madvise
+        advise(ctypes.c_void_p(start), ctypes.c_size_t(weights.nbytes), _PAGE_OUT)
 
 
 def _samples() -> list[str]:

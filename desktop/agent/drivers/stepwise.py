@@ -121,9 +121,9 @@ class Steps:
             if step.finding or self._waits(step):
                 continue
             if step.tries == 0:
-                is_needed = self._translates
-                call = (yield from self._translated(step)) if is_needed else search(step.question)
-                moves.append((step, call))
+                plain = search(step.question)
+                first = (yield from self._translated(step)) if self._translates else plain
+                moves.append((step, first))
             elif step.tries == 1 and len(moves) < self._inquiry.toolbox.left:
                 if call := (yield from self._second_try(step)):
                     moves.append((step, call))
