@@ -19,7 +19,7 @@ from peak import PeakMemory
 
 from desktop.app.library import Library
 from desktop.app.notices import BooksChanged, Notice
-from desktop.app.service import Service
+from desktop.app.service import Backend, Service
 from desktop.index.search import Searcher
 from desktop.index.terms import query_terms
 
@@ -39,7 +39,7 @@ def drop(path: Path, term: str) -> tuple[float, float]:
     with (
         tempfile.TemporaryDirectory() as folder,
         Library(Path(folder)) as library,
-        closing(Service(library, notify)) as service,
+        closing(Service(library, notify, Backend())) as service,
         PeakMemory(own=False) as memory,
     ):
         query_terms(term)  # The model worker loads the dictionary ahead of any search.

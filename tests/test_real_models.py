@@ -32,7 +32,7 @@ def test_add_search_and_ask(real_models_folder, monkeypatch, tmp_path):
     first = answer["rounds"][0]
     assert first["thinking"]
     assert [stage["name"] for stage in first["execution"][0]["stages"] if stage["count"]] == [
-        "keyword", "vector", "fusion", "rerank", "sentences",
+        "keyword", "vector", "fusion", "sift", "rerank", "sentences",
     ]  # fmt: skip
     assert first["prompt_tokens"] - first["cached_tokens"] < 40
     assert "112" in answer["answer"]

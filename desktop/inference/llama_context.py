@@ -78,7 +78,7 @@ class LlamaContext:
         self.template = (llama_cpp.llama_model_chat_template(self._model, None) or b"").decode()
         self.tokens: list[int] = []
         stat = path.stat()
-        identity = f"{path} {stat.st_size} {stat.st_mtime_ns} {llama_cpp.__version__} {params.flash_attn_type}"
+        identity = f"{path} {stat.st_size} {stat.st_mtime_ns} {llama_cpp.__version__} gpu={gpu}"
         self._prefixes = PrefixFiles(prefixes, self._context, identity)
 
     def warm(self, prefix: Sequence[int]) -> None:
