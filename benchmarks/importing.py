@@ -20,8 +20,6 @@ from peak import PeakMemory
 from desktop.app.library import Library
 from desktop.app.notices import BooksChanged, Notice
 from desktop.app.service import Backend, Service
-from desktop.index.search import Searcher
-from desktop.index.terms import query_terms
 
 RUNS = 3
 TEXTS = {"war-and-peace.txt": "natasha", "三国演义.txt": "华雄"}
@@ -30,6 +28,10 @@ PDF = "art-of-public-speaking.pdf"
 
 def drop(path: Path, term: str) -> tuple[float, float]:
     """Seconds, and the peak megabytes of the workers."""
+    # Not at the top, since each worker imports this script, and the app's workers import neither.
+    from desktop.index.search import Searcher
+    from desktop.index.terms import query_terms
+
     read = threading.Event()
 
     def notify(notice: Notice) -> None:

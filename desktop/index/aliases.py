@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 
 from desktop.index.terms import fold
 from desktop.language import HAN
@@ -23,11 +25,12 @@ _MOST_STATEMENTS = 1000
 class Aliases:
     def __init__(self, text: str) -> None:
         self._others: dict[str, set[str]] = defaultdict(set)
+        count = cache(text.count)
         statements = _COURTESY.finditer(text if "字" in text else "")
         for _, match in zip(range(_MOST_STATEMENTS), statements, strict=False):
-            name = _name_before(text, match.start())
+            name = _name_before(text[max(0, match.start() - 8) : match.start()], count)
             for alias in filter(None, match.groups()):
-                if name and text.count(alias) >= _FEWEST_USES:
+                if name and count(alias) >= _FEWEST_USES:
                     self._others[alias].add(name)
                     self._others[name].add(alias)
         self._any = re.compile("|".join(self._others))
@@ -39,14 +42,13 @@ class Aliases:
         return [other[at : at + 2] for other in others for at in range(len(other) - 1)]
 
 
-def _name_before(text: str, end: int) -> str:
-    lead = text[max(0, end - 8) : end]
+def _name_before(lead: str, count: Callable[[str], int]) -> str:
     if spelled := _SPELLED_OUT.search(lead):
         return spelled[1] + spelled[2]
     if not (run := _RUN_ON.search(lead)):
         return ""
     # Nothing marks where the name begins, but it has a surname and the book goes on to use it.
-    uses = text.count(run[0][-2:])
-    name = run[0] if 2 * text.count(run[0]) > uses else run[0][-2:]
+    uses = count(run[0][-2:])
+    name = run[0] if 2 * count(run[0]) > uses else run[0][-2:]
     has_surname = fold(name[0]) in _SURNAMES and name[-1] not in "人也氏者"
     return name if has_surname and uses >= _FEWEST_USES else ""

@@ -275,3 +275,9 @@ def test_a_bilingual_model_searches_in_the_books_language(stocked):
     answer = ask(stocked, "Who built the lighthouse?", *replies, books=(3,))
     assert queries(answer)[0] == ["灯塔是谁建造的"]
     assert answer.citations[0].file == "灯塔.md"
+
+
+def test_a_number_that_the_model_keeps_misreading_is_quoted(stocked):
+    question = "How many bees live in the oldest hive?"
+    answer = ask(stocked, question, " One fact: the count.", "There are 13,000.", "NOT FOUND")
+    assert answer.answer == "“Thirty thousand bees live in the oldest hive.” [S1]"

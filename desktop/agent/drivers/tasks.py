@@ -12,9 +12,11 @@ from desktop.agent.evidence import render
 from desktop.agent.finds import Find
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.markup import plain
+from desktop.agent.numbers import numbers
 from desktop.agent.refusals import is_denial, may_be_refusal, opening_clause
 from desktop.agent.trace import Evidence
 from desktop.index.sentences import sentences
+from desktop.index.terms import content_words
 from desktop.inference.chat import ChatModel, Completion, ContextOverflow, Message, Request
 
 ANSWER_TOKENS = 320
@@ -98,7 +100,8 @@ def mended(
     inquiry: Inquiry, model: ChatModel, request: Request, reply: Completion, text: str, asked: str
 ) -> Work[str]:
     """The answer, written once more if a name or number in it is not in the evidence."""
-    slips = check(text, f"{asked} {inquiry.question}", inquiry.toolbox.ledger).slips
+    question = f"{asked} {inquiry.question}"
+    slips = check(text, question, inquiry.toolbox.ledger).slips
     if not slips:
         return text
     prompts = inquiry.prompts
@@ -114,7 +117,23 @@ def mended(
     if model.count(again) + again.max_tokens > model.capabilities.context:
         return text
     completion = yield from inquiry.complete(model, again, _show_draft)
-    return final_text(parse(completion.text).text, completion) or text
+    second = final_text(parse(completion.text).text, completion)
+    is_mended = second and not check(second, question, inquiry.toolbox.ledger).slips
+    return second if is_mended else _with_the_number(inquiry, question, slips) or second or text
+
+
+def _with_the_number(inquiry: Inquiry, question: str, slips: Sequence[str]) -> str:
+    """The book's own sentence, where a model cannot read its number: "three-and-twenty"."""
+    asked = set(content_words(inquiry.question))
+    lines = [
+        item.text[start:end]
+        for item in inquiry.toolbox.ledger.items.values()
+        for start, end in sentences(item.text)
+        if numbers(item.text[start:end]) - numbers(question)
+    ]
+    best = max(lines, key=lambda line: len(asked.intersection(content_words(line))), default="")
+    is_close = 2 * len(asked.intersection(content_words(best))) > len(asked)
+    return f"“{plain(best)}”" if is_close and all(map(numbers, slips)) else ""
 
 
 def _show_draft(text: str) -> Event:
