@@ -10,7 +10,8 @@ _DENIAL = re.compile(
     |^\W*(?:sorry\W+(?:but[ ])?)?i[ ](?:do[ ]not|don't|cannot|can't|could[ ]not|couldn't)[ ]
         (?:know|find|answer|tell|determine)
     |\b{_SOURCE}[ ](?:\w+[ ])?(?:do|does|did)(?:[ ]not|n't)[ ](?:\w+ly[ ])?
-        (?:say|mention|state|contain|provide|specify|give|name|describe|include)
+        (?:say|mention|state|contain|provide|specify|give|name|describe|include
+            |have[ ](?:\w+[ ])?information)
     |(?:\bnot|n't)[ ](?:\w+ly[ ])?{_TOLD}(?:[ ](?:in|from)[ ](?:\w+[ ]){{1,2}}{_SOURCE}\b)
     |(?:\bnot|n't)[ ](?:\w+ly[ ])?(?:mentioned|specified|stated)\W*$
     |\bthere[ ]is[ ]no[ ](?:\w+[ ])?(?:mention|information)\b

@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
-from functools import cache
+from itertools import islice
 
 from desktop.index.terms import fold
 from desktop.language import HAN
@@ -17,20 +16,19 @@ _SURNAMES = (
     "魏吕丁任沈姚卢姜崔钟谭陆汪范金石廖贾夏韦傅方白邹孟熊秦邱江尹薛阎段雷侯龙史陶黎贺顾毛郝龚邵"
     "万钱严武戴莫孔向汤鲁甘庞华荀典满糜虞祢管凌乐文关诸司太公欧皇慕项屈柳班霍卫嵇阮温岳辛包寇"
 )
-_FEWEST_USES = 3
+_FEWEST_USES, _SAMPLED_USES = 3, 30
 _MOST_STATEMENTS = 1000
-"""Each costs a few passes over the text."""
+"""Each costs a search through the text."""
 
 
 class Aliases:
     def __init__(self, text: str) -> None:
         self._others: dict[str, set[str]] = defaultdict(set)
-        count = cache(text.count)
         statements = _COURTESY.finditer(text if "字" in text else "")
-        for _, match in zip(range(_MOST_STATEMENTS), statements, strict=False):
-            name = _name_before(text[max(0, match.start() - 8) : match.start()], count)
+        for match in islice(statements, _MOST_STATEMENTS):
+            name = _name_before(text, match.start())
             for alias in filter(None, match.groups()):
-                if name and count(alias) >= _FEWEST_USES:
+                if name and len(_uses(text, alias)) >= _FEWEST_USES:
                     self._others[alias].add(name)
                     self._others[name].add(alias)
         self._any = re.compile("|".join(self._others))
@@ -42,13 +40,26 @@ class Aliases:
         return [other[at : at + 2] for other in others for at in range(len(other) - 1)]
 
 
-def _name_before(lead: str, count: Callable[[str], int]) -> str:
+def _uses(text: str, name: str) -> list[int]:
+    """Where it first stands."""
+    places: list[int] = []
+    while (
+        len(places) < _SAMPLED_USES
+        and (at := text.find(name, places[-1] + 1 if places else 0)) >= 0
+    ):
+        places.append(at)
+    return places
+
+
+def _name_before(text: str, end: int) -> str:
+    lead = text[max(0, end - 8) : end]
     if spelled := _SPELLED_OUT.search(lead):
         return spelled[1] + spelled[2]
     if not (run := _RUN_ON.search(lead)):
         return ""
     # Nothing marks where the name begins, but it has a surname and the book goes on to use it.
-    uses = count(run[0][-2:])
-    name = run[0] if 2 * count(run[0]) > uses else run[0][-2:]
+    uses = _uses(text, run[0][-2:])
+    whole = sum(text[at - 1] == run[0][0] for at in uses)
+    name = run[0] if 2 * whole > len(uses) else run[0][-2:]
     has_surname = fold(name[0]) in _SURNAMES and name[-1] not in "人也氏者"
-    return name if has_surname and uses >= _FEWEST_USES else ""
+    return name if has_surname and len(uses) >= _FEWEST_USES else ""

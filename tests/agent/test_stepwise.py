@@ -108,6 +108,7 @@ def test_an_invented_answer_is_not_found(stocked):
         "The painter of the lighthouse is not mentioned in the passage [S1].",
         "The painter of the lighthouse is not specified.",
         "The provided passages do not say who painted it. It was built by Edmund Harrow [S1].",
+        "The passages do not have the information about the lighthouse.",
         "There is no mention of a painter of the lighthouse.",
         "Sorry, I could not find that.",
     ],

@@ -118,7 +118,8 @@ def mended(
         return text
     completion = yield from inquiry.complete(model, again, _show_draft)
     second = final_text(parse(completion.text).text, completion)
-    is_mended = second and not check(second, question, inquiry.toolbox.ledger).slips
+    checked = check(second, question, inquiry.toolbox.ledger)
+    is_mended = checked.citations and not checked.slips
     return second if is_mended else _with_the_number(inquiry, question, slips) or second or text
 
 
