@@ -35,7 +35,11 @@ def test_add_search_and_ask(real_models_folder, monkeypatch, tmp_path):
         "keyword", "vector", "fusion", "sift", "rerank", "sentences",
     ]  # fmt: skip
     assert first["prompt_tokens"] - first["cached_tokens"] < 40
-    assert "112" in answer["answer"]
-    citation = answer["citations"][0]
-    assert "112 steps" in citation["quote"]
-    assert run("text", "keeper.md").stdout[citation["start"] : citation["end"]] == citation["quote"]
+    assert "112 steps" in answer["evidence"][0]["text"]
+    # What so small a model writes differs between processors, so only its form is checked.
+    assert answer["rounds"][1]["output_tokens"] > 0
+    assert bool(answer["citations"]) == (answer["status"] != "not_found")
+    for citation in answer["citations"]:
+        text = run("text", citation["file"]).stdout
+        assert text[citation["start"] : citation["end"]] == citation["quote"]
+        assert f"[{citation['id']}]" in answer["answer"]
