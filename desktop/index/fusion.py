@@ -81,7 +81,9 @@ def fuse(
     scores = (1 - _VECTOR_SHARE) * words + _VECTOR_SHARE * meaning
     # A book that one of the indexes cannot see is judged by the other alone.
     scores = np.maximum(scores, words * leaning.lacks_vectors[book])
-    by_vector_alone = leaning.other_language[book] | (not words.any())
+    # While the book that the words point to lacks vectors, the nearest of the others mean little.
+    is_blind = words.any() and leaning.lacks_vectors[book[words.argmax()]]
+    by_vector_alone = (leaning.other_language[book] & (not is_blind)) | (not words.any())
     scores = np.maximum(scores, meaning * by_vector_alone) * leaning.factor[book]
     order = best(scores.astype(np.float32), pool)
     return Fused(places[order], (scores[order] / scores.max(initial=1e-9)), scale)

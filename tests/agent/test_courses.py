@@ -6,6 +6,7 @@ import pytest
 
 from desktop.agent import toolbox
 from desktop.agent.drivers import wording
+from desktop.agent.drivers.planning import has_hops
 from desktop.agent.events import Draft
 from desktop.agent.markup import plain
 from desktop.agent.tools.outline import chapter_number
@@ -166,3 +167,15 @@ def test_the_users_instructions_reach_only_the_answer(stocked):
     plan, answer = (request.messages[0].content for request in model.requests)
     assert "Be formal." in answer and "Be formal." not in plan
     assert "<|im_end|>" not in answer
+
+
+@pytest.mark.parametrize(
+    ("question", "hops"),
+    [
+        ("Where did the man who built the tower die?", True),
+        ("What did Orrel call the boat that he bought?", False),
+        ("Who is the author of The Salt Road?", False),
+    ],
+)
+def test_asking_for_a_name_is_no_hop(question, hops):
+    assert has_hops(question) == hops

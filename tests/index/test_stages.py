@@ -183,3 +183,12 @@ def test_only_background_embedding_waits_for_power(stocked, monkeypatch, in_back
     Vectorizer(stocked, in_background=in_background).run(lambda: embedder)
     assert naps == [0] * waits
     assert {book.status for book in stocked.books()} == {"ready"}
+
+
+def test_a_book_without_vectors_is_not_crowded_out_by_another_language(library, book):
+    embedder = HashEmbedder()
+    book(padded("Rain.", "Snow."))
+    Vectorizer(library).run(lambda: embedder)
+    book("# 一\n\n渡船沉了，渡船。\n\n# 二\n\n后来他们又造了一条新的渡船。", "渡.md")
+    hits = Searcher(library.db, embedder).search("渡船").hits
+    assert [hit.passage.book.file for hit in hits[:2]] == ["渡.md", "渡.md"]

@@ -69,6 +69,7 @@ def _is_description(before: str, words: str, after: str) -> bool:
     is_cut = _GOES_ON.match(after) or words.count("(") != words.count(")")
     # "Who is the author of X?" asks for the name itself.
     is_asked_for = _COMPLEMENT.search(before) and not re.match(r"['’]s\b", after)
+    is_naming = re.search(r"\b(call|name) $", before) or re.match(r" (called|named)\?", after)
     ends_well = not words[-1].islower() or content_words(words.split()[-1])
     rest = content_words(f"{before} {after}")
-    return bool(fits and ends_well and rest and not is_cut and not is_asked_for)
+    return bool(fits and ends_well and rest and not is_cut and not (is_asked_for or is_naming))
