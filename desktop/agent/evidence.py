@@ -52,6 +52,10 @@ class Ledger:
         ]
         return [self._number(passage, gap, call) for gap in gaps]
 
+    def covering(self, passage: Passage, span: Span, call: int) -> list[Evidence]:
+        """All the evidence for the span: what was seen before, and then what is new."""
+        return [*self.seen(passage, span), *self.admit(passage, span, call)]
+
     def admit_rows(self, source: TableSource, text: str, call: int) -> Evidence:
         """The result of a query. It is no span of a book, so it starts and ends at 0."""
         book = source.book

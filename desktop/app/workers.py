@@ -6,14 +6,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from desktop import paths
 from desktop.app.library import Library
+from desktop.app.models import model_store
 from desktop.app.processes import Pipe, lower_priority
-from desktop.app.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import ROLES
 from desktop.inference.memory import total_memory
-from desktop.inference.store import ModelStore
 
 _log = logging.getLogger(__name__)
 
@@ -38,7 +36,7 @@ def import_books(pipe: Pipe, folder: Path, unlock: tuple[int, str] | None) -> No
 
 def fetch_models(pipe: Pipe, name: str | None) -> None:
     """One model, or the best for each role. Sends Progress, and as text why one cannot be had."""
-    store = ModelStore(paths.models_folder(), Settings.load().hub)
+    store = model_store()
     if name:
         with reported(pipe.send):
             store.get(name, pipe.send, lambda: False)

@@ -37,7 +37,6 @@ class Listing:
         self._shortlist = ModelShortlist(inquiry, model, inquiry.question, _MOST_ITEMS)
         self._seen: dict[int, Passage] = {}
         self._unread: list[Passage] = []
-        self._followed: set[int] = set()
         self._scanned: Result | None = None
         self._started = False
 
@@ -52,11 +51,10 @@ class Listing:
         for passage in fresh:
             yield from self._shortlist.consider(passage, len(self._seen))
         finds = self._shortlist.finds
-        new = [f for f in finds if f.passage in fresh and f.passage.id not in self._followed]
+        new = [find for find in finds if find.passage in fresh]
         room = min(_LATER_ROUND, (_TOKENS - inquiry.usage().read_tokens) // _TOKENS_EACH)
         if must_answer or not new or room < 1:
             return self._reply(finds, self._coverage())
-        self._followed.add(new[0].passage.id)
         yield inquiry.think(inquiry.prompts.text("more_like", item=new[0].quote[:60]))
         like = f"{inquiry.question} {new[0].quote}"
         return Calls((search(like, self._name),), _delivery(room))
@@ -81,7 +79,7 @@ class Listing:
         angles = yield from tasks.list_queries(inquiry, self._model, "angles", grammars.queries(2))
         queries = [inquiry.question, *angles]
         calls = tuple(search(query, self._name) for query in dict.fromkeys(queries))
-        return Calls(calls, *map(_delivery, _FIRST_ROUND[:2]))
+        return Calls(calls, *map(_delivery, _FIRST_ROUND))
 
     def _coverage(self) -> Coverage:
         book, shortlist = self._book, self._shortlist

@@ -48,9 +48,7 @@ def outline(
     passages = content.passages(id_ for id_, _ in representatives(db, parts))
     evidence: list[Evidence] = []
     for passage in passages.values():
-        span = (0, len(passage.text))
-        evidence += context.ledger.seen(passage, span)
-        evidence += context.ledger.admit(passage, span, context.call)
+        evidence += context.ledger.covering(passage, (0, len(passage.text)), context.call)
     return Found(tuple(evidence), (Stage("outline", len(evidence), watch.ms, note),), note)
 
 

@@ -33,9 +33,7 @@ def read_context(
     for passage in (passages[id_] for id_ in ids if id_ in passages):
         if passage.book.id == item.book_id and weight(passage.text) <= left:
             left -= weight(passage.text)
-            whole = (0, len(passage.text))
-            evidence += ledger.seen(passage, whole)
-            evidence += ledger.admit(passage, whole, context.call)
+            evidence += ledger.covering(passage, (0, len(passage.text)), context.call)
     evidence.sort(key=lambda found: found.start)
     return Found(
         tuple(evidence), (Stage("read", len(evidence), watch.ms, f"{direction} {item.id}"),)

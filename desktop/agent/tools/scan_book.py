@@ -45,8 +45,7 @@ def scan_book(
         span = (0, len(passage.text)) if whole else find.sentence
         left -= weight(passage.text[slice(*span)])
         if left >= 0:
-            evidence += context.ledger.seen(passage, span)
-            evidence += context.ledger.admit(passage, span, context.call)
+            evidence += context.ledger.covering(passage, span, context.call)
         dropped = "" if left >= 0 else "no room in the prompt"
         candidates.append(Candidate(passage.id, round(find.score, 2), label(passage), dropped))
     coverage = Coverage(found.id, found.title, shortlist.read, len(ids), shortlist.seconds_each)
