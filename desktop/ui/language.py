@@ -9,6 +9,14 @@ TRANSLATIONS = RESOURCES / "translations"
 _LOCALES = {"en": "en", "zh": "zh_CN"}
 
 
+def spoken(language: Language) -> str:
+    """The language that a setting comes to on this system."""
+    if language != "system":
+        return language
+    preferred = next(iter(QLocale.system().uiLanguages()), "")
+    return "zh" if preferred.startswith("zh") else "en"
+
+
 class Translation:
     """English has a file too, for its plurals."""
 
@@ -17,13 +25,10 @@ class Translation:
 
     def choose(self, language: Language) -> None:
         self.remove()
-        if language == "system":
-            preferred = next(iter(QLocale.system().uiLanguages()), "")
-            language = "zh" if preferred.startswith("zh") else "en"
         own_words = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         for name, folder in (("qtbase", own_words), ("shuwen", str(TRANSLATIONS))):
             translator = QTranslator()
-            if translator.load(f"{name}_{_LOCALES[language]}", folder):
+            if translator.load(f"{name}_{_LOCALES[spoken(language)]}", folder):
                 QCoreApplication.installTranslator(translator)
                 self._installed.append(translator)
 

@@ -15,7 +15,7 @@ from desktop.app.workers import reported
 from desktop.errors import ShuwenError
 from desktop.ui.bridge import Bridge
 from desktop.ui.instance import Doorbell, hand_over
-from desktop.ui.language import Translation
+from desktop.ui.language import Translation, spoken
 from desktop.ui.theme import Look
 from desktop.ui.window import MainWindow
 
@@ -86,7 +86,7 @@ class Shell(QObject):
     def _settings_changed(self, notice: SettingsChanged) -> None:
         before, self._settings = self._settings, notice.settings
         self._look.choose(self._settings.theme)
-        if self._settings.language != before.language:
+        if spoken(self._settings.language) != spoken(before.language):
             QTimer.singleShot(0, self, self._translate)
 
     def _translate(self) -> None:

@@ -82,6 +82,15 @@ def test_the_theme_follows_the_system_until_one_is_chosen(qapp, start, stocked):
     assert theme.colours() == light
 
 
+def test_choosing_the_language_that_is_showing_keeps_the_window(start):
+    user = start()
+    window = user.window
+    user.choose(user.go_to("settings").choices["language"], "en")
+    user.wait(lambda: user.shell.bridge.settings.language == "en")
+    user.go_to("chat")
+    assert user.window is window
+
+
 def test_in_chinese_no_screen_has_english_of_its_own(start, stocked):
     stocked.save_turn(None, full_answer(stocked))
     user = start()
