@@ -30,7 +30,7 @@ from desktop.index.results import Mode
 _CRASHED = (
     "The model's process ended unexpectedly, perhaps for lack of memory. Ask again to restart it."
 )
-_BUSY = "Shuwen is busy with an answer or a measurement. Try after it."
+BUSY = "Shuwen is busy with an answer or a measurement. Try after it."
 _REPLACED = "It was stopped, because the models or their settings changed."
 _RECALLED_TURNS = 8
 
@@ -128,7 +128,7 @@ class Answering:
     def begin_job(self, ticket: int, job: Job, on_step: Callable[[object], None]) -> None:
         """One at a time. `on_step` gets each step before the window does."""
         if self._job or (self._open and self._outdated):
-            self._notify(JobEnded(ticket, _BUSY))
+            self._notify(JobEnded(ticket, BUSY))
             return
         self.start().send(Order(ticket, job))
         self._job = ticket, on_step
@@ -209,6 +209,11 @@ class Answering:
         if asked is None:
             return
         conversation = asked.conversation
+        try:
+            if answer:
+                self._library.require_cited_books(answer)
+        except ShuwenError as fault:
+            answer, error = None, str(fault)
         try:
             if answer:
                 conversation = self._library.save_turn(conversation, answer, asked.scope)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from desktop.app.answering import Answering
+from desktop.app.answering import BUSY, Answering
 from desktop.app.background import Lane, Worker
 from desktop.app.notices import Notice, Problem
 from desktop.app.workers import Failure
@@ -43,7 +43,7 @@ class Chores:
                 on_result(message)
 
         if self.running or self._answering.busy:
-            raise ShuwenError("Shuwen is busy with an answer or a measurement. Try after it.")
+            raise ShuwenError(BUSY)
         self._answering.close()
         self._worker = Worker(self._lane, received, self.end, target, *arguments)
 

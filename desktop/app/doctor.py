@@ -8,9 +8,14 @@ import psutil
 
 from desktop.app import machine
 from desktop.app.library import Library
-from desktop.app.models import EMBEDDER_KEY, embedder_for, missing_embedder
+from desktop.app.models import EMBEDDER_KEY, embedder_for, missing_embedder, needed_roles
+from desktop.app.server_choice import key_for, server_in_use
+from desktop.app.settings import Settings
 from desktop.app.vectorizer import Vectorizer
-from desktop.inference.catalog import ROLES
+from desktop.errors import ShuwenError
+from desktop.index.damage import LibraryDamaged
+from desktop.inference.server.config import Server
+from desktop.inference.server.connect import verified
 from desktop.inference.store import ModelStore
 
 
@@ -27,13 +32,19 @@ def examine(library: Library, store: ModelStore, repair: bool) -> Iterator[Check
     yield _check("machine", machine.processor_fault() or machine.sqlite_fault(), memory)
     window = machine.window_fault()
     yield Check("window", "note" if window else "ok", window or "can open")
-    for role in ROLES:
+    if fault := Settings.fault():
+        yield Check("settings", "note", fault)
+    if server := server_in_use():
+        yield _check("chat server", _server_fault(server), f"{server.spec.name} gets the questions")
+    yield from (Check("models", "note", fault) for fault in store.faults())
+    for role in needed_roles():
         model = store.active(role)
         fault = None if model else "None is installed. Run `shuwen models get`."
         yield _check(f"{role} model", fault, model.spec.name if model else "")
-    damage = library.db.value("PRAGMA quick_check(1)")
-    if damage != "ok":
-        yield Check("library", "fault", f"Its SQLite file is damaged, and was left alone: {damage}")
+    try:
+        library.db.check()
+    except LibraryDamaged as error:
+        yield Check("library", "fault", str(error))
         return
     books = library.books()
     yield Check("library", "ok", f"{len(books)} books in {library.folder}")
@@ -46,6 +57,14 @@ def examine(library: Library, store: ModelStore, repair: bool) -> Iterator[Check
         yield from (Check("vectors", "mended" if repair else "fault", fault) for fault in drift)
         if missing or not drift:
             yield _check("vectors", missing, "match the passages")
+
+
+def _server_fault(server: Server) -> str | None:
+    try:
+        verified(server, key_for(server))
+    except ShuwenError as error:
+        return str(error)
+    return None
 
 
 def _check(subject: str, fault: str | None, fine: str) -> Check:

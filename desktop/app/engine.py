@@ -14,15 +14,15 @@ from desktop.agent.events import Event, Finished
 from desktop.agent.inquiry import Exchange
 from desktop.agent.options import AskOptions, checked_question, searchable
 from desktop.agent.trace import Answer
-from desktop.app import locks
+from desktop.app import locks, machine
 from desktop.app.library import Library
-from desktop.app.machine import require_processor
 from desktop.app.models import embedder_for, missing_embedder, model_store
+from desktop.app.server_choice import key_for, server_in_use
 from desktop.app.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.index.results import Mode, SearchResult
 from desktop.index.search import Searcher
-from desktop.inference.catalog import Driver
+from desktop.inference.catalog import Driver, ModelSpec
 from desktop.inference.chat import ChatModel
 from desktop.inference.encoders import Embedder, LocalEmbedder, LocalReranker
 from desktop.inference.store import ModelStore
@@ -38,6 +38,8 @@ class Engine:
         self.library = library
         self.settings = settings or Settings.load()
         self._store = store or model_store()
+        self.server = server_in_use()
+        """If there is one, it gets the questions and the evidence."""
         self._embedder: Embedder | None = None
         self._loading = threading.Lock()
         self._searchers: dict[Mode, Searcher] = {}
@@ -72,6 +74,8 @@ class Engine:
         earlier = [Exchange(turn.question, turn.answer) for turn in history if turn.answer]
         with locks.answering(self.library.folder):
             for event in self.agent().ask(question, options, earlier, cancelled):
+                if isinstance(event, Finished):
+                    self.library.require_cited_books(event.answer)
                 yield event
                 if isinstance(event, Finished):
                     found = [item.book_id for item in event.answer.evidence]
@@ -85,29 +89,29 @@ class Engine:
 
     def agent(self) -> Agent:
         """With its models loaded."""
-        return Agent(self._searcher("hybrid"), self._chat)
+        return Agent(self._searcher("hybrid"), self._chat())
 
     def agent_for(self, other: Library) -> Agent:
         """The same models on a small library that has no vectors."""
         return Agent(Searcher(other.db, None, self._reranker), self.chat_model())
 
     def chat_model(self) -> ChatModel:
-        if self._chat is None:
+        if (chat := self._chat()) is None:
             raise ShuwenError("No chat model is installed. Download or import one first.")
-        return self._chat
+        return chat
 
     @property
     def chat_name(self) -> str:
-        model = self._store.active("chat")
-        return model.spec.name if model else ""
+        spec = self._chat_spec()
+        return spec.name if spec else ""
 
     @property
     def chat_driver(self) -> Driver | None:
-        model = self._store.active("chat")
-        return model.spec.driver if model else None
+        spec = self._chat_spec()
+        return spec.driver if spec else None
 
     def close(self) -> None:
-        if chat := self.__dict__.get("_chat"):
+        if chat := self.__dict__.get("_local_chat"):
             chat.close()
 
     def embedder(self) -> Embedder | None:
@@ -115,7 +119,6 @@ class Engine:
         with self._loading:
             model = embedder_for(self.library, self._store)
             if (model and model.spec.name) != (self._embedder and self._embedder.name):
-                require_processor()
                 self._embedder = LocalEmbedder(model) if model else None
                 self._searchers.clear()
             return self._embedder
@@ -144,12 +147,24 @@ class Engine:
         model = self._store.active("rerank")
         return LocalReranker(model) if model else None
 
+    def _chat_spec(self) -> ModelSpec | None:
+        model = self.server or self._store.active("chat")
+        return model.spec if model else None
+
+    def _chat(self) -> ChatModel | None:
+        """A server is asked anew each time, since it may have been restarted with another model."""
+        if self.server is None:
+            return self._local_chat
+        from desktop.inference.server.connect import connect
+
+        return connect(self.server, key_for(self.server), not machine.processor_fault())
+
     @cached_property
-    def _chat(self) -> "LlamaChat | None":
+    def _local_chat(self) -> "LlamaChat | None":
         model = self._store.active("chat")
         if model is None:
             return None
-        require_processor()
+        machine.require_processor()
         from desktop.inference.llama import LlamaChat
 
         return LlamaChat(

@@ -1,12 +1,13 @@
 """A library folder: its books and conversations. No model is loaded here."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from desktop.agent.trace import Answer
-from desktop.app.intake import Added, Intake
+from desktop.app.intake import FILES_FOLDER, Added, Intake
 from desktop.app.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.formats.document import Table
@@ -14,18 +15,23 @@ from desktop.index.catalog import Catalog
 from desktop.index.collections import EVERYTHING, Collections, Scope
 from desktop.index.content import Content
 from desktop.index.conversations import Conversations
-from desktop.index.database import FILE_NAME, Database
+from desktop.index.damage import FILE_NAME, damaged
+from desktop.index.database import Database
 from desktop.index.records import Book
 from desktop.index.tables import Tables
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
+EVALUATION_FOLDER = "evaluation"
+
 
 class Library:
     def __init__(self, folder: Path | None = None) -> None:
         """Open a library, and create it if it is absent."""
         self.folder = (folder or Settings.load().library_folder).expanduser().resolve()
+        if _has_lost_its_file(self.folder):
+            raise damaged(self.folder, missing=True)
         self.db = Database(self.folder)
         self.catalog = Catalog(self.db)
         self.intake = Intake(self.folder, self.catalog)
@@ -77,6 +83,12 @@ class Library:
             for book_id in book_ids:
                 change(book_id)
 
+    def require_cited_books(self, answer: Answer) -> None:
+        """One may have been removed after the search that found it."""
+        cited = {citation.book_id for citation in answer.citations} - {0}
+        if cited - self.catalog.by_id(cited).keys():
+            raise ShuwenError("A book that the answer drew on was removed meanwhile. Ask again.")
+
     def turns(self, conversation: int) -> list[Answer]:
         return [_answers().validate_json(turn) for turn in self.conversations.turns(conversation)]
 
@@ -96,6 +108,18 @@ def library_in(folder: Path) -> Path:
     except OSError as error:
         raise ShuwenError(f"The library in {folder} cannot be opened: {error}") from error
     return folder / "Shuwen Library" if taken else folder
+
+
+def _has_lost_its_file(folder: Path) -> bool:
+    """SQLite would start an empty library in its place, whose first purge deletes the books."""
+    with suppress(OSError):
+        if (folder / FILE_NAME).stat().st_size:
+            return False
+    with suppress(OSError):
+        return any(folder.glob(f"{FILES_FOLDER}/{'[0-9a-f]' * 16}")) or any(
+            folder.glob("vectors/passages_*.lance")
+        )
+    return False
 
 
 @cache

@@ -7,6 +7,7 @@ import sqlite3
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -44,8 +45,8 @@ def processor_fault() -> str | None:
     if platform.machine().lower() not in ("x86_64", "amd64") or _has_avx2():
         return None
     return (
-        "This processor lacks AVX2, without which llama.cpp and LanceDB crash. "
-        "`add --keyword-only` and `search --mode keyword` still work."
+        "This processor lacks AVX2, which llama.cpp and LanceDB need. Books can be added, read and "
+        "searched by keyword, and a chat model on a server of your own can answer."
     )
 
 
@@ -93,6 +94,7 @@ def window_fault(
     return None
 
 
+@cache
 def _has_avx2() -> bool:
     """True where it cannot be told."""
     if sys.platform == "win32":

@@ -7,14 +7,23 @@ from desktop.app.answering import Answering
 from desktop.app.background import Lane, Worker
 from desktop.app.chores import Chores
 from desktop.app.library import Library
-from desktop.app.models import EMBEDDER_KEY, model_store
-from desktop.app.notices import ModelEntry, ModelProgress, ModelsChanged, ModelUnavailable, Notice
+from desktop.app.models import EMBEDDER_KEY, model_store, use_model
+from desktop.app.notices import (
+    ModelEntry,
+    ModelProgress,
+    ModelsChanged,
+    ModelUnavailable,
+    Notice,
+    ServerUnavailable,
+)
 from desktop.app.processes import Pipe
+from desktop.app.server_choice import key_for, saved_server
 from desktop.app.speed import Measure, Speed
-from desktop.app.workers import Failure, fetch_models, reported
+from desktop.app.workers import Failure, fetch_models, reported, try_server
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import ROLES, Driver, Role, load_catalog
 from desktop.inference.memory import fits, total_memory
+from desktop.inference.server.config import Server
 from desktop.inference.store import InstalledModel, Progress
 
 
@@ -38,14 +47,23 @@ class ModelManager:
         self._measure = measure
         self._store = model_store()
         self._fetcher: Worker | None = None
-        self._in_use: list[InstalledModel | None] = []
+        self._connector: Worker | None = None
+        self._server: Server | None = None
+        self._in_use: list[InstalledModel | Server | None] = []
         self._speeds: dict[str, Speed] = {}
         self.measuring = ""
 
     def announce(self) -> None:
         store, memory = self._store, total_memory()
         installed = {model.spec.name: model for model in store.installed()}
-        before, self._in_use = self._in_use, [store.active(role) for role in ROLES]
+        server = self._server = saved_server()
+        in_use = [
+            server if role == "chat" and server and server.on else store.active(role)
+            for role in ROLES
+        ]
+        before, self._in_use = self._in_use, in_use
+        if any(isinstance(model, Server) and model not in in_use for model in before):
+            self._answering.stop()  # No more text goes to a server that is no longer shown.
         if self._in_use != before:
             self._answering.models_changed()
         best = [store.candidates(role, memory)[0].name for role in ROLES]
@@ -63,8 +81,37 @@ class ModelManager:
             )
             for name, spec in specs.items()
         )
-        stamp = self._library.db.meta(EMBEDDER_KEY)
-        self._notify(ModelsChanged(entries, memory, bool(self._fetcher), self.measuring, stamp))
+        self._notify(
+            ModelsChanged(
+                entries,
+                memory,
+                fetching=bool(self._fetcher),
+                measuring=self.measuring,
+                library_embedder=self._library.db.meta(EMBEDDER_KEY),
+                faults=tuple(store.faults()),
+                server=server,
+                has_key=bool(server and key_for(server)),
+                connecting=bool(self._connector),
+            )
+        )
+
+    def follow_server(self) -> None:
+        """A command may have turned it on or off, which the window has to show at once."""
+        if saved_server() != self._server:
+            self.announce()
+
+    def use_server(self, server: Server, key: str | None) -> None:
+        def failed(failure: Failure) -> None:
+            self._notify(ServerUnavailable(failure.message))
+
+        self._end_connecting()
+        self._connector = Worker(self._lane, failed, self._connected, try_server, server, key)
+        self.announce()
+
+    def leave_server(self, leave: Callable[[], None]) -> None:
+        self._end_connecting()
+        leave()
+        self.announce()
 
     def fetch(self, name: str | None) -> None:
         self._fetcher = self._fetcher or Worker(
@@ -73,7 +120,7 @@ class ModelManager:
         self.announce()
 
     def end_fetch(self, crashed: bool = False) -> None:
-        self.close()
+        self._end_fetching()
         if crashed:
             self._notify(ModelUnavailable("The download's process ended unexpectedly."))
         self._changed()
@@ -82,7 +129,7 @@ class ModelManager:
         self.use(self._store.add(path, role).spec.name, None)
 
     def use(self, name: str, driver: Driver | None) -> None:
-        self._store.use(name, driver)
+        use_model(self._store, name, driver)
         self._changed()
 
     def delete(self, name: str) -> None:
@@ -103,6 +150,21 @@ class ModelManager:
         self.announce()
 
     def close(self) -> None:
+        self._end_fetching()
+        self._end_connecting()
+
+    def _connected(self, crashed: bool) -> None:
+        self._connector = None
+        if crashed:
+            self._notify(ServerUnavailable("Its process ended unexpectedly."))
+        self.announce()
+
+    def _end_connecting(self) -> None:
+        if self._connector:
+            self._connector.dismiss()
+        self._connector = None
+
+    def _end_fetching(self) -> None:
         if self._fetcher:
             self._fetcher.dismiss()
         self._fetcher = None

@@ -1,8 +1,13 @@
-"""Which of the installed models a library uses."""
+"""Which of the models are in use."""
+
+from dataclasses import replace
 
 from desktop import paths
+from desktop.app import machine
 from desktop.app.library import Library
+from desktop.app.server_choice import save_server, server_in_use, stop_using_server
 from desktop.app.settings import Settings
+from desktop.inference.catalog import ROLES, Driver, ModelSpec, Role
 from desktop.inference.store import InstalledModel, ModelStore
 
 EMBEDDER_KEY = "embedder"
@@ -14,8 +19,26 @@ def model_store() -> ModelStore:
     return ModelStore(paths.models_folder(), Settings.load().hub)
 
 
+def needed_roles() -> list[Role]:
+    """Those that a model on this computer has to fill."""
+    return [role for role in ROLES if role != "chat" or not server_in_use()]
+
+
+def use_model(store: ModelStore, name: str, driver: Driver | None = None) -> ModelSpec:
+    """Choosing a chat model on this computer turns the server off."""
+    if (server := server_in_use()) and name == server.spec.name:
+        save_server(server := replace(server, driver=driver or server.driver))
+        return server.spec
+    spec = store.use(name, driver).spec
+    if spec.role == "chat":
+        stop_using_server()
+    return spec
+
+
 def embedder_for(library: Library, store: ModelStore) -> InstalledModel | None:
     """The model that made the library's vectors. Choosing another never re-indexes unasked."""
+    if machine.processor_fault():
+        return None
     stamp = library.db.meta(EMBEDDER_KEY)
     if not stamp:
         return store.active("embed")
@@ -24,6 +47,8 @@ def embedder_for(library: Library, store: ModelStore) -> InstalledModel | None:
 
 def missing_embedder(library: Library) -> str:
     """Why `embedder_for` found none, with the fix."""
+    if fault := machine.processor_fault():
+        return fault
     if stamp := library.db.meta(EMBEDDER_KEY):
         return (
             f"The library's vectors were made by {stamp}, which is not installed. Run "

@@ -12,6 +12,7 @@ from desktop.formats.pictures import PagePicture
 from desktop.index.collections import Collection
 from desktop.index.records import Book, Passage
 from desktop.inference.catalog import ModelSpec, Role
+from desktop.inference.server.config import Server
 from desktop.inference.store import Progress
 
 
@@ -107,8 +108,20 @@ class ModelsChanged:
     measuring: str = ""
     library_embedder: str = ""
     """The name of the model that made the library's vectors."""
+    faults: tuple[str, ...] = ()
+    """Why a file in the models folder is not listed."""
+    server: Server | None = None
+    """Whether it is on or off."""
+    has_key: bool = False
+    connecting: bool = False
+
+    @property
+    def server_in_use(self) -> Server | None:
+        return self.server if self.server and self.server.on else None
 
     def active(self, role: Role) -> ModelSpec | None:
+        if role == "chat" and self.server_in_use:
+            return self.server_in_use.spec
         return next((e.spec for e in self.entries if e.active and e.spec.role == role), None)
 
     @property
@@ -124,6 +137,11 @@ class ModelProgress:
 
 @dataclass(frozen=True)
 class ModelUnavailable:
+    cause: str
+
+
+@dataclass(frozen=True)
+class ServerUnavailable:
     cause: str
 
 
@@ -153,6 +171,7 @@ Notice = (
     | ModelsChanged
     | ModelProgress
     | ModelUnavailable
+    | ServerUnavailable
     | JobAdvanced
     | JobEnded
 )

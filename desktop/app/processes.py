@@ -13,6 +13,10 @@ from typing import Any, Protocol
 
 import psutil
 
+from desktop.app.logs import start_logging
+
+_log = logging.getLogger(__name__)
+
 _WINDOWS_LOWEST = -2  # THREAD_PRIORITY_LOWEST
 _MACOS_UTILITY = 0x11  # QOS_CLASS_UTILITY
 
@@ -34,18 +38,22 @@ class Child:
         context = multiprocessing.get_context("spawn")
         own_end, other_end = context.Pipe()
         self.pipe: Pipe = own_end
+        self._killed = False
         self._process = context.Process(target=_main, args=(target, other_end, *arguments))
         self._process.start()
         other_end.close()
 
     def kill(self) -> None:
         """Every child's work is safe to cut off: it is transactional, or resumes."""
+        self._killed = True
         self._process.kill()
 
     def finished_well(self) -> bool:
         """Wait for the process to end."""
         self._process.join()
         self.pipe.close()
+        if self._process.exitcode and not self._killed:
+            _log.info("Worker %s ended with status %s", self._process.pid, self._process.exitcode)
         return self._process.exitcode == 0
 
     def close(self) -> None:
@@ -73,10 +81,14 @@ def lower_thread_priority() -> None:
 
 def _main(target: Callable[..., None], pipe: Pipe, *arguments: object) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    logging.basicConfig(format="%(message)s")
+    start_logging()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with suppress(EOFError, BrokenPipeError, ConnectionResetError):
-        target(pipe, *arguments)
+    try:
+        with suppress(EOFError, BrokenPipeError, ConnectionResetError):
+            target(pipe, *arguments)
+    except Exception:
+        _log.exception("A worker ended with an error")
+        sys.exit(1)
 
 
 def _exit_with_parent() -> None:

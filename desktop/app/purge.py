@@ -2,14 +2,14 @@
 
 import shutil
 
-from desktop.app import locks
+from desktop.app import locks, machine
 from desktop.app.importer import CHECKPOINTS_FOLDER
 from desktop.app.intake import FILES_FOLDER
 from desktop.app.library import Library
 from desktop.app.models import EMBEDDER_KEY
 from desktop.errors import ShuwenError
 from desktop.index.tables import Tables
-from desktop.index.vectors import VectorStore
+from desktop.index.vectors import VectorStore, delete_vectors
 
 
 def purge(library: Library) -> int:
@@ -34,6 +34,9 @@ def purge(library: Library) -> int:
         except OSError as error:
             raise ShuwenError(f"A removed book's file cannot be deleted: {error}") from error
         db.scrub()
-        if stamp := db.meta(EMBEDDER_KEY):
+        if machine.processor_fault():  # LanceDB cannot run, and the vectors must not stay.
+            catalog.queue_embedding()
+            delete_vectors(library.folder)
+        elif stamp := db.meta(EMBEDDER_KEY):
             VectorStore(library.folder, stamp).keep_only(kept)
     return len(removed)

@@ -10,14 +10,13 @@ from pathlib import Path
 
 from desktop.agent.options import checked_question
 from desktop.app import export
-from desktop.app.library import Library
+from desktop.app.library import EVALUATION_FOLDER, Library
 from desktop.errors import ShuwenError
 from desktop.evaluation.questions import Point, Question, read_lines, read_questions
 from desktop.evaluation.results import Results
 from desktop.index.sentences import sentences
 from desktop.language import question_language, weight
 
-_FOLDER = "evaluation"
 _SHORTEST_QUOTE = 24
 """In weight. A shorter sentence could be found anywhere."""
 
@@ -26,7 +25,7 @@ class OwnQuestions:
     """The user may edit the file too, so a change leaves the other lines as they are."""
 
     def __init__(self, library: Library) -> None:
-        self.file = library.folder / _FOLDER / "questions.jsonl"
+        self.file = library.folder / EVALUATION_FOLDER / "questions.jsonl"
 
     def all(self) -> list[Question]:
         return [question for _, question in self._lines()]
@@ -98,7 +97,7 @@ def questions_of(library: Library, file: Path | None) -> list[Question]:
 
 def run_file(library: Library, file: Path | None) -> Path:
     name = hashlib.sha256(os.fsencode(file)).hexdigest()[:12] if file else "own"
-    with _writing(path := library.folder / _FOLDER / f"run-{name}.jsonl"):
+    with _writing(path := library.folder / EVALUATION_FOLDER / f"run-{name}.jsonl"):
         return path
 
 

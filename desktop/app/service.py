@@ -3,11 +3,12 @@
 import itertools
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from desktop.app import model_worker, speed
+from desktop.app import machine, model_worker, speed
 from desktop.app.answering import Answering, Asked
 from desktop.app.background import Lane
 from desktop.app.chores import Chores
@@ -17,12 +18,16 @@ from desktop.app.library import Library
 from desktop.app.model_manager import ModelManager
 from desktop.app.notices import AlreadyThere, Notice, Problem, SettingsChanged
 from desktop.app.page_worker import PageWanted, Rendering
+from desktop.app.server_choice import forget_server, stop_using_server
 from desktop.app.settings import Settings
 from desktop.app.watching import Watching
 from desktop.app.workers import forget_vectors, purge_removed
+from desktop.errors import Cancelled
 from desktop.index.collections import Scope
+from desktop.index.damage import damaged
 from desktop.index.results import Mode
 from desktop.inference.catalog import Driver, Role
+from desktop.inference.server.config import Server
 
 _Value = TypeVar("_Value")
 
@@ -64,6 +69,7 @@ class Service:
         self._rendering = Rendering(library, self._read_lane, notify)
 
     def start(self) -> None:
+        self._lane.run(self._warn)
         self._lane.run(self._models.announce)
         self._lane.run(self._indexing.refresh)
         self._watch_lane.run(
@@ -72,6 +78,7 @@ class Service:
 
     def refresh(self) -> None:
         """Notice what other processes changed, and take up pending work."""
+        self._lane.run(self._models.follow_server)
         self._indexing.request()
 
     def read(self, query: Callable[[Library], _Value], done: Callable[[_Value], None]) -> None:
@@ -125,12 +132,22 @@ class Service:
         self.release_pages()
         self._lane.run(self._chores.start, purge_removed, self._library.folder)
 
+    def back_up(self, target: Path, done: Callable[[Path], None]) -> None:
+        def back_up() -> None:
+            from desktop.app import backup
+
+            with suppress(Cancelled):
+                done(backup.back_up(self._library, target, self._closing.is_set))
+
+        self._file_lane.run(back_up)
+
     def rebuild_vectors(self) -> None:
         self._lane.run(self._chores.start, forget_vectors, self._library.folder)
 
     def ask(self, asked: Asked) -> int:
         """Returns the ticket that this question's notices carry."""
         self.cancel_measuring()
+        self._lane.run(self._models.follow_server)
         return self._ticketed(self._lane, self._answering.ask, asked)
 
     def stop(self) -> None:
@@ -162,6 +179,12 @@ class Service:
     def use_model(self, name: str, driver: Driver | None = None) -> None:
         self._lane.run(self._models.use, name, driver)
 
+    def use_server(self, server: Server, key: str | None) -> None:
+        self._lane.run(self._models.use_server, server, key)
+
+    def leave_server(self, forget: bool = False) -> None:
+        self._lane.run(self._models.leave_server, forget_server if forget else stop_using_server)
+
     def delete_model(self, name: str) -> None:
         self._lane.run(self._models.delete, name)
 
@@ -174,6 +197,7 @@ class Service:
     def begin_job(self, job: Job) -> int:
         """Returns the ticket that its notices carry."""
         self.cancel_measuring()
+        self._lane.run(self._models.follow_server)
 
         def keep(step: object) -> None:
             job.keep(self._library, step)
@@ -195,6 +219,14 @@ class Service:
         lane.run(task, ticket, *arguments)
         return ticket
 
+    def _warn(self) -> None:
+        if fault := machine.processor_fault():
+            self._notify(Problem(fault))
+        if fault := Settings.fault():
+            self._notify(Problem(fault))
+        if self._library.db.is_damaged:
+            self._notify(Problem(str(damaged(self._library.folder))))
+
     def _add(self, paths: Sequence[Path]) -> None:
         known = []
         for added in self._library.add(paths):
@@ -204,7 +236,7 @@ class Service:
                 known.append(added.path.name)
             if self._closing.is_set():
                 return
-            self.refresh()
+            self._indexing.request()
         if known:
             self._notify(AlreadyThere(tuple(known)))
         self._lane.run(self._indexing.resume)

@@ -76,6 +76,15 @@ class Settings:
             _log.warning("%s is ignored: %s", _path(), error)
             return cls()
 
+    @staticmethod
+    def fault() -> str | None:
+        """Why `load` gives the defaults, for a user who sees no terminal."""
+        try:
+            _read()
+        except (OSError, ValueError) as error:
+            return f"{_path().name} is ignored, and the default settings are used: {error}"
+        return None
+
     def save(self) -> None:
         """A damaged file, which `load` ignored, is kept beside the new one."""
         path, defaults = _path(), asdict(Settings())

@@ -52,6 +52,8 @@ class Vectorizer:
 
     def reconcile(self, repair: bool = True) -> list[str]:
         """Each way in which vectors differ from passages. A repair queues what is lacking."""
+        if machine.processor_fault():
+            return []
         stamp = self._library.db.meta(EMBEDDER_KEY)
         with locks.lease(self._library.folder, "embed") as held:
             if not (stamp and held):

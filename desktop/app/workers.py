@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from desktop.app.library import Library
-from desktop.app.models import model_store
+from desktop.app.models import model_store, needed_roles
 from desktop.app.processes import Pipe, lower_priority
+from desktop.app.server_choice import use_server
 from desktop.errors import ShuwenError
-from desktop.inference.catalog import ROLES
 from desktop.inference.memory import total_memory
+from desktop.inference.server.config import Server
 
 _log = logging.getLogger(__name__)
 
@@ -42,9 +43,14 @@ def fetch_models(pipe: Pipe, name: str | None) -> None:
             store.get(name, pipe.send, lambda: False)
         return
     # The small ones first: they are worth having even if the user cancels the chat model.
-    for role in sorted(ROLES, key=lambda role: role == "chat"):
+    for role in sorted(needed_roles(), key=lambda role: role == "chat"):
         with reported(pipe.send):
             store.get_best(role, pipe.send, lambda: False, pipe.send, total_memory())
+
+
+def try_server(pipe: Pipe, server: Server, key: str | None) -> None:
+    with reported(pipe.send):
+        use_server(server, key)
 
 
 def purge_removed(pipe: Pipe, folder: Path) -> None:
@@ -66,6 +72,7 @@ def reported(send: Callable[[Failure], None]) -> Iterator[None]:
     try:
         yield
     except ShuwenError as error:
+        _log.info("The user was told of a failure", exc_info=True)
         send(Failure(str(error)))
     except Exception as error:
         _log.exception("Unexpected error")

@@ -3,17 +3,21 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 import click
 
+from desktop.app import server_choice
 from desktop.app.jobs import Check
-from desktop.app.models import EMBEDDER_KEY, model_store
+from desktop.app.models import EMBEDDER_KEY, model_store, needed_roles, use_model
+from desktop.app.settings import LEAST_CONTEXT
 from desktop.cli.indexing import index
 from desktop.cli.shared import json_option, open_engine, open_library, progress_line, say, say_json
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import DRIVERS, ROLES, Driver, Role, load_catalog
+from desktop.inference.server.config import Server
 from desktop.inference.store import InstalledModel, Progress
 
 
@@ -28,7 +32,7 @@ def list_models(as_json: bool) -> None:
     """List the installed models, and those that can be downloaded."""
     store = model_store()
     installed = {model.spec.name: model.spec for model in store.installed()}
-    active = {model.spec.name for role in ROLES if (model := store.active(role))}
+    active = {model.spec.name for role in needed_roles() if (model := store.active(role))}
     specs = {spec.name: spec for spec in load_catalog()} | installed
     rows = [
         {
@@ -46,6 +50,8 @@ def list_models(as_json: bool) -> None:
         }
         for name, spec in specs.items()
     ]
+    if chosen := server_choice.server_in_use():
+        say(_server_text(chosen), err=True)
     if as_json:
         say_json(rows)
         return
@@ -86,7 +92,7 @@ def add(path: Path, role: Role | None) -> None:
 @click.option("--driver", type=click.Choice(DRIVERS), help="How the agent drives this chat model.")
 def use(name: str, driver: Driver | None) -> None:
     """Make an installed model the active one of its role."""
-    spec = model_store().use(name, driver).spec
+    spec = use_model(model_store(), name, driver)
     say(f"The {spec.role} model is now {spec.name}.")
     if spec.role != "embed" or open_library().db.meta(EMBEDDER_KEY) in ("", spec.name):
         return
@@ -95,6 +101,43 @@ def use(name: str, driver: Driver | None) -> None:
         click.get_current_context().invoke(index, rebuild=True)
     else:
         say("The library keeps the embedder that it has until `shuwen index --rebuild`.", err=True)
+
+
+@models.command()
+@click.argument("address", required=False)
+@click.option("--model", help="Its name on the server. Not needed if there is only one.")
+@click.option("--key", "asks_key", is_flag=True, help="Ask for a key, or read one from stdin.")
+@click.option(
+    "--context",
+    type=click.IntRange(min=LEAST_CONTEXT),
+    help="The model's window in tokens, if the server does not tell. Default: 4096.",
+)
+@click.option("--driver", type=click.Choice(DRIVERS), help="How the agent drives the model.")
+@click.option("--timeout", type=click.IntRange(min=1), help="Seconds of silence. Default: 300.")
+@click.option("--on", is_flag=True, help="Use the saved server again.")
+@click.option("--off", is_flag=True, help="Go back to the model on this computer.")
+@click.option("--forget", is_flag=True, help="Delete the saved server and its key.")
+def server(
+    address: str | None, asks_key: bool, on: bool, off: bool, forget: bool, **given: Any
+) -> None:
+    """Use the chat model of an OpenAI-compatible server of your own, or show which is used.
+
+    Your questions, and the passages that are found, are sent to ADDRESS.
+    """
+    changes = {name: value for name, value in given.items() if value is not None}
+    turns_on = bool(address or asks_key or on or changes)
+    if turns_on + off + forget > 1:
+        raise click.UsageError("Give --off or --forget alone.")
+    if off:
+        server_choice.stop_using_server()
+    elif forget:
+        server_choice.forget_server()
+    elif turns_on:
+        chosen = Server(address) if address else server_choice.saved_server()
+        if chosen is None:
+            raise click.UsageError("No server is saved. Give its ADDRESS.")
+        server_choice.use_server(replace(chosen, **changes), _typed_key() if asks_key else None)
+    say(_server_text(server_choice.server_in_use()))
 
 
 @models.command()
@@ -108,7 +151,7 @@ def check(as_json: bool) -> None:
                 state = step
                 show(f"Answer {step.done} of {step.total}")
     if state.best:
-        model_store().use(state.model, state.best)
+        use_model(model_store(), state.model, state.best)
     if as_json:
         say_json(asdict(state) | {"driver": state.best})
         return
@@ -128,7 +171,7 @@ def get_best_models() -> list[InstalledModel]:
     """One for each role. A role that fails does not keep the others from being fetched."""
     store, fetched, errors = model_store(), [], []
     with _progress() as on_progress:
-        for role in ROLES:
+        for role in needed_roles():
             try:
                 fetched.append(
                     store.get_best(role, on_progress, lambda: False, lambda why: say(why, True))
@@ -138,6 +181,22 @@ def get_best_models() -> list[InstalledModel]:
     if errors:
         raise ShuwenError("\n".join(errors))
     return fetched
+
+
+def _typed_key() -> str:
+    """Never an argument, which the shell's history and the list of processes would show."""
+    if not sys.stdin.isatty():
+        return sys.stdin.readline()
+    return str(click.prompt("Key", "", hide_input=True, show_default=False, err=True))
+
+
+def _server_text(chosen: Server | None) -> str:
+    if chosen is None:
+        return "No server is used. Questions and passages stay on this computer."
+    return (
+        f"The chat model is {chosen.spec.name}, with the {chosen.spec.driver} driver. "
+        f"Questions and passages are sent to {chosen.address}."
+    )
 
 
 @contextmanager

@@ -3,16 +3,18 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import sqlite_utils
 
 from desktop.errors import ShuwenError
+from desktop.index.damage import BACKUPS_FOLDER, DAMAGE_MARK, FILE_NAME, LibraryDamaged, damaged
 from desktop.index.schema import MIGRATIONS
 
-FILE_NAME = "library.sqlite"
+__all__ = ["FILE_NAME", "Database"]
+
 _BUSY_SECONDS = 60
 
 
@@ -24,15 +26,36 @@ class Database:
         self._path = folder / FILE_NAME
         self._local = threading.local()
         self._opened: list[sqlite3.Connection] = []
+        self._mark = folder / DAMAGE_MARK
+        self._is_open = False
         try:
             folder.mkdir(parents=True, exist_ok=True)
+            self._recheck()
             self._migrate()
+            self.rows("SELECT * FROM books LEFT JOIN jobs ON book_id = id")
         except (OSError, sqlite3.Error, ShuwenError) as error:
             self.close()
-            raise ShuwenError(f"The library in {folder} cannot be opened: {error}") from error
+            kind = LibraryDamaged if isinstance(error, LibraryDamaged) else ShuwenError
+            raise kind(f"The library in {folder} cannot be opened: {error}") from error
+        self._is_open = True
+
+    @property
+    def is_damaged(self) -> bool:
+        """Damage is found when its page is read. From then on the file is only read."""
+        return self._mark.exists()
+
+    def check(self) -> None:
+        """Read the whole file. Raises LibraryDamaged."""
+        if self.value("PRAGMA quick_check(1)") != "ok":
+            raise self._damage()
+
+    def copy_to(self, target: Path) -> None:
+        """One state of the file, whatever other processes write meanwhile."""
+        with self._explained(), closing(sqlite3.connect(target)) as copy:
+            self._db.conn.backup(copy)
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
-        with _explained():
+        with self._explained():
             return self._db.execute(sql, parameters).fetchall()
 
     def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
@@ -47,6 +70,8 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite_utils.Database]:
+        if self.is_damaged:
+            raise damaged(self.folder)
         # A plain BEGIN that reads first fails at once if another process has written since.
         with self._transaction("BEGIN IMMEDIATE"):
             yield self._db
@@ -67,7 +92,7 @@ class Database:
         """Leave nothing of deleted rows in the keyword index, in free pages or in the log."""
         with self.writing() as db:
             db.table("terms").optimize()
-        with _explained():
+        with self._explained():
             self._db.vacuum()
             busy = self.value("PRAGMA wal_checkpoint(TRUNCATE)")
         if busy:
@@ -94,7 +119,7 @@ class Database:
         if connection.in_transaction:
             yield
             return
-        with _explained():
+        with self._explained():
             connection.execute(begin)
             with connection:
                 yield
@@ -113,16 +138,36 @@ class Database:
             self._db.enable_wal()
             for number in range(self.value("PRAGMA user_version"), len(MIGRATIONS)):
                 if number:
-                    self._back_up(f"before-format-{number + 1}.sqlite")
+                    (backups := self.folder / BACKUPS_FOLDER).mkdir(exist_ok=True)
+                    self.copy_to(backups / f"before-format-{number + 1}.sqlite")
                 with self.writing() as db:
                     MIGRATIONS[number](db)
                     db.execute(f"PRAGMA user_version = {number + 1}")
 
-    def _back_up(self, name: str) -> None:
-        target = self.folder / "backups" / name
-        target.parent.mkdir(exist_ok=True)
-        with closing(sqlite3.connect(target)) as copy:
-            self._db.conn.backup(copy)
+    def _recheck(self) -> None:
+        """The user may have put a sound file in the damaged one's place."""
+        if self.is_damaged:
+            with suppress(LibraryDamaged):
+                self.check()
+                self._mark.unlink(missing_ok=True)
+
+    def _damage(self) -> LibraryDamaged:
+        if self._is_open:
+            with suppress(OSError):
+                self._mark.touch()
+        return damaged(self.folder)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                raise self._damage() from error
+            if code in _FAULTS:
+                raise ShuwenError(_FAULTS[code]) from error
+            raise
 
 
 _FAULTS = {
@@ -130,17 +175,5 @@ _FAULTS = {
     sqlite3.SQLITE_IOERR: "The library's disk could not be read or written. It may be full.",
     sqlite3.SQLITE_READONLY: "The library's folder is read-only.",
     sqlite3.SQLITE_BUSY: "Another program is holding the library. Try again in a moment.",
-    sqlite3.SQLITE_CORRUPT: f"{FILE_NAME} is damaged. It was left as it is.",
-    sqlite3.SQLITE_NOTADB: f"{FILE_NAME} is damaged. It was left as it is.",
+    sqlite3.SQLITE_CANTOPEN: "The library's folder is read-only, or its file cannot be read.",
 }
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.Error as error:
-        message = _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
-        if message is None:
-            raise
-        raise ShuwenError(message) from error

@@ -60,6 +60,15 @@ class Capabilities:
     template_tools: bool
     """Whether the chat template describes tools and their results itself."""
     logits: bool = True
+    prefill: bool = True
+    """Without it, a request's prefill is ignored, and the model writes its whole reply."""
+
+
+def room_for(request: Request, prompt_tokens: int, context: int) -> int:
+    """How many tokens the reply may have."""
+    if prompt_tokens >= context:
+        raise ContextOverflow(f"The prompt has {prompt_tokens} tokens; the window has {context}.")
+    return min(request.max_tokens, context - prompt_tokens)
 
 
 class ChatModel(Protocol):

@@ -40,9 +40,14 @@ def identify(path: Path, role: Role | None = None) -> ModelSpec:
     return spec
 
 
-def _known(role: Role, *names: str) -> ModelSpec | None:
-    wanted = {name.casefold().replace(" ", "-") for name in names}
-    matches = (s for s in load_catalog() if s.role == role and s.name.casefold() in wanted)
+def known_chat_model(name: str) -> ModelSpec | None:
+    """The catalog's entry for any quantisation of this model or file."""
+    return _known("chat", _QUANTISATION.sub("", name.removesuffix(".gguf")))
+
+
+def _known(role: Role, name: str) -> ModelSpec | None:
+    wanted = name.casefold().replace(" ", "-")
+    matches = (s for s in load_catalog() if s.role == role and s.name.casefold() == wanted)
     return next(matches, None)
 
 
@@ -51,7 +56,7 @@ def _file_spec(path: Path, size: int, modified: int) -> ModelSpec:
     """`modified` is here for the cache, which spares each listing a walk over the vocabularies."""
     header = read_header(path)
     _require_chat_model(path.name, header)
-    known = _known("chat", _QUANTISATION.sub("", path.stem), header.text("general.name"))
+    known = known_chat_model(path.stem) or _known("chat", header.text("general.name"))
     if known is None:
         return _spec_from_metadata(path, size, header)
     if known.file.casefold() == path.name.casefold():

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop.errors import Cancelled, ShuwenError
+from desktop.inference.memory import require_room
 from desktop.inference.prefixes import PrefixFiles
 from desktop.inference.vocabulary import Vocabulary
 
@@ -57,6 +58,8 @@ class LlamaContext:
 
     def __init__(self, path: Path, size: int, threads: int, gpu: bool, prefixes: Path) -> None:
         gpu = gpu and llama_cpp.llama_supports_gpu_offload()
+        if not gpu:
+            require_room(path)
         self._model = load_model(path, gpu_layers=-1 if gpu else 0)
         self._batch = _GPU_BATCH if gpu else _CPU_BATCH
         self.size = min(size, llama_cpp.llama_model_n_ctx_train(self._model) or size)

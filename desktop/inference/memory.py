@@ -1,7 +1,10 @@
 """Which chat models a machine has the memory for."""
 
+from pathlib import Path
+
 import psutil
 
+from desktop.errors import ShuwenError
 from desktop.inference.catalog import ModelSpec
 
 _CACHE_PER_TOKEN = 175_000
@@ -22,6 +25,16 @@ def memory_needed(spec: ModelSpec) -> int:
     """An estimate, in bytes, for all of Shuwen with this chat model and a full window."""
     weights = spec.size * (_QUANTISED_SHARE if spec.source == "safetensors" else 1)
     return round(weights + spec.context * _CACHE_PER_TOKEN + _REST)
+
+
+def require_room(path: Path) -> None:
+    """For a model that goes into main memory whole. Trying would freeze the machine first."""
+    needed, total = path.stat().st_size + _REST, total_memory()
+    if needed > total:
+        raise ShuwenError(
+            f"{path.name} needs at least {needed / 2**30:.1f} GB of memory, and this computer has "
+            f"{total / 2**30:.1f} GB. Choose a smaller model."
+        )
 
 
 def fits(spec: ModelSpec, memory: int) -> bool:

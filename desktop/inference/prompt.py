@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from desktop.errors import ShuwenError
 from desktop.inference.chat import Message, Request
-from desktop.inference.vocabulary import Vocabulary
 
 _TOOL_MARKUP = [
     *(f"<{slash}{tag}>" for tag in ("tool_call", "tool_response", "think") for slash in ("", "/")),
@@ -30,8 +29,17 @@ class Prompt:
     """The part of the reply that the prompt already holds."""
 
 
+class Tokenizer(Protocol):
+    added: list[str]
+    bos: str
+    eos: str
+    adds_bos: bool
+
+    def encode(self, text: str) -> list[int]: ...
+
+
 class PromptBuilder:
-    def __init__(self, vocabulary: Vocabulary, template: str) -> None:
+    def __init__(self, vocabulary: Tokenizer, template: str) -> None:
         self._vocabulary = vocabulary
         # Some vocabularies add runs of white space, which are harmless.
         marks = {

@@ -42,12 +42,22 @@ class ModelStore:
         choices = read_choices(self.folder)
         found: dict[str, InstalledModel] = {}
         for path, added_as in self._places(choices):
-            # A file that is still being copied in, or is no model, is passed over; `add` says why.
+            # A file that is still being copied in, or is no model, is passed over; see `faults`.
             with suppress(ShuwenError):
                 spec = identify(path, added_as)
                 spec = replace(spec, driver=choices.drivers.get(spec.name, spec.driver))
                 found.setdefault(spec.name, InstalledModel(spec, path))
         return sorted((m for m in found.values() if role in (None, m.spec.role)), key=_preference)
+
+    def faults(self) -> list[str]:
+        """What is wrong with each file that `installed` passes over."""
+        faults = []
+        for path, added_as in self._places(read_choices(self.folder)):
+            try:
+                identify(path, added_as)
+            except ShuwenError as error:
+                faults.append(str(error))
+        return faults
 
     def active(self, role: Role) -> InstalledModel | None:
         """The user's choice if it is still there, else the best installed."""

@@ -1,9 +1,9 @@
-"""How the window says that something failed, or was done."""
+"""How the window says that something failed, was done, or is sent elsewhere."""
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from desktop.app.notices import AlreadyThere, Problem
+from desktop.app.notices import AlreadyThere, ModelsChanged, Problem
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.messages import localised
 from desktop.ui.widgets import button, icon_button, label, lay_out, row, tooltip
@@ -42,6 +42,32 @@ class Problems(QFrame):
     def _dismiss(self) -> None:
         self._lines.clear()
         self.hide()
+
+
+class ServerStrip(QFrame):
+    """Above every page for as long as a server is the chat model. It cannot be dismissed."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self.setObjectName("server")
+        self.text = label()
+        self.off_button = button(self.tr("Stop using it"), bridge.service.leave_server)
+        lay_out(self, row(self.text, self.off_button, grow=self.text), (16, 6, 12, 6))
+        self.hide()
+        bridge.on(ModelsChanged, self._show)
+
+    def _show(self, models: ModelsChanged) -> None:
+        server = models.server_in_use
+        self.setVisible(server is not None)
+        if server is None:
+            return
+        if server.is_on_this_computer:
+            text = self.tr("Questions and passages go to your server on this computer, at {0}.")
+        elif server.address.startswith("https:"):
+            text = self.tr("Questions and passages leave this computer, for {0}.")
+        else:
+            text = self.tr("Questions and passages leave this computer, unencrypted, for {0}.")
+        self.text.setText(text.format(server.host))
 
 
 class Toast(QFrame):

@@ -94,8 +94,10 @@ class Bridge(QObject):
         self.service.write(change, self._returning(done))
 
     def save_file(self, path: Path, content: Callable[[Library], str]) -> None:
-        saved = Done(self.tr("Saved {0}").format(path.name))
-        self.read(lambda library: export.write(path, content(library)), lambda _: self.tell(saved))
+        self.read(lambda library: export.write(path, content(library)), lambda _: self._saved(path))
+
+    def back_up(self, target: Path) -> None:
+        self.service.back_up(target, self._returning(self._saved))
 
     def recalled(self, key: str, default: str = "") -> str:
         """Something of the window's own, such as a sort order, as it was left."""
@@ -110,6 +112,9 @@ class Bridge(QObject):
         self._timer.stop()
         self.service.close()
         self.memory.sync()
+
+    def _saved(self, path: Path) -> None:
+        self.tell(Done(self.tr("Saved {0}").format(path.name)))
 
     def _returning(self, done: Callable[[_Value], object]) -> Callable[[_Value], None]:
         audience = self._listeners

@@ -2,19 +2,17 @@
 
 import gc
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from desktop.app.settings import Settings
 from desktop.bundled import RESOURCES
-from desktop.errors import ShuwenError
 from desktop.ui.instance import hand_over, starting
-from desktop.ui.messages import localised
 
 _SWITCH_SECONDS = 0.0005
 """Qt takes the interpreter's lock for each call into Python. At the default of 5 ms a call, a busy
@@ -49,10 +47,8 @@ def run(folder: Path | None, files: Sequence[Path] = ()) -> int:
 
     shell = Shell(app)
     try:
-        while error := _opening_fault(shell.open, folder):
-            lock.unlock()
-            if (folder := _other_folder(error)) is None:
-                return 1
+        if not shell.open_or_ask(folder, before_asking=lock.unlock):
+            return 1
         lock.unlock()
         sys.excepthook = shell.report
         app.given.connect(shell.present)
@@ -78,25 +74,3 @@ def _importing_quickly() -> Iterator[None]:
             del sys.modules[name]
         gc.freeze()
         gc.enable()
-
-
-def _opening_fault(open_: Callable[[Path], None], folder: Path) -> str:
-    try:
-        open_(folder)
-    except ShuwenError as error:
-        print(error, file=sys.stderr)
-        return str(error)
-    return ""
-
-
-def _other_folder(error: str) -> Path | None:
-    """Whoever started Shuwen with a double click has no terminal to read the error in."""
-    box = QMessageBox(QMessageBox.Icon.Critical, "Shuwen", "")
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(localised(error))
-    choose = QApplication.translate("Shell", "Open another library…")
-    other = box.addButton(choose, QMessageBox.ButtonRole.AcceptRole)
-    box.addButton(QMessageBox.StandardButton.Close)
-    box.exec()
-    name = QFileDialog.getExistingDirectory(None, choose) if box.clickedButton() is other else ""
-    return Path(name) if name else None

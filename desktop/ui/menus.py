@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMessageBox
 
 from desktop.bundled import GUIDE
+from desktop.ui.backups import Backups
 from desktop.ui.widgets import PLAIN
 
 if TYPE_CHECKING:
@@ -37,6 +38,12 @@ class Menus(QObject):
             menu, self.tr("Add a &folder…"), lambda: window.library.choose_folder(), "Ctrl+Shift+O"
         )
         _add(menu, self.tr("&Watched folders…"), lambda: window.library.folders.open())
+        menu.addSeparator()
+        backups, bridge = Backups(self), window.bridge
+        save = partial(backups.save, window, bridge)
+        self.back_up_action = _add(menu, self.tr("&Back up the library…"), save)
+        choose = partial(backups.choose, window, bridge.folder, window.backup_chosen.emit)
+        self.restore_action = _add(menu, self.tr("&Restore a backup…"), choose)
         menu.addSeparator()
         settings = _add(menu, self.tr("&Settings"), partial(window.go_to, "settings"), "Ctrl+,")
         settings.setMenuRole(QAction.MenuRole.PreferencesRole)

@@ -27,6 +27,10 @@ TEMPLATES = (
     ),
     QT_TRANSLATE_NOOP("Messages", "This answer was not saved. {0}"),
     QT_TRANSLATE_NOOP("Messages", "Shuwen met an unexpected error: {0}"),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "A book that the answer drew on was removed meanwhile. Ask again.",
+    ),
     # Files
     QT_TRANSLATE_NOOP("Messages", "There is no such file."),
     QT_TRANSLATE_NOOP("Messages", "The file does not exist."),
@@ -116,7 +120,12 @@ TEMPLATES = (
     QT_TRANSLATE_NOOP("Messages", "The library's folder is read-only."),
     QT_TRANSLATE_NOOP("Messages", "Another program is holding the library. Try again in a moment."),
     QT_TRANSLATE_NOOP("Messages", "Another Shuwen is indexing this library. Try when it is done."),
-    QT_TRANSLATE_NOOP("Messages", "{0} is damaged. It was left as it is."),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "The library's folder is read-only, or its file cannot be read.",
+    ),
+    QT_TRANSLATE_NOOP("Messages", "The library's folder cannot be written: {0}"),
+    QT_TRANSLATE_NOOP("Messages", "{0} is ignored, and the default settings are used: {1}"),
     QT_TRANSLATE_NOOP("Messages", "The library's own folder cannot be watched."),
     QT_TRANSLATE_NOOP("Messages", "{0} is not a folder."),
     QT_TRANSLATE_NOOP("Messages", "This book is no longer in the library."),
@@ -125,7 +134,68 @@ TEMPLATES = (
     QT_TRANSLATE_NOOP("Messages", "it has not been read yet."),
     QT_TRANSLATE_NOOP("Messages", "Shuwen is busy with an answer or a measurement. Try after it."),
     QT_TRANSLATE_NOOP("Messages", "The settings cannot be saved: {0}."),
+    # Damage and backups
+    QT_TRANSLATE_NOOP("Messages", "{0} is damaged. It was left as it is. {1}"),
+    QT_TRANSLATE_NOOP("Messages", "{0} is missing or empty. Nothing was changed. {1}"),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "No backup is known. If you have one, use Restore a backup, or `shuwen restore FILE`.",
+    ),
+    QT_TRANSLATE_NOOP("Messages", "To go back to {0}, use Restore a backup, or `shuwen restore`."),
+    QT_TRANSLATE_NOOP("Messages", "{0} is a part of the library. Save the backup elsewhere."),
+    QT_TRANSLATE_NOOP("Messages", "{0} exists and is no backup. Choose another name."),
+    QT_TRANSLATE_NOOP("Messages", "{0} is no Shuwen backup, or is cut short."),
+    QT_TRANSLATE_NOOP("Messages", "{0} cannot be restored: {1}."),
+    QT_TRANSLATE_NOOP("Messages", "{0} is damaged. The library was left as it is."),
+    QT_TRANSLATE_NOOP("Messages", "The library's disk has too little room for {0}."),
+    QT_TRANSLATE_NOOP("Messages", "The backup cannot be used: {0}"),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "The copy came out damaged, so no backup was made. Try another disk.",
+    ),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "Another Shuwen has this library open. Close it, or restore from its File menu.",
+    ),
+    # The user's own server
+    QT_TRANSLATE_NOOP("Messages", "The address must not hold a name, a password or a query."),
+    QT_TRANSLATE_NOOP("Messages", "Give the server's address, such as {0}."),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "The key holds a space or a character that no key has. Copy it again.",
+    ),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "The server at {0} did not answer as an OpenAI-compatible server does.",
+    ),
+    QT_TRANSLATE_NOOP("Messages", "The server at {0} broke off its reply. Ask again."),
+    QT_TRANSLATE_NOOP("Messages", "The server at {0} reported an error: {1}"),
+    QT_TRANSLATE_NOOP("Messages", "The server at {0} said nothing for {1} seconds."),
+    QT_TRANSLATE_NOOP("Messages", "No secure connection to {0} could be made."),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "The server at {0} cannot be reached. Start it, or stop using it under Models.",
+    ),
+    QT_TRANSLATE_NOOP("Messages", "The server at {0} refused the key."),
+    QT_TRANSLATE_NOOP("Messages", "The server at {0} needs a key."),
+    QT_TRANSLATE_NOOP("Messages", "The server at {0} has no model."),
+    QT_TRANSLATE_NOOP("Messages", "Name one of the server's models: {0}"),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "The model at {0} used up its reply on thinking. Turn its thinking off on the server, "
+        "or raise the context size.",
+    ),
     # Models
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "{0} needs at least {1} GB of memory, and this computer has {2} GB. Choose a smaller "
+        "model.",
+    ),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "This processor lacks AVX2, which llama.cpp and LanceDB need. Books can be added, read "
+        "and searched by keyword, and a chat model on a server of your own can answer.",
+    ),
     QT_TRANSLATE_NOOP("Messages", "{0} could not be fetched: {1}."),
     QT_TRANSLATE_NOOP(
         "Messages",

@@ -1,6 +1,7 @@
 """Owns the library, its service and its window, and makes them anew when a setting asks for it."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from desktop.app.service import Backend
 from desktop.app.settings import Settings
 from desktop.app.workers import reported
 from desktop.errors import ShuwenError
+from desktop.ui.backups import Backups
 from desktop.ui.bridge import Bridge
 from desktop.ui.instance import Doorbell, hand_over
 from desktop.ui.language import Translation, spoken
@@ -36,6 +38,7 @@ class Shell(QObject):
         self._translation = Translation()
         self._translation.choose(self._settings.language)
         self._opened = ExitStack()
+        self._backups = Backups(self)
 
     def open(self, folder: Path) -> None:
         """If the library cannot be opened, the one that is open stays."""
@@ -50,6 +53,20 @@ class Shell(QObject):
         self._make_window()
         self._opened.callback(self._drop_window)
         QTimer.singleShot(_UNSEEN_MS, self.bridge, self.bridge.start)
+
+    def open_or_ask(self, folder: Path, before_asking: Callable[[], None] = lambda: None) -> bool:
+        """Whoever started Shuwen with a double click has no terminal to read an error in."""
+        while True:
+            try:
+                self.open(folder)
+            except ShuwenError as error:
+                print(error, file=sys.stderr)
+                before_asking()
+                if (other := self._backups.way_out(folder, error)) is None:
+                    return False
+                folder = other
+            else:
+                return True
 
     def present(self, files: Sequence[Path]) -> None:
         window = self.window
@@ -73,6 +90,7 @@ class Shell(QObject):
     def _make_window(self) -> None:
         self.window = MainWindow(self.bridge)
         self.window.library_chosen.connect(self._switch, Qt.ConnectionType.QueuedConnection)
+        self.window.backup_chosen.connect(self._restore, Qt.ConnectionType.QueuedConnection)
         self.bridge.on(SettingsChanged, self._settings_changed)
         self.window.painted.connect(self.bridge.start, Qt.ConnectionType.QueuedConnection)
         self.window.show()
@@ -98,6 +116,15 @@ class Shell(QObject):
         self._make_window()
         self.window.chat.composer.setPlainText(draft)
         self.window.go_to("settings")
+
+    def _restore(self, backup: Path) -> None:
+        folder = self.bridge.folder
+        self._opened.close()
+        outcome = self._backups.restore(folder, backup)
+        if self.open_or_ask(folder):
+            self.bridge.tell(outcome)
+        else:
+            QApplication.quit()
 
     def _switch(self, folder: Path) -> None:
         if folder.resolve() == self.bridge.folder or hand_over(folder, ()):

@@ -11,7 +11,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from desktop.index.collections import Scope
-from desktop.ui.banners import Problems, Toast
+from desktop.ui.banners import Problems, ServerStrip, Toast
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.page import ChatPage
 from desktop.ui.focus import move_focus
@@ -45,6 +45,8 @@ class Page:
 
 class MainWindow(QMainWindow):
     library_chosen = Signal(object)
+    backup_chosen = Signal(object)
+    """To be restored."""
     painted = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
@@ -66,6 +68,7 @@ class MainWindow(QMainWindow):
         self.chat = ChatPage(bridge, self.sidebar.conversations)
         self.reader = Reader(bridge)
         self.problems = Problems(bridge)
+        self.server_strip = ServerStrip(bridge)
         self.current: QWidget = self.chat
         self._lay_out()
         self.toast = Toast(bridge, self)
@@ -156,7 +159,9 @@ class MainWindow(QMainWindow):
         event.accept()
 
     def _lay_out(self) -> None:
-        self._middle = column(self.problems, self.chat, grow=self.chat, spacing=0)
+        self._middle = column(
+            self.server_strip, self.problems, self.chat, grow=self.chat, spacing=0
+        )
         middle = panel(self._middle)
         middle.setMinimumWidth(_NARROWEST_PAGE)
         self.columns = QSplitter(handleWidth=1, childrenCollapsible=False)

@@ -2,6 +2,53 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
 <context>
+    <name>Backups</name>
+    <message>
+        <source>Back up the library</source>
+        <translation>备份书库</translation>
+    </message>
+    <message>
+        <source>Shuwen backup</source>
+        <translation>书问备份</translation>
+    </message>
+    <message>
+        <source>Backing up… You can go on working.</source>
+        <translation>正在备份……你可以继续使用。</translation>
+    </message>
+    <message>
+        <source>Put {0} in this library&apos;s place? The library as it is now will be kept in its folder “backups”.</source>
+        <translation>用 {0} 替换当前书库吗？现在的书库会保留在它的“backups”文件夹里。</translation>
+    </message>
+    <message>
+        <source>Restore a backup</source>
+        <translation>从备份恢复</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
+        <source>Restoring the backup…</source>
+        <translation>正在从备份恢复……</translation>
+    </message>
+    <message>
+        <source>Restored {0}</source>
+        <translation>已从 {0} 恢复</translation>
+    </message>
+    <message>
+        <source>Restore a backup…</source>
+        <translation>从备份恢复…</translation>
+    </message>
+    <message>
+        <source>Open another library…</source>
+        <translation>打开另一个书库…</translation>
+    </message>
+    <message>
+        <source>Quit</source>
+        <translation>退出</translation>
+    </message>
+</context>
+<context>
     <name>BookText</name>
     <message>
         <source>The book&apos;s text</source>
@@ -1061,6 +1108,14 @@
         <translation>监视的文件夹(&amp;W)…</translation>
     </message>
     <message>
+        <source>&amp;Back up the library…</source>
+        <translation>备份书库(&amp;B)…</translation>
+    </message>
+    <message>
+        <source>&amp;Restore a backup…</source>
+        <translation>从备份恢复(&amp;R)…</translation>
+    </message>
+    <message>
         <source>&amp;Settings</source>
         <translation>设置(&amp;S)</translation>
     </message>
@@ -1179,6 +1234,10 @@
     <message>
         <source>Shuwen met an unexpected error: {0}</source>
         <translation>书问遇到了意外的错误：{0}</translation>
+    </message>
+    <message>
+        <source>A book that the answer drew on was removed meanwhile. Ask again.</source>
+        <translation>回答所依据的一本书刚刚被移除了。请再问一次。</translation>
     </message>
     <message>
         <source>There is no such file.</source>
@@ -1405,8 +1464,16 @@
         <translation>这个书库正在建立索引，请等它完成后再试。</translation>
     </message>
     <message>
-        <source>{0} is damaged. It was left as it is.</source>
-        <translation>{0} 已损坏，书问没有改动它。</translation>
+        <source>The library&apos;s folder is read-only, or its file cannot be read.</source>
+        <translation>书库文件夹是只读的，或者其中的文件无法读取。</translation>
+    </message>
+    <message>
+        <source>The library&apos;s folder cannot be written: {0}</source>
+        <translation>无法写入书库文件夹：{0}</translation>
+    </message>
+    <message>
+        <source>{0} is ignored, and the default settings are used: {1}</source>
+        <translation>已忽略 {0}，改用默认设置：{1}</translation>
     </message>
     <message>
         <source>The library&apos;s own folder cannot be watched.</source>
@@ -1439,6 +1506,122 @@
     <message>
         <source>The settings cannot be saved: {0}.</source>
         <translation>无法保存设置：{0}。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged. It was left as it is. {1}</source>
+        <translation>{0} 已损坏，书问没有改动它。{1}</translation>
+    </message>
+    <message>
+        <source>{0} is missing or empty. Nothing was changed. {1}</source>
+        <translation>{0} 不见了或是空的，书问没有做任何改动。{1}</translation>
+    </message>
+    <message>
+        <source>No backup is known. If you have one, use Restore a backup, or `shuwen restore FILE`.</source>
+        <translation>没有找到备份。如果你有备份，请选择“从备份恢复”，或运行 `shuwen restore 文件`。</translation>
+    </message>
+    <message>
+        <source>To go back to {0}, use Restore a backup, or `shuwen restore`.</source>
+        <translation>要回到 {0}，请选择“从备份恢复”，或运行 `shuwen restore`。</translation>
+    </message>
+    <message>
+        <source>{0} is a part of the library. Save the backup elsewhere.</source>
+        <translation>{0} 是书库的一部分。请把备份存到别处。</translation>
+    </message>
+    <message>
+        <source>{0} exists and is no backup. Choose another name.</source>
+        <translation>{0} 已存在，而且不是备份。请换一个名字。</translation>
+    </message>
+    <message>
+        <source>{0} is no Shuwen backup, or is cut short.</source>
+        <translation>{0} 不是书问的备份，或者不完整。</translation>
+    </message>
+    <message>
+        <source>{0} cannot be restored: {1}.</source>
+        <translation>无法从 {0} 恢复：{1}。</translation>
+    </message>
+    <message>
+        <source>{0} is damaged. The library was left as it is.</source>
+        <translation>{0} 已损坏。书库保持原样。</translation>
+    </message>
+    <message>
+        <source>The library&apos;s disk has too little room for {0}.</source>
+        <translation>书库所在的磁盘放不下 {0}。</translation>
+    </message>
+    <message>
+        <source>The backup cannot be used: {0}</source>
+        <translation>这个备份无法使用：{0}</translation>
+    </message>
+    <message>
+        <source>The copy came out damaged, so no backup was made. Try another disk.</source>
+        <translation>复制出的文件已损坏，没有生成备份。请换一个磁盘。</translation>
+    </message>
+    <message>
+        <source>Another Shuwen has this library open. Close it, or restore from its File menu.</source>
+        <translation>另一个书问正开着这个书库。请先关闭它，或在它的“文件”菜单里恢复。</translation>
+    </message>
+    <message>
+        <source>The address must not hold a name, a password or a query.</source>
+        <translation>地址里不能含有用户名、密码或查询参数。</translation>
+    </message>
+    <message>
+        <source>Give the server&apos;s address, such as {0}.</source>
+        <translation>请填写服务器的地址，例如 {0}。</translation>
+    </message>
+    <message>
+        <source>The key holds a space or a character that no key has. Copy it again.</source>
+        <translation>密钥里有空格或不该有的字符。请重新复制。</translation>
+    </message>
+    <message>
+        <source>The server at {0} did not answer as an OpenAI-compatible server does.</source>
+        <translation>服务器 {0} 的应答不符合 OpenAI 兼容接口。</translation>
+    </message>
+    <message>
+        <source>The server at {0} broke off its reply. Ask again.</source>
+        <translation>服务器 {0} 的回复中断了。请再问一次。</translation>
+    </message>
+    <message>
+        <source>The server at {0} reported an error: {1}</source>
+        <translation>服务器 {0} 报告了错误：{1}</translation>
+    </message>
+    <message>
+        <source>The server at {0} said nothing for {1} seconds.</source>
+        <translation>服务器 {0} 已有 {1} 秒没有应答。</translation>
+    </message>
+    <message>
+        <source>No secure connection to {0} could be made.</source>
+        <translation>无法与 {0} 建立安全连接。</translation>
+    </message>
+    <message>
+        <source>The server at {0} cannot be reached. Start it, or stop using it under Models.</source>
+        <translation>无法连接服务器 {0}。请启动它，或在“模型”页停用它。</translation>
+    </message>
+    <message>
+        <source>The server at {0} refused the key.</source>
+        <translation>服务器 {0} 不接受这个密钥。</translation>
+    </message>
+    <message>
+        <source>The server at {0} needs a key.</source>
+        <translation>服务器 {0} 需要密钥。</translation>
+    </message>
+    <message>
+        <source>The server at {0} has no model.</source>
+        <translation>服务器 {0} 上没有模型。</translation>
+    </message>
+    <message>
+        <source>Name one of the server&apos;s models: {0}</source>
+        <translation>请指定服务器上的一个模型：{0}</translation>
+    </message>
+    <message>
+        <source>The model at {0} used up its reply on thinking. Turn its thinking off on the server, or raise the context size.</source>
+        <translation>{0} 上的模型把回复长度都用在了思考上。请在服务器上关闭思考，或调大上下文长度。</translation>
+    </message>
+    <message>
+        <source>{0} needs at least {1} GB of memory, and this computer has {2} GB. Choose a smaller model.</source>
+        <translation>{0} 至少需要 {1} GB 内存，而这台电脑只有 {2} GB。请选择小一些的模型。</translation>
+    </message>
+    <message>
+        <source>This processor lacks AVX2, which llama.cpp and LanceDB need. Books can be added, read and searched by keyword, and a chat model on a server of your own can answer.</source>
+        <translation>这台电脑的处理器不支持 llama.cpp 和 LanceDB 所需的 AVX2。你仍可以添加、阅读书籍，按关键词搜索，也可以用自己服务器上的对话模型来回答。</translation>
     </message>
     <message>
         <source>{0} could not be fetched: {1}.</source>
@@ -2142,6 +2325,116 @@
     </message>
 </context>
 <context>
+    <name>ServerStrip</name>
+    <message>
+        <source>Stop using it</source>
+        <translation>停用</translation>
+    </message>
+    <message>
+        <source>Questions and passages go to your server on this computer, at {0}.</source>
+        <translation>问题和段落会发送到本机上你的服务器 {0}。</translation>
+    </message>
+    <message>
+        <source>Questions and passages leave this computer, for {0}.</source>
+        <translation>问题和段落会离开这台电脑，发送到 {0}。</translation>
+    </message>
+    <message>
+        <source>Questions and passages leave this computer, unencrypted, for {0}.</source>
+        <translation>问题和段落会离开这台电脑，未经加密发送到 {0}。</translation>
+    </message>
+</context>
+<context>
+    <name>ServerView</name>
+    <message>
+        <source>Address</source>
+        <translation>地址</translation>
+    </message>
+    <message>
+        <source>Model</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Not needed if the server has only one</source>
+        <translation>服务器只有一个模型时可以不填</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>密钥</translation>
+    </message>
+    <message>
+        <source>{0} tokens, unless the server tells</source>
+        <translation>服务器未告知时为 {0} 个词元</translation>
+    </message>
+    <message>
+        <source>Context size</source>
+        <translation>上下文长度</translation>
+    </message>
+    <message>
+        <source>Automatic</source>
+        <translation>自动</translation>
+    </message>
+    <message>
+        <source>Its own tool calls</source>
+        <translation>自带的工具调用</translation>
+    </message>
+    <message>
+        <source>Step by step</source>
+        <translation>分步进行</translation>
+    </message>
+    <message>
+        <source>Driver</source>
+        <translation>驱动方式</translation>
+    </message>
+    <message>
+        <source>Set up…</source>
+        <translation>设置…</translation>
+    </message>
+    <message>
+        <source>Use this server</source>
+        <translation>使用这台服务器</translation>
+    </message>
+    <message>
+        <source>Stop using it</source>
+        <translation>停用</translation>
+    </message>
+    <message>
+        <source>Forget it</source>
+        <translation>清除</translation>
+    </message>
+    <message>
+        <source>Deletes its address and its key.</source>
+        <translation>删除它的地址和密钥。</translation>
+    </message>
+    <message>
+        <source>llama-server, Ollama, LM Studio or the like can answer in the place of a model here. It gets your questions and the passages that are found.</source>
+        <translation>llama-server、Ollama、LM Studio 等可以代替这里的模型来回答。你的问题和找到的段落会发送给它。</translation>
+    </message>
+    <message>
+        <source>Your own server</source>
+        <translation>你自己的服务器</translation>
+    </message>
+    <message>
+        <source>In use</source>
+        <translation>使用中</translation>
+    </message>
+    <message>
+        <source>Connecting…</source>
+        <translation>正在连接…</translation>
+    </message>
+    <message>
+        <source>Saved for this address. Type to replace it</source>
+        <translation>已为这个地址保存，输入即可替换</translation>
+    </message>
+    <message>
+        <source>If the server needs one</source>
+        <translation>服务器需要时再填</translation>
+    </message>
+    <message>
+        <source>The context size is a whole number from {0}.</source>
+        <translation>上下文长度应为不小于 {0} 的整数。</translation>
+    </message>
+</context>
+<context>
     <name>SettingsPage</name>
     <message>
         <source>Settings</source>
@@ -2376,13 +2669,6 @@
     <message>
         <source>Erase</source>
         <translation>清除</translation>
-    </message>
-</context>
-<context>
-    <name>Shell</name>
-    <message>
-        <source>Open another library…</source>
-        <translation>打开另一个书库…</translation>
     </message>
 </context>
 <context>
@@ -2645,6 +2931,10 @@
     <message>
         <source>In Chinese or English. Your books never leave this computer.</source>
         <translation>中文英文都可以。你的书不会离开这台电脑。</translation>
+    </message>
+    <message>
+        <source>In Chinese or English.</source>
+        <translation>中文、英文都可以。</translation>
     </message>
 </context>
 <context>

@@ -99,7 +99,7 @@ class NativeDriver:
         inquiry, request = self._inquiry, self._request()
         if must_answer:
             request = replace(request, prefill=inquiry.prompts.text("answer"), think=False)
-        if must_answer or request.think:
+        if must_answer or request.think or not self._model.capabilities.prefill:
             return (yield from inquiry.complete(self._model, request, self._show))
         lead = ""
         if inquiry.toolbox.has_searched:

@@ -58,7 +58,7 @@ class Welcome(QScrollArea):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._states = States(self)
-        self._needs_models = self._needs_books = self._guiding = False
+        self._needs_models = self._needs_books = self._guiding = self._has_server = False
         self.title, self._hint = label(role="title"), label(role="muted")
         for each in (self.title, self._hint):
             each.setAlignment(CENTRE)
@@ -91,7 +91,7 @@ class Welcome(QScrollArea):
         self._show_steps()
 
     def _models_changed(self, models: ModelsChanged) -> None:
-        self._needs_models = bool(models.missing)
+        self._needs_models, self._has_server = bool(models.missing), bool(models.server_in_use)
         self._show_steps()
 
     def _books_changed(self, library: BooksChanged) -> None:
@@ -134,4 +134,5 @@ class Welcome(QScrollArea):
         self.books_step.set_done(not self._needs_books)
         greeting = self.tr("Welcome to Shuwen") if self._guiding else self.tr("Ask your books")
         self.title.setText(greeting)
-        self._hint.setText(self.tr("In Chinese or English. Your books never leave this computer."))
+        offline = self.tr("In Chinese or English. Your books never leave this computer.")
+        self._hint.setText(self.tr("In Chinese or English.") if self._has_server else offline)

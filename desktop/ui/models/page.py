@@ -9,10 +9,12 @@ from desktop.app.notices import ModelsChanged
 from desktop.inference.catalog import Role
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import Prompt
+from desktop.ui.messages import localised
 from desktop.ui.models.check import CheckView
 from desktop.ui.models.download import DownloadOffer
 from desktop.ui.models.entry import EntryView
-from desktop.ui.widgets import button, column, discard, label, panel, row, scrolling
+from desktop.ui.models.server import ServerView
+from desktop.ui.widgets import button, column, discard, label, panel, row, say, scrolling
 
 
 class ModelsPage(QScrollArea):
@@ -26,14 +28,16 @@ class ModelsPage(QScrollArea):
         self._lists: dict[Role, QVBoxLayout] = {}
         self.offer = DownloadOffer(bridge)
         self.check = CheckView(bridge)
+        self.server = ServerView(bridge)
         self._memory = label(role="muted", wrap=False)
-        self._older = label()
+        self._older, self.faults = label(), label(role="problem", selectable=True)
         self.rebuild_button = button(self.tr("Embed again…"), self._rebuild)
         self._mismatch = panel(row(self._older, self.rebuild_button, grow=self._older))
         sections = (
             self._section(
                 "chat", self.tr("Chat"), self.tr("Plans the searches and writes the answer.")
             ),
+            panel(column(self.server), "card", 14),
             self._section(
                 "embed", self.tr("Embedding"), self.tr("Finds passages by their meaning.")
             ),
@@ -41,9 +45,14 @@ class ModelsPage(QScrollArea):
         )
         title = row(label(self.tr("Models"), "title", wrap=False), None, self._memory)
         scrolling(
-            panel(column(title, self.offer, self._mismatch, *sections, None, spacing=14)), 720, self
+            panel(
+                column(title, self.offer, self.faults, self._mismatch, *sections, None, spacing=14)
+            ),
+            720,
+            self,
         )
         self._mismatch.hide()
+        self.faults.hide()
         self.setFocusProxy(self.offer.source)
         bridge.on(ModelsChanged, self._show)
 
@@ -71,6 +80,7 @@ class ModelsPage(QScrollArea):
                 self._lists[entry.spec.role].addWidget(self.entries[name])
             self.entries[name].show_entry(entry, models)
         self.check.show_models(models)
+        say(self.faults, "\n".join(map(localised, models.faults)))
         chosen, used = models.active("embed"), models.library_embedder
         self._mismatch.setVisible(bool(chosen and used and chosen.name != used))
         older = self.tr(

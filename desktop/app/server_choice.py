@@ -1,0 +1,110 @@
+"""The user's chat server and its key, in server.json in the data folder.
+
+They are kept apart from the library, the models and the settings, which get copied and shared.
+"""
+
+import json
+import logging
+import os
+from dataclasses import asdict, replace
+from functools import cache
+from pathlib import Path
+from tempfile import mkstemp
+
+from desktop import paths
+from desktop.errors import ShuwenError
+from desktop.inference.catalog import DRIVERS
+from desktop.inference.server.config import Server, checked_address, checked_key
+
+_log = logging.getLogger(__name__)
+
+
+def saved_server() -> Server | None:
+    """Whether it is on or off."""
+    return _read()[0]
+
+
+def server_in_use() -> Server | None:
+    server = saved_server()
+    return server if server and server.on else None
+
+
+def key_for(server: Server) -> str:
+    """A key goes only to the address that it was given for."""
+    saved, key = _read()
+    return key if saved and saved.address == server.address else ""
+
+
+def use_server(server: Server, key: str | None = None) -> Server:
+    """Turn it on, if it answers. Without `key`, it keeps the one that it had."""
+    from desktop.inference.server.connect import verified
+
+    server = replace(server, address=checked_address(server.address), on=True)
+    key = key_for(server) if key is None else checked_key(key)
+    server = verified(server, key)
+    _write(server, key)
+    return server
+
+
+def save_server(server: Server) -> None:
+    """Without asking the server."""
+    _write(server, key_for(server))
+
+
+def stop_using_server() -> None:
+    if server := server_in_use():
+        save_server(replace(server, on=False))
+
+
+def forget_server() -> None:
+    try:
+        _path().unlink(missing_ok=True)
+    except OSError as error:
+        raise ShuwenError(f"{_path().name} cannot be deleted: {error.strerror}.") from error
+
+
+def _read() -> tuple[Server | None, str]:
+    """A damaged file means that no server is used."""
+    try:
+        fields = json.loads(_path().read_text("utf-8-sig"))
+        context, driver = fields.get("context"), fields.get("driver")
+        server = Server(
+            address=checked_address(fields["address"]),
+            model=str(fields["model"]),
+            context=int(context) if context else None,
+            driver=driver if driver in DRIVERS else None,
+            timeout=float(fields.get("timeout") or Server.timeout),
+            on=fields["on"] is True,
+        )
+        return server, checked_key(fields.get("key", ""))
+    except FileNotFoundError:
+        pass
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, ShuwenError):
+        _report_damage(_path())
+    return None, ""
+
+
+@cache
+def _report_damage(path: Path) -> None:
+    """Once, since the window reads the file every few seconds."""
+    _log.warning("%s is damaged, so no server is used.", path)
+
+
+def _write(server: Server, key: str) -> None:
+    path = _path()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # mkstemp makes a file that only this user can read.
+        handle, draft = mkstemp(prefix=".server-", dir=path.parent)
+        try:
+            with os.fdopen(handle, "w", encoding="utf-8") as file:
+                json.dump(asdict(server) | {"key": key}, file, indent=2)
+            Path(draft).replace(path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+    except OSError as error:
+        raise ShuwenError(f"{path.name} cannot be saved: {error.strerror}.") from error
+
+
+def _path() -> Path:
+    return paths.data_folder() / "server.json"

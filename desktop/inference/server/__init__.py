@@ -1,0 +1,1 @@
+"""The chat model on a server of the user's own."""

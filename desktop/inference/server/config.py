@@ -1,0 +1,68 @@
+"""Which server and model the user chose. Its key is never a part of this."""
+
+import ipaddress
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
+
+from desktop.errors import ShuwenError
+from desktop.inference.catalog import Driver, ModelSpec
+from desktop.inference.identify import known_chat_model
+
+USUAL_CONTEXT = 4096
+"""What Ollama and LM Studio give a model unless told otherwise. Ollama cuts the rest silently."""
+_PRINTABLE = re.compile(r"[!-~]*")
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str
+    """As `checked_address` gives it."""
+    model: str = ""
+    context: int | None = None
+    """In tokens, for a server that does not tell."""
+    driver: Driver | None = None
+    timeout: float = 300
+    """The seconds for which it may stay silent. It reads a whole prompt before it says a word."""
+    on: bool = True
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.address).netloc
+
+    @property
+    def is_on_this_computer(self) -> bool:
+        name = urlsplit(self.address).hostname or ""
+        with suppress(ValueError):
+            return ipaddress.ip_address(name).is_loopback
+        return name == "localhost"
+
+    @property
+    def spec(self) -> ModelSpec:
+        """One that the catalog does not know is taken to be larger than a laptop's."""
+        model = re.split(r"[/\\]", self.model)[-1]
+        spec = known_chat_model(model) or ModelSpec(model, "chat", driver="native")
+        return replace(spec, name=f"{model} ({self.host})", driver=self.driver or spec.driver)
+
+
+def checked_address(typed: str) -> str:
+    """The base of the API. A bare host and port gets http:// and /v1."""
+    text = typed.strip()
+    # No message repeats the text, in which there may be a key.
+    if any(mark in text for mark in "@?#"):
+        raise ShuwenError("The address must not hold a name, a password or a query.")
+    with suppress(ValueError):
+        url = urlsplit(text if "://" in text else f"http://{text}")
+        (url.hostname or "").encode("idna")
+        is_web = url.scheme in ("http", "https") and url.hostname and url.port != 0
+        if is_web and _PRINTABLE.fullmatch(text):
+            base = url.path.rstrip("/").removesuffix("/chat/completions")
+            return url._replace(path=base or "/v1").geturl()
+    raise ShuwenError("Give the server's address, such as http://localhost:8080.")
+
+
+def checked_key(typed: str) -> str:
+    if not _PRINTABLE.fullmatch(key := typed.strip()):
+        raise ShuwenError("The key holds a space or a character that no key has. Copy it again.")
+    return key

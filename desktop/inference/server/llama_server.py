@@ -1,0 +1,116 @@
+"""llama-server's own API, which takes tokens, and so does all that a model in Shuwen does."""
+
+import zlib
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing
+from dataclasses import asdict, replace
+from functools import lru_cache
+from typing import Any, Literal
+
+from desktop.inference.chat import Capabilities, Completion, Request, room_for
+from desktop.inference.prompt import Prompt, PromptBuilder
+from desktop.inference.server.inert import inert_messages
+from desktop.inference.server.link import Link
+
+_RANKED_TOKENS = 200
+"""It gives the logits of only so many. A choice that is not among them gets the lowest."""
+_ENDINGS: dict[str, Literal["stop", "length"]] = {"word": "stop", "limit": "length"}
+
+
+class LlamaServerChat:
+    def __init__(self, link: Link, properties: Mapping[str, Any]) -> None:
+        self._link = link
+        self.spec = link.server.spec
+        self._vocabulary = _Vocabulary(link, properties)
+        template = properties["chat_template"]
+        self._prompts = PromptBuilder(self._vocabulary, template)
+        self.capabilities = Capabilities(
+            context=properties["n_ctx"],
+            grammar=True,
+            saved_prefixes=False,
+            template_tools=self._prompts.describes_tools and "<tool_call>" in template,
+        )
+
+    def count(self, request: Request) -> int:
+        return len(self._prompt(request).tokens)
+
+    def warm(self, request: Request) -> None:
+        """The server keeps its own cache."""
+
+    def stream(
+        self, request: Request, cancelled: Callable[[], bool]
+    ) -> Generator[str, None, Completion]:
+        link, prompt = self._link, self._prompt(request)
+        room = room_for(request, len(prompt.tokens), self.capabilities.context)
+        path = f"{link.root}/completion"
+        body: dict[str, object] = {
+            "model": link.server.model,
+            "prompt": prompt.tokens,
+            "cache_prompt": True,
+        }
+        if request.choices:
+            reply = link.json(path, body | {"n_predict": 1, "n_probs": _RANKED_TOKENS}, cancelled)
+            with link.understanding():
+                logits = self._logits(request, reply)
+                return Completion("", len(prompt.tokens), _cached(prompt, reply), 0, logits=logits)
+        if prompt.opening:
+            yield prompt.opening
+        body |= asdict(self.spec.sampling) | ({"temperature": 0} if request.greedy else {})
+        body |= {
+            "n_predict": room,
+            "grammar": request.grammar or "",
+            "stop": request.stop,
+            "seed": zlib.crc32(repr(prompt.tokens).encode()),
+            "stream": True,
+        }
+        text = prompt.opening
+        with closing(link.events(path, body, cancelled)) as events, link.understanding():
+            for event in events:
+                if piece := event["content"]:
+                    text += piece
+                    yield piece
+                if event["stop"]:
+                    written = text.removeprefix(prompt.opening)
+                    return Completion(
+                        text=text,
+                        prompt_tokens=len(prompt.tokens),
+                        cached_tokens=_cached(prompt, event),
+                        output_tokens=int(event["tokens_predicted"]),
+                        ending=_ENDINGS.get(event["stop_type"], "end"),
+                        transcript=(*prompt.tokens, *self._vocabulary.encode(written)),
+                    )
+        raise link.dropped()
+
+    def _prompt(self, request: Request) -> Prompt:
+        return self._prompts.build(replace(request, messages=inert_messages(request)))
+
+    def _logits(self, request: Request, reply: Any) -> tuple[float, ...]:
+        """Log-probabilities, which differ from one another as the logits do."""
+        # It ranks nothing if the likeliest token is only a part of a character.
+        positions = reply.get("completion_probabilities") or [{"top_logprobs": []}]
+        ranked = {token["id"]: float(token["logprob"]) for token in positions[0]["top_logprobs"]}
+        firsts = [self._vocabulary.encode(choice)[0] for choice in request.choices]
+        return tuple(ranked.get(first, min(ranked.values(), default=0.0)) for first in firsts)
+
+
+class _Vocabulary:
+    def __init__(self, link: Link, properties: Mapping[str, Any]) -> None:
+        self._link = link
+        self._tokens = lru_cache(32)(self._tokenize)
+        self.bos: str = properties.get("bos_token") or ""
+        self.eos: str = properties.get("eos_token") or ""
+        self.added = [self.bos, self.eos]
+        self.adds_bos = self._tokenize("a", add_special=True)[0] != self._tokenize("a")[0]
+
+    def encode(self, text: str) -> list[int]:
+        return list(self._tokens(text))
+
+    def _tokenize(self, text: str, add_special: bool = False) -> tuple[int, ...]:
+        link = self._link
+        body = {"model": link.server.model, "content": text, "add_special": add_special}
+        with link.understanding():
+            return tuple(map(int, link.json(f"{link.root}/tokenize", body)["tokens"]))
+
+
+def _cached(prompt: Prompt, last: Any) -> int:
+    return max(0, len(prompt.tokens) - int(last["timings"]["prompt_n"]))
