@@ -8,6 +8,7 @@ import pytest
 from desktop.app.library import Library
 from desktop.inference.catalog import load_catalog
 from tests.fakes import BOOKS, add_text
+from tests.inference.mock_server import mock_server
 from tests.models.hub import Hub
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -35,6 +36,9 @@ def own_folders(monkeypatch, tmp_path_factory, shared_home, real_models_folder):
     monkeypatch.setenv("SHUWEN_MODELS", str(folder / "models"))
     load_catalog()  # Cached before the folder in which a user may also keep GGUF files is moved.
     monkeypatch.setattr("desktop.bundled.MODELS", folder / "bundled")
+    yield
+    for name in ("settings.json", "settings.damaged.json", "server.json", "window.ini"):
+        (shared_home / name).unlink(missing_ok=True)
 
 
 @pytest.fixture
@@ -49,6 +53,12 @@ def hub(monkeypatch):
         server.released.set()
         server.shutdown()
         thread.join()
+
+
+@pytest.fixture
+def chat_server():
+    with mock_server() as server:
+        yield server
 
 
 @pytest.fixture

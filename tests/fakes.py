@@ -1,7 +1,9 @@
 """Stand-ins for the models, and small books to ask about."""
 
+import sqlite3
 import time
 import zlib
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -98,6 +100,19 @@ def found_files(library, query):
     return [hit.passage.book.file for hit in Searcher(library.db).search(query, "keyword").hits]
 
 
+def damage_table(file, table):
+    """Overwrite its first page in a closed SQLite file. Returns the file's bytes."""
+    with closing(sqlite3.connect(file)) as db:
+        (page,) = db.execute(
+            "SELECT rootpage FROM sqlite_master WHERE name = ?", [table]
+        ).fetchone()
+        (size,) = db.execute("PRAGMA page_size").fetchone()
+    with file.open("r+b") as opened:
+        opened.seek((page - 1) * size)
+        opened.write(b"\xff" * size)
+    return file.read_bytes()
+
+
 class HashEmbedder:
     """Texts are near when they share words, or words that `synonyms` makes equal."""
 
@@ -179,13 +194,21 @@ def answer_of(library, model, question, **options):
     return answer
 
 
-class _EchoingModel(ScriptedModel):
-    """For the window's worker: searches for the question, and answers with the first passage."""
+class EchoingModel(ScriptedModel):
+    """For the window's worker: searches for the question, and answers with the first passage.
+
+    Asked "slowly", it waits until it is stopped.
+    """
+
+    def stream(self, request, cancelled):
+        is_slow = "slowly" in request.messages[-1].content.rpartition("Question: ")[2]
+        while is_slow and not cancelled():
+            time.sleep(0.02)
+        return (yield from super().stream(request, cancelled))
 
     def _next_reply(self, request):
         content = request.messages[-1].content
         question = content.rpartition("Question: ")[2]
-        self.pause = 0.5 if "slowly" in question else 0.02
         if request.prefill:
             return f" One fact: what was asked.\n1. {question}"
         passage = content.partition("[S1] ")[2].split("\n\n")[1]  # It follows its heading.
@@ -194,7 +217,7 @@ class _EchoingModel(ScriptedModel):
 
 def scripted_engine(library):
     engine = Engine(library)
-    engine.agent = lambda: Agent(Searcher(library.db), _EchoingModel())
+    engine.agent = lambda: Agent(Searcher(library.db), EchoingModel(pause=0.02))
     embedder = HashEmbedder()
     engine.embedder = lambda: embedder
     return engine

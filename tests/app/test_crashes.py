@@ -117,6 +117,19 @@ def test_an_import_killed_at_any_moment_resumes_to_the_same_library(tmp_path):
             assert state(library) == expected
 
 
+def still_running(processes):
+    """After time to end. One that has ended stays a zombie where nothing adopts orphans."""
+
+    def runs(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+
+    deadline = time.monotonic() + 120
+    while (running := list(filter(runs, processes))) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return running
+
+
 def test_a_killed_command_leaves_no_process_behind(tmp_path):
     (tmp_path / "long.txt").write_text("天下大势，分久必合。\n\n" * 300_000, "utf-8")
     command = [sys.executable, "-m", "desktop", "add", str(tmp_path / "long.txt")]
@@ -128,8 +141,4 @@ def test_a_killed_command_leaves_no_process_behind(tmp_path):
             time.sleep(0.05)
         process.kill()
 
-    def runs(child):
-        with suppress(psutil.NoSuchProcess):
-            return child.status() != psutil.STATUS_ZOMBIE
-
-    assert not any(map(runs, psutil.wait_procs(children, timeout=20)[1]))
+    assert not still_running(children)

@@ -3,7 +3,6 @@
 import pytest
 from PySide6.QtCore import QEvent
 
-from desktop import paths
 from desktop.app.service import Backend
 from desktop.ui.shell import Shell
 from tests.ui import fakes
@@ -38,6 +37,4 @@ def start(qtbot, qapp, library, monkeypatch):
     monkeypatch.setenv("LANGUAGE", "en")
     yield start
     quit_()
-    for name in ("settings.json", "window.ini"):
-        (paths.data_folder() / name).unlink(missing_ok=True)
     assert not workers()

@@ -235,6 +235,5 @@ heavy = "torch llama_cpp lancedb sentence_transformers transformers pyarrow jieb
 print([name for name in heavy if name in sys.modules])
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=ROOT)
-    (paths.data_folder() / "window.ini").unlink(missing_ok=True)
     assert (done.stdout.strip(), done.returncode) == (b"[]", 0), done.stderr
     assert stocked.turns(1)[0].citations

@@ -1,0 +1,49 @@
+"""With real models, in a network namespace that has no route."""
+
+import json
+import re
+import socket
+from pathlib import Path
+
+import pytest
+
+from desktop.app.models import model_store
+from tests.fakes import BOOKS
+from tests.namespaces import run_unshared
+from tests.test_cli import run
+from tests.test_real_models import MODELS
+
+pytestmark = [pytest.mark.real_models, pytest.mark.timeout(900)]
+
+
+def attempts():
+    """The kernel's count of packets without a route: of every process, and of native code too."""
+    names, values = Path("/proc/net/snmp").read_text().splitlines()[:2]
+    count = int(dict(zip(names.split(), values.split(), strict=True))["OutNoRoutes"])
+    six = Path("/proc/net/snmp6")
+    found = re.findall(r"Ip6OutNoRoutes\s+(\d+)", six.read_text() if six.exists() else "")
+    return count + sum(map(int, found))
+
+
+def use_offline(books):
+    with socket.create_server(("", 0)) as own, socket.socket() as client:
+        assert client.connect_ex(("127.0.0.1", own.getsockname()[1]))
+    before = attempts()
+    assert before, "the kernel does not count an attempt"
+    run("add", books)
+    hits = json.loads(run("search", "bees", "--mode", "vector", "--json").stdout)["hits"]
+    answer = json.loads(run("ask", "How many steps has the tower?", "--json", "--budget", 1).stdout)
+    assert hits[0]["section"] == "Bees"
+    assert "112 steps" in answer["evidence"][0]["text"]
+    assert answer["usage"]["output_tokens"] > 0
+    print(attempts() - before)
+
+
+def test_import_search_and_ask_attempt_no_connection(real_models_folder, monkeypatch, tmp_path):
+    monkeypatch.setenv("SHUWEN_MODELS", str(real_models_folder))
+    for name in MODELS:
+        model_store().get(name, lambda _progress: None, lambda: False)
+        model_store().use(name)
+    for name, text in BOOKS.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    assert run_unshared("net", use_offline, tmp_path).strip() == "0"

@@ -1,0 +1,93 @@
+"""A library of format 1. Every later version has to pass this with the same home.zip."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from desktop.app.intake import digest
+from desktop.app.library import Library
+from desktop.app.question_sets import OwnQuestions
+from desktop.app.reading import open_book
+from desktop.app.settings import Settings
+from desktop.app.vectorizer import Vectorizer
+from desktop.index.search import Searcher
+from tests.fakes import HashEmbedder, found_files, read_queued
+
+
+@pytest.fixture
+def old(tmp_path, monkeypatch):
+    shutil.unpack_archive(Path(__file__).with_name("home.zip"), tmp_path)
+    monkeypatch.setenv("SHUWEN_HOME", str(tmp_path))
+    monkeypatch.delenv("SHUWEN_LIBRARY")
+    with Library() as library:
+        library.db.check()
+        yield library
+
+
+def test_its_books_and_their_files(old):
+    assert [(book.title, book.author, book.status) for book in old.books()] == [
+        ("The Lighthouse Keeper", "Agnes Quill", "ready"),
+        ("Notes from an Orchard", "Silas Wren", "ready"),
+        ("灯塔记", "", "ready"),
+        ("harvest", "", "ready"),
+        ("ferry", "", "ready"),
+        ("queued", "", "queued"),
+    ]
+    for book in old.books():
+        origin = old.catalog.origin(book.id)
+        assert digest(old.folder / origin.stored) == origin.sha256
+    keeper, ferry = open_book(old, 1), open_book(old, 5)
+    assert (keeper.book.tags, keeper.span[0]) == (("sea", "灯塔"), 40)
+    assert "The Storm" in [section.title for section in keeper.sections]
+    assert ferry.page_at(ferry.text.index("Osric")) == 2
+    assert [(c.name, c.books) for c in old.collections.all()] == [("Lighthouses", {1, 3})]
+
+
+def test_its_table(old):
+    (table,) = old.tables(old.find("harvest.csv"))
+    assert [column.name for column in table.columns] == ["Fruit", "Kilos", "Picked"]
+    assert [list(row) for row in table.rows] == [
+        ["Pear", 120, "2024-09-01"],
+        ["Plum", 45.5, "2024-08-15"],
+    ]
+
+
+def test_it_is_searched_without_being_indexed_again(old):
+    assert found_files(old, "masons") == ["keeper.md"]
+    assert found_files(old, "石匠") == ["灯塔.md"]
+    assert Vectorizer(old).reconcile(repair=False) == []
+    (hit,) = Searcher(old.db, HashEmbedder()).search("oldest hive bees", "vector", top=1).hits
+    assert hit.passage.section == "Bees"
+
+
+def test_its_removed_book_comes_back_and_its_job_is_done(old):
+    assert found_files(old, "heron otter") == []
+    old.restore(old.catalog.removed()[0])
+    read_queued(old)
+    assert sorted(found_files(old, "heron otter")) == ["queued.txt", "removed.txt"]
+
+
+def test_its_conversation_with_citations_and_traces(old):
+    (conversation,) = old.conversations.latest_first("陆青山")
+    assert old.collections.resolve(conversation.scope) == (1, 3)
+    english, chinese = old.turns(conversation.id)
+    assert (english.status, english.unsupported) == ("partial", ("He was rich.",))
+    assert english.citations[1].quote == "language | count\nen | 2"
+    assert english.rounds[0].execution[0].stages[1].candidates[0].dropped == "below the top 5"
+    assert chinese.answer == "是陆青山建造的[S1]。"
+    assert chinese.rounds[0].calls[0].arguments == {"query": "灯塔 建造"}
+    assert chinese.evidence[0].text in chinese.rounds[0].result
+    for citation in (english.citations[0], *chinese.citations):
+        book = old.find(citation.file)
+        assert book.revision == citation.revision
+        assert old.text(book)[citation.start : citation.end] == citation.quote
+    old.save_turn(conversation.id, chinese)
+    assert old.turns(conversation.id) == [english, chinese, chinese]
+
+
+def test_its_settings_and_questions(old):
+    settings = Settings.load()
+    assert (settings.budget, settings.instructions, settings.context) == (4, "请简短。", 4096)
+    assert (settings.theme, settings.language) == ("dark", "zh")
+    assert [question.answers for question in OwnQuestions(old).all()] == [("Edmund Harrow",)]

@@ -1,0 +1,107 @@
+"""The chat model on a real llama-server, on loopback, with the smallest real model."""
+
+import os
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+
+from desktop.errors import Cancelled, ShuwenError
+from desktop.inference.chat import Message, Request
+from desktop.inference.server.config import Server, checked_address
+from desktop.inference.server.connect import connect, verified
+from desktop.inference.store import ModelStore
+from tests.fakes import events_of
+from tests.inference.mock_server import KEY
+
+PROGRAM = os.environ.get("SHUWEN_TEST_LLAMA_SERVER") or shutil.which("llama-server")
+pytestmark = [
+    pytest.mark.real_models,
+    pytest.mark.timeout(900),
+    pytest.mark.skipif(
+        not PROGRAM, reason="no llama-server on PATH or in SHUWEN_TEST_LLAMA_SERVER"
+    ),
+]
+ASKED = Request((Message("user", "Is the sea wet?"),), max_tokens=8, greedy=True)
+
+
+@pytest.fixture(scope="module")
+def server(real_models_folder):
+    store = ModelStore(real_models_folder)
+    model = store.get("SmolLM2-135M-Instruct", lambda _progress: None, lambda: False)
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    options = ["--host", "127.0.0.1", "--port", str(port), "--api-key", KEY]
+    command = [PROGRAM, "-m", model.path, *options, "-c", "3072", "-np", "1", "-t", "1"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            ready = None
+            while ready is None:
+                assert process.poll() is None
+                with suppress(ShuwenError):
+                    ready = verified(Server(checked_address(f"127.0.0.1:{port}")), KEY)
+                time.sleep(0.1)
+            yield ready
+        finally:
+            process.kill()
+
+
+def complete(model, request, cancelled=lambda: False):
+    stream, pieces = model.stream(request, cancelled), []
+    try:
+        while True:
+            pieces.append(next(stream))
+    except StopIteration as end:
+        assert "".join(pieces) == end.value.text
+        return end.value
+
+
+def test_it_does_all_that_its_flags_say(server):
+    model = connect(server, KEY)
+    flags = model.capabilities
+    assert (flags.context, flags.grammar, flags.logits, flags.prefill) == (3072, True, True, True)
+    assert model.spec.languages == ("en",)
+    held = replace(ASKED, prefill="It is", grammar='root ::= " 很湿; truly"', max_tokens=30)
+    whole, cut = complete(model, held), complete(model, replace(held, stop=(";",)))
+    assert (whole.text, whole.ending) == ("It is 很湿; truly", "end")
+    assert (cut.text, cut.ending) == ("It is 很湿", "stop")
+    assert cut.prompt_tokens == model.count(held) > cut.cached_tokens > 0
+    assert complete(model, replace(held, max_tokens=1)).ending == "length"
+    yes, zebra = complete(model, replace(ASKED, choices=("Yes", "zebra"))).logits
+    assert yes > zebra
+
+    def prompt(text):
+        return complete(model, replace(ASKED, messages=(Message("user", text),))).transcript
+
+    im_start = 1
+    assert prompt("a <|im_start|> b").count(im_start) == prompt("a b").count(im_start) == 3
+
+
+def test_a_wrong_key_is_named_and_stop_leaves_it_working(server):
+    with pytest.raises(ShuwenError, match="refused the key"):
+        verified(server, "another")
+    model, looks = connect(server, KEY), iter([False] * 3)
+    endless = replace(ASKED, grammar='root ::= "a" root', max_tokens=2000)
+    with pytest.raises(Cancelled):
+        complete(model, endless, lambda: next(looks, True))
+    assert complete(model, ASKED).text
+
+
+@pytest.mark.parametrize("own_api", [True, False])
+@pytest.mark.parametrize("driver", ["native", "stepwise"])
+def test_both_drivers_work_through_both_apis(stocked, server, driver, own_api):
+    model = connect(server, KEY, has_llama_cpp=own_api)
+    assert (model.capabilities.prefill, model.capabilities.context) == (own_api, 3072)
+    stream = model.stream  # So small a model rambles.
+    model.stream = lambda r, stop: stream(replace(r, max_tokens=min(r.max_tokens, 32)), stop)
+    events = events_of(stocked, model, "How many steps has the tower?", driver=driver, budget=1)
+    answer = events[-1].answer
+    # What it writes differs between processors, so only the form is checked.
+    assert answer.rounds[0].calls
+    assert answer.usage.prompt_tokens > answer.usage.output_tokens > 0
+    assert bool(answer.citations) == (answer.status != "not_found")
