@@ -8,11 +8,10 @@ from pathlib import Path
 import olefile
 
 from desktop.formats import limits
-from desktop.formats.document import FormatError
+from desktop.formats.document import cut_short
 
 _HEADER = struct.Struct("<30xHH10xI16xI4xI")
 _DAMAGE = (OSError, ValueError, IndexError, OverflowError, struct.error)
-_DAMAGED = "The file is damaged or cut short. Download or copy it again."
 
 
 def stream_names(path: Path) -> set[str]:
@@ -27,7 +26,7 @@ def read_stream(path: Path, *names: str) -> bytes:
         name = next(filter(file.exists, names), names[0])
         # A chain of sectors that loops would be followed for as long as the size says.
         if max(file.get_size(name), getattr(file.root, "size", 0)) > path.stat().st_size:
-            raise FormatError("corrupt", _DAMAGED)
+            raise cut_short()
         limits.check_size(file.get_size(name), limits.WORKBOOK_BYTES)
         return file.openstream(name).read()
 
@@ -40,11 +39,11 @@ def _opened(path: Path) -> Iterator["olefile.OleFileIO[str]"]:
             with olefile.OleFileIO(source) as file:
                 yield file
         except _DAMAGE as error:
-            raise FormatError("corrupt", _DAMAGED) from error
+            raise cut_short() from error
 
 
 def _check_header(header: bytes, size: int) -> None:
     """olefile trusts these numbers, and allocates and loops by them."""
     shift, small_shift, *sector_counts = _HEADER.unpack(header)
     if shift not in (9, 12) or small_shift != 6 or max(sector_counts) << shift > size:
-        raise FormatError("corrupt", _DAMAGED)
+        raise cut_short()

@@ -22,6 +22,10 @@ class FormatError(ShuwenError):
         return self.message
 
 
+def cut_short() -> FormatError:
+    return FormatError("corrupt", "The file is damaged or cut short. Download or copy it again.")
+
+
 def office_password() -> FormatError:
     return FormatError(
         "password",

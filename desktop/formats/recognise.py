@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 from desktop.formats.archive import Archive
-from desktop.formats.document import FormatError, office_password
+from desktop.formats.document import FormatError, cut_short, office_password
 from desktop.formats.registry import FORMATS, Format
 
 _HEAD_BYTES = 4096
@@ -74,9 +74,7 @@ def _zip_format(path: Path, named: str | None) -> str:
             if len(fiction_books(file)) == 1:
                 return "fb2"
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise FormatError(
-            "corrupt", "The file is damaged or cut short. Download or copy it again."
-        ) from error
+        raise cut_short() from error
     has_package = any(name.endswith(".opf") for name in names)
     return "epub" if has_package and named == "epub" else "archive"
 

@@ -14,7 +14,7 @@ from desktop.index.keywords import KeywordIndex
 from desktop.index.layout import Scores, best
 from desktop.index.mentions import named_books
 from desktop.index.records import Book, Passage
-from desktop.index.relevance import judge
+from desktop.index.relevance import are_weak
 from desktop.index.results import Candidate, Hit, Mode, SearchResult, Stage, label
 from desktop.index.terms import content_words, weighted_terms
 from desktop.index.vectors import EXACT_UP_TO
@@ -54,6 +54,12 @@ class Pipeline:
         self._passages: dict[int, Passage] = {}
         self._stages: list[Stage] = []
         self._lap = Stopwatch()
+        if "named book" not in without:
+            self._notice_books()
+        self._leaning = Leaning.of(self._layout, books, self._named, self._language)
+        # Without the keyword stage, these stay as they are.
+        self._matches = index.match({}, exact=True)
+        self._keyword_scale = 1.0
 
     def run(
         self, mode: Mode, top: int, nearest: Nearest, reranker: Reranker | None
@@ -61,10 +67,6 @@ class Pipeline:
         """Its time is left for the caller to fill in."""
         pool = max(_POOL, 2 * top)
         off = {*self._without, *{"keyword": ["vector"], "vector": ["keyword"]}.get(mode, [])}
-        if "named book" not in off:
-            self._notice_books()
-        self._leaning = Leaning.of(self._layout, self._books, self._named, self._language)
-        self._matches = self._index.match({}, exact=True)
         nothing = np.zeros(len(self._layout), np.float32)
         with ThreadPoolExecutor(1) as other_thread:
             if "vector" not in off:
@@ -87,7 +89,7 @@ class Pipeline:
             Hit(passage, self._scores[place], self._logits.get(place))
             for place, passage in self._leaders(top).items()
         )
-        weak = judge(self._matches, [hit.passage for hit in hits], self._logits.values())
+        weak = are_weak(self._matches, [hit.passage for hit in hits], self._logits.values())
         return SearchResult(hits, self._labelled(), 0, weak)
 
     def _notice_books(self) -> None:

@@ -10,14 +10,14 @@ _LEADING = 3
 _LEAST_COVERAGE = 0.5
 
 
-def judge(matches: Matches, hits: Sequence[Passage], logits: Collection[float]) -> bool:
-    """Whether the hits are weak: the reranker rejects them all, and they lack the rare words."""
+def are_weak(matches: Matches, hits: Sequence[Passage], logits: Collection[float]) -> bool:
+    """Whether the reranker rejects all the hits, and they lack the query's rare words."""
     if logits and max(logits) > 0:
         return False
-    return coverage(matches, hits) < _LEAST_COVERAGE if matches.terms or logits else not hits
+    return _coverage(matches, hits) < _LEAST_COVERAGE if matches.terms or logits else not hits
 
 
-def coverage(matches: Matches, hits: Sequence[Passage]) -> float:
+def _coverage(matches: Matches, hits: Sequence[Passage]) -> float:
     """The largest share of the query's terms, by rarity, that one leading hit has."""
     best = 0.0
     for hit in hits[:_LEADING]:

@@ -51,7 +51,7 @@ class Searcher:
             raise ShuwenError("Vector search needs an embedding model, and none is installed.")
         with self.db.snapshot():
             everything = self.catalog.books()
-            index = self.index(everything)
+            index = self._current_index(everything)
             in_scope = [book for book in everything if books is None or book.id in books]
             if not index.layout.among([book.id for book in in_scope]).any():
                 return SearchResult((), (), watch.ms, weak=True)
@@ -60,7 +60,7 @@ class Searcher:
             pipeline = Pipeline(query, in_scope, index, self.content, without)
             return replace(pipeline.run(mode, top, nearest, self._reranker), ms=watch.ms)
 
-    def index(self, everything: Sequence[Book]) -> KeywordIndex:
+    def _current_index(self, everything: Sequence[Book]) -> KeywordIndex:
         layout, index = self._layouts.current(everything), self._index
         if index is None or index.layout is not layout:
             index = self._index = KeywordIndex(self.db, layout)
