@@ -15,6 +15,7 @@ if sys.version_info < (3, 11):  # noqa: UP036
         "Install a newer one from https://www.python.org/downloads/ and start again."
     )
 
+import hashlib
 import json
 import os
 import platform
@@ -34,6 +35,7 @@ from typing import Any, NoReturn
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+LOCK = ROOT / "constraints.txt"
 STAMP = VENV / "shuwen-installed.json"
 
 TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
@@ -77,7 +79,7 @@ def plan_install(machine: Machine, dependencies: Sequence[str], dev: bool) -> li
     """What to ask of pip on this machine. It looks at nothing but its arguments."""
     require_supported(machine)
     project = Step(
-        ("-e", ".[dev]" if dev else "."),
+        ("--constraint", LOCK.name, "-e", ".[dev]" if dev else "."),
         before="Installing Shuwen's packages. Later starts skip this.",
         on_failure="pip could not install Shuwen; its reason is above. Start again to resume, "
         "or see docs/install.md.",
@@ -191,7 +193,10 @@ def _say(message: str) -> None:
 
 def set_up(dev: bool) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    wanted = {"dependencies": project["dependencies"]}
+    wanted = {
+        "dependencies": project["dependencies"],
+        "lock": hashlib.sha256(LOCK.read_bytes()).hexdigest(),
+    }
     if dev:
         wanted["dev"] = project["optional-dependencies"]["dev"]
     _point_at_this_checkout()

@@ -39,13 +39,13 @@ def test_laptop_gets_prebuilt_wheels_before_the_project(machine, own_sources, co
         *options, pin = steps[name].arguments
         assert options == ["--no-deps", "--only-binary", ":all:", "--index-url", index]
         assert pin in DEPENDENCIES
-    assert steps["."].arguments == ("-e", ".")
+    assert steps["."].arguments == ("--constraint", "constraints.txt", "-e", ".")
 
 
 @pytest.mark.parametrize("machine", SUPPORTED)
 def test_own_sources_and_a_compiler_add_no_index(machine):
     (step,) = plan(machine, dev=True, own_sources=True, compiler=True).values()
-    assert step.arguments == ("-e", ".[dev]")
+    assert step.arguments == ("--constraint", "constraints.txt", "-e", ".[dev]")
     assert "some minutes" in step.before
 
 
@@ -132,6 +132,7 @@ dependencies = []
 [project.optional-dependencies]
 dev = []
 """,
+    "constraints.txt": "",
     "backend.py": """
 import os, zipfile
 def build_editable(folder, config_settings=None, metadata_directory=None):
@@ -196,6 +197,14 @@ def test_life_of_a_checkout(tmp_path):
     assert "Successfully installed" in tests.stderr and "Making" not in tests.stderr
     assert not half.exists()
     assert start(checkout).stderr == ""
+
+    # A changed lock calls pip again, which obeys it.
+    (checkout / "constraints.txt").write_text("shuwen==2")
+    refused = start(checkout)
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert "shuwen==2" in refused.stderr
+    (checkout / "constraints.txt").write_text("shuwen==1")
+    assert "Successfully installed" in start(checkout).stderr
 
     # Changed dependencies call pip again, and its failure is not stamped as success.
     changed = PROJECT["pyproject.toml"].replace("dependencies = []", 'dependencies = ["more"]')
