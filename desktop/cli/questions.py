@@ -11,7 +11,8 @@ import click
 from desktop.agent.events import Finished, RoundUpdated
 from desktop.agent.options import AskOptions, Flow, checked_question, searchable
 from desktop.app.engine import Engine
-from desktop.cli.printing import hit_json, print_answer, print_hits, print_round
+from desktop.app.hits import hits_of
+from desktop.cli.printing import print_answer, print_hits, print_round
 from desktop.cli.shared import json_option, open_engine, progress_line, say, say_json
 from desktop.errors import ShuwenError
 from desktop.index.results import Mode
@@ -54,7 +55,7 @@ def search(
     def one(line: str) -> None:
         result = engine.search(line, mode, top, scope)
         if as_json:
-            say_json({"query": line, "ms": result.ms, "hits": [*map(hit_json, result.hits)]})
+            say_json({"query": line, "ms": result.ms, "hits": [*map(asdict, hits_of(result))]})
         else:
             print_hits(result.hits)
 
