@@ -1,7 +1,6 @@
 """The `shuwen` command. Errors become messages here and nowhere else."""
 
 import io
-import logging
 import os
 import sys
 from importlib import import_module
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from desktop.app.logs import start_logging
 from desktop.errors import ShuwenError
 
 _COMMANDS = {
@@ -27,6 +27,10 @@ _COMMANDS = {
     "questions": "question_sets",
     "models": "models",
     "doctor": "doctor",
+    "backup": "backup",
+    "restore": "backup",
+    "mcp": "mcp",
+    "install-shortcut": "shortcut",
 }
 """Each command's module, which is imported only to run it: the window needs none of them."""
 
@@ -88,5 +92,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
-    logging.basicConfig(format="%(message)s")
+    start_logging()
     shuwen(prog_name="shuwen")
