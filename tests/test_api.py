@@ -79,11 +79,6 @@ print({"torch", "llama_cpp", "lancedb", "PySide6"} & {*sys.modules})
     assert output.splitlines() == ["desktop desktop.app", "set()"]
 
 
-def test_a_process_with_no_console_gets_streams():
-    code = "import sys; sys.stdout = sys.stderr = None; import desktop.app; sys.stderr.write('书')"
-    assert subprocess.call([sys.executable, "-c", code]) == 0
-
-
 def test_each_file_has_its_outcome(tmp_path, monkeypatch):
     embedder = HashEmbedder()
     monkeypatch.setattr(Engine, "embedder", lambda self: embedder)

@@ -3,8 +3,6 @@
 The names in `__all__` are public, as docs/api.md describes them. The modules below are not.
 """
 
-import os
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -34,12 +32,6 @@ __all__ = [
     "Shuwen",
     "ShuwenError",
 ]
-
-# Under pythonw, which the Windows shortcut starts, the window and its workers have no streams,
-# and libraries that report progress take them for granted.
-for _stream in ("stdout", "stderr"):
-    if getattr(sys, _stream) is None:
-        setattr(sys, _stream, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
 
 
 def __getattr__(name: str) -> object:

@@ -23,9 +23,9 @@ from desktop.index.records import Book
 from desktop.index.results import Mode
 
 __all__ = [
-    *("Added", "Answer", "Book", "Citation", "Draft"),
-    *("Finished", "Hit", "RoundUpdated", "Shuwen", "ShuwenError"),
-]
+    "Added", "Answer", "Book", "Citation", "Draft", "Finished", "Hit", "RoundUpdated", "Shuwen",
+    "ShuwenError",
+]  # fmt: skip
 
 PathName = str | os.PathLike[str]
 BookName = int | str

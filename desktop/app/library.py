@@ -59,11 +59,7 @@ class Library:
         return self.catalog.find(book)
 
     def text(self, book: Book) -> str:
-        if not book.revision:
-            raise ShuwenError(
-                f"{book.file} has no text: {book.error or 'it has not been read yet.'}"
-            )
-        return self.content.text(book.id)
+        return self.content.text(with_text(book).id)
 
     def tables(self, book: Book) -> list[Table]:
         return Tables(self.db).of(book.id)
@@ -99,6 +95,12 @@ class Library:
             conversation = conversation or self.conversations.start(answer.question, scope)
             self.conversations.append(conversation, f"{answer.question}\n{answer.answer}", document)
         return conversation
+
+
+def with_text(book: Book) -> Book:
+    if not book.revision:
+        raise ShuwenError(f"{book.file} has no text: {book.error or 'it has not been read yet.'}")
+    return book
 
 
 def library_in(folder: Path) -> Path:

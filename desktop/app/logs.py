@@ -5,6 +5,7 @@ says: a log call's template and numbers, and an exception's type and the places 
 """
 
 import logging
+import os
 import sys
 import traceback
 from contextlib import suppress
@@ -27,6 +28,7 @@ def log_file() -> Path:
 
 def start_logging() -> None:
     """Once in each process. Warnings also go to stderr."""
+    _provide_streams()
     console = logging.StreamHandler()
     console.setLevel(logging.WARNING)
     console.setFormatter(_ConsoleFormatter())
@@ -35,6 +37,13 @@ def start_logging() -> None:
     logging.basicConfig(handlers=[console, file])
     logging.getLogger("desktop").setLevel(logging.INFO)
     sys.excepthook = _uncaught
+
+
+def _provide_streams() -> None:
+    """Under pythonw, which the Windows shortcut starts, there are none, and libraries need them."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
 
 
 class _SharedFile(RotatingFileHandler):

@@ -10,6 +10,7 @@ from desktop.agent.tools.base import Delivery, Found
 from desktop.agent.trace import Call
 from desktop.app.engine import Engine
 from desktop.app.hits import Hit, hits_of
+from desktop.app.library import with_text
 from desktop.errors import ShuwenError
 from desktop.formats.document import Column
 from desktop.index.outlines import chapters
@@ -117,10 +118,7 @@ class Lookup:
         return self._call("query_data", arguments, LONGEST_TEXT).evidence[0].text
 
     def _with_text(self, name: str) -> Book:
-        book = self._library.find(name)
-        if not book.revision:
-            raise ShuwenError(f"{book.file} has no text: {book.error or 'it is not read yet.'}")
-        return book
+        return with_text(self._library.find(name))
 
     def _call(self, tool: str, arguments: Mapping[str, object], allowance: int) -> Found:
         toolbox = Toolbox(Searcher(self._library.db), None, AskOptions(), prompts_for("en"))

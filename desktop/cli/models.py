@@ -3,27 +3,28 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import click
 
-from desktop.app import server_choice
 from desktop.app.jobs import Check
 from desktop.app.models import EMBEDDER_KEY, model_store, needed_roles, use_model
-from desktop.app.settings import LEAST_CONTEXT
+from desktop.app.server_choice import server_in_use
 from desktop.cli.indexing import index
+from desktop.cli.server import server, server_text
 from desktop.cli.shared import json_option, open_engine, open_library, progress_line, say, say_json
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import DRIVERS, ROLES, Driver, Role, load_catalog
-from desktop.inference.server.config import Server
 from desktop.inference.store import InstalledModel, Progress
 
 
 @click.group()
 def models() -> None:
     """List, download and choose models."""
+
+
+models.add_command(server)
 
 
 @models.command("list")
@@ -33,16 +34,13 @@ def list_models(as_json: bool) -> None:
     store = model_store()
     installed = {model.spec.name: model.spec for model in store.installed()}
     active = {model.spec.name for role in needed_roles() if (model := store.active(role))}
+    states = dict.fromkeys(installed, "installed") | dict.fromkeys(active, "active")
     specs = {spec.name: spec for spec in load_catalog()} | installed
     rows = [
         {
             "name": spec.name,
             "role": spec.role,
-            "state": "active"
-            if name in active
-            else "installed"
-            if name in installed
-            else "available",
+            "state": states.get(name, "available"),
             "size": spec.size,
             "licence": spec.licence,
             "languages": spec.languages,
@@ -50,8 +48,8 @@ def list_models(as_json: bool) -> None:
         }
         for name, spec in specs.items()
     ]
-    if chosen := server_choice.server_in_use():
-        say(_server_text(chosen), err=True)
+    if chosen := server_in_use():
+        say(server_text(chosen), err=True)
     if as_json:
         say_json(rows)
         return
@@ -104,43 +102,6 @@ def use(name: str, driver: Driver | None) -> None:
 
 
 @models.command()
-@click.argument("address", required=False)
-@click.option("--model", help="Its name on the server. Not needed if there is only one.")
-@click.option("--key", "asks_key", is_flag=True, help="Ask for a key, or read one from stdin.")
-@click.option(
-    "--context",
-    type=click.IntRange(min=LEAST_CONTEXT),
-    help="The model's window in tokens, if the server does not tell. Default: 4096.",
-)
-@click.option("--driver", type=click.Choice(DRIVERS), help="How the agent drives the model.")
-@click.option("--timeout", type=click.IntRange(min=1), help="Seconds of silence. Default: 300.")
-@click.option("--on", is_flag=True, help="Use the saved server again.")
-@click.option("--off", is_flag=True, help="Go back to the model on this computer.")
-@click.option("--forget", is_flag=True, help="Delete the saved server and its key.")
-def server(
-    address: str | None, asks_key: bool, on: bool, off: bool, forget: bool, **given: Any
-) -> None:
-    """Use the chat model of an OpenAI-compatible server of your own, or show which is used.
-
-    Your questions, and the passages that are found, are sent to ADDRESS.
-    """
-    changes = {name: value for name, value in given.items() if value is not None}
-    turns_on = bool(address or asks_key or on or changes)
-    if turns_on + off + forget > 1:
-        raise click.UsageError("Give --off or --forget alone.")
-    if off:
-        server_choice.stop_using_server()
-    elif forget:
-        server_choice.forget_server()
-    elif turns_on:
-        chosen = Server(address) if address else server_choice.saved_server()
-        if chosen is None:
-            raise click.UsageError("No server is saved. Give its ADDRESS.")
-        server_choice.use_server(replace(chosen, **changes), _typed_key() if asks_key else None)
-    say(_server_text(server_choice.server_in_use()))
-
-
-@models.command()
 @json_option
 def check(as_json: bool) -> None:
     """Try the active chat model with both drivers on the bundled guide, and keep the better."""
@@ -181,22 +142,6 @@ def get_best_models() -> list[InstalledModel]:
     if errors:
         raise ShuwenError("\n".join(errors))
     return fetched
-
-
-def _typed_key() -> str:
-    """Never an argument, which the shell's history and the list of processes would show."""
-    if not sys.stdin.isatty():
-        return sys.stdin.readline()
-    return str(click.prompt("Key", "", hide_input=True, show_default=False, err=True))
-
-
-def _server_text(chosen: Server | None) -> str:
-    if chosen is None:
-        return "No server is used. Questions and passages stay on this computer."
-    return (
-        f"The chat model is {chosen.spec.name}, with the {chosen.spec.driver} driver. "
-        f"Questions and passages are sent to {chosen.address}."
-    )
 
 
 @contextmanager

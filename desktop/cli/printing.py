@@ -15,21 +15,6 @@ def book_text(book: Book) -> str:
     return f"{book.title}{author} ({book.file})"
 
 
-def hit_json(hit: Hit) -> dict[str, object]:
-    passage = hit.passage
-    return {
-        "book": passage.book.title,
-        "book_id": passage.book.id,
-        "file": passage.book.file,
-        "section": passage.section,
-        "page": passage.page,
-        "start": passage.start,
-        "end": passage.end,
-        "text": passage.text,
-        "score": round(hit.score, 4),
-    }
-
-
 def print_hits(hits: Sequence[Hit]) -> None:
     for rank, hit in enumerate(hits, 1):
         say(f"{rank}. {place_text(hit.passage)} ({hit.score:.2f})")

@@ -165,3 +165,11 @@ def test_the_log_rotates_and_may_be_unwritable(tmp_path, monkeypatch):
     sizes = [file.stat().st_size for file in logs.log_file().parent.iterdir()]
     assert (len(sizes), max(sizes) < 2100) == (logs.OLDER_FILES + 1, True)
     assert logs.log_file().read_text().endswith(" 399\n")
+
+
+def test_a_process_with_no_console_gets_streams():
+    code = (
+        "import sys; sys.stdout = sys.stderr = None; from desktop.app import logs; "
+        "logs.start_logging(); sys.stderr.write('书')"
+    )
+    assert subprocess.call([sys.executable, "-c", code], cwd=ROOT) == 0
