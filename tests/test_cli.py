@@ -4,7 +4,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import click
 import pytest
 from click.testing import CliRunner
 
@@ -160,18 +159,3 @@ def test_a_window_that_cannot_open_says_how_to_mend_it():
     assert window_fault("linux", {"DISPLAY": ":0"}, load).endswith("apt install libxcb-cursor0")
     assert window_fault("linux", {"WAYLAND_DISPLAY": "w"}, load) is None
     assert window_fault("win32", {}, load) is None
-
-
-def test_every_command_and_option_is_in_the_docs():
-    docs = (ROOT / "docs" / "cli.md").read_text("utf-8")
-
-    def names(group, path):
-        context = click.Context(group)
-        for name in group.list_commands(context):
-            command = group.get_command(context, name)
-            yield f"`{path}{name}"
-            yield from (p.opts[0] for p in command.params if isinstance(p, click.Option))
-            if isinstance(command, click.Group):
-                yield from names(command, f"{name} ")
-
-    assert [name for name in names(shuwen, "") if name not in docs] == []

@@ -41,8 +41,8 @@ def test_each_lower_bound_is_the_locked_version():
         assert lower == ([] if requirement.marker else [min(locked)]), requirement
 
 
-@pytest.mark.skipif(not run.STAMP.exists(), reason="the launcher did not make this environment")
-def test_the_tests_run_on_the_locked_versions_of_all_that_is_needed():
+def installed_for_shuwen():
+    """What is declared, and all that it needs in turn."""
     waiting, seen = list(DECLARED), set()
     while waiting:
         requirement = waiting.pop()
@@ -51,13 +51,28 @@ def test_the_tests_run_on_the_locked_versions_of_all_that_is_needed():
             continue
         seen.add(key)
         installed = metadata.distribution(requirement.name)
-        here = [pin for pin in pins(requirement.name) if not pin.marker or pin.marker.evaluate()]
-        assert [installed.version in pin.specifier for pin in here] == [True], requirement.name
+        yield installed
         for further in map(Requirement, installed.requires or ()):
             extras = ("", *requirement.extras)
             if not further.marker or any(further.marker.evaluate({"extra": e}) for e in extras):
                 further.marker = None
                 waiting.append(further)
+
+
+@pytest.mark.skipif(not run.STAMP.exists(), reason="the launcher did not make this environment")
+def test_the_tests_run_on_the_locked_versions_of_all_that_is_needed():
+    for installed in installed_for_shuwen():
+        here = [pin for pin in pins(installed.name) if not pin.marker or pin.marker.evaluate()]
+        assert [installed.version in pin.specifier for pin in here] == [True], installed.name
+
+
+def test_no_package_needs_the_gpl():
+    for installed in installed_for_shuwen():
+        about = installed.metadata
+        stated = about.get_all("License-Expression") or about.get_all("License") or [""]
+        classed = [line for line in about.get_all("Classifier", []) if line.startswith("License")]
+        choices = " ".join([stated[0].partition("\n")[0], *classed]).split(" OR ")
+        assert not all(re.search(r"\bA?GPL", choice) for choice in choices), installed.name
 
 
 def test_every_dependency_and_model_has_its_licence_listed():
