@@ -6,6 +6,7 @@ import platformdirs
 import pytest
 
 from desktop.app.library import Library
+from desktop.app.models import model_store
 from desktop.inference.catalog import load_catalog
 from tests.fakes import BOOKS, add_text
 from tests.inference.mock_server import mock_server
@@ -13,12 +14,23 @@ from tests.models.hub import Hub
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+MODELS = ("SmolLM2-135M-Instruct", "paraphrase-multilingual-MiniLM-L12-v2", "ms-marco-MiniLM-L6-v2")
+
 
 @pytest.fixture(scope="session")
 def real_models_folder():
     """Kept between runs, so that the test models are downloaded once."""
     default = platformdirs.user_cache_path("shuwen", appauthor=False) / "test-models"
     return Path(os.environ.get("SHUWEN_TEST_MODELS") or default)
+
+
+@pytest.fixture
+def real_models(real_models_folder, monkeypatch):
+    """The smallest real model of each role is in use."""
+    monkeypatch.setenv("SHUWEN_MODELS", str(real_models_folder))
+    for name in MODELS:
+        model_store().get(name, lambda _progress: None, lambda: False)
+        model_store().use(name)
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +48,7 @@ def own_folders(monkeypatch, tmp_path_factory, shared_home, real_models_folder):
     monkeypatch.setenv("SHUWEN_MODELS", str(folder / "models"))
     load_catalog()  # Cached before the folder in which a user may also keep GGUF files is moved.
     monkeypatch.setattr("desktop.bundled.MODELS", folder / "bundled")
+    monkeypatch.setattr("desktop.app.machine.on_battery", lambda: False)
     yield
     for name in ("settings.json", "settings.damaged.json", "server.json", "window.ini"):
         (shared_home / name).unlink(missing_ok=True)
@@ -47,6 +60,7 @@ def hub(monkeypatch):
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         monkeypatch.setenv("HF_ENDPOINT", server.url + "/")
+        monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "3600")  # A stall lasts until it is released.
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr("desktop.inference.download.RETRY_PAUSES", (0, 0))
         yield server

@@ -11,7 +11,7 @@ import numpy as np
 from desktop import formats
 from desktop.agent.agent import Agent
 from desktop.agent.options import AskOptions
-from desktop.app import calibre
+from desktop.app import calibre, machine
 from desktop.app.engine import Engine
 from desktop.app.importer import Importer
 from desktop.app.parser import Parsed
@@ -216,6 +216,7 @@ class EchoingModel(ScriptedModel):
 
 
 def scripted_engine(library):
+    machine.on_battery = lambda: False  # A worker would not embed on a laptop that is unplugged.
     engine = Engine(library)
     engine.agent = lambda: Agent(Searcher(library.db), EchoingModel(pause=0.02))
     embedder = HashEmbedder()

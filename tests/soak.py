@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from contextlib import closing
 
+from desktop.app import machine
 from desktop.app.answering import Asked
 from desktop.app.engine import Engine
 from desktop.app.library import Library
@@ -18,6 +19,7 @@ _QUESTIONS_PER_REMOVAL = 10
 
 def engine(library):
     """Hybrid search, with LanceDB."""
+    machine.on_battery = lambda: False
     made, embedder = Engine(library), HashEmbedder()
     made.embedder, made._chat = lambda: embedder, lambda: EchoingModel(pause=0)
     return made

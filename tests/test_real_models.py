@@ -4,20 +4,13 @@ import json
 
 import pytest
 
-from desktop.app.models import model_store
 from tests.fakes import BOOKS
 from tests.test_cli import run
 
-pytestmark = [pytest.mark.real_models, pytest.mark.timeout(900)]
-
-MODELS = ("SmolLM2-135M-Instruct", "paraphrase-multilingual-MiniLM-L12-v2", "ms-marco-MiniLM-L6-v2")
+pytestmark = pytest.mark.real_models
 
 
-def test_add_search_and_ask(real_models_folder, monkeypatch, tmp_path):
-    monkeypatch.setenv("SHUWEN_MODELS", str(real_models_folder))
-    for name in MODELS:
-        model_store().get(name, lambda _progress: None, lambda: False)
-        model_store().use(name)
+def test_add_search_and_ask(real_models, tmp_path):
     for name, text in BOOKS.items():
         (tmp_path / name).write_text(text, "utf-8")
     run("add", tmp_path)

@@ -15,7 +15,7 @@ from desktop.app.shortcut import install_shortcut, remove_shortcut
 from desktop.cli.main import shuwen
 from desktop.errors import ShuwenError
 
-AWKWARD = """my 书问 100%f %PATH% a=b 'x' $HOME `id`""" + ('' if os.name == "nt" else ' "y" \\n')
+AWKWARD = """my 书问 100%f %PATH% a=b 'x' $HOME `id`""" + ("" if os.name == "nt" else ' "y" \\n')
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs sh")
 
 

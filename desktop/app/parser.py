@@ -25,13 +25,9 @@ class Parsed:
 class Parser:
     """One child serves file after file, since starting it costs more than most books do."""
 
-    def __init__(
-        self,
-        read: Callable[[Path, ReadOptions], Document] = formats.read,
-        silence: float = SILENCE_SECONDS,
-    ) -> None:
+    def __init__(self, read: Callable[[Path, ReadOptions], Document] = formats.read) -> None:
         self._read = read
-        self._silence = silence
+        self.silence = SILENCE_SECONDS
         self._child: Child | None = None
 
     def parse(self, path: Path, options: ReadOptions, progress: Callable[[float], None]) -> Parsed:
@@ -60,11 +56,11 @@ class Parser:
 
     def _receive(self, pipe: Pipe) -> float | Parsed | FormatError:
         # Counted in ticks, so that the time a laptop sleeps is not taken for a hang.
-        for _ in range(round(self._silence / _TICK_SECONDS)):
+        for _ in range(round(self.silence / _TICK_SECONDS)):
             if pipe.poll(_TICK_SECONDS):
                 message: float | Parsed | FormatError = pipe.recv()
                 return message
-        raise FormatError("limit", f"The reader made no progress for {self._silence:.0f} seconds.")
+        raise FormatError("limit", f"The reader made no progress for {self.silence} seconds.")
 
 
 def _serve(pipe: Pipe, read: Callable[[Path, ReadOptions], Document]) -> None:

@@ -3,18 +3,19 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 from desktop import formats
+from desktop.app import importer
 from desktop.app.importer import Importer
 from desktop.app.library import Library
-from desktop.app.parser import Parser
+from desktop.app.parser import SILENCE_SECONDS, Parser
 from desktop.app.vectorizer import Vectorizer
 from desktop.index.vectors import VectorStore
 from tests.fakes import BOOKS, HashEmbedder, read_queued
+from tests.processes import still_running, workers
 
 KILLS = 20
 WRITES = {
@@ -27,15 +28,23 @@ def treacherous_read(path, options):
     if path.stem == "crash":
         os._exit(139)
     if path.stem == "hang":
-        time.sleep(600)
+        time.sleep(3600)
     return formats.read(path, options)
+
+
+class ImpatientParser(Parser):
+    """Only with the file that hangs, since a busy machine is slow to read the others."""
+
+    def parse(self, path, options, progress):
+        self.silence = 1 if path.stem == "hang" else SILENCE_SECONDS
+        return super().parse(path, options, progress)
 
 
 def test_a_file_that_crashes_or_hangs_its_reader_fails_alone(library, tmp_path):
     for name in ("crash", "fine", "hang", "last"):
         (tmp_path / f"{name}.txt").write_text(f"This is {name}.")
     list(library.add([tmp_path]))
-    Importer(library, parser=Parser(treacherous_read, silence=6)).run()
+    Importer(library, parser=ImpatientParser(treacherous_read)).run()
     crash, fine, hang, last = library.books()
     assert (fine.status, last.status) == ("searchable", "searchable")
     assert "crashed" in crash.error
@@ -66,6 +75,7 @@ def import_until_killed(folder, books, moment):
         if steps == moment:
             psutil.Process().kill()
 
+    importer._REPORT_SECONDS = -1  # Otherwise the clock decides how many writes there are.
     sys.setprofile(step)
     with Library(Path(folder)) as library:
         import_everything(library, Path(books))
@@ -117,28 +127,19 @@ def test_an_import_killed_at_any_moment_resumes_to_the_same_library(tmp_path):
             assert state(library) == expected
 
 
-def still_running(processes):
-    """After time to end. One that has ended stays a zombie where nothing adopts orphans."""
-
-    def runs(process):
-        with suppress(psutil.NoSuchProcess):
-            return process.status() != psutil.STATUS_ZOMBIE
-
-    deadline = time.monotonic() + 120
-    while (running := list(filter(runs, processes))) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return running
-
-
 def test_a_killed_command_leaves_no_process_behind(tmp_path):
-    (tmp_path / "long.txt").write_text("天下大势，分久必合。\n\n" * 300_000, "utf-8")
-    command = [sys.executable, "-m", "desktop", "add", str(tmp_path / "long.txt")]
+    (tmp_path / "hang.txt").write_text("It is never read to its end.")
+    code = (
+        "from desktop.app import importer; from desktop.cli.main import main; "
+        "from tests.app.test_crashes import Parser, treacherous_read; "
+        "importer.Parser = lambda: Parser(treacherous_read); main()"
+    )
+    command = [sys.executable, "-c", code, "add", str(tmp_path / "hang.txt")]
     with subprocess.Popen(command, cwd=Path(__file__).parents[2]) as process:
-        children = []
-        while not any("spawn_main" in " ".join(child.cmdline()) for child in children):
-            children = psutil.Process(process.pid).children(recursive=True)
+        while not workers(process.pid):
             assert process.poll() is None
             time.sleep(0.05)
+        children = psutil.Process(process.pid).children(recursive=True)
         process.kill()
 
     assert not still_running(children)

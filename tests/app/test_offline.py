@@ -7,13 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from desktop.app.models import model_store
 from tests.fakes import BOOKS
 from tests.namespaces import run_unshared
 from tests.test_cli import run
-from tests.test_real_models import MODELS
 
-pytestmark = [pytest.mark.real_models, pytest.mark.timeout(900)]
+pytestmark = pytest.mark.real_models
 
 
 def attempts():
@@ -39,11 +37,7 @@ def use_offline(books):
     print(attempts() - before)
 
 
-def test_import_search_and_ask_attempt_no_connection(real_models_folder, monkeypatch, tmp_path):
-    monkeypatch.setenv("SHUWEN_MODELS", str(real_models_folder))
-    for name in MODELS:
-        model_store().get(name, lambda _progress: None, lambda: False)
-        model_store().use(name)
+def test_import_search_and_ask_attempt_no_connection(real_models, tmp_path):
     for name, text in BOOKS.items():
         (tmp_path / name).write_text(text, "utf-8")
     assert run_unshared("net", use_offline, tmp_path).strip() == "0"

@@ -8,6 +8,7 @@ import pytest
 from desktop.formats import ReadOptions, libreoffice, limits, read
 from tests.formats.office_builder import compound
 from tests.formats.samples import SIMPLIFIED, outline, refusal
+from tests.processes import still_running
 
 WORD_97 = compound("WordDocument", b"\xec\xa5")
 
@@ -56,16 +57,16 @@ def test_it_is_looked_for_where_its_installers_put_it(tmp_path, monkeypatch, pla
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
 def test_a_conversion_that_hangs_is_killed_with_its_children(tmp_path, monkeypatch):
     program = tmp_path / "soffice"
-    program.write_text(f"#!/bin/sh\nsleep 100 &\necho $! > '{tmp_path}/child'\nwait\n")
+    program.write_text(f"#!/bin/sh\nsleep 3600 &\necho $! > '{tmp_path}/child'\nwait\n")
     program.chmod(0o755)
     monkeypatch.setattr(libreoffice, "find", lambda: program)
-    monkeypatch.setattr(limits, "CONVERSION_SECONDS", 2)
     children: list[psutil.Process] = []
 
     def watch(_: float) -> None:
+        """The time is up once the child is there."""
         if (tmp_path / "child").exists() and (pid := (tmp_path / "child").read_text().strip()):
             children.append(psutil.Process(int(pid)))
+            monkeypatch.setattr(limits, "CONVERSION_SECONDS", 0)
 
     assert refusal(tmp_path, "a.doc", WORD_97, ReadOptions(progress=watch)).cause == "limit"
-    _, alive = psutil.wait_procs(children[:1], timeout=1)
-    assert children and all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
+    assert children and not still_running(children)

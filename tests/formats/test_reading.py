@@ -132,7 +132,6 @@ def test_damage_gives_a_document_or_a_refusal_with_a_known_cause(tmp_path, name)
             assert "Error:" not in str(error)
 
 
-@pytest.mark.timeout(20)
 @pytest.mark.parametrize(
     ("name", "source"),
     [

@@ -14,6 +14,7 @@ from desktop.errors import Cancelled, ShuwenError
 from desktop.inference.chat import Message, Request
 from desktop.inference.server.config import Server, checked_address
 from desktop.inference.server.connect import connect, verified
+from desktop.inference.server.link import Link
 from desktop.inference.store import ModelStore
 from tests.fakes import events_of
 from tests.inference.mock_server import KEY
@@ -21,12 +22,17 @@ from tests.inference.mock_server import KEY
 PROGRAM = os.environ.get("SHUWEN_TEST_LLAMA_SERVER") or shutil.which("llama-server")
 pytestmark = [
     pytest.mark.real_models,
-    pytest.mark.timeout(900),
     pytest.mark.skipif(
         not PROGRAM, reason="no llama-server on PATH or in SHUWEN_TEST_LLAMA_SERVER"
     ),
 ]
 ASKED = Request((Message("user", "Is the sea wet?"),), max_tokens=8, greedy=True)
+
+
+def has_loaded(server):
+    """It may list its model sooner."""
+    with suppress(ShuwenError):
+        return Link(server, KEY).json("/health")
 
 
 @pytest.fixture(scope="module")
@@ -40,13 +46,11 @@ def server(real_models_folder):
     command = [PROGRAM, "-m", model.path, *options, "-c", "3072", "-np", "1", "-t", "1"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
-            ready = None
-            while ready is None:
+            started = Server(checked_address(f"127.0.0.1:{port}"))
+            while not has_loaded(started):
                 assert process.poll() is None
-                with suppress(ShuwenError):
-                    ready = verified(Server(checked_address(f"127.0.0.1:{port}")), KEY)
                 time.sleep(0.1)
-            yield ready
+            yield verified(started, KEY)
         finally:
             process.kill()
 

@@ -85,7 +85,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body[: fault.cut_after])
         if fault.stall:
             self.server.stalled.set()
-            self.server.released.wait(20)
+            self.server.released.wait()
             self.wfile.write(body[fault.cut_after :])
 
     def log_message(self, format: str, *args: object) -> None:

@@ -5,8 +5,9 @@ from PySide6.QtCore import QEvent
 
 from desktop.app.service import Backend
 from desktop.ui.shell import Shell
+from tests.processes import workers
 from tests.ui import fakes
-from tests.ui.driving import User, workers
+from tests.ui.driving import User
 
 
 def pytest_collection_modifyitems(items):
@@ -31,10 +32,11 @@ def start(qtbot, qapp, library, monkeypatch):
         shell.open(library.folder)
         user = User(qtbot, shell, monkeypatch)
         user.wait(shell.window.isActiveWindow)
-        user.wait(lambda: len(shell.bridge.library.books) == len(library.books()))
+        user.wait_for_the_service()
         return user
 
     monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setattr("desktop.ui.banners._UNDO_MS", 3_600_000)
     yield start
     quit_()
     assert not workers()

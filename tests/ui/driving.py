@@ -1,6 +1,5 @@
 """What a person does at the window, by mouse and keyboard."""
 
-import psutil
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import (
     QDragEnterEvent,
@@ -12,13 +11,11 @@ from PySide6.QtGui import (
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from desktop.ui.widgets import settle
+
 LEFT = Qt.MouseButton.LeftButton
 Key = Qt.Key
-_PATIENCE = 90_000
-
-
-def workers():
-    return [child for child in psutil.Process().children() if "spawn_main" in str(child.cmdline())]
+_PATIENCE = 240_000
 
 
 def plain(label):
@@ -38,13 +35,25 @@ class User:
     def wait(self, condition):
         self._qtbot.waitUntil(lambda: bool(condition()), timeout=_PATIENCE)
 
+    def see(self, condition):
+        """Wait until it holds of the window as laid out. No event is handled after that."""
+        QApplication.processEvents()
+        self.wait(lambda: settle() or condition())
+
+    def wait_for_the_service(self):
+        """Until the reads and writes that were asked for so far have been shown."""
+        bridge, done = self.shell.bridge, []
+        bridge.read(lambda _library: None, done.append)  # Reads are held until the service starts.
+        self.wait(lambda: done)
+        bridge.write(lambda _library: None, done.append)
+        self.wait(lambda: len(done) == 2)
+
     def click(self, widget):
-        self.wait(lambda: widget.isVisible() and widget.isEnabled())
-        QTest.qWait(5)  # What has just appeared is laid out over a few passes of the event loop.
+        self.see(lambda: widget.isVisible() and widget.isEnabled())
         QTest.mouseClick(widget, LEFT)
 
     def click_row(self, view, row, modifier=Qt.KeyboardModifier.NoModifier):
-        self.wait(lambda: view.isVisible() and view.model().rowCount() > row)
+        self.see(lambda: view.isVisible() and view.model().rowCount() > row)
         area = view.visualRect(view.model().index(row, 0))
         QTest.mouseClick(view.viewport(), LEFT, modifier, area.center())
 
@@ -135,10 +144,13 @@ class User:
 
     def highlighted(self, which=0):
         text = self.window.reader.text
-        QApplication.processEvents()
+
+        def is_in_sight():
+            selection = text.extraSelections()[which]
+            cursor = selection.cursor
+            cursor.setPosition(cursor.selectionStart())
+            return not text.isVisible() or text.viewport().rect().contains(text.cursorRect(cursor))
+
+        self.see(is_in_sight)
         selection = text.extraSelections()[which]
-        cursor = selection.cursor
-        words = cursor.selection().toPlainText()
-        cursor.setPosition(cursor.selectionStart())
-        assert not text.isVisible() or text.viewport().rect().contains(text.cursorRect(cursor))
-        return words
+        return selection.cursor.selection().toPlainText()

@@ -1,8 +1,9 @@
 """Stand-ins for the window's workers, and a stored answer that has one of everything."""
 
+import time
 from dataclasses import asdict, replace
 
-from desktop.agent.events import Finished
+from desktop.agent.events import Draft, Finished
 from desktop.agent.trace import Answer, Call, Citation, Evidence, Execution, InputMessage, Round
 from desktop.app import speed
 from desktop.evaluation.model_check import CHECK_QUESTIONS
@@ -18,6 +19,21 @@ def engine_without_vectors(library):
     """Spares a test that is not about embedding the seconds that LanceDB takes to import."""
     engine = scripted_engine(library)
     engine.embedder = lambda: None
+    return engine
+
+
+def halting_engine(library):
+    """Halts in the middle of writing an answer, until the library has a file called "go on"."""
+    engine = scripted_engine(library)
+
+    def ask(*arguments, events=engine.ask):
+        for event in events(*arguments):
+            yield event
+            is_writing = isinstance(event, Draft) and " " in event.text
+            while is_writing and not (library.folder / "go on").exists():
+                time.sleep(0.02)
+
+    engine.ask = ask
     return engine
 
 

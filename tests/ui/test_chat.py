@@ -17,9 +17,17 @@ from desktop.ui.chat.progress import Progress
 from desktop.ui.rows import Row
 from desktop.ui.trace.charts import FunnelRow
 from desktop.ui.trace.wording import Wording
-from tests.fakes import BOOKS, scripted_engine
-from tests.ui.driving import LEFT, Key, plain, workers
-from tests.ui.fakes import BUILT, answer_citing, citation_of, full_answer, telling_engine
+from tests.fakes import BOOKS
+from tests.processes import workers
+from tests.ui.driving import LEFT, Key, plain
+from tests.ui.fakes import (
+    BUILT,
+    answer_citing,
+    citation_of,
+    full_answer,
+    halting_engine,
+    telling_engine,
+)
 
 HOSTILE = (
     '<img src="x.png"> ![a](x.png) [b](file:x) <a href="cite:S1">c</a> \\<b> <https://x.test> '
@@ -31,18 +39,19 @@ def told(turn):
     return ast.literal_eval(turn.answer.notice)
 
 
-def test_from_a_first_start_to_a_cited_sentence_and_back_after_a_restart(start, tmp_path):
+def test_from_a_first_start_to_a_cited_sentence_and_back_after_a_restart(start, library, tmp_path):
     (tmp_path / "keeper.md").write_text(BOOKS["keeper.md"], "utf-8")
-    user = start(scripted_engine)
+    user = start(halting_engine)
     assert "Shuwen" in user.window.windowTitle()
     user.wait(user.window.chat.welcome.books_step.isVisible)
     user.drop(tmp_path / "keeper.md")
     user.wait_for_books("ready")
 
     turn = user.send("When was Skerry Point built?")
-    user.wait(lambda: turn.text.text().startswith("The") and not turn.answer)
+    user.wait(lambda: turn.text.text().startswith("The"))
     assert turn.progress.line.text() == "Writing the answer…"
     assert any(BUILT in passage.excerpt for passage in turn.progress.passages)
+    (library.folder / "go on").touch()
     user.wait_for_the_answer()
     assert plain(turn.text) == BUILT[:-1] + " [S1]."
     assert turn.trace.folds[0].head.line == "Searched “When was Skerry Point built?”"
@@ -231,7 +240,7 @@ def test_a_citation_in_the_text_previews_and_opens(start, stocked):
     stocked.save_turn(None, replace(answer_citing(cited), answer="[S1] says so."))
     user = start()
     text = user.last_turn().text
-    user.wait(lambda: text.width() > 200)
+    user.see(lambda: text.isVisible() and text.width() > 200)
     on_link = QPoint(10, text.fontMetrics().height() // 2)
     QTest.mouseMove(text, on_link)
     user.wait(lambda: BUILT in QToolTip.text())

@@ -50,6 +50,7 @@ def test_a_set_is_run_compared_exported_and_kept(start, stocked, tmp_path):
     assert summary.by_type.groups[0].flows["agent"].median == 1
     user.click(summary.apply_button)
     user.wait(lambda: not summary.apply_button.isEnabled())
+    user.wait_for_the_service()
     assert (Settings.load().budget, settings.fields["budget"].editor.text()) == (2, "2")
 
     user.click(page.tabs.buttons["questions"])

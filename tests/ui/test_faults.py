@@ -18,12 +18,11 @@ from desktop.app.server_choice import saved_server, use_server
 from desktop.app.vectorizer import Vectorizer
 from desktop.index.vectors import VectorStore
 from desktop.inference.server.config import Server
-from tests.app.test_crashes import still_running
 from tests.fakes import HashEmbedder, scripted_engine
 from tests.inference.mock_server import KEY, calls, drops, says, stalls
 from tests.models.samples import write_gguf
+from tests.processes import still_running, workers
 from tests.test_cli import ROOT
-from tests.ui.driving import workers
 from tests.ui.fakes import full_answer
 
 

@@ -2,10 +2,12 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
+from desktop.app import locks
 from desktop.app.notices import BooksChanged
 from desktop.index.collections import Scope
 from tests.fakes import add_text, scripted_engine
 from tests.formats.pdf_builder import pdf, prose
+from tests.processes import workers
 from tests.ui.driving import Key
 
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -141,18 +143,20 @@ def test_a_book_says_when_it_waits_for_mains_power(start, stocked, monkeypatch):
     user.wait(user.window.sidebar.activity.isHidden)
 
 
-def test_a_failed_book_says_why_and_is_retried(start, tmp_path):
+def test_a_failed_book_says_why_and_is_retried(start, library, tmp_path):
     (tmp_path / "locked.pdf").write_bytes(pdf([prose("A secret page.")], password="open"))
     (tmp_path / "empty.txt").touch()
     user = start()
     page = user.go_to("library")
     user.drop(tmp_path / "locked.pdf", tmp_path / "empty.txt", tmp_path / "absent.txt")
     user.wait_for_books("failed", "failed")
-    assert "absent.txt: There is no such file" in user.window.problems.text.text()
+    user.wait(lambda: "absent.txt: There is no such file" in user.window.problems.text.text())
     user.click_row(page.view, 0)
     assert "Failed: The file is empty." in page.detail.text()
-    use(user, page, page.commands.retry)
-    user.wait(lambda: "Failed" not in page.detail.text())
+    user.wait(lambda: not workers())
+    with locks.lease(library.folder, "read"):  # Or it may fail again before it is seen waiting.
+        use(user, page, page.commands.retry)
+        user.wait(lambda: "Failed" not in page.detail.text())
     user.click_row(page.view, 1)
     use(user, page, page.commands.retry)
     user.confirm("open")
