@@ -1,6 +1,6 @@
 """The window's side of the model worker. All its methods run on one lane."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from desktop.agent.events import Finished, RoundUpdated
@@ -53,6 +53,11 @@ class _Open:
     question: str
     scope: Scope
     rounds: dict[int, Round] = field(default_factory=dict)
+
+
+def unfinished(question: str, rounds: Iterable[Round], why: str = STOPPED) -> Answer:
+    ended = tuple(replace(round_, outcome=round_.outcome or why) for round_ in rounds)
+    return Answer(question, "", "stopped", rounds=ended)
 
 
 class Answering:
@@ -144,11 +149,7 @@ class Answering:
         """Takes effect at once, even if the worker is still loading its models."""
         if self._open and self._worker:
             self._worker.send(Stop(self._open.ticket))
-            rounds = tuple(
-                replace(round_, outcome=round_.outcome or STOPPED)
-                for round_ in self._open.rounds.values()
-            )
-            self._finish(Answer(self._open.question, "", "stopped", rounds=rounds))
+            self._finish(unfinished(self._open.question, self._open.rounds.values()))
 
     def close(self) -> None:
         self.stop()

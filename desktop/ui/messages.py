@@ -255,6 +255,7 @@ TEMPLATES = (
     QT_TRANSLATE_NOOP("Messages", "the model kept repeating a call"),
     QT_TRANSLATE_NOOP("Messages", "time was up"),
     QT_TRANSLATE_NOOP("Messages", "stopped by the user"),
+    QT_TRANSLATE_NOOP("Messages", "ended by an error"),
     QT_TRANSLATE_NOOP("Messages", "repeated"),
     QT_TRANSLATE_NOOP("Messages", "skipped: {0}"),
     QT_TRANSLATE_NOOP("Messages", "no embedding model"),

@@ -1796,6 +1796,10 @@
         <translation>已由用户停止</translation>
     </message>
     <message>
+        <source>ended by an error</source>
+        <translation>因出错而结束</translation>
+    </message>
+    <message>
         <source>repeated</source>
         <translation>重复的调用</translation>
     </message>

@@ -91,6 +91,7 @@ def test_stop_leaving_and_a_killed_worker_leave_a_working_window(start, stocked)
     workers()[0].kill()
     assert "ended unexpectedly" in user.wait_for_the_answer().note.text()
     assert chat.composer.toPlainText() == "Again slowly, Skerry"
+    assert turn.trace.folds[-1].head.line == "Ended by an error"
     assert user.ask("Skerry?").answer.status == "answered"
 
 

@@ -101,6 +101,8 @@ class TurnView(QWidget):
                 else "",
                 "" if answer.notice in answer.answer else answer.notice,
             ]
+        else:
+            self.trace.break_off(self.question)
         restyle(self.note, "role", "problem" if error else "muted")
         say(self.note, " ".join(filter(None, notes)))
         self.copy_button.setVisible(bool(answer and answer.answer))

@@ -31,7 +31,7 @@ class ServerView(QWidget):
             "stepwise": self.tr("Step by step"),
         }
         self.driver = choice(self.tr("Driver"), drivers)
-        form.addRow(self.tr("Driver"), self.driver)
+        form.addRow(label(self.tr("Driver"), wrap=False), self.driver)
         self.badge = label(role="badge", wrap=False)
         self.badge.setFixedHeight(self.fontMetrics().height() + 6)
         self.fault = label(role="problem", selectable=True)
@@ -61,7 +61,7 @@ class ServerView(QWidget):
         field.setAccessibleName(name)
         field.setAcceptDrops(False)
         field.returnPressed.connect(self._use)
-        self._form.addRow(name, field)
+        self._form.addRow(label(name, wrap=False), field)
         return field
 
     def _unfold(self) -> None:

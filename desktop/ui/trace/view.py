@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop.agent.trace import Answer, Round
 from desktop.app import export
+from desktop.app.answering import unfinished
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import save_as
 from desktop.ui.rows import Caption, Fold, Row
@@ -56,6 +57,10 @@ class TraceView(QFrame):
         self.title.tell(" · ".join(totals))
         self.export_button.setEnabled(True)
         self.setVisible(bool(answer.rounds))
+
+    def break_off(self, question: str) -> None:
+        """No answer will come, so no round is still running."""
+        self.show_answer(unfinished(question, self._rounds, "ended by an error"))
 
     def show_round(self, round_: Round) -> None:
         while len(self.folds) < round_.number:
