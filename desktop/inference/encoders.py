@@ -1,14 +1,17 @@
 """The embedder and the reranker, run by sentence-transformers from local folders."""
 
+import hashlib
 import os
 import threading
 from collections.abc import Sequence
 from typing import Any, Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from desktop.errors import ShuwenError
+from desktop.heap import release_freed_memory
 from desktop.inference.store import InstalledModel
 
 Vectors = NDArray[np.float32]
@@ -16,6 +19,9 @@ Vectors = NDArray[np.float32]
 _RERANK_TOKENS = 256
 _BATCH = 8
 """Texts are sorted by length, so small batches carry little padding and stay in the cache."""
+_vocabularies: WeakKeyDictionary[Any, bytes] = WeakKeyDictionary()
+"""The digest of each loaded tokenizer's vocabulary."""
+_sharing = threading.Lock()
 
 
 class Embedder(Protocol):
@@ -45,6 +51,7 @@ class LocalEmbedder:
 
         converted = int8 and use_int8(self._model, self.embed_passages)
         self.precision = "int8" if converted else "float32"
+        release_freed_memory()
 
     def embed_query(self, query: str) -> Vectors:
         vector: Vectors = self._encode([query], self._spec.query_prefix)[0]
@@ -73,6 +80,7 @@ class LocalReranker:
         from desktop.inference.int8 import use_int8
 
         use_int8(self._model, self._probe)
+        release_freed_memory()
 
     def reads(self, language: str) -> bool:
         return not self._languages or language in self._languages
@@ -106,8 +114,22 @@ def _load(kind: str, model: InstalledModel, **options: object) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return getattr(sentence_transformers, kind)(
+        loaded = getattr(sentence_transformers, kind)(
             str(model.path), device="cpu", local_files_only=True, **options
         )
     except Exception as error:  # Damaged files raise whatever their many parsers raise.
         raise ShuwenError(f"The model in {model.path} cannot be loaded: {error}") from error
+    share_vocabulary(getattr(loaded, "tokenizer", None))
+    return loaded
+
+
+def share_vocabulary(tokenizer: Any) -> None:
+    """The multilingual embedders and reranker have the same one, which takes 0.3 GB."""
+    backend = getattr(tokenizer, "backend_tokenizer", None)
+    if backend is None:
+        return
+    digest = hashlib.sha256(backend.model.__getstate__()).digest()
+    with _sharing:
+        if twin := next((other for other, its in _vocabularies.items() if its == digest), None):
+            backend.model = twin.backend_tokenizer.model
+        _vocabularies[tokenizer] = digest

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop.formats.document import FormatError
+from desktop.heap import release_large_blocks_at_once
 
 Picture = NDArray[np.uint8]
 Point = tuple[float, float]
@@ -98,7 +99,10 @@ def load() -> Any:
     models = {f"{task}.model_path": str(folder / name) for task, name in _MODELS.items()}
     if not all(Path(path).is_file() for path in models.values()):
         raise _not_installed("its models are missing")
+    # With this and one line at a time, a page takes 0.4 GB in the place of 0.6.
+    release_large_blocks_at_once()
     settings = {
+        "Rec.rec_batch_num": 1,
         "Global.log_level": "critical",
         "Global.max_side_len": _DETECTION_SIDE,
         "Global.use_cls": False,
