@@ -57,7 +57,7 @@ def build(source: Library, folder: Path, books: int) -> None:
             book, _ = library.catalog.admit(Origin(Path(f"{number}.txt"), str(number), None))
             document = Document("\n\n".join(texts), f"Volume {number}", language=original.language)
             library.content.replace(book, document, chunks)
-            library.catalog.finish(book, "read")
+            library.pending.finish(book, "read")
             rows = vectors[ids.searchsorted(drawn)]
             rows = rows + NOISE * unit(random.standard_normal(rows.shape, np.float32))
             store.add(book, list(library.content.passage_ids(book)), [""] * PER_BOOK, unit(rows))

@@ -131,7 +131,7 @@ def many_books(window: MainWindow, scratch: Path, books: Path) -> None:
     with Library(bridge.folder) as library, library.db.writing():
         for number in range(FILES, SHELVED - 1):
             book_id, _ = library.catalog.admit(Origin(folder / f"{number}.txt", str(number), None))
-            library.catalog.pause(book_id)
+            library.pending.pause(book_id)
     window.add_books([books / LARGE_BOOK])
     run_until(all_read(SHELVED))
     run_for(2)

@@ -103,7 +103,7 @@ def main() -> None:
             list(books.add([Path(sys.argv[1])]))
             Importer(books).run()
             asked = books.find(ASKED_BOOK).id
-            books.catalog.hurry(asked)
+            books.pending.hurry(asked)
         app = Application()
         shell = Shell(app)
         try:

@@ -198,7 +198,7 @@ class Answering:
     def _ended(self, _crashed: bool) -> None:
         self._worker = None
         self.end_job("The model's process ended unexpectedly.")
-        if self._open is None and self._library.catalog.next_job("embed"):
+        if self._open is None and self._library.pending.next_job("embed"):
             self._on_embedded(Failure("The model's process ended unexpectedly."))
         self._finish(None, _CRASHED)
         if self._query:

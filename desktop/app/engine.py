@@ -125,12 +125,11 @@ class Engine:
 
     def _hurry(self, books: Sequence[int]) -> None:
         """Have these books embedded before others, in this order."""
-        catalog = self.library.catalog
-        known = catalog.by_id(books)
+        known = self.library.catalog.by_id(books)
         with suppress(ShuwenError):  # A library that cannot be written is still answered from.
             for book in reversed(dict.fromkeys(books)):
                 if book in known and known[book].status == "searchable":
-                    catalog.hurry(book)
+                    self.library.pending.hurry(book)
 
     def _searcher(self, mode: Mode) -> Searcher:
         """One with just the models that the mode needs."""

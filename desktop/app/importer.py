@@ -30,6 +30,7 @@ class Importer:
     ) -> None:
         self._library = library
         self._catalog = library.catalog
+        self._pending = library.pending
         self._on_change = on_change
         self._parser = parser or Parser()
 
@@ -43,7 +44,7 @@ class Importer:
             self._read(book_id, password)
 
     def _next(self) -> int | None:
-        return self._catalog.next_job("read")
+        return self._pending.next_job("read")
 
     def _read_all(self) -> None:
         with closing(self._parser):
@@ -62,12 +63,12 @@ class Importer:
         except FormatError as error:
             with library.db.writing():
                 if self._still(book_id, origin):
-                    catalog.fail(book_id, error.cause, str(error))
+                    self._pending.fail(book_id, error.cause, str(error))
         else:
             with library.db.writing():
                 if self._still(book_id, origin):
                     library.content.replace(book_id, parsed.document, parsed.chunks)
-                    catalog.queue(book_id, "embed")
+                    self._pending.queue(book_id, "embed")
         self._on_change()
 
     def _still(self, book_id: int, origin: Origin) -> bool:
@@ -81,9 +82,9 @@ class Importer:
         def report(done: float) -> None:
             nonlocal reported
             if time.monotonic() - reported > _REPORT_SECONDS:
-                if self._catalog.is_held(book_id):
+                if self._pending.is_held(book_id):
                     raise Cancelled
-                self._catalog.report(book_id, "read", done)
+                self._pending.report(book_id, "read", done)
                 self._on_change()
                 # The parser waits for this to return, so OCR too gives way to an answer.
                 locks.wait_for_answers(self._library.folder)

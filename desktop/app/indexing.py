@@ -69,7 +69,7 @@ class Indexing:
             self._version = version, on_battery
             self._show_folders()
             self._show_books(on_battery)
-        if not (self._importer or self._halted) and library.catalog.next_job("read"):
+        if not (self._importer or self._halted) and library.pending.next_job("read"):
             self._importer = self._import(self._importer_ended, None)
         now = time.monotonic()
         self._rested_at = now + min(2, max(_REST_SECONDS, _REST_FACTOR * (now - began)))

@@ -17,6 +17,7 @@ from desktop.index.content import Content
 from desktop.index.conversations import Conversations
 from desktop.index.damage import FILE_NAME, damaged
 from desktop.index.database import Database
+from desktop.index.pending import Pending
 from desktop.index.records import Book
 from desktop.index.tables import Tables
 
@@ -34,6 +35,7 @@ class Library:
             raise damaged(self.folder, missing=True)
         self.db = Database(self.folder)
         self.catalog = Catalog(self.db)
+        self.pending = Pending(self.db)
         self.intake = Intake(self.folder, self.catalog)
         self.content = Content(self.db)
         self.collections = Collections(self.db)
@@ -71,7 +73,7 @@ class Library:
         self.catalog.restore(book_id)
 
     def retry(self, book_id: int) -> None:
-        self.catalog.queue(book_id, "read")
+        self.pending.queue(book_id, "read")
 
     def for_each(self, change: Callable[[int], None], book_ids: Iterable[int]) -> None:
         """Change several books in one step."""

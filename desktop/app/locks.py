@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 
 from desktop.errors import ShuwenError
-from desktop.index.catalog import JobKind
+from desktop.index.pending import JobKind
 
 _POLL_SECONDS = 0.2
 

@@ -35,7 +35,7 @@ def purge(library: Library) -> int:
             raise ShuwenError(f"A removed book's file cannot be deleted: {error}") from error
         db.scrub()
         if machine.processor_fault():  # LanceDB cannot run, and the vectors must not stay.
-            catalog.queue_embedding()
+            library.pending.queue_embedding()
             delete_vectors(library.folder)
         elif stamp := db.meta(EMBEDDER_KEY):
             VectorStore(library.folder, stamp).keep_only(kept)

@@ -118,7 +118,7 @@ class Service:
         self._lane.run(self._indexing.refresh)
 
     def resume(self, book_ids: Sequence[int]) -> None:
-        self._lane.run(self._library.for_each, self._library.catalog.resume, book_ids)
+        self._lane.run(self._library.for_each, self._library.pending.resume, book_ids)
         self._lane.run(self._indexing.resume)
 
     def retry(self, book_ids: Sequence[int]) -> None:

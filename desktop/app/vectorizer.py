@@ -26,6 +26,7 @@ class Vectorizer:
         """In the background it waits while on battery, unless the settings say otherwise."""
         self._library = library
         self._catalog = library.catalog
+        self._pending = library.pending
         self._on_change = on_change
         self._in_background = in_background
 
@@ -38,9 +39,9 @@ class Vectorizer:
 
         def pending() -> object:
             # The lease is free meanwhile, so that `shuwen index` can do the work.
-            while self._catalog.next_job("embed") and self._saves_battery():
+            while self._pending.next_job("embed") and self._saves_battery():
                 time.sleep(_BATTERY_POLL_SECONDS)
-            return self._catalog.next_job("embed") and embedder()
+            return self._pending.next_job("embed") and embedder()
 
         locks.work_off(self._library.folder, "embed", pending, work, self._on_change)
 
@@ -76,7 +77,7 @@ class Vectorizer:
             if doubled or (not busy and sorted(ids) != list(current)):
                 faults.append(f"{file} has {len(ids)} vectors for {len(current)} passages.")
                 if repair:
-                    catalog.queue_embedding(book_id)
+                    self._pending.queue_embedding(book_id)
                 if repair and doubled:
                     store.drop_outdated(book_id, range(0))
         for book_id, ids in stored.items():
@@ -86,11 +87,11 @@ class Vectorizer:
         return faults
 
     def _start_over(self) -> None:
-        self._catalog.queue_embedding()
+        self._pending.queue_embedding()
         delete_vectors(self._library.folder)
 
     def _embed_all(self, embedder: Embedder) -> None:
-        library, catalog = self._library, self._catalog
+        library = self._library
         library.db.set_meta(EMBEDDER_KEY, embedder.name)
         library.db.set_meta(PRECISION_KEY, embedder.precision)
         store = VectorStore(library.folder, embedder.name)
@@ -102,7 +103,7 @@ class Vectorizer:
         while book_id := self._next():
             passages = library.content.passage_ids(book_id)
             for done in embed_book(book_id, library.content, store, embedder, give_way):
-                catalog.report(book_id, "embed", done)
+                self._pending.report(book_id, "embed", done)
                 self._on_change()
                 writes += 1
                 if writes % _UNTIDY_WRITES == 0:
@@ -112,12 +113,12 @@ class Vectorizer:
             is_whole = store.ids(book_id) == set(passages)
             with library.db.writing():
                 if is_whole and library.content.passage_ids(book_id) == passages:
-                    catalog.finish(book_id, "embed")
+                    self._pending.finish(book_id, "embed")
             self._on_change()
         store.maintain()
 
     def _next(self) -> int | None:
-        return None if self._saves_battery() else self._catalog.next_job("embed")
+        return None if self._saves_battery() else self._pending.next_job("embed")
 
     def _saves_battery(self) -> bool:
         return self._in_background and machine.on_battery() and not Settings.load().embed_on_battery

@@ -154,7 +154,7 @@ class Watching:
             if book.cause == "unreadable":
                 source = catalog.origin(book.id).source
                 if source in files and os.access(source, os.R_OK):
-                    catalog.queue(book.id, "read")
+                    self._library.pending.queue(book.id, "read")
 
 
 def _identity(folder: Path) -> str:

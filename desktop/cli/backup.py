@@ -43,5 +43,5 @@ def restore(ctx: click.Context, file: Path | None) -> None:
     if kept:
         say(f"The library that it replaced is kept in {kept}")
     Vectorizer(library).reconcile()
-    if library.catalog.next_job("read") or library.catalog.next_job("embed"):
+    if library.pending.next_job("read") or library.pending.next_job("embed"):
         say("Some books are not fully indexed. Run `shuwen index`.", err=True)

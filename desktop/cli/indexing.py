@@ -113,7 +113,7 @@ def embed_pending(engine: Engine) -> bool:
     library = engine.library
     with _progress(library, "Embedding", "searchable") as on_change:
         Vectorizer(library, on_change).run(engine.embedder)
-    if library.catalog.next_job("embed") and engine.embedder() is None:
+    if library.pending.next_job("embed") and engine.embedder() is None:
         say(f"Books are searchable by keyword only. {missing_embedder(library)}", err=True)
         return False
     return True

@@ -1,16 +1,15 @@
-"""Which books the library has, and the work that is pending on them."""
+"""Which books the library has."""
 
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from desktop.errors import ShuwenError
 from desktop.index.database import Database
+from desktop.index.pending import Pending
 from desktop.index.records import Book, Status
-
-JobKind = Literal["read", "embed"]
 
 _BOOKS = """
     SELECT id, title, author, file, error, cause, language, warnings, revision, tags, paused,
@@ -33,6 +32,7 @@ class Origin:
 class Catalog:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._pending = Pending(db)
 
     def books(self) -> list[Book]:
         return self._select("removed IS NULL")
@@ -80,7 +80,7 @@ class Catalog:
                 fields = {"sha256": origin.sha256, "stored": origin.stored}
                 db.table("books").update(book_id, fields | {"encoding": origin.encoding})
                 self.move(book_id, origin.source)
-                self.queue(book_id, "read")
+                self._pending.queue(book_id, "read")
                 return book_id, False
             if earlier and earlier != book_id:
                 self.remove(earlier)  # Its file has become a copy of another book.
@@ -99,7 +99,7 @@ class Catalog:
         if removed or read_again:
             self.move(book_id, origin.source)
         if read_again:
-            self.queue(book_id, "read")
+            self._pending.queue(book_id, "read")
         return not (removed or read_again)
 
     def move(self, book_id: int, source: Path) -> None:
@@ -171,67 +171,6 @@ class Catalog:
 
     def removed(self) -> list[int]:
         return [row[0] for row in self._db.rows("SELECT id FROM books WHERE removed IS NOT NULL")]
-
-    def queue(self, book_id: int, kind: JobKind) -> None:
-        """Give a book its one job, which also ends a failure."""
-        with self._db.writing() as db:
-            db.execute("INSERT OR REPLACE INTO jobs (book_id, kind) VALUES (?, ?)", [book_id, kind])
-            db.execute("UPDATE books SET error = NULL, cause = NULL WHERE id = ?", [book_id])
-
-    def queue_embedding(self, book_id: int | None = None) -> None:
-        """For one book or for all, unless it has no text or has another job."""
-        self._db.change(
-            "INSERT OR IGNORE INTO jobs (book_id, kind) SELECT id, 'embed' FROM books "
-            "WHERE revision != '' AND id = coalesce(?, id)",
-            [book_id],
-        )
-
-    def next_job(self, kind: JobKind) -> int | None:
-        book_id: int | None = self._db.value(
-            "SELECT id FROM jobs JOIN books ON id = book_id "
-            "WHERE kind = ? AND removed IS NULL AND NOT paused ORDER BY urgency DESC, id LIMIT 1",
-            [kind],
-        )
-        return book_id
-
-    def pause(self, book_id: int) -> None:
-        self._db.change(
-            "UPDATE books SET paused = 1 WHERE id = ? AND id IN (SELECT book_id FROM jobs)",
-            [book_id],
-        )
-
-    def resume(self, book_id: int) -> None:
-        self._db.change("UPDATE books SET paused = 0 WHERE id = ?", [book_id])
-
-    def is_held(self, book_id: int) -> bool:
-        """Whether it has been paused or removed, so that work on it should end."""
-        return not self._db.value(
-            "SELECT removed IS NULL AND NOT paused FROM books WHERE id = ?", [book_id]
-        )
-
-    def hurry(self, book_id: int) -> None:
-        """Put a book's job before all others."""
-        self._db.change(
-            "UPDATE jobs SET urgency = (SELECT max(urgency) + 1 FROM jobs) WHERE book_id = ?",
-            [book_id],
-        )
-
-    def report(self, book_id: int, kind: JobKind, progress: float) -> None:
-        self._db.change(
-            "UPDATE jobs SET progress = ? WHERE book_id = ? AND kind = ?", [progress, book_id, kind]
-        )
-
-    def finish(self, book_id: int, kind: JobKind) -> None:
-        with self._db.writing() as db:
-            db.execute("DELETE FROM jobs WHERE book_id = ? AND kind = ?", [book_id, kind])
-            self.resume(book_id)
-
-    def fail(self, book_id: int, cause: str, error: str) -> None:
-        with self._db.writing() as db:
-            db.execute(
-                "UPDATE books SET cause = ?, error = ? WHERE id = ?", [cause, error, book_id]
-            )
-            self.finish(book_id, "read")
 
     def _id_where(self, condition: str, value: str) -> int | None:
         book_id: int | None = self._db.value(f"SELECT id FROM books WHERE {condition}", [value])

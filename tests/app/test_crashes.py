@@ -8,7 +8,6 @@ from pathlib import Path
 import psutil
 
 from desktop import formats
-from desktop.app import importer
 from desktop.app.importer import Importer
 from desktop.app.library import Library
 from desktop.app.parser import SILENCE_SECONDS, Parser
@@ -75,7 +74,6 @@ def import_until_killed(folder, books, moment):
         if steps == moment:
             psutil.Process().kill()
 
-    importer._REPORT_SECONDS = -1  # Otherwise the clock decides how many writes there are.
     sys.setprofile(step)
     with Library(Path(folder)) as library:
         import_everything(library, Path(books))

@@ -10,7 +10,7 @@ from tests.fakes import InProcessParser, read_queued
 def test_pausing_ends_the_reading_of_a_book_and_keeps_its_job(library, tmp_path, monkeypatch):
     class PausedMidway(InProcessParser):
         def parse(self, path, options, progress):
-            library.catalog.pause(1)
+            library.pending.pause(1)
             progress(0.5)
             return super().parse(path, options, progress)
 
@@ -20,7 +20,7 @@ def test_pausing_ends_the_reading_of_a_book_and_keeps_its_job(library, tmp_path,
     list(library.add([tmp_path]))
     Importer(library, parser=PausedMidway()).run()
     assert [(bool(b.revision), b.paused) for b in library.books()] == [(False, True), (True, False)]
-    library.catalog.resume(1)
+    library.pending.resume(1)
     read_queued(library)
     assert library.find("a").status == "searchable"
 

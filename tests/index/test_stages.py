@@ -168,7 +168,7 @@ def test_the_vector_index_keeps_itself(tmp_path, monkeypatch):
 
 def test_a_book_that_is_asked_about_is_embedded_first(stocked):
     embedder = HashEmbedder()
-    stocked.catalog.hurry(stocked.find("orchard.md").id)
+    stocked.pending.hurry(stocked.find("orchard.md").id)
     Vectorizer(stocked).run(lambda: embedder)
     assert any("pear" in text for text in embedder.embedded[:2])
 

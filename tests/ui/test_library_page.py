@@ -115,7 +115,7 @@ def test_a_removal_is_undone_restored_or_made_final(start, stocked):
 
 
 def test_a_paused_book_waits_until_it_is_resumed(start, stocked):
-    stocked.catalog.report(3, "embed", 0.4)
+    stocked.pending.report(3, "embed", 0.4)
     user = start()
     page = user.go_to("library")
     user.click_row(page.view, 0)

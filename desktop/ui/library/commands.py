@@ -78,7 +78,7 @@ class Commands(QObject):
         self.asked_about.emit(Scope(books=tuple(_ids(books))))
 
     def _pause(self, books: list[Book]) -> None:
-        self._bridge.write(lambda library: library.for_each(library.catalog.pause, _ids(books)))
+        self._bridge.write(lambda library: library.for_each(library.pending.pause, _ids(books)))
 
     def _remove(self, books: list[Book]) -> None:
         ids = _ids(books)
