@@ -43,6 +43,10 @@ def possible_numbers(text: str) -> set[float]:
     }
 
 
+def without_numbers(text: str) -> str:
+    return _TOKEN.sub(" ", unicodedata.normalize("NFKC", text).lower())
+
+
 def _runs(text: str) -> list[list[str]]:
     text = unicodedata.normalize("NFKC", text).lower()
     runs: list[list[str]] = []

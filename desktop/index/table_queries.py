@@ -16,6 +16,7 @@ from desktop.index.terms import fold
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">=", "contains"]
 Aggregate = Literal["count", "count_distinct", "sum", "avg", "min", "max", "range"]
+Neighbour = Literal["before", "after"]
 
 MOST_ROWS = 50
 SECONDS = 10.0
@@ -49,6 +50,8 @@ class Plan:
     order_by: str = ""
     descending: bool = False
     limit: int = MOST_ROWS
+    neighbour: Neighbour | None = None
+    """Take the row next to each that meets the conditions."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,9 @@ class _Query:
         self.values: list[object] = []
         self.from_text = False
         self.where = " AND ".join(map(self._condition, plan.where)) or "1"
+        if plan.neighbour:
+            step = "-" if plan.neighbour == "before" else "+"
+            self.where = f"n IN (SELECT n {step} 1 FROM ({source.sql}) WHERE {self.where})"
 
     def result(self) -> tuple[list[str], str, str]:
         plan = self._plan

@@ -36,7 +36,7 @@ class Request:
     greedy: bool = False
     think: bool = False
     choices: tuple[str, ...] = ()
-    """Write nothing, and give the logit with which the reply would begin with each of these."""
+    """Write nothing, and give the log-probability that the reply begins with each of these."""
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from desktop.errors import Cancelled, ShuwenError
-from desktop.inference.chat import Capabilities, Completion, ContextOverflow, Request
+from desktop.inference.chat import Capabilities, Completion, Request, room_for
 from desktop.inference.llama_context import LlamaContext
 from desktop.inference.prompt import PromptBuilder
 from desktop.inference.sampling import Sampler
@@ -47,16 +49,13 @@ class LlamaChat:
         self, request: Request, cancelled: Callable[[], bool]
     ) -> Generator[str, None, Completion]:
         prompt = self._prompts.build(request)
-        room = min(request.max_tokens, self._context.size - len(prompt.tokens))
-        if room < 1:
-            raise ContextOverflow(
-                f"The prompt has {len(prompt.tokens)} tokens; the window has {self._context.size}."
-            )
+        room = room_for(request, len(prompt.tokens), self._context.size)
         cached = self._context.prepare(prompt.tokens, prompt.fixed, cancelled)
         vocabulary = self._context.vocabulary
         if request.choices:
             firsts = [vocabulary.encode(choice)[0] for choice in request.choices]
-            logits = tuple(self._context.logits()[firsts].tolist())
+            every = self._context.logits()
+            logits = tuple((every[firsts] - np.logaddexp.reduce(every)).tolist())
             return Completion("", len(prompt.tokens), cached, 0, logits=logits)
         if prompt.opening:
             yield prompt.opening

@@ -49,6 +49,8 @@ def where(column, op, *values):
         (Plan("Order", order_by="Weight", descending=True, limit=1), [("0101",)]),
         (Plan("Order", descending=True, limit=2), [("0101",), ("0100",)]),
         (Plan(group_by="Crates", limit=1), [(4, 14)]),
+        (Plan("Order", where=where("Order", "=", "0009"), neighbour="after"), [("0010",)]),
+        (Plan("Order", where=where("Order", "=", "0000"), neighbour="before"), []),
     ],
 )
 def test_a_plan_is_computed_over_every_row(sales, plan, expected):
@@ -100,6 +102,20 @@ def test_a_small_model_states_the_query_and_the_program_the_result(sales, questi
     assert (answer.answer, answer.status) == (stated, "answered")
     assert answer.rounds[0].thinking == "By the table."
     assert answer.citations[0].quote == answer.rounds[0].result.partition("[D1] ")[2]
+
+
+def test_the_row_next_to_a_named_one(library, tmp_path):
+    add_text(library, tmp_path / "race.csv", "Place,Rower\n1,Vane\n2,Lund\n3,Reyl\n")
+    model = ScriptedModel(' The next row.\nSELECT "Rower" FROM t WHERE "Rower" = \'Lund\'')
+    answer = answer_of(library, model, "Which rower came after Lund?")
+    assert answer.answer == "Rower: Reyl (in the row after that where Rower = Lund) [D1]"
+
+
+def test_two_values_of_one_column_mean_either(sales):
+    line = "SELECT COUNT(*) FROM t WHERE \"Town\" = 'Calder' AND \"Town\" = 'Tell'"
+    model = ScriptedModel(f" Both.\n{line}")
+    answer = answer_of(sales, model, "How many orders came from the towns Calder and Tell?")
+    assert answer.answer.startswith("The count is 68 ")
 
 
 def test_the_model_may_choose_search_instead(sales):

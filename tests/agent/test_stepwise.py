@@ -59,9 +59,16 @@ def test_steps_that_lead_to_one_passage_are_answered_together(stocked):
 
 
 def test_separate_steps_share_a_round(stocked):
-    answer = ask(stocked, OLDER, BOTH, "1841", "1790", "The pear wall, of 1790, against 1841.")
+    answer = ask(stocked, OLDER, BOTH, "1841", "1790")
     assert len(queries(answer)[0]) == 2
+    assert answer.answer.startswith("The pear wall: 1790 [S")
     assert {citation.file for citation in answer.citations} == {"keeper.md", "orchard.md"}
+
+
+def test_the_model_combines_what_the_program_cannot_compare(stocked):
+    question = "Are the lighthouse and the pear wall of the same year?"
+    answer = ask(stocked, question, BOTH, "1841", "1790", "No, they are of 1841 and 1790.")
+    assert answer.answer.startswith("No, they are of 1841 and 1790 [S")
 
 
 def test_half_a_comparison_says_what_is_missing(stocked):

@@ -9,7 +9,7 @@ from desktop.agent.evidence import render
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.trace import Evidence
 from desktop.index.sentence_rank import SentenceRanker
-from desktop.index.sentences import sentences
+from desktop.index.sentences import Span, sentences
 from desktop.index.terms import content_words
 from desktop.inference.chat import ChatModel, Request
 
@@ -21,6 +21,7 @@ class Finding:
     text: str
     source: Evidence
     """The evidence that holds it, cut down to its sentence."""
+    sentence: Span
 
     def __str__(self) -> str:
         return f"{self.text} [{self.source.id}]"
@@ -51,12 +52,13 @@ def read_finding(
     if text == unknown or set(content_words(text)) <= set(content_words(question)):
         return None
     holders = [
-        replace(item, text=item.text[start:end])
+        (item, (start, end))
         for item in evidence
         for start, end in sentences(item.text)
         if text in " ".join(item.text[start:end].split())
-    ] or [item for item in evidence if text in " ".join(item.text.split())]
+    ] or [(item, (0, len(item.text))) for item in evidence if text in " ".join(item.text.split())]
     if not holders:
         return None
-    scores = SentenceRanker([holder.text for holder in holders]).scores(question)
-    return Finding(text, holders[scores.index(max(scores))])
+    scores = SentenceRanker([item.text[slice(*span)] for item, span in holders]).scores(question)
+    item, span = holders[scores.index(max(scores))]
+    return Finding(text, replace(item, text=item.text[slice(*span)]), span)

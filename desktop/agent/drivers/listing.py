@@ -12,6 +12,7 @@ from desktop.agent.finds import Find
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.toolbox import Result
 from desktop.agent.tools.base import Delivery
+from desktop.agent.tools.scan_book import MOST_FINDS
 from desktop.agent.trace import Call, Coverage
 from desktop.index.chunking import PASSAGE_WEIGHT
 from desktop.index.records import Book, Passage
@@ -75,7 +76,9 @@ class Listing:
         if inquiry.toolbox.whole_book:
             yield inquiry.think(inquiry.prompts.text("whole_book", book=self._book.title))
             arguments = {"book": self._name, "criterion": inquiry.question}
-            return Calls((Call("scan_book", arguments),), Delivery(20 * PASSAGE_WEIGHT, fresh=True))
+            return Calls(
+                (Call("scan_book", arguments),), Delivery(MOST_FINDS * PASSAGE_WEIGHT, fresh=True)
+            )
         angles = yield from tasks.list_queries(inquiry, self._model, "angles", grammars.queries(2))
         queries = [inquiry.question, *angles]
         calls = tuple(search(query, self._name) for query in dict.fromkeys(queries))

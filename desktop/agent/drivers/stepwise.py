@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 from desktop.agent.drivers import grammars, planning, tasks
 from desktop.agent.drivers.base import Calls, Reply, search
+from desktop.agent.drivers.comparing import Choice
 from desktop.agent.drivers.findings import Finding, read_finding
 from desktop.agent.events import Work
 from desktop.agent.evidence import render
 from desktop.agent.inquiry import Inquiry
+from desktop.agent.markup import plain
 from desktop.agent.toolbox import Result
 from desktop.agent.tools.base import Delivery
 from desktop.agent.trace import Call, Evidence
@@ -28,6 +30,8 @@ class _Step:
     """#1 in it stands for the finding of step 1, until that is filled in."""
     is_last: bool
     """Its answer is the question's answer, so it is written out and not read as a finding."""
+    planned: str = ""
+    """Its question as the plan had it. Empty for a step that was split off later."""
     tries: int = 0
     evidence: tuple[Evidence, ...] = ()
     unread: bool = False
@@ -78,7 +82,7 @@ class Steps:
     def _plan(self) -> Work[list[_Step]]:
         plan = yield from planning.plan(self._inquiry, self._model)
         is_chain = all(f"#{at}" in question for at, question in enumerate(plan[1:], 1))
-        return [_Step(n, step, is_chain and n == len(plan)) for n, step in enumerate(plan, 1)]
+        return [_Step(n, step, is_chain and n == len(plan), step) for n, step in enumerate(plan, 1)]
 
     def _split(self) -> Work[None]:
         """Give a step that still describes something another before it, while calls remain."""
@@ -121,8 +125,8 @@ class Steps:
             if step.finding or self._waits(step):
                 continue
             if step.tries == 0:
-                plain = search(step.question)
-                first = (yield from self._translated(step)) if self._translates else plain
+                as_asked = search(step.question)
+                first = (yield from self._translated(step)) if self._translates else as_asked
                 moves.append((step, first))
             elif step.tries == 1 and len(moves) < self._inquiry.toolbox.left:
                 if call := (yield from self._second_try(step)):
@@ -165,8 +169,29 @@ class Steps:
         missing = [step.question for step in self._steps if not (step.finding or self._waits(step))]
         if missing:
             return Reply("\n".join(finding.quote for finding in findings.values()), tuple(missing))
+        if verdict := self._compared():
+            return verdict
         notes = [f"{question} {finding}" for question, finding in findings.items()]
         sources = [*dict.fromkeys(finding.source for finding in findings.values())]
         question = tasks.question_with_history(self._inquiry)
         answer = yield from tasks.write_answer(self._inquiry, self._model, question, sources, notes)
         return Reply(answer)
+
+    def _compared(self) -> Reply | None:
+        choice = Choice.of(self._inquiry.question)
+        planned = [step for step in self._steps if step.planned]
+        found = {choice.side_of(s.planned): s.finding for s in planned if choice and s.finding}
+        if choice is None or len(planned) != 2 or found.keys() != {0, 1}:
+            return None
+        won = choice.winner([found[0].text, found[1].text])
+        if won is None:
+            return None
+        own, other = (f"{plain(found[at].text)} [{found[at].source.id}]" for at in (won, 1 - won))
+        winner, loser = plain(choice.sides[won]), plain(choice.sides[1 - won])
+        text = self._inquiry.prompts.text(
+            "compared", winner=winner, own=own, other=other, loser=loser
+        )
+        hops = [step.finding for step in self._steps if step.finding and not step.planned]
+        text += "".join(f"[{hop.source.id}]" for hop in hops if hop.source.id not in text)
+        cited = tuple((f.source.id, f.sentence) for f in [*found.values(), *hops])
+        return Reply(text[0].upper() + text[1:], cited=tuple(dict(cited).items()))

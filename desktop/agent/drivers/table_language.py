@@ -6,10 +6,10 @@ that the question mentions and to what its wording asks for. It is parsed into a
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from desktop.agent.drivers.grammars import literal
-from desktop.agent.drivers.table_mentions import comparisons, mentioned, variations
+from desktop.agent.drivers.table_mentions import comparisons, mentioned, neighbour, variations
 from desktop.agent.tools.query_data import EITHER, spelled
 from desktop.agent.trace import Call
 from desktop.formats.document import Value
@@ -26,7 +26,8 @@ _CUES = {
     "average": r"\b(average|mean)\b|平均",
     "difference": r"\bdifference\b|\bhow (many|much) (more|fewer|less)\b|相?差|多多少",
     "distinct": r"\b(different|distinct|unique)\b|不同|[几幾][种種]|多少[种種]",
-    "naming": r"^\W*(?:in |on |at )?(which|who|where|when|name|list)\b|[哪谁誰]",
+    "naming": r"^\W*(?:in |on |at )?(which|who|where|when|name|list)\b|[哪谁誰]"
+    r"|^\W*what (?!is|are|was|were|total|number|amount)\w+ (?:\w+ )?(?:had|has|have|won|got)\b",
     "extreme": r"\b(\w{3,}est|most|(?<!at )least|best|worst|max\w*|min\w*|top|first|last)\b"
     r"|\b(more|less|fewer|\w{3,}er)\b.* or |最|更",
     "often": r"\b(most|(?<!at )least|fewest|common\w*|often|frequent\w*|more)\b|最[多少常]",
@@ -58,14 +59,17 @@ class TableLanguage:
         self._ordered = {name: cells for name, cells in self._cells.items() if _are_numbers(cells)}
         self._numeric = [c.name for c, _ in columns if c.name in self._ordered and c.type != "date"]
         self._mentions = mentioned(question, self._cells)[:_MOST_MENTIONS]
+        self._neighbour = neighbour(question, self._mentions) if "count" not in self._cues else None
         conditions = [
             *(mention.condition for mention in self._mentions),
             *variations(question, self._mentions),
             *comparisons(question, self._ordered),
         ]
-        self._conditions = [*map(_test, dict.fromkeys(conditions))]
+        conditions = [self._neighbour[1]] if self._neighbour else conditions
+        self._tests = {_test(condition).text: condition for condition in conditions}
+        self._conditions = [*map(_test, self._tests.values())]
         self._targets = [*self._selectable()]
-        self._endings = [*self._orderings()]
+        self._endings = [] if self._neighbour else [*self._orderings()]
 
     def describe(self) -> str:
         """The columns with an example of each, and the cells that the question mentions."""
@@ -84,7 +88,7 @@ class TableLanguage:
         if self._conditions:
             test = choice(self._conditions)
             second = f'(" AND " {test})?' if len(self._conditions) > 1 else ""
-            is_needed = any(mention.is_whole for mention in self._mentions)
+            is_needed = self._neighbour or any(mention.is_whole for mention in self._mentions)
             query += f' (" WHERE " {test} {second}){"" if is_needed else "?"}'
         if self._endings:
             query += f" {choice(self._endings)}?"
@@ -94,7 +98,7 @@ class TableLanguage:
     def call(self, line: str) -> Call | None:
         """None if the line is not a query."""
         arguments: dict[str, object] = {}
-        where: list[object] = []
+        where: list[Condition] = []
         rest = line.strip().removesuffix(";")
         for opening, pieces in (
             ("SELECT ", self._targets),
@@ -107,15 +111,18 @@ class TableLanguage:
             if piece := max(fitting, key=lambda piece: len(piece.text), default=None):
                 rest = rest.removeprefix(opening + piece.text)
                 arguments |= piece.arguments
-                where += [arguments.pop("where")] if "where" in arguments else []
+                where += [self._tests[piece.text]] if pieces is self._conditions else []
         if rest or not arguments:
             return None
         if "group_by" in arguments and "aggregate" not in arguments:
             arguments["group_by"] = arguments.pop("column")
         elif "aggregate" in arguments and "group_by" not in arguments:
             arguments = {key: arguments[key] for key in ("aggregate", "column") if key in arguments}
-        conditions = {"where": [*dict.fromkeys(where)]} if where else {}
-        return Call("query_data", {"table": self._name, **arguments, **conditions})
+        if where:
+            arguments["where"] = [f"{c.column} {c.op} {EITHER.join(c.values)}" for c in _met(where)]
+        if where and self._neighbour:
+            arguments["row"] = self._neighbour[0]
+        return Call("query_data", {"table": self._name, **arguments})
 
     def _is_named(self, column: str) -> bool:
         return bool(self._asked.intersection(content_words(column)))
@@ -141,6 +148,7 @@ class TableLanguage:
         else:
             # What the question itself says is not what it asks for.
             given = [mention.condition.column for mention in self._mentions if mention.is_whole]
+            given = [] if self._neighbour else given
             names = [name for name in self._cells if given.count(name) != 1] or self._cells
             yield from (_Piece(f'"{name}"', {"column": name}) for name in names)
 
@@ -167,7 +175,15 @@ def _test(condition: Condition) -> _Piece:
         text = f"IN ({', '.join(shown)})"
     else:
         text = f"LIKE '%{values[0]}%'" if op == "contains" else f"{op} {shown[0]}"
-    return _Piece(f'"{name}" {text}', {"where": f"{name} {op} {EITHER.join(values)}"})
+    return _Piece(f'"{name}" {text}', {})
+
+
+def _met(conditions: Sequence[Condition]) -> Sequence[Condition]:
+    """No cell equals two values, so "in 1990 and 1991" means either."""
+    first, last = conditions[0], conditions[-1]
+    if first == last or (first.column == last.column and first.op == last.op == "="):
+        return [replace(first, values=tuple(dict.fromkeys(first.values + last.values)))]
+    return conditions
 
 
 def _are_numbers(cells: Sequence[Value]) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from desktop.agent.numbers import numbers
 from desktop.agent.tools.query_data import spelled
 from desktop.formats.document import Value
-from desktop.index.table_queries import Condition, Operator, leading_number
+from desktop.index.table_queries import Condition, Neighbour, Operator, leading_number
 from desktop.index.terms import UNIT, content_words, fold
 from desktop.language import cjk_count
 
@@ -23,6 +23,12 @@ _COMPARISONS: dict[Operator, str] = {
     r"|超[过過]|[大高多][于於]|[之以][后後]",
     "<": r"\b(?:(?:less|fewer|lower|smaller|shorter|younger)\b.*than|under|below|above|before)\b"
     r"|\b(?:previous|prior) to\b|不到|[小低少][于於]|[之以]前",
+}
+_NEXT_TO: dict[Neighbour, str] = {
+    "before": r"\b(?:before|above|(?:previous|prior) to|ahead of|preced(?:es|ed|ing))\b(.*)"
+    r"|(.*)[的之](?:前|上)(?:一|面)",
+    "after": r"\b(?:after|below|behind|under|follow(?:s|ed|ing))\b(.*)"
+    r"|(.*)[的之](?:[后後]|下)(?:一|面)",
 }
 
 
@@ -48,6 +54,17 @@ def mentioned(question: str, columns: Mapping[str, Sequence[Value]]) -> list[Men
     ]
 
 
+def neighbour(question: str, mentions: Sequence[Mention]) -> tuple[Neighbour, Condition] | None:
+    """For "who came after Lund?", the way and the row. Before a number is a comparison."""
+    for way, words in _NEXT_TO.items():
+        if match := re.search(words, question, re.IGNORECASE):
+            named = set(content_words(match[1] or match[2] or ""))
+            for mention in sorted(mentions, key=lambda mention: not mention.is_whole):
+                if mention.words <= named and not all(word.isdigit() for word in mention.words):
+                    return way, mention.condition
+    return None
+
+
 def variations(question: str, mentions: Sequence[Mention]) -> Iterator[Condition]:
     """Either of the values of one column, and the opposite of a value."""
     by_column: dict[str, list[Condition]] = {}
@@ -58,7 +75,7 @@ def variations(question: str, mentions: Sequence[Mention]) -> Iterator[Condition
     for name, own in by_column.items():
         if len(own) > 1:
             op: Operator = "=" if all(c.op == "=" for c in own) else "contains"
-            yield Condition(name, op, tuple(c.values[0] for c in own))
+            yield Condition(name, op, tuple(dict.fromkeys(c.values[0] for c in own)))
 
 
 def comparisons(question: str, columns: Mapping[str, Sequence[Value]]) -> Iterator[Condition]:

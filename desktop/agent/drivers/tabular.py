@@ -74,4 +74,5 @@ class Tabular:
         column = plain(arguments.get("group_by") or arguments.get("column", ""))
         stated = text(f"data_{kind}", column=column, value=listed)
         where = plain(text("comma").join(arguments.get("where", ())))
-        return text("data_where", result=stated, where=where) if where else stated
+        rows_taken = f"data_{arguments.get('row', 'where')}"
+        return text(rows_taken, result=stated, where=where) if where else stated

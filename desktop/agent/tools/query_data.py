@@ -14,6 +14,7 @@ from desktop.index.table_queries import (
     Aggregate,
     BadPlan,
     Condition,
+    Neighbour,
     Operator,
     Outcome,
     Plan,
@@ -41,18 +42,19 @@ def query_data(
     order_by: str = "",
     descending: bool = False,
     limit: Annotated[int, Field(ge=1)] = MOST_ROWS,
+    row: Annotated[Neighbour | None, Field(description="Take the row next to the match")] = None,
 ) -> Found:
     """Count, sum or look up rows of a table. The table "library" lists the books."""
     watch = Stopwatch()
     db = context.searcher.db
     source = _source(table_sources(db, context.books()), table)
     conditions = tuple(_condition(source, text) for text in where)
-    plan = Plan(column, aggregate, conditions, group_by, order_by, descending, limit)
+    plan = Plan(column, aggregate, conditions, group_by, order_by, descending, limit, row)
     try:
         outcome = run_plan(db, source, plan)
     except BadPlan as error:
         raise ToolMistake(str(error)) from error
-    text = "\n".join(_within(_lines(source, where, outcome), context.allowance))
+    text = "\n".join(_within(_lines(source, where, row, outcome), context.allowance))
     item = context.ledger.admit_rows(source, text, context.call)
     stage = Stage("rows", outcome.matching.total, watch.ms, source.name)
     return Found((item,), (stage,), outcome=outcome)
@@ -93,9 +95,12 @@ def _unquoted(value: str) -> str:
     return value[1:-1] if len(value) > 1 and value[0] == value[-1] == "'" else value
 
 
-def _lines(source: TableSource, where: Sequence[str], outcome: Outcome) -> Iterator[str]:
+def _lines(
+    source: TableSource, where: Sequence[str], row: Neighbour | None, outcome: Outcome
+) -> Iterator[str]:
     matching, result = outcome.matching, outcome.result
     conditions = f" where {' and '.join(where)}" if where else ""
+    conditions = f", the row {row} that{conditions}" if row else conditions
     yield f"Table {source.name}{conditions}: {matching.total} rows."
     if outcome.from_text:
         yield "Text cells were read as the number that they begin with."
