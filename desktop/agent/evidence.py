@@ -14,16 +14,24 @@ _WHOLE_HITS = 2
 """The leading hits go whole: an answer often stands next to the sentence that matched."""
 _SECOND_SENTENCE_SHARE = 0.6
 _HEADING_LENGTH = 60
+_WIDEST_GAP = 8
+"""The white space between two passages."""
 
 
 class Ledger:
     def __init__(self, content: Content) -> None:
         self._content = content
         self.items: dict[str, Evidence] = {}
+        self.relevance: dict[str, float] = {}
+        """The reranker's logit for a piece of evidence, in the last search that brought it."""
         self._passages: dict[str, Passage] = {}
 
     def passage(self, evidence: Evidence) -> Passage:
         return self._passages[evidence.id]
+
+    def relevance_of(self, items: Sequence[Evidence], unrated: float = 0) -> float:
+        """That of the best, or `unrated` if no reranker read any."""
+        return max((self.relevance[e.id] for e in items if e.id in self.relevance), default=unrated)
 
     def author(self, evidence: Evidence) -> str:
         passage = self._passages.get(evidence.id)
@@ -106,6 +114,26 @@ def trim(query: str, passages: Sequence[Passage]) -> Iterator[Span]:
         least = 0 if rank < _WHOLE_HITS else _SECOND_SENTENCE_SHARE * max(scored)[0]
         kept = [span for score, span in scored if score >= least]
         yield kept[0][0], kept[-1][1]
+
+
+def best_last(items: Sequence[Evidence]) -> list[Evidence]:
+    """From evidence that is best first. A small model answers from what it read last.
+
+    Pieces that adjoin stay together, in the book's order.
+    """
+    runs: list[list[Evidence]] = []
+    for item in sorted(items, key=lambda item: (item.book_id, item.start)):
+        if runs and adjoins(runs[-1][-1], item):
+            runs[-1].append(item)
+        else:
+            runs.append([item])
+    runs.sort(key=lambda run: -min(map(items.index, run)))
+    return [item for run in runs for item in run]
+
+
+def adjoins(first: Evidence, second: Evidence) -> bool:
+    same_place = (first.book_id, first.section) == (second.book_id, second.section)
+    return same_place and 0 <= second.start - first.end <= _WIDEST_GAP
 
 
 def render(items: Sequence[Evidence], query: str) -> str:

@@ -17,6 +17,9 @@ from desktop.index.vectors import VectorStore, VectorStoreError
 from desktop.inference.encoders import Embedder, Reranker
 from desktop.timing import Stopwatch
 
+_ENOUGH = 100
+"""Occurrences, beyond which it is plain that a term exists."""
+
 
 class Searcher:
     def __init__(
@@ -59,6 +62,12 @@ class Searcher:
             nearest = partial(self._nearest, stored=stored, required=mode == "vector")
             pipeline = Pipeline(query, in_scope, index, self.content, without)
             return replace(pipeline.run(mode, top, nearest, self._reranker), ms=watch.ms)
+
+    def has_term(self, term: str) -> bool:
+        """Whether any passage has this index term."""
+        with self.db.snapshot():
+            postings = self._current_index(self.catalog.books()).postings(term, _ENOUGH)
+        return postings is None or len(postings.places) > 0
 
     def _current_index(self, everything: Sequence[Book]) -> KeywordIndex:
         layout, index = self._layouts.current(everything), self._index

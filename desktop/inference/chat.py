@@ -37,6 +37,8 @@ class Request:
     think: bool = False
     choices: tuple[str, ...] = ()
     """Write nothing, and give the log-probability that the reply begins with each of these."""
+    watched: str = ""
+    """Write the reply, and give that log-probability for this too, if it costs nothing."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Completion:
     """What ended it: the model, one of the request's stops, or the limit on tokens."""
     transcript: tuple[int, ...] = field(default=(), repr=False)
     logits: tuple[float, ...] = ()
+    """For the request's choices, or for what it watches."""
 
 
 @dataclass(frozen=True)

@@ -52,10 +52,8 @@ class LlamaChat:
         room = room_for(request, len(prompt.tokens), self._context.size)
         cached = self._context.prepare(prompt.tokens, prompt.fixed, cancelled)
         vocabulary = self._context.vocabulary
+        logits = self._chances(request.choices or [request.watched] * bool(request.watched))
         if request.choices:
-            firsts = [vocabulary.encode(choice)[0] for choice in request.choices]
-            every = self._context.logits()
-            logits = tuple((every[firsts] - np.logaddexp.reduce(every)).tolist())
             return Completion("", len(prompt.tokens), cached, 0, logits=logits)
         if prompt.opening:
             yield prompt.opening
@@ -92,10 +90,18 @@ class LlamaChat:
             output_tokens=len(output),
             ending=ending,
             transcript=(*prompt.tokens, *output),
+            logits=logits,
         )
 
     def close(self) -> None:
         self._context.close()
+
+    def _chances(self, openings: Sequence[str]) -> tuple[float, ...]:
+        if not openings:
+            return ()
+        firsts = [self._context.vocabulary.encode(opening)[0] for opening in openings]
+        every = self._context.logits()
+        return tuple((every[firsts] - np.logaddexp.reduce(every)).tolist())
 
 
 def _held_back(text: str, stops: Sequence[str]) -> int:

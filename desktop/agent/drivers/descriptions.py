@@ -15,7 +15,9 @@ _WORD = re.compile(r"[^\s,?]\S*?(?=['’]s\b|[,?]?(?:\s|$))|['’]s\b")
 _COMPLEMENT = re.compile(
     r"(?:^|[,.] )(?:who|what|which(?: \w+)?)(?: is| was| are| were|['’]s)(?: the name of)? $", re.I
 )
-_GOES_ON = re.compile(r",? [A-Z(\d\"“]|:| (?:with|for|of|on|at|by|every|a|an|the|his|her|in the) ")
+_GOES_ON = re.compile(
+    r"\? \(|,? [A-Z(\d\"“]|:| (?:with|for|of|on|at|by|back|away|every|a|an|the|his|her|in the) "
+)
 _SENTENCE_END = re.compile(r"[a-z]{3}[.?!] (?=Wh|How)")
 _GRANDPARENT = re.compile(r"(['’]s) ([mp])aternal grand(father|mother)\b")
 _GRANDPARENT_OF = re.compile(r"\b([mp])aternal grand(father|mother) of\b")
@@ -61,12 +63,19 @@ def certain(question: str) -> list[str]:
     return [w for w in found if _CLAUSE.match(w) or (w in roles and others < _SEARCHABLE)]
 
 
+def has_clause(question: str) -> bool:
+    """Unlike "the author of X", "the man who fell overboard" may have no name to be found."""
+    return any(map(_CLAUSE.match, descriptions(question)))
+
+
 def _is_description(before: str, words: str, after: str) -> bool:
     if words.startswith("the "):
         fits = re.match(r"the (?:[a-z-]+ ){1,3}(?:of|in) .", words) or _CLAUSE.match(words)
     else:
         fits = re.search(r"['’]s(?: [a-z-]+){1,3}$", words)
     is_cut = _GOES_ON.match(after) or words.count("(") != words.count(")")
+    # In "the man who took Orrel's boat", Orrel is the one who has a boat.
+    is_cut = is_cut or (_CLAUSE.match(words) and re.match(rf"['’]s (?!{_KIN})", after))
     # "Who is the author of X?" asks for the name itself.
     is_asked_for = _COMPLEMENT.search(before) and not re.match(r"['’]s\b", after)
     is_naming = re.search(r"\b(call|name) $", before) or re.match(r" (called|named)\?", after)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from desktop.agent.drivers import grammars, tasks
 from desktop.agent.events import Work
-from desktop.agent.evidence import render
+from desktop.agent.evidence import best_last, render
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.trace import Evidence
 from desktop.index.sentence_rank import SentenceRanker
@@ -39,7 +39,8 @@ def read_finding(
     unknown = prompts.text("unknown")
 
     def build(items: Sequence[Evidence]) -> Request:
-        content = f"{render(items, question)}\n\n{prompts.text('question', question=question)}"
+        shown = render(best_last(items), question)
+        content = f"{shown}\n\n{prompts.text('question', question=question)}"
         return replace(
             prompts.request("read", content),
             grammar=grammars.span_of([item.text for item in items], unknown),
@@ -49,7 +50,8 @@ def read_finding(
 
     completion = yield from inquiry.complete(model, tasks.fitted(model, evidence, build))
     text = completion.text.strip().rstrip(".。")
-    if text == unknown or set(content_words(text)) <= set(content_words(question)):
+    is_echo = set(content_words(text)) <= set(content_words(question))
+    if text == unknown or is_echo or completion.ending == "length":
         return None
     holders = [
         (item, (start, end))

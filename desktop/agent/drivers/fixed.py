@@ -14,7 +14,7 @@ from desktop.agent.trace import Evidence
 from desktop.inference.chat import ChatModel, Request
 
 _MOST_QUERIES = 3
-_ALLOWANCE = {1: 1300, 2: 1000, 3: 800}
+_ALLOWANCE = {1: 1900, 2: 1000, 3: 800}
 """For each search, by how many there are."""
 
 

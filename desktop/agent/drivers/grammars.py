@@ -9,7 +9,7 @@ from desktop.index.terms import UNIT
 Shape = Literal["single", "chain", "separate"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
 
-_LINE = r"line ::= [^\n<# ] [^\n<#]{1,240}"
+_LONGEST_LINE = 240
 
 
 def literal(text: str) -> str:
@@ -17,12 +17,16 @@ def literal(text: str) -> str:
     return f'"{"".join(escaped)}"'
 
 
-def queries(most: int = 3) -> str:
-    """A reason, then up to so many numbered lines."""
+def _line(longest: int = _LONGEST_LINE) -> str:
+    return rf"line ::= [^\n<# ] [^\n<#]{{1,{longest}}}"
+
+
+def queries(most: int = 3, longest: int = _LONGEST_LINE) -> str:
+    """A reason, then up to so many numbered lines, of up to so many characters."""
     lines = ""
     for number in range(most, 1, -1):
         lines = f'("\\n{number}. " line {lines})?'
-    return f'root ::= " "? line "\\n1. " line {lines}\n{_LINE}'
+    return f'root ::= " "? line "\\n1. " line {lines}\n{_line(longest)}'
 
 
 def plan(openings: Mapping[Shape, str], descriptions: Sequence[str] | None = None) -> str:
@@ -48,7 +52,7 @@ def plan(openings: Mapping[Shape, str], descriptions: Sequence[str] | None = Non
             r'more ::= "\n3. " words ("#1" words)? [?？] last?',
             r'last ::= "\n4. " words ("#2" words)? [?？]',
             r"words ::= [^\n<#?？]{0,160}",
-            _LINE,
+            _line(),
         ]
     )
 
@@ -57,7 +61,13 @@ def next_move(sources: Sequence[str]) -> str:
     """A reason, then another search, a read around one of the sources, or giving up."""
     moves = ['"search: " line', '"stop"']
     moves += [f'"read: " {literal(source)} (" before" | " after")' for source in sources]
-    return f'root ::= " "? line "\\n" ({" | ".join(moves)})\n{_LINE}'
+    return f'root ::= " "? line "\\n" ({" | ".join(moves)})\n{_line()}'
+
+
+def anything_but(refusal: str) -> str:
+    """A reply that does not begin with the first two characters of this one."""
+    first, second = refusal[:2]
+    return rf'root ::= ([^{first} \n] | "{first}" [^{second}]) .*'
 
 
 def span_of(texts: Sequence[str], otherwise: str) -> str:

@@ -1,5 +1,6 @@
 """An open question, whose answer is a list scattered through a book."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -22,9 +23,13 @@ _MOST_ITEMS = 12
 _TOKENS = 4800
 """Of newly read prompt, for the whole answer."""
 _TOKENS_EACH = 150
-_FIRST_ROUND = (14, 6)
-"""Passages for the question itself, and for each of the model's other angles."""
+_FIRST_ROUND = (20, 6)
+"""Passages for all angles in one search, and for the question itself. On 20 questions, that one
+search found 63 points in 30 passages, and a search for each angle 47."""
 _LATER_ROUND = 4
+_LONGEST_ANGLE = 60
+"""In characters. A small model that lists words goes on repeating one."""
+_NAMES = re.compile(r"(?<=\s)[A-Z][\w’']*\s?")
 
 
 class Listing:
@@ -79,9 +84,12 @@ class Listing:
             return Calls(
                 (Call("scan_book", arguments),), Delivery(MOST_FINDS * PASSAGE_WEIGHT, fresh=True)
             )
-        angles = yield from tasks.list_queries(inquiry, self._model, "angles", grammars.queries(2))
-        queries = [inquiry.question, *angles]
-        calls = tuple(search(query, self._name) for query in dict.fromkeys(queries))
+        grammar = grammars.queries(2, _LONGEST_ANGLE)
+        angles = yield from tasks.list_queries(inquiry, self._model, "angles", grammar)
+        # The hero's or the author's name leads to talk about them, not to what they did.
+        words = dict.fromkeys([_NAMES.sub("", inquiry.question), *_terms(angles)])
+        queries = dict.fromkeys([" ".join(words), inquiry.question])
+        calls = tuple(search(query, self._name) for query in queries)
         return Calls(calls, *map(_delivery, _FIRST_ROUND))
 
     def _coverage(self) -> Coverage:
@@ -93,6 +101,10 @@ class Listing:
         chosen = sorted(finds[:_MOST_ITEMS], key=lambda find: find.passage.id)
         reply = tasks.quoting(self._inquiry, [("", find) for find in chosen])
         return replace(reply, coverage=coverage)
+
+
+def _terms(angles: Sequence[str]) -> list[str]:
+    return [term.strip() for angle in angles for term in re.split("[,，、]", angle)]
 
 
 def _delivery(passages: int) -> Delivery:

@@ -6,19 +6,21 @@ from dataclasses import dataclass, replace
 
 from desktop.agent.drivers import grammars, planning, tasks
 from desktop.agent.drivers.base import Calls, Reply, search
-from desktop.agent.drivers.comparing import Choice
+from desktop.agent.drivers.conclusions import by_way_of, compared
+from desktop.agent.drivers.descriptions import has_clause
 from desktop.agent.drivers.findings import Finding, read_finding
+from desktop.agent.drivers.wording import is_factual
 from desktop.agent.events import Work
-from desktop.agent.evidence import render
+from desktop.agent.evidence import adjoins, render
 from desktop.agent.inquiry import Inquiry
-from desktop.agent.markup import plain
 from desktop.agent.toolbox import Result
 from desktop.agent.tools.base import Delivery
 from desktop.agent.trace import Call, Evidence
 from desktop.index.mentions import named_books
 from desktop.inference.chat import ChatModel
 
-_DELIVERY = Delivery(allowance=1300, fresh=True, focused=True)
+_DELIVERY = Delivery(allowance=1900, fresh=True, focused=True)
+_SECOND_DELIVERY = Delivery(allowance=1500, fresh=True, unseen=3)
 _MOST_STEPS = 9
 _MOVE = re.compile(r"search: (?P<query>.*\w.*)|read: (?P<source>S\d+) (?P<direction>before|after)")
 
@@ -63,7 +65,8 @@ class Steps:
         moves = [] if must_answer else (yield from self._moves())
         if moves:
             self._waiting = [step for step, _ in moves]
-            return Calls(tuple(call for _, call in moves), _DELIVERY)
+            delivery = _SECOND_DELIVERY if all(step.tries for step, _ in moves) else _DELIVERY
+            return Calls(tuple(call for _, call in moves), delivery)
         # Half of a chain answers nothing.
         return Reply() if self._steps[-1].is_last else (yield from self._combine())
 
@@ -90,21 +93,32 @@ class Steps:
         for step in list(self._steps):
             pending = sum(other.tries == 0 for other in self._steps)
             is_ready = step.tries == 0 and len(self._steps) > 1 and not self._waits(step)
-            if is_ready and pending < inquiry.toolbox.left and planning.has_hops(step.question):
+            if is_ready and pending < inquiry.toolbox.left and self._has_hops(step):
                 halves = yield from planning.split(inquiry, self._model, step.question)
                 if len(halves) == 2 and len(self._steps) < _MOST_STEPS:
                     number = max(other.number for other in self._steps) + 1
                     self._steps.insert(self._steps.index(step), _Step(number, halves[0], False))
                     step.question = halves[1].replace("#1", f"#{number}")
 
+    def _has_hops(self, step: _Step) -> bool:
+        """A finding is one name, even if it reads like a description: "Odo, Duke of Senn"."""
+        question = step.question
+        for finding in (other.finding for other in self._steps if other.finding):
+            question = question.replace(finding.text, "Name")
+        return planning.has_hops(question)
+
     def _answer(self, step: _Step) -> Work[Reply]:
         inquiry = self._inquiry
         # The user's own words are surest, unless they lean on an earlier turn or an earlier step.
         stands_alone = len(self._steps) == 1 and not inquiry.history
         asked = inquiry.question if stands_alone else step.question
+        hops = [other.finding for other in self._steps if other.finding]
+        if hops and is_factual(asked) and inquiry.toolbox.ledger.relevance_of(step.evidence) > 0:
+            found = yield from read_finding(inquiry, self._model, asked, step.evidence)
+            if found:
+                return by_way_of(inquiry.prompts, found, hops)
         question = inquiry.prompts.text("question", question=asked)
         answer = yield from tasks.write_answer(inquiry, self._model, question, step.evidence)
-        hops = [other.finding for other in self._steps if other.finding]
         marks = "".join(f"[{hop.source.id}]" for hop in hops)
         return Reply(answer and answer + marks, given=" ".join(hop.text for hop in hops))
 
@@ -116,6 +130,9 @@ class Steps:
             reference = f"#{step.number}"
             for later in self._steps:
                 later.question = later.question.replace(reference, step.finding.text)
+        elif self._steps[-1].is_last and has_clause(inquiry.question) and not inquiry.history:
+            yield inquiry.think(inquiry.prompts.text("as_a_whole"))
+            self._steps = [_Step(1, inquiry.question, True)]
 
     def _moves(self) -> Work[list[tuple[_Step, Call]]]:
         """A search for each step that can now be asked, and one more try for each that failed."""
@@ -146,7 +163,7 @@ class Steps:
         best = step.evidence[:1]
         shown = render(best, step.question) or prompts.text("no_hits")
         content = f"{shown}\n\n{prompts.text('question', question=step.question)}"
-        grammar = grammars.next_move([item.id for item in best])
+        grammar = grammars.next_move([item.id for item in best if self._goes_on(item, step)])
         request = replace(prompts.request("retry", content), grammar=grammar)
         move = _MOVE.match((yield from tasks.reasoned(self._inquiry, self._model, request)))
         if move is None:
@@ -154,6 +171,12 @@ class Steps:
         if move["query"]:
             return search(move["query"].strip())
         return Call("read_context", {"source": move["source"], "direction": move["direction"]})
+
+    def _goes_on(self, item: Evidence, step: _Step) -> bool:
+        """Whether its section has more after it, which the step has not seen."""
+        toolbox = self._inquiry.toolbox
+        after = toolbox.searcher.content.next_to(toolbox.ledger.passage(item), 1)
+        return after is not None and not any(adjoins(item, other) for other in step.evidence)
 
     def _translated(self, step: _Step) -> Work[Call]:
         """Only a model that can read a book has it in scope."""
@@ -169,29 +192,12 @@ class Steps:
         missing = [step.question for step in self._steps if not (step.finding or self._waits(step))]
         if missing:
             return Reply("\n".join(finding.quote for finding in findings.values()), tuple(missing))
-        if verdict := self._compared():
+        planned = {step.planned: step.finding for step in self._steps if step.planned}
+        hops = [step.finding for step in self._steps if step.finding and not step.planned]
+        if verdict := compared(self._inquiry, planned, hops):
             return verdict
         notes = [f"{question} {finding}" for question, finding in findings.items()]
         sources = [*dict.fromkeys(finding.source for finding in findings.values())]
         question = tasks.question_with_history(self._inquiry)
         answer = yield from tasks.write_answer(self._inquiry, self._model, question, sources, notes)
         return Reply(answer)
-
-    def _compared(self) -> Reply | None:
-        choice = Choice.of(self._inquiry.question)
-        planned = [step for step in self._steps if step.planned]
-        found = {choice.side_of(s.planned): s.finding for s in planned if choice and s.finding}
-        if choice is None or len(planned) != 2 or found.keys() != {0, 1}:
-            return None
-        won = choice.winner([found[0].text, found[1].text])
-        if won is None:
-            return None
-        own, other = (f"{plain(found[at].text)} [{found[at].source.id}]" for at in (won, 1 - won))
-        winner, loser = plain(choice.sides[won]), plain(choice.sides[1 - won])
-        text = self._inquiry.prompts.text(
-            "compared", winner=winner, own=own, other=other, loser=loser
-        )
-        hops = [step.finding for step in self._steps if step.finding and not step.planned]
-        text += "".join(f"[{hop.source.id}]" for hop in hops if hop.source.id not in text)
-        cited = tuple((f.source.id, f.sentence) for f in [*found.values(), *hops])
-        return Reply(text[0].upper() + text[1:], cited=tuple(dict(cited).items()))

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from desktop.agent.citations import check, without_marks
+from desktop.agent.drivers import grammars
 from desktop.agent.drivers.base import Reply
+from desktop.agent.drivers.doubt import is_doubtful, only_repeats
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Event, Work
-from desktop.agent.evidence import render
+from desktop.agent.evidence import best_last, render
 from desktop.agent.finds import Find
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.markup import plain
@@ -83,14 +85,30 @@ def write_answer(
     """The answer from this evidence alone, or "" if the model finds none in it."""
     if not evidence:
         return ""
+    prompts = inquiry.prompts
 
     def build(items: Sequence[Evidence]) -> Request:
-        content = "\n".join([render(items, question), *notes, "", question])
-        return replace(inquiry.prompts.request(task, content), max_tokens=ANSWER_TOKENS)
+        shown = items if task == "summary" else best_last(items)
+        content = "\n".join([render(shown, question), *notes, "", question])
+        request = prompts.request(task, content)
+        return replace(request, max_tokens=ANSWER_TOKENS, watched=prompts.text("refusal"))
 
     request = fitted(model, evidence, build)
     completion = yield from inquiry.complete(model, request, _show_draft)
     text = final_text(parse(completion.text).text, completion)
+    asked = question.rpartition(prompts.text("question", question=""))[2]
+    # Notes are findings, which have been held to the evidence already.
+    is_weighed = task == "answer" and not notes
+    doubtful = is_weighed and any(
+        is_doubtful(inquiry, asked, evidence, p) for p in completion.logits
+    )
+    if completion.logits and not doubtful and may_be_refusal(completion.text):
+        request = replace(request, grammar=grammars.anything_but(request.watched))
+        completion = yield from inquiry.complete(model, request, _show_draft)
+        text = final_text(parse(completion.text).text, completion)
+    if text and (doubtful or (is_weighed and only_repeats(asked, text))):
+        yield inquiry.think(prompts.text("guess", answer=without_marks(text)))
+        text = ""
     text = yield from mended(inquiry, model, request, completion, text, question)
     yield Draft(text)
     return text
@@ -112,6 +130,7 @@ def mended(
         messages=(*request.messages, *turns),
         max_tokens=ANSWER_TOKENS,
         prefill="",
+        grammar=None,
         think=False,
     )
     if model.count(again) + again.max_tokens > model.capabilities.context:

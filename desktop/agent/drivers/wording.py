@@ -13,7 +13,14 @@ _LIST = re.compile(
     rf"(?!(?:{_VERBS})\b){_PLURAL}\b(?!['’]| (?:the|a|an|his|her)\b)"
     rf"|^which of the (?!two\b)(?:[a-z-]+ )?{_PLURAL}\b.*\b(?:are|were|do|have)\b"
     rf"|^(?:what|who) (?:are|were) (?:all|some)\b|^who all\b"
+    rf"|^who (?:are|were) the (?!two\b)(?:[a-z-]+ )?{_PLURAL}\b(?!['’])"
     r"|哪些|有[谁誰]|哪[几幾]|列[出举舉]",
+    re.IGNORECASE,
+)
+_FACTUAL = re.compile(r"\b(?:wh\w+|how (?:many|much|old|long))\b", re.IGNORECASE)
+_EXPLANATORY = re.compile(
+    r"\b(?:why|happen\w*|became of|reason|how (?:did|does|do|was|is))\b|^(?:is|was|did|does|are)\b"
+    r"|\bwhat (?:did|does) .*\b(?:do|say|think)\b",
     re.IGNORECASE,
 )
 _SURVEY = re.compile(
@@ -46,6 +53,11 @@ def is_list(question: str) -> bool:
     asked = re.split(r"(?<=[a-z]{3}[.?!]) ", question.strip())[-1]
     asked = re.sub(r"^(?:According to|In) [^,]{1,60}, ", "", asked)
     return bool(_LIST.search(asked)) and not re.search(r"[,:] [^,]+ or [^,]+$|还是|還是", asked)
+
+
+def is_factual(question: str) -> bool:
+    """Whether a few words answer it: a name, a place, a date or an amount."""
+    return bool(_FACTUAL.search(question)) and not _EXPLANATORY.search(question)
 
 
 def subject_of_survey(question: str) -> str:

@@ -16,6 +16,9 @@ from desktop.timing import Stopwatch
 _HITS = 6
 _MARGIN = 3.0
 """In the reranker's logits. A small model takes its answer from any passage that it is shown."""
+_SURE = 3.0
+"""A hit with this logit needs no neighbours."""
+_FOCUSED = 4
 _NAMED_HEADING = 4.0
 _DEPTH = 100
 """How far down to look for passages that are new, or for other books."""
@@ -39,9 +42,13 @@ def search_knowledge(
     without = ("follow names", "variety") if context.delivery.focused else ()
     result = searcher.search(query, mode, _DEPTH if whole else _HITS, scope, without)
     watch = Stopwatch()
-    hits = _focused(query, result.hits) if without else _chosen(context, result.hits)
+    hits = _focused(context, query, result.hits) if without else _chosen(context, result.hits)
     passages = [hit.passage for hit in hits]
-    spans = [(0, len(passage.text)) for passage in passages] if whole else trim(query, passages)
+    spans = (
+        [(0, len(passage.text)) for passage in passages]
+        if whole or without
+        else trim(query, passages)
+    )
     evidence: list[Evidence] = []
     candidates = []
     left = context.allowance
@@ -50,10 +57,11 @@ def search_knowledge(
         dropped = "no room in the prompt" if size > left else ""
         if not dropped:
             left -= size
-            evidence += context.ledger.seen(hit.passage, span)
-            new = context.ledger.admit(hit.passage, span, context.call)
-            evidence += new
-            dropped = "" if new else "seen before"
+            pieces = context.ledger.covering(hit.passage, span, context.call)
+            evidence += pieces
+            if hit.relevance is not None:
+                context.ledger.relevance |= {piece.id: hit.relevance for piece in pieces}
+            dropped = "" if any(piece.call == context.call for piece in pieces) else "seen before"
         candidates.append(
             Candidate(hit.passage.id, round(hit.score, 3), label(hit.passage), dropped)
         )
@@ -62,20 +70,38 @@ def search_knowledge(
     return Found(tuple(evidence), (*result.stages, trimmed), weak=result.weak)
 
 
-def _focused(query: str, hits: tuple[Hit, ...]) -> list[Hit]:
+def _focused(context: Context, query: str, hits: tuple[Hit, ...]) -> list[Hit]:
+    """In running text, the answer is more often next to the best hit than in the third best."""
     asked = set(content_words(query))
 
-    def worth(hit: Hit) -> float:
+    def is_named(hit: Hit) -> bool:
         heading = set(content_words(hit.passage.section.partition("(")[0]))
-        is_named = heading and heading <= asked
+        return bool(heading) and heading <= asked
+
+    def worth(hit: Hit) -> float:
         return (
-            -math.inf if hit.relevance is None else hit.relevance + _NAMED_HEADING * bool(is_named)
+            -math.inf if hit.relevance is None else hit.relevance + _NAMED_HEADING * is_named(hit)
         )
 
     best = max(map(worth, hits), default=0)
-    if best <= 0:
-        return list(hits)
-    return sorted((hit for hit in hits if worth(hit) > best - _MARGIN), key=worth, reverse=True)
+    near = list(hits)
+    if best > 0:
+        near = sorted((h for h in hits if worth(h) > best - _MARGIN), key=worth, reverse=True)
+    if not near:
+        return []
+    after, before = (_next_to(context, near[0], step) for step in (1, -1))
+    if best > _SURE:
+        # An entry opens with who someone was, and goes on with "he".
+        after, before = [], before if is_named(near[0]) else []
+    chosen: dict[int, Hit] = {}
+    for hit in [near[0], *after, *near[1:2], *before, *near[2:]]:
+        chosen.setdefault(hit.passage.id, hit)
+    return [*chosen.values()][:_FOCUSED]
+
+
+def _next_to(context: Context, hit: Hit, step: int) -> list[Hit]:
+    passage = context.searcher.content.next_to(hit.passage, step)
+    return [Hit(passage, hit.score)] if passage else []
 
 
 def _chosen(context: Context, hits: tuple[Hit, ...]) -> list[Hit]:

@@ -1,0 +1,52 @@
+"""Answers that the program puts together from findings, where a small model would spoil them."""
+
+from collections.abc import Mapping, Sequence
+
+from desktop.agent.drivers.base import Reply
+from desktop.agent.drivers.comparing import Choice
+from desktop.agent.drivers.findings import Finding
+from desktop.agent.inquiry import Inquiry
+from desktop.agent.markup import plain
+from desktop.agent.prompts import Prompts
+from desktop.index.sentences import Span
+
+
+def by_way_of(prompts: Prompts, found: Finding, hops: Sequence[Finding]) -> Reply:
+    """The last finding of a chain, and those that led to it."""
+    way = prompts.text("comma").join(map(_marked, hops))
+    return _reply(prompts.text("by_way_of", found=_marked(found), hops=way), [found, *hops])
+
+
+def compared(
+    inquiry: Inquiry, steps: Mapping[str, Finding | None], hops: Sequence[Finding]
+) -> Reply | None:
+    """None unless the question is a choice that the findings of its two steps settle."""
+    choice = Choice.of(inquiry.question)
+    found = {choice.side_of(step): own for step, own in steps.items() if choice and own}
+    if choice is None or len(steps) != 2 or found.keys() != {0, 1}:
+        return None
+    won = choice.winner([found[0].text, found[1].text])
+    if won is None:
+        return None
+    text = inquiry.prompts.text(
+        "compared",
+        winner=plain(choice.sides[won]),
+        own=_marked(found[won]),
+        loser=plain(choice.sides[1 - won]),
+        other=_marked(found[1 - won]),
+    )
+    marks = dict.fromkeys(f"[{hop.source.id}]" for hop in hops)
+    text += "".join(mark for mark in marks if mark not in text)
+    return _reply(text, [*found.values(), *hops])
+
+
+def _marked(finding: Finding) -> str:
+    return f"{plain(finding.text)} [{finding.source.id}]"
+
+
+def _reply(text: str, findings: Sequence[Finding]) -> Reply:
+    spans: dict[str, Span] = {}
+    for finding in findings:
+        start, end = spans.get(finding.source.id, finding.sentence)
+        spans[finding.source.id] = min(start, finding.sentence[0]), max(end, finding.sentence[1])
+    return Reply(text[0].upper() + text[1:], cited=tuple(spans.items()))

@@ -1,0 +1,52 @@
+"""Tells a guess from an answer, by how near the model came to refusing."""
+
+import re
+from collections.abc import Sequence
+
+from desktop.agent.citations import without_marks
+from desktop.agent.inquiry import Inquiry
+from desktop.agent.numbers import numbers
+from desktop.agent.trace import Evidence
+from desktop.index.terms import content_words, name_terms
+from desktop.language import question_language
+
+# Chosen with SmolLM2-1.7B on 102 questions about books and of SQuAD 2.0, 57 of them unanswerable.
+_MOST_DOUBT = -2.3
+"""The log-probability with which the model nearly refused: 10%."""
+_SURE_REFUSAL = -0.4
+_PER_RELEVANCE, _TOP_RELEVANCE = 0.5, 8.0
+"""A close match, in the reranker's logits, excuses the model's hesitation."""
+_UNKNOWN_NAME = 5.0
+_UNMET_NEGATION = 3.0
+
+_NEGATION = re.compile(r"\b(?:not|never|no|without|cannot)\b|n['’]t\b|[不没沒未无無]")
+_ASKS_FOR_MORE = re.compile(r"\b(?:who|whom|whose|what|which|where|when|why|how)\b", re.IGNORECASE)
+_OFFERS_CHOICE = re.compile(r"\b(?:or|of the two|than|between)\b")
+
+
+def is_doubtful(
+    inquiry: Inquiry, question: str, evidence: Sequence[Evidence], refusing: float
+) -> bool:
+    """`refusing` is the log-probability that the model had for a refusal."""
+    if refusing > _SURE_REFUSAL:
+        return True
+    searcher = inquiry.toolbox.searcher
+    relevance = inquiry.toolbox.ledger.relevance_of(evidence, unrated=_TOP_RELEVANCE / 2)
+    doubt = refusing - _PER_RELEVANCE * min(max(relevance, 0), _TOP_RELEVANCE)
+    # Names and negations can be looked for only in the question's own language.
+    is_chinese = question_language(question) == "zh"
+    if all((book.language == "zh") == is_chinese for book in inquiry.books):
+        known = set(content_words(" ".join(f"{b.title} {b.author}" for b in inquiry.books)))
+        if not all(map(searcher.has_term, name_terms(question) - known)):
+            doubt += _UNKNOWN_NAME
+        if _NEGATION.search(question) and not any(_NEGATION.search(e.text) for e in evidence):
+            doubt += _UNMET_NEGATION
+    return doubt > _MOST_DOUBT
+
+
+def only_repeats(question: str, answer: str) -> bool:
+    """Asked how much rent they pay, a small model may say that they pay rent."""
+    is_open = _ASKS_FOR_MORE.search(question) and not _OFFERS_CHOICE.search(question)
+    answer = without_marks(answer)
+    adds = set(content_words(answer)) - set(content_words(question))
+    return bool(is_open) and not adds and not numbers(answer) - numbers(question)
