@@ -5,10 +5,11 @@ import re
 from desktop.index.terms import content_words
 
 _KIN = "father|mother|husband|wife|spouse|son|daughter|child|brother|sister|sibling|parent"
+_PLACE = "birthplace|(?:birth|home) ?(?:city|town|state|country)|capital"
 _RELATIVE = r"(?:(?:to|in|of|for|with|by|from) )?(?:who|whom|whose|which|where|that|he|she|they) "
 _CLAUSE = re.compile(rf"the (?:[\w-]+ ){{0,2}}[a-z-]+ {_RELATIVE}")
 _ROLE = re.compile(
-    rf"the (?:[a-z-]+ )?(?:[a-z]{{3,}}(?:er|or|ist)|{_KIN}|birthplace|capital) (?:of|in) "
+    rf"the (?:[a-z-]+ )?(?:[a-z]{{3,}}(?:er|or|ist)|{_KIN}|{_PLACE}) (?:of|in) "
     rf"|[^a-z].*['’]s? (?:[a-z]+ )?(?:{_KIN}|[a-z]{{3,}}(?:er|or)|birthplace)$"
 )
 _WORD = re.compile(r"[^\s,?]\S*?(?=['’]s\b|[,?]?(?:\s|$))|['’]s\b")
