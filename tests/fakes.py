@@ -183,8 +183,25 @@ class ScriptedModel:
         return reply.removeprefix(request.prefill)
 
 
-def events_of(library, model, question, history=(), cancelled=lambda: False, **options):
-    agent = Agent(Searcher(library.db), model)
+class FlatReranker:
+    """Gives every passage the same logit."""
+
+    name = "flat"
+
+    def __init__(self, logit):
+        self.logit = logit
+
+    def reads(self, language):
+        return True
+
+    def score(self, query, texts):
+        return [self.logit] * len(texts)
+
+
+def events_of(
+    library, model, question, history=(), cancelled=lambda: False, reranker=None, **options
+):
+    agent = Agent(Searcher(library.db, None, reranker), model)
     return list(agent.ask(question, replace(AskOptions(), **options), history, cancelled))
 
 

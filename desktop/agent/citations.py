@@ -13,7 +13,6 @@ from desktop.index.sentences import Span, sentences
 from desktop.index.terms import content_words
 from desktop.language import text_language
 
-MARK = re.compile(r"\[([SD]\d+)\]")
 _MARKS = re.compile(r"[ \t]*[\[【(（]\s*[SsD]\d+(?:\s*(?:[,，、;&-]|and)\s*[SsD]?\d+)*\s*[\]】)）]")
 _ENDING = re.compile(r"[.!?。！？]?\Z")
 _MOST_SOURCES = 3

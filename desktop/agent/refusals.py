@@ -14,6 +14,7 @@ _DENIAL = re.compile(
             |have[ ](?:\w+[ ])?information)
     |(?:\bnot|n't)[ ](?:\w+ly[ ])?{_TOLD}(?:[ ](?:in|from)[ ](?:\w+[ ]){{1,2}}{_SOURCE}\b)
     |(?:\bnot|n't)[ ](?:\w+ly[ ])?(?:mentioned|specified|stated)\W*$
+    |^\W*i(?:[ ]am|'m)[ ]not[ ]sure\b
     |\b(?:is|are|was|were)[ ]unknown\W*$
     |\bthere[ ]is[ ]no[ ](?:\w+[ ])?(?:mention|information)\b
     |(?:[书書文]|段落|资料)[中里]?[都并也]?(?:没有|未)(?:明确)?(?:提[到及供]|说明|记载|给出)

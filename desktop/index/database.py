@@ -13,8 +13,6 @@ from desktop.errors import ShuwenError
 from desktop.index.damage import BACKUPS_FOLDER, DAMAGE_MARK, FILE_NAME, LibraryDamaged, damaged
 from desktop.index.schema import MIGRATIONS
 
-__all__ = ["FILE_NAME", "Database"]
-
 _BUSY_SECONDS = 60
 
 

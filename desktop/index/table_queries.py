@@ -10,7 +10,8 @@ from typing import Literal
 
 from desktop.errors import ShuwenError
 from desktop.formats.document import Value
-from desktop.index.database import FILE_NAME, Database
+from desktop.index.damage import FILE_NAME
+from desktop.index.database import Database
 from desktop.index.table_sources import TableSource
 from desktop.index.terms import fold
 

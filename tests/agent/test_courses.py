@@ -6,6 +6,7 @@ import pytest
 
 from desktop.agent import toolbox
 from desktop.agent.drivers import wording
+from desktop.agent.drivers.descriptions import descriptions
 from desktop.agent.drivers.planning import has_hops
 from desktop.agent.events import Draft
 from desktop.agent.markup import plain
@@ -134,6 +135,7 @@ def test_a_survey_answers_book_by_book(stocked, tmp_path):
         ("On what occasions is the keeper late?", True),
         ("In the diary, what odd habits has he?", True),
         ("List the ships.", True),
+        ("Who were the old captains that he served?", True),
         ("书里有哪些人渡过江？", True),
         ("What was the keeper's name?", False),
         ("What makes the lens turn?", False),
@@ -175,7 +177,27 @@ def test_the_users_instructions_reach_only_the_answer(stocked):
         ("Where did the man who built the tower die?", True),
         ("What did Orrel call the boat that he bought?", False),
         ("Who is the author of The Salt Road?", False),
+        ("Which river runs by the home town of Nora Vane?", True),
     ],
 )
 def test_asking_for_a_name_is_no_hop(question, hops):
     assert has_hops(question) == hops
+
+
+@pytest.mark.parametrize(
+    ("question", "cut_short"),
+    [
+        ("Where did the man who took Orrel's boat die?", "the man who took Orrel"),
+        ("Where was the director of Why Not? (Film) born?", "the director of Why Not"),
+    ],
+)
+def test_a_description_is_not_cut_inside_a_name(question, cut_short):
+    assert descriptions(question) and cut_short not in descriptions(question)
+
+
+def test_a_lists_angles_share_one_search_without_the_names(voyage):
+    answer = answer_of(voyage, Judge(" Name them.\n1. fever, fever, ague\n2. gout"), QUESTION)
+    assert [call.arguments["query"] for call in answer.rounds[0].calls] == [
+        "Which illnesses did suffer? fever ague gout",
+        QUESTION,
+    ]

@@ -8,7 +8,7 @@ from desktop.agent.events import Draft
 from desktop.agent.inquiry import Exchange
 from desktop.bundled import RESOURCES
 from desktop.errors import ShuwenError
-from tests.fakes import ScriptedModel, add_text, answer_of, events_of
+from tests.fakes import FlatReranker, ScriptedModel, add_text, answer_of, events_of
 
 CHAIN = " First find the builder.\n1. Who built the lighthouse?\n2. Where did #1 die?"
 WHERE = "Where did the builder of the lighthouse die?"
@@ -77,17 +77,49 @@ def test_half_a_comparison_says_what_is_missing(stocked):
     assert answer.answer.endswith("Not found in your books: When was the pear wall planted?")
 
 
-def test_a_second_try_may_read_on(stocked):
+def test_a_second_try_may_read_on(library, tmp_path):
+    filler = ["The gulls cried over the grey water. " * 11] * 2
+    paragraphs = ["The storm came at dusk. " + filler[0], "Nobody drowned. " + filler[1]]
+    add_text(library, tmp_path / "log.txt", "\n\n".join(paragraphs))
     question = "Was the storm deadly?"
     replies = [f" One fact: deaths.\n1. {question}", "NOT FOUND", " It may follow.\nread: S1 after"]
-    events = events_of(stocked, ScriptedModel(*replies, "Nobody drowned."), question)
+    model = ScriptedModel(*replies, "Nobody drowned.")
+    events = events_of(library, model, question, reranker=FlatReranker(9))
     answer = events[-1].answer
+    assert '"read: " "S1"' in model.requests[2].grammar
     assert (answer.rounds[1].calls[0].name, answer.rounds[1].thinking) == (
         "read_context",
         "It may follow.",
     )
     assert answer.answer == "Nobody drowned [S2]."
     assert not any("NOT" in event.text for event in events if isinstance(event, Draft))
+
+
+def test_reading_on_is_not_offered_at_the_end_of_a_section(stocked):
+    model = ScriptedModel(" One fact: deaths.\n1. storm", "NOT FOUND", " No lead.\nstop")
+    answer_of(stocked, model, "Was the storm deadly?")
+    assert "read: " not in model.requests[2].grammar
+
+
+def test_a_close_match_ends_a_chain_with_a_finding(stocked):
+    answer = ask(stocked, WHERE, CHAIN, "Edmund Harrow", "Lisbon", reranker=FlatReranker(5))
+    assert answer.answer == "Lisbon [S2] (by way of Edmund Harrow [S1])."
+    assert answer.citations[0].quote == "Edmund Harrow died in Lisbon."
+
+
+def test_someone_with_no_name_is_asked_about_as_a_whole(stocked):
+    question = "What did the man who kept a light in the storm burn?"
+    plan = " First find the man who kept a light in the storm.\n1. Who kept a light in the storm?"
+    answer = ask(stocked, question, plan, "unknown", "His furniture.")
+    assert (queries(answer)[1], answer.answer) == ([question], "His furniture [S1].")
+
+
+def test_a_finding_is_not_split_like_a_description(library, tmp_path):
+    text = "Ilsa's father was Odo, Duke of Senn. Odo was the son of Hugh."
+    add_text(library, tmp_path / "dukes.txt", text)
+    plan = " First find Ilsa's father.\n1. Who is the father of Ilsa?"
+    answer = ask(library, "Who is Ilsa's paternal grandfather?", plan, "Odo, Duke of Senn", "Hugh.")
+    assert queries(answer)[1] == ["Who is Odo, Duke of Senn's father?"]
 
 
 def test_not_found_after_other_words_fail_too(stocked):
@@ -118,6 +150,8 @@ def test_an_invented_answer_is_not_found(stocked):
         "The passages do not have the information about the lighthouse.",
         "There is no mention of a painter of the lighthouse.",
         "Sorry, I could not find that.",
+        "The painter of the lighthouse is unknown [S1].",
+        "I am not sure how to answer that, but here is the lighthouse [S1].",
     ],
 )
 def test_a_refusal_in_the_models_own_words_is_not_found(stocked, reply):

@@ -166,3 +166,13 @@ def test_stop_interrupts_the_reading_of_a_prompt(load):
 def test_a_prompt_longer_than_the_window_is_refused(load):
     with pytest.raises(ContextOverflow):
         complete(load(), Request((Message("user", "word " * 5000),)))
+
+
+@pytest.mark.parametrize("refusal", ["NOT FOUND", "未找到"])
+def test_a_refusal_can_be_watched_and_ruled_out(load, refusal):
+    model, request = load(), Request((Message("user", "Who?"),), max_tokens=4)
+    chosen = complete(model, replace(request, choices=(refusal,)))
+    grammar = grammars.anything_but(refusal)
+    written = complete(model, replace(request, watched=refusal, grammar=grammar))
+    assert written.logits == pytest.approx(chosen.logits, abs=0.02) and written.logits[0] < 0
+    assert written.text and not written.text.startswith(refusal[:2])

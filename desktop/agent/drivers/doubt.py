@@ -8,7 +8,7 @@ from desktop.agent.inquiry import Inquiry
 from desktop.agent.numbers import numbers
 from desktop.agent.trace import Evidence
 from desktop.index.terms import content_words, name_terms
-from desktop.language import question_language
+from desktop.language import question_language, text_language
 
 # Chosen with SmolLM2-1.7B on 102 questions about books and of SQuAD 2.0, 57 of them unanswerable.
 _MOST_DOUBT = -2.3
@@ -34,8 +34,7 @@ def is_doubtful(
     relevance = inquiry.toolbox.ledger.relevance_of(evidence, unrated=_TOP_RELEVANCE / 2)
     doubt = refusing - _PER_RELEVANCE * min(max(relevance, 0), _TOP_RELEVANCE)
     # Names and negations can be looked for only in the question's own language.
-    is_chinese = question_language(question) == "zh"
-    if all((book.language == "zh") == is_chinese for book in inquiry.books):
+    if text_language(" ".join(item.text for item in evidence)) == question_language(question):
         known = set(content_words(" ".join(f"{b.title} {b.author}" for b in inquiry.books)))
         if not all(map(searcher.has_term, name_terms(question) - known)):
             doubt += _UNKNOWN_NAME
