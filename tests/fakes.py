@@ -160,7 +160,7 @@ class ScriptedModel:
             raise Cancelled
         if request.choices:
             margin = self.judge(request.messages[-1].content.rpartition("\n\n")[0])
-            return Completion("", self.count(request), 0, 0, logits=(margin, 0))
+            return Completion("", self.count(request), 0, 0, logits=(-np.logaddexp(0, margin),))
         reply = self._next_reply(request)
         if stops := [(reply.find(stop), stop) for stop in request.stop if stop in reply]:
             at = min(stops)[0]

@@ -13,6 +13,8 @@ class Find:
     passage: Passage
     score: float
     sentence: Span
+    name: str = ""
+    """The few words of the sentence that are the thing found."""
 
     @property
     def quote(self) -> str:

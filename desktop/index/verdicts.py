@@ -11,7 +11,7 @@ from desktop.index.database import Database
 class Verdict:
     margin: float
     item: str | None
-    """How the sentence that the model picked begins. None until it has been asked."""
+    """The words that the model picked. None until it has been asked."""
 
 
 class Verdicts:

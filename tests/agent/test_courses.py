@@ -1,6 +1,7 @@
 """Lists, scans, summaries and surveys of the library."""
 
 import json
+import re
 
 import pytest
 
@@ -32,18 +33,19 @@ def voyage(library, tmp_path):
 
 
 class Judge(ScriptedModel):
-    """Leans to no, as small models may, but less so for the three illnesses."""
+    """Finds something in most passages, as small models do, but is surest of the illnesses."""
 
     def __init__(self, *replies):
         super().__init__(*replies)
-        self.judge = lambda text: -1 if self.told(text) else -2.8 if "Day 4" in text else -3.1
+        self.judge = lambda text: 4 if self.told(text) else 0.2 if "Day 4" in text else -0.1
 
     def told(self, text):
         return next((sentence for sentence in TOLD.values() if sentence in text), "")
 
     def _next_reply(self, request):
-        if request.prefill.startswith("Yes"):
-            return self.told(request.messages[-1].content)[:18] or "Then"
+        if not request.prefill and request.grammar:
+            told = re.search("ague|gout|cough", self.told(request.messages[-1].content))
+            return told[0] if told else "Then"
         return super()._next_reply(request)
 
 
@@ -51,13 +53,22 @@ def test_a_list_has_a_citation_for_each_item_and_tells_its_coverage(voyage):
     events = events_of(voyage, Judge(" Name them.\n1. fever sick"), QUESTION)
     answer = events[-1].answer
     assert answer.answer.splitlines()[:2] == [
-        "- “Orrel suffered an ague.” [S1]",
-        "- “Orrel had the \\*gout\\*.” [S2]",
+        "- **ague**: “Orrel suffered an ague.” [S1]",
+        "- **gout**: “Orrel had the \\*gout\\*.” [S2]",
     ]
     assert [citation.quote for citation in answer.citations] == [TOLD[3], TOLD[17]]
     assert answer.answer.endswith(f"of the 60 passages of The Voyage ({2 / 0.6:.0f}%).")
     assert "ague" in answer.rounds[1].calls[0].arguments["query"]
     assert Draft(f"- {TOLD[3]}\n- {TOLD[17]}") in events
+
+
+def test_a_thing_told_twice_is_listed_once(library, tmp_path):
+    told = [f"Day {at} brought {thing}." for at, thing in enumerate(["gout", "ague", "gout"])]
+    add_text(library, tmp_path / "log.txt", "\n\n".join(t + " The wind blew." * 28 for t in told))
+    model = ScriptedModel(*[lambda r: re.search("gout|ague", r.messages[-1].content)[0]] * 3)
+    model.judge = lambda text: 8
+    answer = answer_of(library, model, QUESTION, whole_book=True)
+    assert sorted(re.findall(r"\*\*(\w+)", answer.answer)) == ["ague", "gout"]
 
 
 def test_the_whole_book_gives_what_no_query_names(voyage):

@@ -70,9 +70,9 @@ def anything_but(refusal: str) -> str:
     return rf'root ::= ([^{first} \n] | "{first}" [^{second}]) .*'
 
 
-def span_of(texts: Sequence[str], otherwise: str) -> str:
+def span_of(texts: Sequence[str], otherwise: str = "") -> str:
     """Any run of whole words (in Chinese, characters) of one of the texts, or `otherwise`."""
-    rules, starts = [], [literal(otherwise)]
+    rules, starts = [], [literal(otherwise)] if otherwise else []
     for number, text in enumerate(texts):
         units = list(UNIT.finditer(text))
         for at, unit in enumerate(units):
@@ -82,4 +82,5 @@ def span_of(texts: Sequence[str], otherwise: str) -> str:
                 rule += f" ({literal(gap)} w{number}-{at + 1})?"
             rules.append(rule)
             starts.append(f"w{number}-{at}")
+    starts = starts or [literal("")]
     return "\n".join([f'root ::= " "? ({" | ".join(starts)}) [.。]?', *rules])

@@ -99,7 +99,7 @@ class Listing:
 
     def _reply(self, finds: Sequence[Find], coverage: Coverage | None) -> Reply:
         chosen = sorted(finds[:_MOST_ITEMS], key=lambda find: find.passage.id)
-        reply = tasks.quoting(self._inquiry, [("", find) for find in chosen])
+        reply = tasks.quoting(self._inquiry, [(find.name, find) for find in chosen])
         return replace(reply, coverage=coverage)
 
 

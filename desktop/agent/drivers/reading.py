@@ -1,10 +1,13 @@
 """The model judges passages one by one, and the best are kept.
 
-A small model leans to yes or to no whatever it reads. So passages are ranked by how far yes leads
-no, and those that stand out are confirmed, by having the model pick the sentence.
+A small model finds something in almost any passage. So passages are ranked by how far it is from
+writing "none", and those that stand out are confirmed, by having it copy the words that name the
+thing. Asking for yes or no ranked passages worse.
 """
 
 import hashlib
+import math
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -14,19 +17,18 @@ from desktop.agent.events import Draft, Work
 from desktop.agent.finds import Find
 from desktop.agent.inquiry import Inquiry
 from desktop.index.records import Passage
-from desktop.index.sentences import Span, sentences
+from desktop.index.sentences import sentences
+from desktop.index.terms import content_words
 from desktop.index.verdicts import Verdict, Verdicts
 from desktop.inference.chat import ChatModel, Request
-from desktop.language import cjk_count
 from desktop.timing import Stopwatch
 
-_OPENING = 18
-"""So many characters, or a third as many Chinese ones, mostly tell sentences apart."""
-_HOPELESS, _CERTAIN = -3.0, 3.0
-"""Margins, in logits: 5% and 95%."""
-_FAVOURED = -2.0
+_NAME_TOKENS = 10
+_HOPELESS, _CERTAIN = 0.0, 7.0
+"""Margins: the log-odds against "none"."""
+_FAVOURED = 3.0
 """The least margin while there are too few to compare."""
-_STANDS_OUT = 0.6
+_STANDS_OUT = 0.4
 """Standard deviations above the mean margin."""
 _FEWEST_COMPARED = 6
 
@@ -50,7 +52,7 @@ class ModelShortlist:
         self._size = size
         self._times: list[float] = []
         self._thinking = (0, "")
-        asked = repr((model.spec.name, inquiry.prompts.request("judge", criterion)))
+        asked = repr((model.spec.name, inquiry.prompts.request("item", criterion)))
         key = hashlib.sha256(asked.encode()).hexdigest()[:32]
         self._verdicts = Verdicts(inquiry.toolbox.searcher.db, key)
 
@@ -77,12 +79,10 @@ class ModelShortlist:
         self._margins.append(verdict.margin)
         is_full = len(self._kept) == self._size
         if verdict.margin > (self._kept[-1].score if is_full else _HOPELESS):
-            openings = _openings(passage)
             if verdict.item is None:
-                verdict = replace(verdict, item=(yield from self._pick(passage, [*openings])))
-            if sentence := openings.get(verdict.item or ""):
-                self._kept.append(Find(passage, verdict.margin, sentence))
-                self._kept = sorted(self._kept, key=lambda find: -find.score)[: self._size]
+                verdict = replace(verdict, item=(yield from self._pick(passage)))
+            if find := _located(passage, verdict):
+                self._keep(find)
                 yield Draft("\n".join(f"- {find.quote}" for find in self.finds))
         if verdict != stored:
             self._verdicts.put(passage.id, verdict)
@@ -96,37 +96,41 @@ class ModelShortlist:
         line = inquiry.prompts.text("reading", read=self.read, total=out_of, n=len(self.finds))
         yield inquiry.record(thinking=f"{self._thinking[1]}\n{line}".strip())
 
-    def _margin(self, passage: Passage) -> Work[float]:
-        text = self._inquiry.prompts.text
-        request = replace(self._request(passage), choices=(text("yes"), text("no")))
-        completion = yield from self._inquiry.complete(self._model, request, recorded=False)
-        return completion.logits[0] - completion.logits[1]
+    def _keep(self, find: Find) -> None:
+        """Of those with one name, only the best."""
+        best: dict[object, Find] = {}
+        for own in sorted([*self._kept, find], key=lambda own: -own.score):
+            best.setdefault(frozenset(content_words(own.name)) or own.passage.id, own)
+        self._kept = [*best.values()][: self._size]
 
-    def _pick(self, passage: Passage, openings: list[str]) -> Work[str]:
-        if len(openings) == 1:
-            return openings[0]
+    def _margin(self, passage: Passage) -> Work[float]:
+        request = replace(self._request(passage), choices=(self._inquiry.prompts.text("none"),))
+        completion = yield from self._inquiry.complete(self._model, request, recorded=False)
+        none = min(completion.logits[0], -1e-6)
+        return math.log(-math.expm1(none)) - none
+
+    def _pick(self, passage: Passage) -> Work[str]:
+        """Words that run on to the limit end in "…"."""
+        grammar = grammars.span_of([passage.text])
         request = replace(
-            self._request(passage),
-            prefill=self._inquiry.prompts.text("it_says"),
-            grammar=f"root ::= {' | '.join(map(grammars.literal, openings))}",
-            greedy=True,
+            self._request(passage), grammar=grammar, max_tokens=_NAME_TOKENS, greedy=True
         )
         completion = yield from self._inquiry.complete(self._model, request, recorded=False)
-        return completion.text.removeprefix(request.prefill)
+        return completion.text.strip().rstrip(".。\ufffd") + "…" * (completion.ending == "length")
 
     def _request(self, passage: Passage) -> Request:
         # With the question first it would be read only once, but the margins are much noisier.
         prompts = self._inquiry.prompts
-        content = prompts.text("judged", question=self._criterion, passage=passage.text)
-        return prompts.request("judge", content)
+        question = prompts.text("question", question=self._criterion)
+        return prompts.request("item", f"{passage.text}\n\n{question}")
 
 
-def _openings(passage: Passage) -> dict[str, Span]:
-    """Each sentence but a heading, by as few of its first characters as tell it from the others."""
-    text = passage.text
-    spans = [s for s in sentences(text) if text[slice(*s)] != passage.section] or sentences(text)
-    lines = [" ".join(text[start:end].split()) for start, end in spans]
-    size = _OPENING // 3 if cjk_count(text) else _OPENING
-    while size < len(text) and len({line[:size] for line in lines}) < len(set(lines)):
-        size *= 2
-    return dict(reversed([(line[:size], span) for line, span in zip(lines, spans, strict=True)]))
+def _located(passage: Passage, verdict: Verdict) -> Find | None:
+    """With the sentence in which the picked words begin. A heading is taken last."""
+    item, text = verdict.item or "", passage.text
+    words = r"\s+".join(map(re.escape, item.removesuffix("…").split()))
+    starts = [match.start() for match in re.finditer(words, text)] if words else []
+    holders = [span for span in sentences(text) if any(span[0] <= at < span[1] for at in starts)]
+    holders.sort(key=lambda span: text[slice(*span)] == passage.section)
+    name = "" if item.endswith("…") else item
+    return Find(passage, verdict.margin, holders[0], name) if holders else None
