@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from desktop.agent.drivers.base import Reply
 from desktop.agent.drivers.comparing import Choice
 from desktop.agent.drivers.findings import Finding
+from desktop.agent.finds import Find
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.markup import plain
 from desktop.agent.prompts import Prompts
@@ -38,6 +39,21 @@ def compared(
     marks = dict.fromkeys(f"[{hop.source.id}]" for hop in hops)
     text += "".join(mark for mark in marks if mark not in text)
     return _reply(text, [*found.values(), *hops])
+
+
+def quoting(inquiry: Inquiry, items: Sequence[tuple[str, Find]]) -> Reply:
+    """A list, of the sentences that were found, each after its name, if it has one."""
+    lines, cited = [], []
+    for name, find in items:
+        passage = find.passage
+        start, end = (passage.start + offset for offset in find.sentence)
+        for item in inquiry.toolbox.ledger.seen(passage, find.sentence)[:1]:
+            span = max(0, start - item.start), min(end, item.end) - item.start
+            quote = plain(item.text[slice(*span)])
+            kind = "named_item" if name else "item"
+            lines.append(inquiry.prompts.text(kind, name=plain(name), quote=quote, id=item.id))
+            cited.append((item.id, span))
+    return Reply("\n".join(lines), cited=tuple(cited))
 
 
 def _marked(finding: Finding) -> str:

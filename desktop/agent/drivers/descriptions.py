@@ -74,9 +74,9 @@ def _is_description(before: str, words: str, after: str) -> bool:
         fits = re.match(r"the (?:[a-z-]+ ){1,3}(?:of|in) .", words) or _CLAUSE.match(words)
     else:
         fits = re.search(r"['’]s(?: [a-z-]+){1,3}$", words)
-    is_cut = _GOES_ON.match(after) or words.count("(") != words.count(")")
     # In "the man who took Orrel's boat", Orrel is the one who has a boat.
-    is_cut = is_cut or (_CLAUSE.match(words) and re.match(rf"['’]s (?!{_KIN})", after))
+    has_more = _CLAUSE.match(words) and re.match(rf"['’]s (?!{_KIN})", after)
+    is_cut = has_more or _GOES_ON.match(after) or words.count("(") != words.count(")")
     # "Who is the author of X?" asks for the name itself.
     is_asked_for = _COMPLEMENT.search(before) and not re.match(r"['’]s\b", after)
     is_naming = re.search(r"\b(call|name) $", before) or re.match(r" (called|named)\?", after)

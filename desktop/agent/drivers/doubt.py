@@ -13,7 +13,8 @@ from desktop.language import question_language, text_language
 # Chosen with SmolLM2-1.7B on 102 questions about books and of SQuAD 2.0, 57 of them unanswerable.
 _MOST_DOUBT = -2.3
 """The log-probability with which the model nearly refused: 10%."""
-_SURE_REFUSAL = -0.4
+SURE_REFUSAL = -0.4
+"""Above this, a refusal is never overruled."""
 _PER_RELEVANCE, _TOP_RELEVANCE = 0.5, 8.0
 """A close match, in the reranker's logits, excuses the model's hesitation."""
 _UNKNOWN_NAME = 5.0
@@ -28,7 +29,7 @@ def is_doubtful(
     inquiry: Inquiry, question: str, evidence: Sequence[Evidence], refusing: float
 ) -> bool:
     """`refusing` is the log-probability that the model had for a refusal."""
-    if refusing > _SURE_REFUSAL:
+    if refusing > SURE_REFUSAL:
         return True
     searcher = inquiry.toolbox.searcher
     relevance = inquiry.toolbox.ledger.relevance_of(evidence, unrated=_TOP_RELEVANCE / 2)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from desktop.agent.drivers import grammars, planning, tasks
+from desktop.agent.drivers import grammars, planning, tasks, writing
 from desktop.agent.drivers.base import Calls, Reply, search
 from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
@@ -38,7 +38,7 @@ class FixedFlow:
             delivery = Delivery(_ALLOWANCE[len(queries)], fresh=True, focused=focused)
             return Calls(tuple(map(search, queries)), delivery)
         question = tasks.question_with_history(inquiry)
-        return Reply((yield from tasks.write_answer(inquiry, model, question, self._evidence)))
+        return Reply((yield from writing.write_answer(inquiry, model, question, self._evidence)))
 
     def observe(self, results: Sequence[Result]) -> None:
         by_rank = zip_longest(*(result.evidence for result in results))

@@ -66,7 +66,7 @@ def next_move(sources: Sequence[str]) -> str:
 
 def anything_but(refusal: str) -> str:
     """A reply that does not begin with the first two characters of this one."""
-    first, second = refusal[:2]
+    first, second = refusal[0], refusal[1]
     return rf'root ::= ([^{first} \n] | "{first}" [^{second}]) .*'
 
 

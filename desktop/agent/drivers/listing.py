@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from desktop.agent.drivers import grammars, tasks
+from desktop.agent.drivers import conclusions, grammars, tasks
 from desktop.agent.drivers.base import Calls, Reply, search
 from desktop.agent.drivers.reading import ModelShortlist
 from desktop.agent.events import Work
@@ -99,7 +99,7 @@ class Listing:
 
     def _reply(self, finds: Sequence[Find], coverage: Coverage | None) -> Reply:
         chosen = sorted(finds[:_MOST_ITEMS], key=lambda find: find.passage.id)
-        reply = tasks.quoting(self._inquiry, [(find.name, find) for find in chosen])
+        reply = conclusions.quoting(self._inquiry, [(find.name, find) for find in chosen])
         return replace(reply, coverage=coverage)
 
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 
-from desktop.agent.drivers import tasks
+from desktop.agent.drivers import tasks, writing
 from desktop.agent.drivers.base import Calls, Reply
 from desktop.agent.drivers.replies import CALL_TAG, parse
 from desktop.agent.drivers.routing import StepwiseDriver, likely_tables
@@ -73,10 +73,10 @@ class NativeDriver:
         yield inquiry.record(thinking=reply.thinking)
         if must_answer and (reply.calls or not self._unlabelled(reply.text)):
             return (yield from self._answer_afresh())
-        text = tasks.final_text(self._unlabelled(reply.text), completion)
+        text = writing.final_text(self._unlabelled(reply.text), completion)
         if text and inquiry.toolbox.has_searched:
             asked = replace(self._request(), messages=tuple(self._messages[:-1]))
-            text = yield from tasks.mended(inquiry, self._model, asked, completion, text, "")
+            text = yield from writing.mended(inquiry, self._model, asked, completion, text, "")
             text = self._unlabelled(text)
         if text or must_answer or not inquiry.toolbox.has_searched:
             return Reply(text)
@@ -130,7 +130,7 @@ class NativeDriver:
         label = inquiry.prompts.text("reason")
         is_reason = reply.text.startswith(label) or label.startswith(reply.text) or reply.calls
         if not is_reason and inquiry.toolbox.has_searched:
-            return tasks.draft(self._unlabelled(reply.text))
+            return writing.draft(self._unlabelled(reply.text))
         said = "" if label.startswith(reply.text) else self._unlabelled(reply.text)
         return inquiry.record(thinking=f"{reply.thinking}\n{said}".strip())
 
@@ -146,7 +146,7 @@ class NativeDriver:
     def _room(self) -> int:
         """The tokens that can be added before an answer would not fit."""
         used = self._model.count(self._request()) + _REASON_TOKENS
-        return self._model.capabilities.context - used - tasks.ANSWER_TOKENS
+        return self._model.capabilities.context - used - writing.ANSWER_TOKENS
 
     def _allowance(self, calls: int) -> int:
         """The weight of text for each of so many results, or 0 if a passage would not fit."""
@@ -157,7 +157,7 @@ class NativeDriver:
         inquiry = self._inquiry
         evidence = list(inquiry.toolbox.ledger.items.values())
         question = tasks.question_with_history(inquiry)
-        return Reply((yield from tasks.write_answer(inquiry, self._model, question, evidence)))
+        return Reply((yield from writing.write_answer(inquiry, self._model, question, evidence)))
 
     def _hand_over(self, why: str) -> Work[None]:
         yield Draft("")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from desktop.agent.drivers import tasks
+from desktop.agent.drivers import conclusions
 from desktop.agent.drivers.base import Calls, Reply, search
 from desktop.agent.drivers.reading import ModelShortlist
 from desktop.agent.events import Work
@@ -45,7 +45,9 @@ class Shelf:
                 finds.append(Find(passage, 0, spans[scores.index(max(scores))]))
             else:
                 yield from shortlist.consider(passage, len(self._passages))
-        return tasks.quoting(inquiry, [(f.passage.book.title, f) for f in finds + shortlist.finds])
+        return conclusions.quoting(
+            inquiry, [(f.passage.book.title, f) for f in finds + shortlist.finds]
+        )
 
     def observe(self, results: Sequence[Result]) -> None:
         self._passages = [*map(self._inquiry.toolbox.ledger.passage, results[0].evidence)]

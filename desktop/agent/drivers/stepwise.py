@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from desktop.agent.drivers import grammars, planning, tasks
+from desktop.agent.drivers import grammars, planning, tasks, writing
 from desktop.agent.drivers.base import Calls, Reply, search
 from desktop.agent.drivers.conclusions import by_way_of, compared
 from desktop.agent.drivers.descriptions import has_clause
@@ -118,7 +118,7 @@ class Steps:
             if found:
                 return by_way_of(inquiry.prompts, found, hops)
         question = inquiry.prompts.text("question", question=asked)
-        answer = yield from tasks.write_answer(inquiry, self._model, question, step.evidence)
+        answer = yield from writing.write_answer(inquiry, self._model, question, step.evidence)
         marks = "".join(f"[{hop.source.id}]" for hop in hops)
         return Reply(answer and answer + marks, given=" ".join(hop.text for hop in hops))
 
@@ -199,5 +199,7 @@ class Steps:
         notes = [f"{question} {finding}" for question, finding in findings.items()]
         sources = [*dict.fromkeys(finding.source for finding in findings.values())]
         question = tasks.question_with_history(self._inquiry)
-        answer = yield from tasks.write_answer(self._inquiry, self._model, question, sources, notes)
+        answer = yield from writing.write_answer(
+            self._inquiry, self._model, question, sources, notes
+        )
         return Reply(answer)

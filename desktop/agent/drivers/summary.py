@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from desktop.agent.drivers import tasks
+from desktop.agent.drivers import writing
 from desktop.agent.drivers.base import Calls, Reply
 from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
@@ -33,7 +33,7 @@ class Summary:
             return Calls((call,), Delivery(_PASSAGES * PASSAGE_WEIGHT, fresh=True))
         question = inquiry.prompts.text("question", question=inquiry.question)
         evidence = self._result.evidence
-        text = yield from tasks.write_answer(
+        text = yield from writing.write_answer(
             inquiry, self._model, question, evidence, task="summary"
         )
         return Reply(text)
