@@ -29,8 +29,6 @@ def is_doubtful(
     inquiry: Inquiry, question: str, evidence: Sequence[Evidence], refusing: float
 ) -> bool:
     """`refusing` is the log-probability that the model had for a refusal."""
-    if refusing > SURE_REFUSAL:
-        return True
     searcher = inquiry.toolbox.searcher
     relevance = inquiry.toolbox.ledger.relevance_of(evidence, unrated=_TOP_RELEVANCE / 2)
     doubt = refusing - _PER_RELEVANCE * min(max(relevance, 0), _TOP_RELEVANCE)

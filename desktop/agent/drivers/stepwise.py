@@ -100,10 +100,13 @@ class Steps:
                     self._steps.insert(self._steps.index(step), _Step(number, halves[0], False))
                     step.question = halves[1].replace("#1", f"#{number}")
 
+    def _findings(self) -> list[Finding]:
+        return [step.finding for step in self._steps if step.finding]
+
     def _has_hops(self, step: _Step) -> bool:
         """A finding is one name, even if it reads like a description: "Odo, Duke of Senn"."""
         question = step.question
-        for finding in (other.finding for other in self._steps if other.finding):
+        for finding in self._findings():
             question = question.replace(finding.text, "Name")
         return planning.has_hops(question)
 
@@ -112,7 +115,7 @@ class Steps:
         # The user's own words are surest, unless they lean on an earlier turn or an earlier step.
         stands_alone = len(self._steps) == 1 and not inquiry.history
         asked = inquiry.question if stands_alone else step.question
-        hops = [other.finding for other in self._steps if other.finding]
+        hops = self._findings()
         if hops and is_factual(asked) and inquiry.toolbox.ledger.relevance_of(step.evidence) > 0:
             found = yield from read_finding(inquiry, self._model, asked, step.evidence)
             if found:

@@ -48,7 +48,7 @@ def write_answer(
     # Notes are findings, which have been held to the evidence already.
     is_weighed = task == "answer" and not notes
     doubtful = any(
-        is_doubtful(inquiry, asked, evidence, refusing) if is_weighed else refusing > SURE_REFUSAL
+        refusing > SURE_REFUSAL or (is_weighed and is_doubtful(inquiry, asked, evidence, refusing))
         for refusing in completion.logits
     )
     if completion.logits and not doubtful and may_be_refusal(completion.text):

@@ -39,14 +39,15 @@ def search_knowledge(
     except ToolMistake as error:
         raise ToolMistake(f"{error} Leave out book to search them all.") from error
     whole = context.delivery.unseen or context.delivery.one_a_book
-    without = ("follow names", "variety") if context.delivery.focused else ()
+    focused = context.delivery.focused
+    without = ("follow names", "variety") if focused else ()
     result = searcher.search(query, mode, _DEPTH if whole else _HITS, scope, without)
     watch = Stopwatch()
-    hits = _focused(context, query, result.hits) if without else _chosen(context, result.hits)
+    hits = _focused(context, query, result.hits) if focused else _chosen(context, result.hits)
     passages = [hit.passage for hit in hits]
     spans = (
         [(0, len(passage.text)) for passage in passages]
-        if whole or without
+        if whole or focused
         else trim(query, passages)
     )
     evidence: list[Evidence] = []
@@ -89,10 +90,9 @@ def _focused(context: Context, query: str, hits: tuple[Hit, ...]) -> list[Hit]:
         near = sorted((h for h in hits if worth(h) > best - _MARGIN), key=worth, reverse=True)
     if not near:
         return []
-    after, before = (_next_to(context, near[0], step) for step in (1, -1))
-    if best > _SURE:
-        # An entry opens with who someone was, and goes on with "he".
-        after, before = [], before if is_named(near[0]) else []
+    after = _next_to(context, near[0], 1) if best <= _SURE else []
+    # An entry opens with who someone was, and goes on with "he".
+    before = _next_to(context, near[0], -1) if best <= _SURE or is_named(near[0]) else []
     chosen: dict[int, Hit] = {}
     for hit in [near[0], *after, *near[1:2], *before, *near[2:]]:
         chosen.setdefault(hit.passage.id, hit)
