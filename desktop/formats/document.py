@@ -9,6 +9,8 @@ Cause = Literal["empty", "corrupt", "unsupported", "unreadable", "password", "dr
 ColumnType = Literal["text", "integer", "real", "date"]
 Value = str | int | float | None
 
+CUT_SHORT_WARNING = "The file is cut short, so its end may be missing."
+
 
 class FormatError(ShuwenError):
     """A file cannot be read. The message leaves out the file's name: the caller shows it."""
@@ -24,6 +26,10 @@ class FormatError(ShuwenError):
 
 def cut_short() -> FormatError:
     return FormatError("corrupt", "The file is damaged or cut short. Download or copy it again.")
+
+
+def kindle_drm() -> FormatError:
+    return FormatError("drm", "This Kindle book is protected by DRM, so it cannot be read.")
 
 
 def office_password() -> FormatError:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from desktop.formats import limits
 from desktop.formats.archive import Archive
-from desktop.formats.document import FormatError
+from desktop.formats.document import CUT_SHORT_WARNING, FormatError
 from desktop.formats.draft import Draft
 from desktop.formats.encoding import read_bytes
-from desktop.formats.html_text import html_text
+from desktop.formats.html_text import heading_tag, html_text
 from desktop.formats.markup import (
     Element,
     attribute,
@@ -33,9 +33,7 @@ _TAGS = {
     **dict.fromkeys(("subtitle", "text-author", "date", "annotation", "empty-line"), "p"),
     "v": "dd",
 }
-_DEEPEST_HEADING = 6
 _LONGEST_NOTE_MARK = 8
-_CUT_SHORT = "The file is cut short, so its end may be missing."
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
@@ -62,7 +60,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
         author="" if about is None else ", ".join(map(_name, children(about, "author"))),
         language=_field(about, "lang"),
         cover=_cover(root, child(about, "coverpage", "image")),
-        warnings=decoded.warnings + (() if is_whole else (_CUT_SHORT,)),
+        warnings=decoded.warnings + (() if is_whole else (CUT_SHORT_WARNING,)),
     )
 
 
@@ -100,7 +98,7 @@ def _tag(element: Element, is_notes: bool) -> str:
     if name == "title":
         parents = [local_name(parent) for parent in element.iterancestors()]
         if parents[0] == ("body" if is_notes else "section"):
-            return f"h{min(max(1, parents.count('section')), _DEEPEST_HEADING)}"
+            return heading_tag(parents.count("section"))
     return _TAGS.get(name, "span")
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from desktop.formats.draft import LINE, PARAGRAPH, Block
 
-_LAYOUT_CELL_LENGTH = 600
+LAYOUT_CELL_LENGTH = 600
+"""A longer cell holds prose, which the table only lays out."""
 
 Cell = Sequence[Block]
 
@@ -14,7 +15,7 @@ def table_blocks(rows: Iterable[Sequence[Cell]]) -> Iterator[Block]:
     joint = PARAGRAPH
     for row in rows:
         texts = [" ".join(" ".join(block.text for block in cell).split()) for cell in row]
-        if len(row) == 1 or any(len(text) > _LAYOUT_CELL_LENGTH for text in texts):
+        if len(row) == 1 or any(len(text) > LAYOUT_CELL_LENGTH for text in texts):
             yield from (block for cell in row for block in cell)
             joint = PARAGRAPH
         elif any(texts):

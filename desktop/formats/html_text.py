@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from desktop.formats.draft import LINE, PARAGRAPH, Block, Heading
+from desktop.formats.grid import LAYOUT_CELL_LENGTH
 from desktop.formats.lines import is_unspaced, wrap_joint
 from desktop.formats.markup import Element, parse_html, text_of
 
@@ -33,7 +34,6 @@ _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\n]{2,}|[\t\n]")
 _BREAK = "\r"
 """Stands for <br> until the line ends of the source, which mean nothing, are gone."""
-_LAYOUT_CELL_LENGTH = 600
 _REPORT_EVERY = 5000
 
 
@@ -70,6 +70,11 @@ def html_text(root: Element, report: Callable[[float], None] = lambda _: None) -
 
 def fragment_blocks(source: str) -> list[Block]:
     return html_text(parse_html(source)).blocks
+
+
+def heading_tag(level: int) -> str:
+    """For a reader that renames its elements to those of HTML."""
+    return f"h{min(max(1, level), len(_HEADINGS))}"
 
 
 def _is_text(element: Element) -> bool:
@@ -136,7 +141,7 @@ class _Layout:
         tag = element.tag
         nested_list = tag in ("ol", "ul") and bool(self._counters)
         self.end_block(LINE if tag in _LINES or nested_list else PARAGRAPH)
-        is_heading = tag in _HEADINGS and _length(element) < _LAYOUT_CELL_LENGTH
+        is_heading = tag in _HEADINGS and _length(element) < LAYOUT_CELL_LENGTH
         if is_heading or (tag == "tr" and _is_data_row(element)):
             self._whole = element
         elif tag == "pre":
@@ -190,4 +195,4 @@ def _is_data_row(row: Element) -> bool:
     """Old pages use a table to lay out the whole text."""
     if next(row.iterdescendants("table", "pre", *_HEADINGS), None) is not None:
         return False
-    return len(row) > 1 and all(_length(cell) < _LAYOUT_CELL_LENGTH for cell in row)
+    return len(row) > 1 and all(_length(cell) < LAYOUT_CELL_LENGTH for cell in row)

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 from desktop.formats.archive import Archive
-from desktop.formats.document import FormatError, cut_short, office_password
+from desktop.formats.document import FormatError, cut_short, kindle_drm, office_password
 from desktop.formats.registry import FORMATS, Format
 
 _HEAD_BYTES = 4096
@@ -59,7 +59,7 @@ def _binary_format(path: Path, head: bytes, named: str | None) -> str | None:
     if head.startswith(b"\xd0\xcf\x11\xe0"):
         return _office_format(path)
     if head.startswith(b"\xeaDRMION"):
-        raise FormatError("drm", "This Kindle book is protected by DRM, so it cannot be read.")
+        raise kindle_drm()
     return next((key for key, sign in _SIGNATURES.items() if re.match(sign, head, re.DOTALL)), None)
 
 

@@ -9,10 +9,7 @@ from desktop.app.notices import BooksChanged
 from desktop.index.collections import EVERYTHING, Scope
 from desktop.ui.bridge import Bridge
 from desktop.ui.icons import icon
-from desktop.ui.widgets import (
-    literal,
-    tooltip,
-)
+from desktop.ui.widgets import literal, tooltip
 
 if TYPE_CHECKING:
     from desktop.ui.scope_popup import ScopePopup

@@ -9,15 +9,7 @@ from desktop.ui.bridge import Bridge
 from desktop.ui.icons import icon
 from desktop.ui.library.listing import matching, ordered
 from desktop.ui.library.view import TickList
-from desktop.ui.widgets import (
-    button,
-    choice,
-    column,
-    label,
-    lay_out,
-    row,
-    search_field,
-)
+from desktop.ui.widgets import button, choice, column, label, lay_out, row, search_field
 
 
 class ScopePopup(QFrame):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from desktop.formats import limits
 from desktop.formats.contents import ContentsEntry, with_contents
-from desktop.formats.document import FormatError
+from desktop.formats.document import FormatError, kindle_drm
 from desktop.formats.draft import Draft
 from desktop.formats.encoding import decode
 from desktop.formats.html_text import html_text
@@ -30,7 +30,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
     records = split_records(path.read_bytes())
     header = read_header(record(records, 0))
     if header.is_encrypted:
-        raise FormatError("drm", "This Kindle book is protected by DRM, so it cannot be read.")
+        raise kindle_drm()
     draft = _newest_edition(records, header, options)
     return replace(
         draft,

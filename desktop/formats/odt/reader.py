@@ -9,7 +9,7 @@ from desktop.formats import limits
 from desktop.formats.archive import Archive
 from desktop.formats.document import FormatError, office_password
 from desktop.formats.draft import Draft
-from desktop.formats.html_text import html_text
+from desktop.formats.html_text import heading_tag, html_text
 from desktop.formats.markup import (
     Element,
     attribute,
@@ -44,7 +44,6 @@ _NOT_TEXT = frozenset({
     "title", "desc", "binary-data", "forms", "script", "number",
 })  # fmt: skip
 _ASIDES = ("note-body", "annotation", "text-box", "custom-shape")
-_DEEPEST_HEADING = 6
 _MANIFEST = "META-INF/manifest.xml"
 
 
@@ -137,6 +136,4 @@ def _tag(element: Element, styles: _Styles) -> str:
         level = max(1, number(element, "outline-level"))
     else:
         level = heading_level(styles.name(element)) if name == "p" else 0
-    if level:
-        return f"h{min(level, _DEEPEST_HEADING)}"
-    return _TAGS.get(name, "span")
+    return heading_tag(level) if level else _TAGS.get(name, "span")

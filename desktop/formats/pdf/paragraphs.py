@@ -87,9 +87,8 @@ def _joint(before: Line, after: Line, leading: float) -> str:
         if indented or turns:
             return PARAGRAPH
         if room(before, after) > 0 or _ITEM.match(below.text):
-            is_prose = above.left - before.column_left > _INDENT * above.size or is_unspaced(
-                above.text
-            )
+            is_set_in = above.left - before.column_left > _INDENT * above.size
+            is_prose = is_set_in or is_unspaced(above.text)
             return PARAGRAPH if is_prose and below.ems > 2 * _NARROWEST_PROSE else LINE
     if abs(shift) > _DEEPEST_INDENT * below.size and not turns:
         return LINE

@@ -69,9 +69,8 @@ def _recognise(page: pdfium.PdfPage, options: ReadOptions) -> list[Box]:
     """The boxes are in points, like the text of other pages."""
     scale = min(_LARGEST_SCALE, engine.LONGEST_SIDE / max(1, *page.get_size()))
     picture = _render(page, scale)
-    if picture.min() == picture.max() or max(picture.shape[:2]) > _THINNEST * min(
-        picture.shape[:2]
-    ):
+    shorter, longer = sorted(picture.shape[:2])
+    if picture.min() == picture.max() or longer > _THINNEST * shorter:
         return []
     return [
         replace(

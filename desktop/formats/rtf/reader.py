@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from desktop.formats import limits
+from desktop.formats.document import CUT_SHORT_WARNING
 from desktop.formats.draft import Block, Draft
 from desktop.formats.metadata import Metadata, plausible
 from desktop.formats.options import ReadOptions
@@ -34,7 +35,6 @@ _DESTINATIONS = _MARGINS | _ASIDES | _TABLES | _PROPERTIES
 _ENTERED = _DESTINATIONS | {"shpinst", "do", "ud", "nesttableprops", "moMath", "mmath"}
 """The groups marked with \\* that hold text. A reader is to skip any that it does not know."""
 _PLATFORMS = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
-_CUT_SHORT = "The file is cut short, so its end may be missing."
 
 
 @dataclass(slots=True)
@@ -116,7 +116,7 @@ class _Parser:
             title=metadata.title,
             author=metadata.author,
             language=metadata.language,
-            warnings=(_CUT_SHORT,) if is_cut else (),
+            warnings=(CUT_SHORT_WARNING,) if is_cut else (),
         )
 
     def _decode(self) -> None:

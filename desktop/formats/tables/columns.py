@@ -9,6 +9,7 @@ from desktop.formats.document import ColumnType, Value
 from desktop.formats.tables.cells import Cell, is_missing, kind, spelled
 from desktop.formats.tables.dates import Order, lacks_century, parse_date
 from desktop.formats.tables.numbers import (
+    DECIMAL_MARKS,
     EXACT_INTEGERS,
     Amount,
     DecimalMark,
@@ -16,7 +17,6 @@ from desktop.formats.tables.numbers import (
     parse_amount,
 )
 
-_MARKS: tuple[DecimalMark, ...] = (".", ",")
 _ORDERS: tuple[Order, ...] = ("day first", "month first")
 _DATE_NAME = re.compile(
     r"\b(date|datum|day|month)\b|_date|date_|\b(on|at)$|日期|时间|年月|月份", re.IGNORECASE
@@ -70,17 +70,18 @@ def type_columns(
     for index, column in enumerate(columns):
         report(index / len(columns))
         cells = [cell for cell in dict.fromkeys(column) if not is_missing(cell)]
-        numbers.append(_read(cells, _MARKS, _amount))
+        numbers.append(_read(cells, DECIMAL_MARKS, _amount))
         dates.append(_read(cells, _ORDERS, _date))
     mark, order = _shown(numbers, usual_mark), _shown(dates, None)
-    return [
-        _numbers(name, column, as_numbers, mark)
-        if as_numbers.by_rule
-        else _dates(column, as_dates, order)
-        if as_dates.by_rule
-        else _text(column, _near_miss(column))
-        for name, column, as_numbers, as_dates in zip(names, columns, numbers, dates, strict=True)
-    ]
+    typed = []
+    for name, column, as_numbers, as_dates in zip(names, columns, numbers, dates, strict=True):
+        if as_numbers.by_rule:
+            typed.append(_numbers(name, column, as_numbers, mark))
+        elif as_dates.by_rule:
+            typed.append(_dates(column, as_dates, order))
+        else:
+            typed.append(_text(column, _near_miss(column)))
+    return typed
 
 
 def _amount(cell: Cell, mark: DecimalMark) -> Amount | None:
@@ -187,7 +188,7 @@ def _near_miss(column: Sequence[Cell]) -> str:
         odd = _odd_one(cells, _ORDERS, _date)
         return f"{_quoted(odd)} is not a date like the others. Correct it or empty the cell."
     if 2 * kinds.count("number") > len(kinds) and not any(is_identifier(spelled(c)) for c in cells):
-        odd = _odd_one(cells, _MARKS, _amount)
+        odd = _odd_one(cells, DECIMAL_MARKS, _amount)
         return f"{_quoted(odd)} is not a number like the others. Correct it or empty the cell."
     return ""
 

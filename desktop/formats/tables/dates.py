@@ -47,9 +47,8 @@ def parse_date(text: str, order: Order) -> str | None:
         parts.update(zip(names, (parts["first"], parts["then"]), strict=True))
     try:
         month = _MONTHS.get(parts["month"]) or int(parts["month"])
-        return datetime.date(int(parts["year"]), month, int(parts["day"])).isoformat() + _time(
-            parts
-        )
+        day = datetime.date(int(parts["year"]), month, int(parts["day"]))
+        return day.isoformat() + _time(parts)
     except ValueError:
         return None
 
@@ -66,8 +65,7 @@ def _time(parts: dict[str, str]) -> str:
     hour, minute, second = (int(parts[name] or 0) for name in ("hour", "minute", "second"))
     if parts["half"]:
         hour = hour % 12 + 12 * (parts["half"] == "pm")
-    clock = datetime.time(hour, minute, second).isoformat() + parts["fraction"].rstrip("0").rstrip(
-        "."
-    )
+    fraction = parts["fraction"].rstrip("0").rstrip(".")
+    clock = datetime.time(hour, minute, second).isoformat() + fraction
     zone = "Z" if parts["zone"].isalpha() else re.sub(r"(\d\d)(\d\d)", r"\1:\2", parts["zone"])
     return "" if clock == "00:00:00" and not zone else f"T{clock}{zone}"

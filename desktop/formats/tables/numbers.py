@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 DecimalMark = Literal[".", ","]
+DECIMAL_MARKS: tuple[DecimalMark, ...] = (".", ",")
 
 _CURRENCY = (
     r"(?:[A-Z]{1,2})?[$]|[€£¥₩₹₽₺₫฿]|USD|EUR|GBP|CNY|RMB|JPY|CHF|CAD|AUD|HKD|INR|[美欧港日]?元"

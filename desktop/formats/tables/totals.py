@@ -5,14 +5,13 @@ import re
 from collections.abc import Sequence
 
 from desktop.formats.tables.cells import Cell, Row, kind
-from desktop.formats.tables.numbers import DecimalMark, parse_amount
+from desktop.formats.tables.numbers import DECIMAL_MARKS, DecimalMark, parse_amount
 
 _TOTAL = re.compile(
     r"((grand )?totals?|sum|summe|gesamt|[合总總共] ?[计計])( ?\(.*\))? ?[:：]?", re.I
 )
 _SUBTOTAL = re.compile(r"(sub-? ?total|小 ?[计計]) ?[:：]?", re.IGNORECASE)
 _ROUNDING = 0.01
-_MARKS: tuple[DecimalMark, ...] = (".", ",")
 
 
 def find_totals(rows: Sequence[Row]) -> tuple[set[int], set[int]]:
@@ -22,7 +21,7 @@ def find_totals(rows: Sequence[Row]) -> tuple[set[int], set[int]]:
     if not labelled:
         return subtotals, set()
     totals: set[int] = set()
-    for mark in _MARKS:
+    for mark in DECIMAL_MARKS:
         for column in zip(*rows, strict=True):
             values = [0 if n in subtotals else _value(cell, mark) for n, cell in enumerate(column)]
             totals |= _sums(values, labelled)
