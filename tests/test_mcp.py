@@ -70,6 +70,8 @@ async def tables_are_listed_and_queried(session):
     )
     plan = {"table": harvest["name"], "column": "Crates", "aggregate": "sum"}
     assert "sum of Crates\n20\n" in await session.call("query_data", **plan, where=["Fruit = pear"])
+    after = {"column": "Year", "where": ["Fruit = apple"], "row": "after"}
+    assert "Year\n1791\n" in await session.call("query_data", table=harvest["name"], **after)
     quoted = ["Fruit = x'; DROP TABLE books; --"]
     assert "0 rows" in await session.call("query_data", **plan, where=quoted)
 

@@ -18,7 +18,7 @@ from desktop.app.hits import Hit
 from desktop.app.lookup import LONGEST_TEXT, Excerpt, ListedBook, ListedTable, Lookup, Outline
 from desktop.errors import ShuwenError
 from desktop.index.results import Mode
-from desktop.index.table_queries import MOST_ROWS, Aggregate
+from desktop.index.table_queries import MOST_ROWS, Aggregate, Neighbour
 
 _INSTRUCTIONS = (
     "The user's own books, in Chinese and English. Search for one fact at a time, then read around "
@@ -84,6 +84,7 @@ class _Tools:
         order_by: str = "",
         descending: bool = False,
         limit: Annotated[int, Field(ge=1, le=MOST_ROWS)] = MOST_ROWS,
+        row: Annotated[Neighbour | None, Field(description="Take the row next to a match")] = None,
     ) -> str:
         """Count, sum or look up rows, over the whole of a table that list_tables names."""
         return self._lookup.query(
@@ -96,6 +97,7 @@ class _Tools:
                 "order_by": order_by,
                 "descending": descending,
                 "limit": limit,
+                "row": row,
             }
         )
 
