@@ -34,7 +34,8 @@ def ask(library, question, model, relevance):
         (WHO, -1.5, 7, "answered"),
         ("Who built the lighthouse at Skerry Point?", -6, -4, "answered"),
         ("Who built the lighthouse at Zanzibar?", -6, -4, "not_found"),
-        ("Who never built the lighthouse?", -4, -4, "not_found"),
+        ("Who built the lighthouse at Skery Point?", -6, -4, "answered"),
+        ("Who built the lighthouse without pay?", -4, -4, "not_found"),
     ],
 )
 def test_doubt_is_weighed_against_the_match(stocked, question, refusing, relevance, status):

@@ -1,4 +1,4 @@
-"""Settles "which is older, A or B?" from the two findings. A small model does it at chance."""
+"""Settles "which is older, A or B?" from the two findings. A small model often errs."""
 
 import re
 from calendar import monthrange

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from desktop.agent.citations import without_marks
 from desktop.agent.inquiry import Inquiry
@@ -19,6 +20,8 @@ _PER_RELEVANCE, _TOP_RELEVANCE = 0.5, 8.0
 """A close match, in the reranker's logits, excuses the model's hesitation."""
 _UNKNOWN_NAME = 5.0
 _UNMET_NEGATION = 3.0
+_SAME_NAME = 0.82
+"""The likeness of two spellings: one letter in six may differ."""
 
 _NEGATION = re.compile(r"\b(?:not|never|no|without|cannot)\b|n['’]t\b|[不没沒未无無]")
 _ASKS_FOR_MORE = re.compile(r"\b(?:who|whom|whose|what|which|where|when|why|how)\b", re.IGNORECASE)
@@ -29,17 +32,27 @@ def is_doubtful(
     inquiry: Inquiry, question: str, evidence: Sequence[Evidence], refusing: float
 ) -> bool:
     """`refusing` is the log-probability that the model had for a refusal."""
-    searcher = inquiry.toolbox.searcher
     relevance = inquiry.toolbox.ledger.relevance_of(evidence, unrated=_TOP_RELEVANCE / 2)
     doubt = refusing - _PER_RELEVANCE * min(max(relevance, 0), _TOP_RELEVANCE)
     # Names and negations can be looked for only in the question's own language.
     if text_language(" ".join(item.text for item in evidence)) == question_language(question):
-        known = set(content_words(" ".join(f"{b.title} {b.author}" for b in inquiry.books)))
-        if not all(map(searcher.has_term, name_terms(question) - known)):
+        if _has_unknown_name(inquiry, question, evidence):
             doubt += _UNKNOWN_NAME
         if _NEGATION.search(question) and not any(_NEGATION.search(e.text) for e in evidence):
             doubt += _UNMET_NEGATION
     return doubt > _MOST_DOUBT
+
+
+def _has_unknown_name(inquiry: Inquiry, question: str, evidence: Sequence[Evidence]) -> bool:
+    """One that no book has, and that is no slip or short form of a word in the evidence."""
+    known = content_words(" ".join(f"{book.title} {book.author}" for book in inquiry.books))
+    known += content_words(" ".join(f"{item.section} {item.text}" for item in evidence))
+    return any(
+        not inquiry.toolbox.searcher.has_term(name)
+        and not any(word.startswith(name) for word in known)
+        and not get_close_matches(name, known, cutoff=_SAME_NAME)
+        for name in name_terms(question)
+    )
 
 
 def only_repeats(question: str, answer: str) -> bool:

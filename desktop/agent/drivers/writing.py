@@ -13,6 +13,7 @@ from desktop.agent.evidence import best_last, render
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.markup import plain
 from desktop.agent.numbers import numbers
+from desktop.agent.premises import contradiction
 from desktop.agent.refusals import is_denial, may_be_refusal, opening_clause
 from desktop.agent.trace import Evidence
 from desktop.index.sentences import sentences
@@ -34,6 +35,12 @@ def write_answer(
     if not evidence:
         return ""
     prompts = inquiry.prompts
+    asked = question.rpartition(prompts.text("question", question=""))[2]
+    # Notes are findings, which have been held to the evidence already.
+    is_weighed = task == "answer" and not notes
+    if is_weighed and prompts.language == "en" and (line := contradiction(asked, evidence)):
+        yield inquiry.think(prompts.text("contradicted", quote=line))
+        return ""
 
     def build(items: Sequence[Evidence]) -> Request:
         shown = items if task == "summary" else best_last(items)
@@ -44,9 +51,6 @@ def write_answer(
     request = fitted(model, evidence, build)
     completion = yield from inquiry.complete(model, request, _show_draft)
     text = final_text(parse(completion.text).text, completion)
-    asked = question.rpartition(prompts.text("question", question=""))[2]
-    # Notes are findings, which have been held to the evidence already.
-    is_weighed = task == "answer" and not notes
     doubtful = any(
         refusing > SURE_REFUSAL or (is_weighed and is_doubtful(inquiry, asked, evidence, refusing))
         for refusing in completion.logits
