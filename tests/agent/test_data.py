@@ -137,6 +137,30 @@ def test_the_grammar_offers_only_real_columns_and_mentioned_values(sales):
     assert language.call("SELECT COUNT(*) FROM t; DROP TABLE books") is None
 
 
+def language_for(library, question):
+    source = source_of(library)
+    return TableLanguage(source, column_values(library.db, source, 1000), question)
+
+
+@pytest.mark.parametrize(
+    ("question", "may_count_rows"),
+    [
+        ("How many crates went to Calder?", False),
+        ("What is the total number of crates?", False),
+        ("How many orders had 3 crates?", True),
+        ("How many prices are over 50?", True),
+    ],
+)
+def test_what_a_column_tallies_is_summed(sales, question, may_count_rows):
+    grammar = language_for(sales, question).grammar(False)
+    assert ("COUNT(*)" in grammar, "SUM(" in grammar) == (may_count_rows, True)
+
+
+@pytest.mark.parametrize("question", ["How many had a price above 11?", "价格超过11的有多少？"])
+def test_a_bound_is_no_part_of_a_date(sales, question):
+    assert language_for(sales, question).describe().endswith("Mentioned: -")
+
+
 def call(**arguments):
     return "Reason: Count.\n<tool_call>" + json.dumps(
         {"name": "query_data", "arguments": arguments}

@@ -35,6 +35,7 @@ _CUES = {
     "first": r"\b(first|top|earliest)\b|第一|最早",
     "last": r"\b(last|bottom|latest|final|recent\w*)\b|最[后後晚近]",
 }
+_COUNTED = re.compile(r"\b(?:how many|number of) (?:total )?(\w+s)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class TableLanguage:
         self._ordered = {name: cells for name, cells in self._cells.items() if _are_numbers(cells)}
         self._numeric = [c.name for c, _ in columns if c.name in self._ordered and c.type != "date"]
         self._mentions = mentioned(question, self._cells)[:_MOST_MENTIONS]
+        counted = _COUNTED.search(question)
+        self._counted = counted[1].casefold() if counted else ""
         self._neighbour = neighbour(question, self._mentions) if "count" not in self._cues else None
         conditions = [
             *(mention.condition for mention in self._mentions),
@@ -127,6 +130,10 @@ class TableLanguage:
     def _is_named(self, column: str) -> bool:
         return bool(self._asked.intersection(content_words(column)))
 
+    def _is_counted(self, column: str) -> bool:
+        """ "How many goals" sums a column Goals, but "how many games" counts the rows of Game."""
+        return self._counted in re.findall(r"\w+", column.casefold())
+
     def _selectable(self) -> Iterator[_Piece]:
         cues = set() if "naming" in self._cues else self._cues
         named = [*filter(self._is_named, self._numeric)]
@@ -141,6 +148,8 @@ class TableLanguage:
             yield from over("MAX({0}) - MIN({0})", "range", named or self._numeric)
         elif {"count", "distinct"} <= cues:
             yield from over("COUNT(DISTINCT {})", "count_distinct", [*self._cells])
+        elif "count" in cues and (tallies := [*filter(self._is_counted, self._numeric)]):
+            yield from over("SUM({})", "sum", tallies)
         elif "count" in cues or (self._numeric and "sum" in cues):
             if "count" in cues:
                 yield _Piece("COUNT(*)", {"aggregate": "count"})

@@ -24,6 +24,11 @@ _COMPARISONS: dict[Operator, str] = {
     "<": r"\b(?:(?:less|fewer|lower|smaller|shorter|younger)\b.*than|under|below|above|before)\b"
     r"|\b(?:previous|prior) to\b|不到|[小低少][于於]|[之以]前",
 }
+_BOUND = re.compile(
+    r"(?:\b(?:than|over|above|under|below|at least|at most|up to|exceed\w*) \W?"
+    r"|超[过過]|[大高多小低少][于於]|至[少多]|不到) ?(\d[\d.,]*)",
+    re.IGNORECASE,
+)
 _NEXT_TO: dict[Neighbour, str] = {
     "before": r"\b(?:before|above|(?:previous|prior) to|ahead of|preced(?:es|ed|ing))\b(.*)"
     r"|(.*)[的之](?:前|上)(?:一|面)",
@@ -45,12 +50,14 @@ def mentioned(question: str, columns: Mapping[str, Sequence[Value]]) -> list[Men
     phrases = _phrases(question)
     found = [m for name, cells in columns.items() for m in _in(name, cells, question, phrases)]
     in_names = {word for name in columns for word in content_words(name)}
+    # The 11 of "above 11" is no day of a date.
+    bounds = set(content_words(" ".join(_BOUND.findall(question))))
     # "New York" makes "York" no mention, and a word that names a column is seldom a value.
     return [
         mention
         for mention in dict.fromkeys(found)
         if not any(mention.words < other.words for other in found)
-        and (mention.is_whole or mention.words - in_names)
+        and (mention.is_whole or mention.words - in_names - bounds)
     ]
 
 
