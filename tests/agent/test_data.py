@@ -161,6 +161,12 @@ def test_a_bound_is_no_part_of_a_date(sales, question):
     assert language_for(sales, question).describe().endswith("Mentioned: -")
 
 
+def test_a_bound_is_tested_once(sales):
+    line = 'SELECT COUNT(*) FROM t WHERE "Crates" > 4 AND "Crates" < 4'
+    made = language_for(sales, "How many orders have crates above 4?").call(line)
+    assert made.arguments["where"] == ["Crates > 4"]
+
+
 def call(**arguments):
     return "Reason: Count.\n<tool_call>" + json.dumps(
         {"name": "query_data", "arguments": arguments}

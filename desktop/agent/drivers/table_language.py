@@ -190,7 +190,9 @@ def _test(condition: Condition) -> _Piece:
 def _met(conditions: Sequence[Condition]) -> Sequence[Condition]:
     """No cell equals two values, so "in 1990 and 1991" means either."""
     first, last = conditions[0], conditions[-1]
-    if first == last or (first.column == last.column and first.op == last.op == "="):
+    # Nor is a value compared twice: after "> 14", a small model may go on with "< 14".
+    is_same_test = first.values == last.values or first.op == last.op == "="
+    if first.column == last.column and is_same_test:
         return [replace(first, values=tuple(dict.fromkeys(first.values + last.values)))]
     return conditions
 
