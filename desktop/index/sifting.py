@@ -16,6 +16,8 @@ _SAME_ENTRY = 0.7
 _ALIKE = 0.8
 _CONTENTS = re.compile(r"\W*((table of )?contents|index|目\s*[录錄次])\W*", re.IGNORECASE)
 _FEWEST_TITLES = 3
+_PAGE_REFERENCE = re.compile(r"\w\W{0,2}, (\d{1,3});")
+_FEWEST_REFERENCES = 4
 
 
 def redundant(layout: Layout, passages: Sequence[Passage]) -> Iterator[str]:
@@ -50,6 +52,10 @@ def _alike(first: set[tuple[str, str]], second: set[tuple[str, str]]) -> bool:
 
 def _is_contents(layout: Layout, passage: Passage) -> bool:
     if _CONTENTS.fullmatch(passage.section):
+        return True
+    # Old books list a chapter's subjects in one paragraph: "his flight, 17; his death, 25;".
+    pages = [*map(int, _PAGE_REFERENCE.findall(passage.text))]
+    if len(pages) >= _FEWEST_REFERENCES and pages == sorted(pages):
         return True
     lines = [line for line in passage.text.split("\n") if line]
     if len(lines) < _FEWEST_TITLES:

@@ -74,6 +74,13 @@ def test_contents_come_after_the_text(library, book):
     assert "rose" not in texts(library, "ferry tolls", without=["sift"])[0]
 
 
+def test_so_do_subjects_that_are_listed_with_their_pages(library, book):
+    listed = "The ferry, 3; ferry tolls (_map_), 7; tolls refused, 7; the new ferry, 12; its end."
+    book(f"# Argument\n\n{listed}\n\n# One\n\n" + padded("The ferry tolls rose."))
+    assert "rose" in texts(library, "ferry tolls")[0]
+    assert "rose" not in texts(library, "ferry tolls", without=["sift"])[0]
+
+
 def test_a_stated_alias_is_found_by_the_name(library, book):
     story = ["其人姓陆，名青山，字子岳。", "子岳渡江。", "子岳登塔。", "船夫渡江，又渡江。"]
     book("\n\n".join(f"# 第{at}节\n\n{line}" for at, line in enumerate(story)))
