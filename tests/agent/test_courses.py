@@ -119,6 +119,16 @@ def test_a_summary_is_written_from_the_outline(voyage, question, sections):
     assert len(answer.evidence) == 8 and answer.citations
 
 
+def test_a_summary_retells_each_passage_and_drops_what_is_invented(stocked):
+    model = ScriptedModel(
+        "[S1] Harrow builds the lighthouse.\n[S2] He marries Zenobia.\n[S3] A storm broke the lens."
+    )
+    answer = answer_of(stocked, model, "Summarise The Lighthouse Keeper.")
+    assert answer.answer == "Harrow builds the lighthouse [S1]. A storm broke the lens [S3]."
+    assert answer.status == "answered"
+    assert '"[S4] " sentence' in model.requests[0].grammar
+
+
 def test_a_chapter_that_is_not_there_is_not_found(voyage):
     answer = answer_of(voyage, ScriptedModel(), "What happens in chapter 9?")
     assert answer.status == "not_found"
