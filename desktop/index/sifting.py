@@ -50,12 +50,15 @@ def _alike(first: set[tuple[str, str]], second: set[tuple[str, str]]) -> bool:
     return min(len(first), len(second)) > most and len(first & second) > most
 
 
-def _is_contents(layout: Layout, passage: Passage) -> bool:
-    if _CONTENTS.fullmatch(passage.section):
-        return True
-    # Old books list a chapter's subjects in one paragraph: "his flight, 17; his death, 25;".
+def points_to_pages(passage: Passage) -> bool:
+    """Old books also list a chapter's subjects in a paragraph: "his flight, 17; his death, 25;"."""
     pages = [*map(int, _PAGE_REFERENCE.findall(passage.text))]
-    if len(pages) >= _FEWEST_REFERENCES and pages == sorted(pages):
+    is_listing = len(pages) >= _FEWEST_REFERENCES and pages == sorted(pages)
+    return is_listing or bool(_CONTENTS.fullmatch(passage.section))
+
+
+def _is_contents(layout: Layout, passage: Passage) -> bool:
+    if points_to_pages(passage):
         return True
     lines = [line for line in passage.text.split("\n") if line]
     if len(lines) < _FEWEST_TITLES:

@@ -112,7 +112,7 @@ def test_a_scan_within_an_answer_has_a_time_allowance(voyage, monkeypatch):
     ],
 )
 def test_a_summary_is_written_from_the_outline(voyage, question, sections):
-    answer = answer_of(voyage, ScriptedModel("It was calm [S2]."), question)
+    answer = answer_of(voyage, ScriptedModel(*["It was calm."] * 8), question)
     assert answer.rounds[0].calls[0].name == "outline"
     found = {item.section for item in answer.evidence}
     assert len(found) == sections and "Chapter II. The Long Calm" in found
@@ -120,13 +120,21 @@ def test_a_summary_is_written_from_the_outline(voyage, question, sections):
 
 
 def test_a_summary_retells_each_passage_and_drops_what_is_invented(stocked):
-    model = ScriptedModel(
-        "[S1] Harrow builds the lighthouse.\n[S2] He marries Zenobia.\n[S3] A storm broke the lens."
-    )
+    retold = ["Harrow builds the lighthouse. It is tall.", "He marries Zenobia."]
+    model = ScriptedModel(*retold, "A storm broke the lens [S1].", "NOT FOUND")
     answer = answer_of(stocked, model, "Summarise The Lighthouse Keeper.")
     assert answer.answer == "Harrow builds the lighthouse [S1]. A storm broke the lens [S3]."
     assert answer.status == "answered"
-    assert '"[S4] " sentence' in model.requests[0].grammar
+    assert [r.messages[-1].content for r in model.requests] == [e.text for e in answer.evidence]
+
+
+def test_a_survey_finds_a_book_behind_one_that_fills_the_search(library, tmp_path):
+    many = "\n\n".join(f"Storm {n}. {'The storm raged. ' * 25}" for n in range(250))
+    add_text(library, tmp_path / "Gales.txt", many)
+    add_text(library, tmp_path / "Diary.txt", f"{'We baked bread. ' * 25}A storm came.")
+    add_text(library, tmp_path / "Bees.txt", "The hive was quiet.")
+    answer = answer_of(library, ScriptedModel(), "Which of my books discuss storms?")
+    assert [citation.book for citation in answer.citations] == ["Gales", "Diary"]
 
 
 def test_a_chapter_that_is_not_there_is_not_found(voyage):

@@ -51,11 +51,8 @@ def test_a_hesitant_refusal_of_a_close_match_is_overruled(stocked):
     assert model.requests[-1].grammar
 
 
-@pytest.mark.parametrize("question", [WHO, "Summarise The Lighthouse Keeper."])
-def test_a_sure_refusal_stands(stocked, question):
-    model = Hesitant(-0.05, "NOT FOUND")
-    model.replies = model.replies[question != WHO :]
-    assert ask(stocked, question, model, 9).status == "not_found"
+def test_a_sure_refusal_stands(stocked):
+    assert ask(stocked, WHO, Hesitant(-0.05, "NOT FOUND"), 9).status == "not_found"
 
 
 @pytest.mark.parametrize(

@@ -89,19 +89,23 @@ def test_calls_past_the_budget_are_not_run(stocked):
 
 
 def test_a_repeated_call_is_not_run_and_a_second_ends_the_search(stocked):
-    again = [
-        searching("lighthouse built"),
-        searching("Built, lighthouse?"),
-        searching("lighthouse built"),
-    ]
+    again = [searching("lighthouse built", "Built, lighthouse?"), searching("lighthouse built")]
     answer = ask(stocked, *again, BUILT)
-    assert [round_.execution[0].refused for round_ in answer.rounds[:3]] == [
-        "",
-        "repeated",
-        "repeated",
-    ]
-    assert "made this call before" in answer.rounds[1].result
+    refused = [done.refused for round_ in answer.rounds for done in round_.execution]
+    assert refused == ["", "repeated", "repeated"]
+    assert "made this call before" in answer.rounds[0].result
     assert answer.rounds[-1].outcome == "answered: the model kept repeating a call"
+
+
+def test_a_model_that_only_repeats_itself_goes_on_stepwise(stocked):
+    answer = ask(stocked, searching("storm"), searching("storm"), " One fact: who.", BUILT)
+    assert "only repeated itself" in answer.rounds[2].thinking
+    assert answer.rounds[2].calls[0].arguments == {"query": WHO}
+    assert answer.answer == "Edmund Harrow built it [S2]."
+
+
+def test_a_reason_is_no_part_of_the_answer(stocked):
+    assert ask(stocked, searching("lighthouse"), f"{BUILT}\nReason: S1 says so.").answer == BUILT
 
 
 def test_evidence_is_never_sent_twice(stocked):

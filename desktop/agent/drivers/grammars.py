@@ -57,12 +57,6 @@ def plan(openings: Mapping[Shape, str], descriptions: Sequence[str] | None = Non
     )
 
 
-def line_each(sources: Sequence[str]) -> str:
-    """For each source in turn, its mark and then a sentence."""
-    lines = ' "\\n" '.join(f"{literal(f'[{source}] ')} sentence" for source in sources)
-    return f"root ::= {lines}\nsentence ::= [^\\n<#\\[ ] [^\\n<#\\[]{{1,{_LONGEST_LINE}}}"
-
-
 def next_move(sources: Sequence[str]) -> str:
     """A reason, then another search, a read around one of the sources, or giving up."""
     moves = ['"search: " line', '"stop"']

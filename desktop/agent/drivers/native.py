@@ -38,6 +38,7 @@ class NativeDriver:
             self._messages += [Message("user", turn.question), Message("assistant", turn.answer)]
         self._messages.append(Message("user", _question(inquiry)))
         self._bad_rounds = 0
+        self._is_stuck = False
         self._stepwise: StepwiseDriver | None = None
 
     @staticmethod
@@ -56,6 +57,8 @@ class NativeDriver:
         inquiry = self._inquiry
         if self._bad_rounds >= _MOST_BAD_ROUNDS and not (self._stepwise or must_answer):
             yield from self._hand_over("invalid_calls")
+        elif self._is_stuck and not (self._stepwise or must_answer):
+            yield from self._hand_over("stuck")
         if self._stepwise:
             return (yield from self._stepwise.decide(must_answer))
         if self._room() < 0:
@@ -73,7 +76,7 @@ class NativeDriver:
         yield inquiry.record(thinking=reply.thinking)
         if must_answer and (reply.calls or not self._unlabelled(reply.text)):
             return (yield from self._answer_afresh())
-        text = writing.final_text(self._unlabelled(reply.text), completion)
+        text = writing.final_text(self._answer_in(reply.text), completion)
         if text and inquiry.toolbox.has_searched:
             asked = replace(self._request(), messages=tuple(self._messages[:-1]))
             text = yield from writing.mended(inquiry, self._model, asked, completion, text, "")
@@ -89,6 +92,7 @@ class NativeDriver:
             return
         invalid = all(result.execution.refused not in ("", REPEATED) for result in results)
         self._bad_rounds = self._bad_rounds + 1 if invalid else 0
+        self._is_stuck = all(result.execution.refused == REPEATED for result in results)
         if self._model.capabilities.template_tools:
             self._messages += [Message("tool", result.text) for result in results]
         else:
@@ -138,6 +142,12 @@ class NativeDriver:
         for label in ("reason", "answer"):
             text = text.removeprefix(self._inquiry.prompts.text(label)).strip()
         return text
+
+    def _answer_in(self, text: str) -> str:
+        """A small model may give its reason among the lines of its answer."""
+        reason = self._inquiry.prompts.text("reason")
+        lines = [line for line in text.split("\n") if not line.startswith(reason)]
+        return self._unlabelled("\n".join(lines).strip() or text)
 
     def _request(self) -> Request:
         most = _THINKING_TOKENS if self._opening.think else _REPLY_TOKENS

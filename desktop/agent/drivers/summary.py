@@ -1,26 +1,29 @@
 """A summary of a book or a chapter, written from its outline.
 
-Asked for a summary, a small model writes what such books are usually about. So it retells the
-passages one by one, and what they do not bear out is dropped.
+Asked for a summary, a small model writes what such books are usually about. So it retells each
+passage in a context of its own, and a sentence that its passage does not bear out is dropped.
 """
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from desktop.agent.citations import check
-from desktop.agent.drivers import grammars, writing
+from desktop.agent.citations import without_marks
 from desktop.agent.drivers.base import Calls, Reply
-from desktop.agent.events import Work
+from desktop.agent.drivers.writing import final_text
+from desktop.agent.events import Draft, Work
 from desktop.agent.inquiry import Inquiry
+from desktop.agent.support import Claim
 from desktop.agent.toolbox import Result
 from desktop.agent.tools.base import Delivery
-from desktop.agent.trace import Call
+from desktop.agent.trace import Call, Evidence
 from desktop.index.chunking import PASSAGE_WEIGHT
 from desktop.index.records import Book
+from desktop.index.sentences import sentences
 from desktop.inference.chat import ChatModel
+from desktop.language import text_language
 
 _PASSAGES = 8
-_LINE = re.compile(r"^(\[S\d+\]) (.*)", re.MULTILINE)
+_SENTENCE_TOKENS = 48
 
 
 class Summary:
@@ -38,17 +41,27 @@ class Summary:
             arguments = {"book": inquiry.name_of(self._book), "chapter": self._chapter}
             call = Call("outline", {name: value for name, value in arguments.items() if value})
             return Calls((call,), Delivery(_PASSAGES * PASSAGE_WEIGHT, fresh=True))
-        question = inquiry.prompts.text("question", question=inquiry.question)
-        evidence = self._result.evidence
-        grammar = grammars.line_each([item.id for item in evidence])
-        text = yield from writing.write_answer(
-            inquiry, self._model, question, evidence, task="summary", grammar=grammar
-        )
-        text = _LINE.sub(r"\2 \1", text)
-        for sentence in check(text, inquiry.question, inquiry.toolbox.ledger).unsupported:
-            text = re.sub(rf"{re.escape(sentence)}( \[S\d+\])?", "", text)
-        return Reply(" ".join(text.split()))
+        lines: list[str] = []
+        for item in self._result.evidence:
+            if line := (yield from self._retold(item)):
+                lines.append(f"{line} [{item.id}]")
+                yield Draft(" ".join(lines))
+        return Reply(" ".join(lines))
 
     def observe(self, results: Sequence[Result]) -> None:
         # After a failed outline the loop searches, but what that finds is no outline.
         self._result = self._result or results[0]
+
+    def _retold(self, item: Evidence) -> Work[str]:
+        inquiry = self._inquiry
+        request = inquiry.prompts.request("summary", item.text)
+        request = replace(request, max_tokens=_SENTENCE_TOKENS, stop=("\n",), greedy=True)
+        completion = yield from inquiry.complete(self._model, request)
+        text = final_text(without_marks(completion.text), completion)
+        spans = sentences(text)
+        if not spans or (completion.ending == "length" and text == completion.text):
+            return ""
+        line = text[slice(*spans[0])]
+        source = f"{item.book} {self._book.author} {item.section} {item.text}"
+        is_translated = text_language(line) != text_language(item.text)
+        return line if Claim.of(line, "").is_supported_by(source, is_translated) else ""

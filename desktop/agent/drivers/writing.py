@@ -30,12 +30,8 @@ def write_answer(
     evidence: Sequence[Evidence],
     notes: Sequence[str] = (),
     task: str = "answer",
-    grammar: str | None = None,
 ) -> Work[str]:
-    """The answer from this evidence alone, or "" if the model finds none in it.
-
-    One that is held to a `grammar` is not rewritten.
-    """
+    """The answer from this evidence alone, or "" if the model finds none in it."""
     if not evidence:
         return ""
     prompts = inquiry.prompts
@@ -49,7 +45,7 @@ def write_answer(
     def build(items: Sequence[Evidence]) -> Request:
         shown = items if task == "summary" else best_last(items)
         content = "\n".join([render(shown, question), *notes, "", question])
-        request = replace(prompts.request(task, content), grammar=grammar)
+        request = prompts.request(task, content)
         return replace(request, max_tokens=ANSWER_TOKENS, watched=prompts.text("refusal"))
 
     request = fitted(model, evidence, build)
@@ -66,8 +62,7 @@ def write_answer(
     if text and (doubtful or (is_weighed and only_repeats(asked, text))):
         yield inquiry.think(prompts.text("guess", answer=without_marks(text)))
         text = ""
-    if grammar is None:
-        text = yield from mended(inquiry, model, request, completion, text, question)
+    text = yield from mended(inquiry, model, request, completion, text, question)
     yield Draft(text)
     return text
 

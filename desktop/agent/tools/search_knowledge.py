@@ -1,6 +1,7 @@
 """The search tool."""
 
 import math
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
@@ -9,7 +10,8 @@ from desktop.agent.evidence import trim
 from desktop.agent.tools.base import Context, Found, ToolMistake
 from desktop.agent.trace import Evidence
 from desktop.index.results import Candidate, Hit, Mode, Stage, label
-from desktop.index.terms import content_words
+from desktop.index.sifting import points_to_pages
+from desktop.index.terms import content_words, index_terms, query_terms
 from desktop.language import weight
 from desktop.timing import Stopwatch
 
@@ -43,7 +45,7 @@ def search_knowledge(
     without = ("follow names", "variety") if focused else ()
     result = searcher.search(query, mode, _DEPTH if whole else _HITS, scope, without)
     watch = Stopwatch()
-    hits = _focused(context, query, result.hits) if focused else _chosen(context, result.hits)
+    hits = (_focused if focused else _chosen)(context, query, result.hits)
     passages = [hit.passage for hit in hits]
     spans = (
         [(0, len(passage.text)) for passage in passages]
@@ -104,13 +106,27 @@ def _next_to(context: Context, hit: Hit, step: int) -> list[Hit]:
     return [Hit(passage, hit.score)] if passage else []
 
 
-def _chosen(context: Context, hits: tuple[Hit, ...]) -> list[Hit]:
+def _one_a_book(context: Context, query: str, hits: Sequence[Hit]) -> list[Hit]:
+    """One book can fill a search. So the others are searched again, for the query's own words."""
+    wanted = set(query_terms(query))
+    scope = [book.id for book in context.books()] if context.scope is None else context.scope
+    by_book: dict[int, Hit] = {}
+    while len(by_book) < context.delivery.one_a_book:
+        before = len(by_book)
+        for hit in sorted(hits, key=lambda hit: points_to_pages(hit.passage)):
+            by_book.setdefault(hit.passage.book.id, hit)
+        if len(by_book) == before:
+            break
+        others = [book for book in scope if book not in by_book]
+        found = context.searcher.search(query, "keyword", _DEPTH, others).hits
+        hits = [hit for hit in found if wanted <= set(index_terms(hit.passage.text))]
+    return [*by_book.values()][: context.delivery.one_a_book]
+
+
+def _chosen(context: Context, query: str, hits: tuple[Hit, ...]) -> list[Hit]:
     delivery = context.delivery
     if delivery.one_a_book:
-        by_book: dict[int, Hit] = {}
-        for hit in hits:
-            by_book.setdefault(hit.passage.book.id, hit)
-        return [*by_book.values()][: delivery.one_a_book]
+        return _one_a_book(context, query, hits)
     if delivery.unseen:
         new = [h for h in hits if not context.ledger.seen(h.passage, (0, len(h.passage.text)))]
         return new[: delivery.unseen]
