@@ -11,6 +11,7 @@ from desktop.agent.numbers import possible_numbers
 from desktop.agent.trace import Evidence
 from desktop.index.sentences import sentences
 from desktop.index.terms import content_words, index_terms
+from desktop.language import question_language
 
 _LEAST_SHARE = 0.5
 _FEWEST_SHARED = 2
@@ -42,7 +43,9 @@ _OPPOSITES = {
 
 
 def contradiction(question: str, evidence: Sequence[Evidence]) -> str:
-    """The sentence that says otherwise, or "". The question is in English."""
+    """The sentence that says otherwise, or "". Only an English question is checked."""
+    if question_language(question) != "en":
+        return ""
     asked = set(content_words(question))
     lines = [item.text[start:end] for item in evidence for start, end in sentences(item.text)]
     shared = {line: len(asked.intersection(index_terms(line))) for line in lines}

@@ -95,6 +95,19 @@ def test_a_second_try_may_read_on(library, tmp_path):
     assert not any("NOT" in event.text for event in events if isinstance(event, Draft))
 
 
+def test_a_second_try_is_no_second_guess_at_the_same_passage(library, tmp_path):
+    filler = "The gulls cried over the grey water. " * 11
+    add_text(
+        library, tmp_path / "log.txt", f"The storm came at dusk. {filler}\n\nAll slept. {filler}"
+    )
+    question = "When did the storm end?"
+    replies = [f" One fact: its end.\n1. {question}", "NOT FOUND", " Next.\nread: S1 after"]
+    model = ScriptedModel(*replies, "At dusk.")
+    answer = events_of(library, model, question, reranker=FlatReranker(9))[-1].answer
+    assert answer.status == "not_found"
+    assert "Set aside as a guess: At dusk." in answer.rounds[-1].thinking
+
+
 def test_reading_on_is_not_offered_at_the_end_of_a_section(stocked):
     model = ScriptedModel(" One fact: deaths.\n1. storm", "NOT FOUND", " No lead.\nstop")
     answer_of(stocked, model, "Was the storm deadly?")

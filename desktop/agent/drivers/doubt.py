@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
-from desktop.agent.citations import without_marks
+from desktop.agent.citations import check, without_marks
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.numbers import numbers
 from desktop.agent.trace import Evidence
@@ -53,6 +53,14 @@ def _has_unknown_name(inquiry: Inquiry, question: str, evidence: Sequence[Eviden
         and not get_close_matches(name, known, cutoff=_SAME_NAME)
         for name in name_terms(question)
     )
+
+
+def rests_on(inquiry: Inquiry, answer: str, evidence: Sequence[Evidence]) -> bool:
+    """Whether all that bears the answer out is in this evidence."""
+    if not evidence:
+        return False
+    cited = {c.id for c in check(answer, inquiry.question, inquiry.toolbox.ledger).citations}
+    return bool(cited) and cited <= {item.id for item in evidence}
 
 
 def only_repeats(question: str, answer: str) -> bool:

@@ -4,15 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from desktop.agent.citations import without_marks
 from desktop.agent.drivers import grammars, planning, tasks, writing
 from desktop.agent.drivers.base import Calls, Reply, search
 from desktop.agent.drivers.conclusions import by_way_of, compared
 from desktop.agent.drivers.descriptions import has_clause
+from desktop.agent.drivers.doubt import rests_on
 from desktop.agent.drivers.findings import Finding, read_finding
 from desktop.agent.drivers.wording import is_factual
-from desktop.agent.events import Work
+from desktop.agent.events import Draft, Work
 from desktop.agent.evidence import adjoins, render
 from desktop.agent.inquiry import Inquiry
+from desktop.agent.premises import contradiction
 from desktop.agent.toolbox import Result
 from desktop.agent.tools.base import Delivery
 from desktop.agent.trace import Call, Evidence
@@ -36,6 +39,8 @@ class _Step:
     """Its question as the plan had it. Empty for a step that was split off later."""
     tries: int = 0
     evidence: tuple[Evidence, ...] = ()
+    refused: tuple[Evidence, ...] = ()
+    """The evidence of its first try, during the second."""
     unread: bool = False
     finding: Finding | None = None
 
@@ -74,7 +79,7 @@ class Steps:
         for step, result in zip(self._waiting, results, strict=False):
             step.tries += 1
             step.unread = bool(result.evidence) and result.evidence != step.evidence
-            step.evidence = result.evidence
+            step.refused, step.evidence = step.evidence, result.evidence
         # Separate steps that all lead to one passage were one question after all.
         first_hits = {result.evidence[:1] for result in results}
         if len(results) == len(self._steps) > 1 and len(first_hits) == 1 and results[0].evidence:
@@ -122,6 +127,11 @@ class Steps:
                 return by_way_of(inquiry.prompts, found, hops)
         question = inquiry.prompts.text("question", question=asked)
         answer = yield from writing.write_answer(inquiry, self._model, question, step.evidence)
+        # Asked twice about one passage, a small model gives in.
+        if stands_alone and rests_on(inquiry, answer, step.refused):
+            yield Draft("")
+            yield inquiry.think(inquiry.prompts.text("guess", answer=without_marks(answer)))
+            return Reply()
         marks = "".join(f"[{hop.source.id}]" for hop in hops)
         return Reply(answer and answer + marks, given=" ".join(hop.text for hop in hops))
 
@@ -161,6 +171,8 @@ class Steps:
 
     def _second_try(self, step: _Step) -> Work[Call | None]:
         prompts = self._inquiry.prompts
+        if len(self._steps) == 1 and contradiction(self._inquiry.question, step.evidence):
+            return None
         if not self._translates and any(item.book_id in self._foreign for item in step.evidence):
             return (yield from self._translated(step))
         best = step.evidence[:1]

@@ -38,7 +38,7 @@ def write_answer(
     asked = question.rpartition(prompts.text("question", question=""))[2]
     # Notes are findings, which have been held to the evidence already.
     is_weighed = task == "answer" and not notes
-    if is_weighed and prompts.language == "en" and (line := contradiction(asked, evidence)):
+    if is_weighed and (line := contradiction(asked, evidence)):
         yield inquiry.think(prompts.text("contradicted", quote=line))
         return ""
 
