@@ -19,6 +19,7 @@ from desktop.timing import Stopwatch
 
 _ENOUGH = 100
 """Occurrences, beyond which it is plain that a term exists."""
+_EVERYWHERE = 20_000
 
 
 class Searcher:
@@ -68,6 +69,16 @@ class Searcher:
         with self.db.snapshot():
             postings = self._current_index(self.catalog.books()).postings(term, _ENOUGH)
         return postings is None or len(postings.places) > 0
+
+    def books_with(self, term: str, books: Collection[int]) -> set[int]:
+        """Those of the books that have this index term. All, for one too common to look up."""
+        with self.db.snapshot():
+            index = self._current_index(self.catalog.books())
+            found = index.postings(term, _EVERYWHERE)
+        if found is None:
+            return set(books)
+        layout = index.layout
+        return {layout.book_ids[at] for at in set(layout.book[found.places])}.intersection(books)
 
     def _current_index(self, everything: Sequence[Book]) -> KeywordIndex:
         layout, index = self._layouts.current(everything), self._index

@@ -1,5 +1,6 @@
 """Reads the answer to one step out of its evidence."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,7 @@ from desktop.index.terms import content_words
 from desktop.inference.chat import ChatModel, Request
 
 _FINDING_TOKENS = 24
+_DANGLING = re.compile(r"(?:,? (?:is|was|are|were|has|had|who|and|an?|the))+$")
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def read_finding(
         )
 
     completion = yield from inquiry.complete(model, tasks.fitted(model, evidence, build))
-    text = completion.text.strip().rstrip(".。")
+    text = _DANGLING.sub("", completion.text.strip().rstrip(".。"))
     is_echo = set(content_words(text)) <= set(content_words(question))
     if text == unknown or is_echo or completion.ending == "length":
         return None

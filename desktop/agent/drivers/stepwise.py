@@ -16,6 +16,7 @@ from desktop.agent.events import Draft, Work
 from desktop.agent.evidence import adjoins, render
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.premises import contradiction
+from desktop.agent.subjects import about, names_nobody
 from desktop.agent.toolbox import Result
 from desktop.agent.tools.base import Delivery
 from desktop.agent.trace import Call, Evidence
@@ -121,12 +122,13 @@ class Steps:
         stands_alone = len(self._steps) == 1 and not inquiry.history
         asked = inquiry.question if stands_alone else step.question
         hops = self._findings()
-        if hops and is_factual(asked) and inquiry.toolbox.ledger.relevance_of(step.evidence) > 0:
-            found = yield from read_finding(inquiry, self._model, asked, step.evidence)
+        evidence = about(hops[-1].text, step.evidence) if hops else step.evidence
+        if hops and is_factual(asked) and inquiry.toolbox.ledger.relevance_of(evidence) > 0:
+            found = yield from read_finding(inquiry, self._model, asked, evidence)
             if found:
                 return by_way_of(inquiry.prompts, found, hops)
         question = inquiry.prompts.text("question", question=asked)
-        answer = yield from writing.write_answer(inquiry, self._model, question, step.evidence)
+        answer = yield from writing.write_answer(inquiry, self._model, question, evidence)
         # Asked twice about one passage, a small model gives in.
         if stands_alone and rests_on(inquiry, answer, step.refused):
             yield Draft("")
@@ -138,12 +140,15 @@ class Steps:
     def _read(self, step: _Step) -> Work[None]:
         inquiry = self._inquiry
         step.finding = yield from read_finding(inquiry, self._model, step.question, step.evidence)
+        is_link = self._steps[-1].is_last
+        if is_link and step.finding and names_nobody(step.question, step.finding.text):
+            step.finding = None
         yield inquiry.think(f"{step.question} → {step.finding or inquiry.prompts.text('unknown')}")
         if step.finding:
             reference = f"#{step.number}"
             for later in self._steps:
                 later.question = later.question.replace(reference, step.finding.text)
-        elif self._steps[-1].is_last and has_clause(inquiry.question) and not inquiry.history:
+        elif is_link and has_clause(inquiry.question) and not inquiry.history:
             yield inquiry.think(inquiry.prompts.text("as_a_whole"))
             self._steps = [_Step(1, inquiry.question, True)]
 

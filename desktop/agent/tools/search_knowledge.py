@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from desktop.agent.evidence import trim
+from desktop.agent.subjects import in_books_that_know
 from desktop.agent.tools.base import Context, Found, ToolMistake
 from desktop.agent.trace import Evidence
 from desktop.index.results import Candidate, Hit, Mode, Stage, label
@@ -86,10 +87,10 @@ def _focused(context: Context, query: str, hits: tuple[Hit, ...]) -> list[Hit]:
             -math.inf if hit.relevance is None else hit.relevance + _NAMED_HEADING * is_named(hit)
         )
 
-    best = max(map(worth, hits), default=0)
-    near = list(hits)
+    near = in_books_that_know(context.searcher, query, hits)
+    best = max(map(worth, near), default=0)
     if best > 0:
-        near = sorted((h for h in hits if worth(h) > best - _MARGIN), key=worth, reverse=True)
+        near = sorted((h for h in near if worth(h) > best - _MARGIN), key=worth, reverse=True)
     if not near:
         return []
     after = _next_to(context, near[0], 1) if best <= _SURE else []
