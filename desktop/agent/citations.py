@@ -13,7 +13,8 @@ from desktop.index.sentences import Span, sentences
 from desktop.index.terms import content_words
 from desktop.language import text_language
 
-_MARKS = re.compile(r"[ \t]*[\[【(（]\s*[SsD]\d+(?:\s*(?:[,，、;&-]|and)\s*[SsD]?\d+)*\s*[\]】)）]")
+_MARK = r"[ \t]*[\[【(（]\s*[SsD]\d+(?:\s*(?:[,，、;&-]|and)\s*[SsD]?\d+)*\s*[\]】)）]"
+_MARKS = re.compile(rf"{_MARK}(?:(?:[,，、]|,? and){_MARK})*")
 _ENDING = re.compile(r"[.!?。！？]?\Z")
 _MOST_SOURCES = 3
 _CITED_FACTOR = 1.3

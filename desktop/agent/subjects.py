@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from desktop.agent.trace import Evidence
+from desktop.index.records import Book
 from desktop.index.results import Hit
 from desktop.index.search import Searcher
 from desktop.index.terms import content_words, index_terms, name_terms
@@ -15,23 +16,38 @@ _ASKS_WHO = re.compile(r"who\b", re.IGNORECASE)
 
 def in_books_that_know(searcher: Searcher, query: str, hits: Sequence[Hit]) -> list[Hit]:
     """Without the hits from books that have none of the query's names, if another has them all."""
-    books = {hit.passage.book.id: hit.passage.book for hit in hits}
-    names = name_terms(query)
-    if len(books) < 2 or not names:
+    books = [*{hit.passage.book.id: hit.passage.book for hit in hits}.values()]
+    knowing = _knowing(searcher, query, books)
+    if not (knowing and set.intersection(*knowing)):
         return list(hits)
-    # An author who says "I" is named only on the cover.
-    covers = {at: index_terms(f"{book.title} {book.author}") for at, book in books.items()}
-    knowing = [
-        searcher.books_with(name, books) | {at for at in books if name in covers[at]}
-        for name in names
-    ]
-    if not set.intersection(*knowing):
-        return list(hits)
-    # A book in another language spells its names otherwise.
-    is_chinese = question_language(query) == "zh"
-    foreign = {at for at, book in books.items() if (book.language == "zh") != is_chinese}
-    kept = foreign.union(*knowing)
+    kept = foreign_to(question_language(query), books).union(*knowing)
     return [hit for hit in hits if hit.passage.book.id in kept]
+
+
+def only_book_for(searcher: Searcher, question: str, books: Sequence[Book]) -> Book | None:
+    """The one among several that can have all of the question's names."""
+    knowing = _knowing(searcher, question, books)
+    able = set.intersection(*knowing) if knowing else set()
+    if len(able) != 1 or foreign_to(question_language(question), books) - able:
+        return None
+    return next(book for book in books if book.id in able)
+
+
+def _knowing(searcher: Searcher, text: str, books: Sequence[Book]) -> list[set[int]]:
+    """For each name in the text, the books that have it. Empty if there is no book to choose."""
+    if len(books) < 2:
+        return []
+    # An author who says "I" is named only on the cover.
+    covers = {book.id: index_terms(f"{book.title} {book.author}") for book in books}
+    return [
+        searcher.books_with(name, covers) | {at for at in covers if name in covers[at]}
+        for name in name_terms(text)
+    ]
+
+
+def foreign_to(language: str, books: Sequence[Book]) -> set[int]:
+    """A book in the other language spells its names otherwise."""
+    return {book.id for book in books if (book.language == "zh") != (language == "zh")}
 
 
 def about(subject: str, evidence: Sequence[Evidence]) -> list[Evidence]:

@@ -26,6 +26,7 @@ def ledger(stocked):
         ("He died in Lisbon [S9].", "He died in Lisbon [S2]."),
         ("He died in Lisbon. (S3)", "He died in Lisbon [S2]."),
         ("He died in Lisbon [S2, S3].", "He died in Lisbon [S2]."),
+        ("He died in Lisbon [S1], [S2], and [S3].", "He died in Lisbon [S2]."),
         ("There are 30,000 bees.", "There are 30,000 bees [S3]."),
         (
             "Facts:\n1. It has 112 steps\n2. He was a mason",

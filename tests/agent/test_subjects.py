@@ -71,3 +71,13 @@ def test_a_chain_does_not_go_on_from_a_nameless_finding(library, tmp_path):
 )
 def test_only_a_person_needs_a_name(question, finding, is_nameless):
     assert names_nobody(question, finding) == is_nameless
+
+
+def test_a_second_try_stays_in_the_book_that_has_the_names(library, tmp_path):
+    add_text(library, tmp_path / "manor.txt", "Helen Marsh lived at the manor.")
+    add_text(library, tmp_path / "life.txt", "Helen took me to the grammar school at eight.")
+    question = "Where was Helen Marsh taught?"
+    replies = f" One fact: where.\n1. {question}", "NOT FOUND", " Other words.\nsearch: school"
+    answer = answer_of(library, ScriptedModel(*replies), question)
+    assert answer.rounds[1].calls[0].arguments == {"query": "school", "book": "manor"}
+    assert answer.status == "not_found"

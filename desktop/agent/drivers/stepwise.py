@@ -16,7 +16,7 @@ from desktop.agent.events import Draft, Work
 from desktop.agent.evidence import adjoins, render
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.premises import contradiction
-from desktop.agent.subjects import about, names_nobody
+from desktop.agent.subjects import about, foreign_to, names_nobody, only_book_for
 from desktop.agent.toolbox import Result
 from desktop.agent.tools.base import Delivery
 from desktop.agent.trace import Call, Evidence
@@ -52,8 +52,7 @@ class Steps:
         self._model = model
         self._steps: list[_Step] = []
         self._waiting: list[_Step] = []
-        is_chinese = inquiry.prompts.language == "zh"
-        self._foreign = {b.id for b in inquiry.books if (b.language == "zh") != is_chinese}
+        self._foreign = foreign_to(inquiry.prompts.language, inquiry.books)
         meant = named_books(inquiry.question, inquiry.books)[0] or {b.id for b in inquiry.books}
         self._translates = meant <= self._foreign
 
@@ -189,7 +188,9 @@ class Steps:
         if move is None:
             return None
         if move["query"]:
-            return search(move["query"].strip())
+            # Other words often leave out the names, and then find someone else's story.
+            book = only_book_for(self._inquiry.toolbox.searcher, step.question, self._inquiry.books)
+            return search(move["query"].strip(), self._inquiry.name_of(book) if book else "")
         return Call("read_context", {"source": move["source"], "direction": move["direction"]})
 
     def _goes_on(self, item: Evidence, step: _Step) -> bool:
