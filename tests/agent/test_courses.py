@@ -224,6 +224,14 @@ def test_a_description_is_not_cut_inside_a_name(question, cut_short):
     assert descriptions(question) and cut_short not in descriptions(question)
 
 
+def test_a_clause_may_end_in_its_own_preposition():
+    question = "Who owned the ship that Orrel sailed on?"
+    assert "the ship that Orrel sailed on" in descriptions(question)
+    assert descriptions("Which town is the man who taught Orrel from?") == [
+        "the man who taught Orrel"
+    ]
+
+
 def test_a_lists_angles_share_one_search_without_the_names(voyage):
     answer = answer_of(voyage, Judge(" Name them.\n1. fever, fever, ague\n2. gout"), QUESTION)
     assert [call.arguments["query"] for call in answer.rounds[0].calls] == [

@@ -42,6 +42,22 @@ def test_a_finding_is_filled_into_the_next_call(stocked):
     }
 
 
+@pytest.mark.parametrize(
+    ("step", "searched"),
+    [
+        ("Who built the lighthouse? (Answer: Edmund Harrow)", "Who built the lighthouse?"),
+        (
+            "Where did the builder of the lighthouse perish?",
+            "What is the builder of the lighthouse?",
+        ),
+    ],
+)
+def test_a_first_step_asks_for_the_name_alone(stocked, step, searched):
+    plan = f" First find the builder of the lighthouse.\n1. {step}"
+    answer = ask(stocked, WHERE, plan, "Edmund Harrow", "Edmund Harrow died in Lisbon [S3].")
+    assert queries(answer) == [[searched], ["Where did Edmund Harrow die?"], []]
+
+
 def test_a_finding_that_is_not_in_the_evidence_is_refused(stocked):
     answer = ask(stocked, WHERE, CHAIN, "Nora Vane", " Nothing more.\nstop")
     assert (answer.status, answer.usage.calls) == ("not_found", 1)

@@ -19,6 +19,8 @@ _COMPLEMENT = re.compile(
 _GOES_ON = re.compile(
     r"\? \(|,? [A-Z(\d\"“]|:| (?:with|for|of|on|at|by|back|away|every|a|an|the|his|her|in the) "
 )
+_STRANDED = re.compile(r" (?:that|which|whom?) [A-Z].* (?:of|on|in|for|to|with|from|at|after)$")
+"""The preposition may be the clause's own: "the ship that Orrel sailed on"."""
 _SENTENCE_END = re.compile(r"[a-z]{3}[.?!] (?=Wh|How)")
 _GRANDPARENT = re.compile(r"(['’]s) ([mp])aternal grand(father|mother)\b")
 _GRANDPARENT_OF = re.compile(r"\b([mp])aternal grand(father|mother) of\b")
@@ -80,6 +82,7 @@ def _is_description(before: str, words: str, after: str) -> bool:
     # "Who is the author of X?" asks for the name itself.
     is_asked_for = _COMPLEMENT.search(before) and not re.match(r"['’]s\b", after)
     is_naming = re.search(r"\b(call|name) $", before) or re.match(r" (called|named)\?", after)
-    ends_well = not words[-1].islower() or content_words(words.split()[-1])
+    is_stranded = after.strip() == "?" and _STRANDED.search(words)
+    ends_well = is_stranded or not words[-1].islower() or content_words(words.split()[-1])
     rest = content_words(f"{before} {after}")
     return bool(fits and ends_well and rest and not is_cut and not (is_asked_for or is_naming))

@@ -17,6 +17,7 @@ _SEVERAL_PARTS = re.compile(
     r"|[和与與跟及比、]|还是|還是|分[别別]|各|都"
 )
 _ALTERNATIVES = re.compile(r"[,:] .+ or .+|^(?:Are|Were|Do|Did)\b.* (?:both|same) ")
+_ASIDE = re.compile(r"(?<=\?) *\([^?]*$")
 
 
 def has_hops(question: str) -> bool:
@@ -61,6 +62,7 @@ def _steps(
 ) -> Work[list[str]]:
     request = replace(inquiry.prompts.request("plan", content), grammar=grammar)
     steps = tasks.numbered((yield from tasks.reasoned(inquiry, model, request)))
+    steps = [_without_guess(step, question) for step in steps]
     reason = inquiry.rounds[-1].thinking.rpartition("\n")[2]
     opening = inquiry.prompts.text("chain").strip()
     if not (steps and reason.startswith(opening)):
@@ -69,9 +71,16 @@ def _steps(
     described = reason.removeprefix(opening).strip().removesuffix(".")
     if len(steps) == 1 and described and described in question:
         later = set(content_words(question)) - set(content_words(described))
-        if later and later <= set(content_words(steps[0])):
+        # A first step that asks the whole question again, in any words, finds no name.
+        if (later and later <= set(content_words(steps[0]))) or described in certain(steps[0]):
             steps = [inquiry.prompts.text("what_is", described=described)]
         steps.append(question.replace(described, "#1", 1))
     elif len(steps) > 1 and "#1" not in steps[1]:
         steps[1] += " (#1)"
     return steps
+
+
+def _without_guess(step: str, question: str) -> str:
+    """The model may add its own answer in brackets. The true one then looks like an echo."""
+    aside = _ASIDE.search(step)
+    return step[: aside.start()] if aside and aside[0] not in question else step
