@@ -207,6 +207,9 @@ def test_the_users_instructions_reach_only_the_answer(stocked):
         ("What did Orrel call the boat that he bought?", False),
         ("Who is the author of The Salt Road?", False),
         ("Which river runs by the home town of Nora Vane?", True),
+        ("What is the birthplace of Nora Vane known for?", True),
+        ("What is the boat that Orrel was born in?", False),
+        ("Who is the man that Calder Point is named after?", False),
     ],
 )
 def test_asking_for_a_name_is_no_hop(question, hops):

@@ -21,6 +21,10 @@ _GOES_ON = re.compile(
 )
 _STRANDED = re.compile(r" (?:that|which|whom?) [A-Z].* (?:of|on|in|for|to|with|from|at|after)$")
 """The preposition may be the clause's own: "the ship that Orrel sailed on"."""
+_OWNED = re.compile(
+    r"['’]s\b|(?: located| situated| based| born| known| famous| named)? (?:from|in|for|after)\?"
+)
+"""What is asked for belongs to the description: its town, in "Which town is … from?"."""
 _SENTENCE_END = re.compile(r"[a-z]{3}[.?!] (?=Wh|How)")
 _GRANDPARENT = re.compile(r"(['’]s) ([mp])aternal grand(father|mother)\b")
 _GRANDPARENT_OF = re.compile(r"\b([mp])aternal grand(father|mother) of\b")
@@ -80,7 +84,7 @@ def _is_description(before: str, words: str, after: str) -> bool:
     has_more = _CLAUSE.match(words) and re.match(rf"['’]s (?!{_KIN})", after)
     is_cut = has_more or _GOES_ON.match(after) or words.count("(") != words.count(")")
     # "Who is the author of X?" asks for the name itself.
-    is_asked_for = _COMPLEMENT.search(before) and not re.match(r"['’]s\b", after)
+    is_asked_for = _COMPLEMENT.search(before) and not _OWNED.match(after)
     is_naming = re.search(r"\b(call|name) $", before) or re.match(r" (called|named)\?", after)
     is_stranded = after.strip() == "?" and _STRANDED.search(words)
     ends_well = is_stranded or not words[-1].islower() or content_words(words.split()[-1])
