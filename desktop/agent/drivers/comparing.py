@@ -29,6 +29,7 @@ _LARGER = (
 _SMALLER = (
     r"\b(less|least|(few|small|low|short|light|young|cheap)e(r|st))\b|[更较較最][少小低短轻輕]"
 )
+_ASKS_IF_SAME = re.compile(r"(?:Are|Were|Is|Was|Do|Does|Did)\b(?!.*\b(?:not|or)\b).* the same\b")
 _VAGUE = frozenset(content_words("about nearly almost some only age aged years old"))
 
 
@@ -63,6 +64,13 @@ class Choice:
 
     def _way(self, up: str, down: str) -> int:
         return bool(re.search(up, self.asked, re.I)) - bool(re.search(down, self.asked, re.I))
+
+
+def are_alike(question: str, a: str, b: str) -> bool:
+    """Whether "Are they from the same town?" found one name twice. Two names may mean one thing."""
+    words = set(content_words(a))
+    is_same = bool(words) and words == set(content_words(b)) and not a.islower()
+    return is_same and bool(_ASKS_IF_SAME.match(question))
 
 
 def _days(text: str) -> tuple[tuple[int, ...], tuple[int, ...]] | None:

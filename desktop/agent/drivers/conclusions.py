@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from desktop.agent.drivers.base import Reply
-from desktop.agent.drivers.comparing import Choice
+from desktop.agent.drivers.comparing import Choice, are_alike
 from desktop.agent.drivers.findings import Finding
 from desktop.agent.finds import Find
 from desktop.agent.inquiry import Inquiry
@@ -21,21 +21,13 @@ def by_way_of(prompts: Prompts, found: Finding, hops: Sequence[Finding]) -> Repl
 def compared(
     inquiry: Inquiry, steps: Mapping[str, Finding | None], hops: Sequence[Finding]
 ) -> Reply | None:
-    """None unless the question is a choice that the findings of its two steps settle."""
-    choice = Choice.of(inquiry.question)
-    found = {choice.side_of(step): own for step, own in steps.items() if choice and own}
-    if choice is None or len(steps) != 2 or found.keys() != {0, 1}:
+    """None unless the findings of the question's two steps settle it."""
+    found = {step: own for step, own in steps.items() if own}
+    if not len(found) == len(steps) == 2:
         return None
-    won = choice.winner([found[0].text, found[1].text])
-    if won is None:
+    text = _chosen(inquiry, found) or _alike(inquiry, *found.values())
+    if not text:
         return None
-    text = inquiry.prompts.text(
-        "compared",
-        winner=plain(choice.sides[won]),
-        own=_marked(found[won]),
-        loser=plain(choice.sides[1 - won]),
-        other=_marked(found[1 - won]),
-    )
     marks = dict.fromkeys(f"[{hop.source.id}]" for hop in hops)
     text += "".join(mark for mark in marks if mark not in text)
     return _reply(text, [*found.values(), *hops])
@@ -54,6 +46,29 @@ def quoting(inquiry: Inquiry, items: Sequence[tuple[str, Find]]) -> Reply:
             lines.append(inquiry.prompts.text(kind, name=plain(name), quote=quote, id=item.id))
             cited.append((item.id, span))
     return Reply("\n".join(lines), cited=tuple(cited))
+
+
+def _chosen(inquiry: Inquiry, steps: Mapping[str, Finding]) -> str:
+    choice = Choice.of(inquiry.question)
+    found = {choice.side_of(step): own for step, own in steps.items() if choice}
+    if choice is None or found.keys() != {0, 1}:
+        return ""
+    won = choice.winner([found[0].text, found[1].text])
+    if won is None:
+        return ""
+    return inquiry.prompts.text(
+        "compared",
+        winner=plain(choice.sides[won]),
+        own=_marked(found[won]),
+        loser=plain(choice.sides[1 - won]),
+        other=_marked(found[1 - won]),
+    )
+
+
+def _alike(inquiry: Inquiry, own: Finding, other: Finding) -> str:
+    if own.source == other.source or not are_alike(inquiry.question, own.text, other.text):
+        return ""
+    return inquiry.prompts.text("alike", own=_marked(own), other=_marked(other))
 
 
 def _marked(finding: Finding) -> str:

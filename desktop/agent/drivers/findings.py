@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from desktop.agent.drivers import grammars, tasks
+from desktop.agent.drivers import grammars, lives, tasks
 from desktop.agent.events import Work
 from desktop.agent.evidence import best_last, render
 from desktop.agent.inquiry import Inquiry
@@ -37,6 +37,8 @@ def read_finding(
     inquiry: Inquiry, model: ChatModel, question: str, evidence: Sequence[Evidence]
 ) -> Work[Finding | None]:
     """A finding is a span of the evidence, or a small model would answer from the examples."""
+    if dated := _dated(question, evidence):
+        return dated
     prompts = inquiry.prompts
     unknown = prompts.text("unknown")
 
@@ -66,3 +68,13 @@ def read_finding(
     scores = SentenceRanker([item.text[slice(*span)] for item, span in holders]).scores(question)
     item, span = holders[scores.index(max(scores))]
     return Finding(text, replace(item, text=item.text[slice(*span)]), span)
+
+
+def _dated(question: str, evidence: Sequence[Evidence]) -> Finding | None:
+    for item in evidence:
+        if date := lives.date_asked(question, item.text):
+            start = item.text.rfind("\n", 0, date[0]) + 1
+            end = next(end for _, end in sentences(item.text) if end >= date[1])
+            source = replace(item, text=item.text[start:end])
+            return Finding(item.text[slice(*date)], source, (start, end))
+    return None

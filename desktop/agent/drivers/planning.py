@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from desktop.agent.drivers import grammars, tasks
+from desktop.agent.drivers import grammars, lives, tasks
 from desktop.agent.drivers.descriptions import certain, descriptions, spelled_out
 from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
@@ -27,6 +27,9 @@ def has_hops(question: str) -> bool:
 def plan(inquiry: Inquiry, model: ChatModel) -> Work[list[str]]:
     """The steps' questions, in which #1 stands for the finding of step 1."""
     question, text = spelled_out(inquiry.question), inquiry.prompts.text
+    if not inquiry.history and (steps := lives.steps_to_compare(question)):
+        yield inquiry.think(text("two_dates"))
+        return steps
     openings = {shape: text(shape) for shape in grammars.SHAPES}
     if not _SEVERAL_PARTS.search(question):
         del openings["separate"]
