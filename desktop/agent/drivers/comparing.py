@@ -16,7 +16,7 @@ _CHOICE = re.compile(
 _CHINESE_CHOICE = re.compile(
     r"(?P<a>[^，,]+?)[和与與跟](?P<b>[^，,]+?)[，,]?(?P<asked>(?:哪|[谁誰]).*)"
 )
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _YEAR = re.compile(r"(?<![\d,.$£€])\b(1\d{3}|20\d{2})(?![\d]|[,.]\d)")
 _EARLIER = (
     r"\b(first|earl\w+|older|oldest|elder|eldest|before|sooner)\b|[更较較最](早|老)|先|年[长長]"
@@ -79,7 +79,7 @@ def _days(text: str) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
     if len(years) != 1 or re.search(r"\bB\.?C|前", text):
         return None
     year, rest = int(years[0]), _YEAR.sub(" ", text).lower()
-    months = [at for at, name in enumerate(_MONTHS.split(), 1) if re.search(rf"\b{name}", rest)]
+    months = [at for at, name in enumerate(MONTHS.split(), 1) if re.search(rf"\b{name}", rest)]
     if len(months) != 1:
         return (year, 1, 1), (year, 12, 31)
     days = [int(day) for day in re.findall(r"\d+", rest)] or [1, monthrange(year, months[0])[1]]

@@ -50,8 +50,10 @@ def quoting(inquiry: Inquiry, items: Sequence[tuple[str, Find]]) -> Reply:
 
 def _chosen(inquiry: Inquiry, steps: Mapping[str, Finding]) -> str:
     choice = Choice.of(inquiry.question)
-    found = {choice.side_of(step): own for step, own in steps.items() if choice}
-    if choice is None or found.keys() != {0, 1}:
+    if choice is None:
+        return ""
+    found = {choice.side_of(step): own for step, own in steps.items()}
+    if found.keys() != {0, 1}:
         return ""
     won = choice.winner([found[0].text, found[1].text])
     if won is None:

@@ -2,7 +2,7 @@
 
 import re
 
-from desktop.agent.drivers.comparing import Choice
+from desktop.agent.drivers.comparing import MONTHS, Choice
 from desktop.index.sentences import Span
 from desktop.index.terms import content_words
 
@@ -22,7 +22,7 @@ _PERSON = re.compile(r"\w{3,}(?:er|or|ist|ect)|wife|husband|son|hero|heroine")
 _INTRODUCTION = re.compile(
     r"^(?P<name>[^()\n]{3,90})\((?P<life>[^()\n]+)\)[^.\n]{0,120}?\b(?:is|was)\b", re.MULTILINE
 )
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
+_MONTH = rf"(?:{'|'.join(MONTHS.title().split())})[a-z]*\.?"
 _DATE = re.compile(
     rf"(?:(?:ca?\.|circa|about|before|after) ?)?"
     rf"(?:\d\d? {_MONTH},? |{_MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?)?\d{{3,4}}"
