@@ -41,6 +41,9 @@ STAMP = VENV / "shuwen-installed.json"
 TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 LLAMA_INDEX = "https://abetlen.github.io/llama-cpp-python/whl"
 COMPILING = "llama.cpp will be compiled, which takes some minutes unless pip has done it before."
+# GCC's _tile_loadconfig declares that it reads 8 of its 64 bytes, so the stores to the rest are
+# optimised away, and llama.cpp dies at its first prompt on a processor with AMX.
+AMX_FLAGS = "-fno-tree-dse -fno-dse"
 GET_COMPILER = {
     "win32": 'install Visual Studio Build Tools with "Desktop development with C++"',
     "darwin": "run: xcode-select --install",
@@ -62,6 +65,8 @@ class Machine:
     compiler: bool = False
     own_sources: bool = False
     """pip has been given an index or a folder of wheels."""
+    amx_cache: str = ""
+    """Where to keep a llama.cpp built with AMX_FLAGS, if one has yet to be installed."""
 
 
 @dataclass(frozen=True)
@@ -84,11 +89,14 @@ def plan_install(machine: Machine, dependencies: Sequence[str], dev: bool) -> li
         on_failure="pip could not install Shuwen; its reason is above. Start again to resume, "
         "or see docs/install.md.",
     )
+    makers = {"torch": _torch_step, "llama-cpp-python": _llama_step}
     if machine.own_sources and machine.compiler:
-        return [replace(project, before=f"{project.before}\nUsing pip's own sources. {COMPILING}")]
-    prebuilt = {"torch": _torch_step, "llama-cpp-python": _llama_step}
+        makers = {}
+        project = replace(project, before=f"{project.before}\nUsing pip's own sources. {COMPILING}")
+    if machine.amx_cache:
+        makers["llama-cpp-python"] = _amx_step
     named = [(re.split(r"[^\w.-]", requirement)[0], requirement) for requirement in dependencies]
-    return [*(prebuilt[name](machine, pin) for name, pin in named if name in prebuilt), project]
+    return [*(makers[name](machine, pin) for name, pin in named if name in makers), project]
 
 
 def require_supported(machine: Machine) -> None:
@@ -136,6 +144,31 @@ def _llama_step(machine: Machine, requirement: str) -> Step:
         on_failure=f"A prebuilt llama.cpp could not be had from {index}. {advice}",
         optional=machine.compiler,
     )
+
+
+def _amx_step(machine: Machine, requirement: str) -> Step:
+    # pip's usual cache may hold a build without the flags, and so may the environment.
+    return Step(
+        (
+            *("--no-deps", "--force-reinstall", "--cache-dir", machine.amx_cache),
+            *("--config-settings", f"cmake.define.CMAKE_CXX_FLAGS={AMX_FLAGS}", requirement),
+        ),
+        before=f"This processor has AMX, for which GCC needs flags of its own. {COMPILING}",
+        on_failure="llama.cpp could not be compiled; pip's reason is above. Start again to resume.",
+    )
+
+
+def miscompiles_amx(cpu_info: str, compiler_version: str) -> bool:
+    return "amx_tile" in cpu_info.split() and "Free Software Foundation" in compiler_version
+
+
+def _needs_amx_flags() -> bool:
+    try:
+        cpu_info = Path("/proc/cpuinfo").read_text("utf-8")
+    except OSError:
+        return False
+    compiler = os.environ.get("CXX", "c++")
+    return "amx" in cpu_info and miscompiles_amx(cpu_info, _output(compiler, "--version"))
 
 
 def names_sources(pip_config: str) -> bool:
@@ -193,12 +226,14 @@ def _say(message: str) -> None:
 
 def set_up(dev: bool) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    wanted = {
+    wanted: dict[str, Any] = {
         "dependencies": project["dependencies"],
         "lock": hashlib.sha256(LOCK.read_bytes()).hexdigest(),
     }
     if dev:
         wanted["dev"] = project["optional-dependencies"]["dev"]
+    if _needs_amx_flags():
+        wanted["llama.cpp"] = AMX_FLAGS
     _point_at_this_checkout()
     if _is_installed(wanted):
         return
@@ -222,10 +257,14 @@ def _is_installed(wanted: dict[str, Any]) -> bool:
 def _install(wanted: dict[str, Any]) -> None:
     machine = _this_machine()
     require_supported(machine)
+    lacks_flags = "llama.cpp" in wanted and not _is_installed({"llama.cpp": AMX_FLAGS})
     STAMP.unlink(missing_ok=True)
     _make_venv()
     _forget_half_installed()
     machine = replace(machine, own_sources=_has_own_sources())
+    if lacks_flags:
+        cache = _output(PYTHON, "-m", "pip", "cache", "dir") or VENV
+        machine = replace(machine, amx_cache=str(Path(cache, "shuwen-amx")))
     for step in plan_install(machine, wanted["dependencies"], "dev" in wanted):
         _say(step.before)
         if not _succeeds(PYTHON, "-m", "pip", "install", *step.arguments):

@@ -59,6 +59,24 @@ def test_missing_wheel_is_compiled_or_names_the_compiler_to_get(machine, fix):
     assert fix in without.on_failure
 
 
+@pytest.mark.parametrize("own_sources", [False, True])
+def test_with_amx_llama_cpp_is_built_anew_with_flags_and_a_cache_of_its_own(own_sources):
+    steps = plan(LINUX, compiler=True, own_sources=own_sources, amx_cache="/cache/amx")
+    assert next(iter(steps)) == "llama-cpp-python"
+    assert steps["llama-cpp-python"].arguments[:-1] == (
+        "--no-deps", "--force-reinstall", "--cache-dir", "/cache/amx",
+        "--config-settings", "cmake.define.CMAKE_CXX_FLAGS=-fno-tree-dse -fno-dse",
+    )  # fmt: skip
+    assert not steps["llama-cpp-python"].optional
+
+
+def test_only_gcc_on_a_processor_with_amx_needs_the_flags():
+    gcc, clang = "c++ 12.2.0\nCopyright (C) 2022 Free Software Foundation, Inc.", "clang version 16"
+    assert run.miscompiles_amx("flags : avx2 amx_bf16 amx_tile amx_int8", gcc)
+    assert not run.miscompiles_amx("flags : avx2 amx_bf16 amx_tile amx_int8", clang)
+    assert not run.miscompiles_amx("flags : avx2 avx512f", gcc)
+
+
 def test_linux_never_falls_back_to_the_cuda_build():
     assert [plan(m)["torch"].optional for m in (WINDOWS, MAC, LINUX)] == [True, True, False]
 

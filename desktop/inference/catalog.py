@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 from desktop import bundled
 
-Role = Literal["chat", "embed", "rerank"]
+Role = Literal["chat", "embed", "rerank", "check"]
 Driver = Literal["native", "stepwise"]
 Tier = Literal["recommended", "fallback", "optional", "test", "own"]
 Source = Literal["gguf", "safetensors", "folder"]
 
-ROLES: tuple[Role, ...] = ("chat", "embed", "rerank")
+ROLES: tuple[Role, ...] = ("chat", "embed", "rerank", "check")
 DRIVERS: tuple[Driver, ...] = ("native", "stepwise")
 
 

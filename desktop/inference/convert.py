@@ -1,4 +1,4 @@
-"""Converts SmolLM2, which is published as safetensors only, to a Q4_K_M GGUF file."""
+"""Converts SmolLM2 and SmolLM3, which are fetched as safetensors, to a Q4_K_M GGUF file."""
 
 import json
 import math
@@ -21,6 +21,12 @@ from desktop.inference.safetensors_file import StoredTensor, list_tensors
 _QUANTISED_SHARE = 0.31
 # Of the progress bar: rewriting takes a few seconds, quantising over a minute.
 _REWRITING_SHARE = 0.1
+_FAMILIES = {
+    "llama": (gguf.MODEL_ARCH.LLAMA, "smollm"),
+    # llama.cpp itself leaves the rotary embedding out of every fourth layer of this one.
+    "smollm3": (gguf.MODEL_ARCH.SMOLLM3, "llama-bpe"),
+}
+"""By `model_type`: llama.cpp's architecture, and its name for the way text is cut into words."""
 
 
 def space_needed(source_bytes: int) -> int:
@@ -29,7 +35,7 @@ def space_needed(source_bytes: int) -> int:
 
 
 def convert(spec: ModelSpec, source: Path, target: Path, reporter: Reporter) -> None:
-    total = (source / "model.safetensors").stat().st_size
+    total = sum(shard.stat().st_size for shard in source.glob("*.safetensors"))
     rewritten = int(total * _REWRITING_SHARE)
     unquantised = target.with_name("unquantised.gguf")
 
@@ -49,21 +55,24 @@ def convert(spec: ModelSpec, source: Path, target: Path, reporter: Reporter) -> 
 def write_gguf(
     spec: ModelSpec, source: Path, target: Path, report: Callable[[float], None]
 ) -> None:
-    """Rewrites a Llama-architecture folder as GGUF without loss, holding one tensor at a time."""
+    """Rewrites a folder of Llama's tensors as GGUF without loss, holding one at a time."""
     config = _read_json(source / "config.json")
-    weights = source / "model.safetensors"
-    tensors = list_tensors(weights)
-    if config["model_type"] != "llama" or any(tensor.dtype != "BF16" for tensor in tensors):
+    shards = sorted(source.glob("*.safetensors"))
+    tensors = [tensor for shard in shards for tensor in list_tensors(shard)]
+    if config["model_type"] not in _FAMILIES or any(tensor.dtype != "BF16" for tensor in tensors):
         raise ModelUnavailable("its weights are not in the layout that Shuwen can convert")
-    with closing(gguf.GGUFWriter(target, "llama")) as writer:
+    architecture, word_cutting = _FAMILIES[config["model_type"]]
+    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+    with closing(gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])) as writer:
         _describe_model(writer, spec, config)
+        writer.add_tokenizer_pre(word_cutting)
         _describe_vocabulary(writer, source, config)
-        _describe_tensors(writer, tensors, config)
+        _describe_tensors(writer, tensors, names)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
         for count, tensor in enumerate(tensors, 1):
-            writer.write_tensor_data(_load(weights, tensor, config))
+            writer.write_tensor_data(_load(tensor, config))
             report(count / len(tensors))
 
 
@@ -87,30 +96,34 @@ def _describe_model(writer: gguf.GGUFWriter, spec: ModelSpec, config: dict[str, 
 def _describe_vocabulary(writer: gguf.GGUFWriter, source: Path, config: dict[str, Any]) -> None:
     tokenizer = _read_json(source / "tokenizer.json")
     settings = _read_json(source / "tokenizer_config.json")
-    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
-    ids: dict[str, int] = tokenizer["model"]["vocab"] | added
+    added = tokenizer["added_tokens"]
+    ids: dict[str, int] = tokenizer["model"]["vocab"] | {t["content"]: t["id"] for t in added}
+    # <tool_call> and <think> are added but not special: a server must not drop them from a reply.
+    kinds = {
+        t["content"]: gguf.TokenType.CONTROL if t["special"] else gguf.TokenType.USER_DEFINED
+        for t in added
+    }
     tokens = sorted(ids, key=ids.__getitem__)
     merges = tokenizer["model"]["merges"]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if token in added else gguf.TokenType.NORMAL for token in tokens]
-    )
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_pad_token_id(config["pad_token_id"])
-    writer.add_unk_token_id(ids[settings["unk_token"]])
-    # Its BOS token is <|im_start|>, which the chat template writes itself.
+    if unknown := settings.get("unk_token"):
+        writer.add_unk_token_id(ids[unknown])
+    # A prompt begins with <|im_start|>, which the chat template writes itself.
     writer.add_add_bos_token(False)
-    writer.add_chat_template(settings["chat_template"])
+    writer.add_chat_template(
+        settings.get("chat_template") or (source / "chat_template.jinja").read_text("utf-8")
+    )
 
 
 def _describe_tensors(
-    writer: gguf.GGUFWriter, tensors: list[StoredTensor], config: dict[str, Any]
+    writer: gguf.GGUFWriter, tensors: list[StoredTensor], names: gguf.TensorNameMap
 ) -> None:
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for tensor in tensors:
         name = names.get_name(tensor.name, try_suffixes=(".weight",))
         if name is None:
@@ -123,8 +136,8 @@ def _describe_tensors(
             writer.add_tensor_info(name, tensor.shape, np.dtype(np.uint16), 2 * count, bfloat16)
 
 
-def _load(weights: Path, tensor: StoredTensor, config: dict[str, Any]) -> NDArray[Any]:
-    bits = np.fromfile(weights, np.uint16, math.prod(tensor.shape), offset=tensor.start)
+def _load(tensor: StoredTensor, config: dict[str, Any]) -> NDArray[Any]:
+    bits = np.fromfile(tensor.file, np.uint16, math.prod(tensor.shape), offset=tensor.start)
     bits = bits.reshape(tensor.shape)
     if bits.ndim == 1:
         # llama.cpp wants norms in float32, of which bfloat16 is the upper half.

@@ -20,6 +20,7 @@ _ROLE_NOUNS: dict[Role, str] = {
     "chat": "a chat model",
     "embed": "an embedding model",
     "rerank": "a reranker",
+    "check": "a claim checker",
 }
 
 
@@ -130,9 +131,11 @@ def _folder_spec(folder: Path, given: Role | None) -> ModelSpec:
 
 
 def _folder_role(folder: Path, given: Role | None) -> Role:
-    architecture = str(_read_json(folder / "config.json").get("architectures"))
+    config = _read_json(folder / "config.json")
+    architecture = str(config.get("architectures"))
     if "ForSequenceClassification" in architecture:
-        return "rerank"
+        labels = {str(label).lower() for label in (config.get("id2label") or {}).values()}
+        return "check" if "entailment" in labels else "rerank"
     if (folder / "modules.json").is_file():
         return "embed"
     if "ForCausalLM" in architecture or given == "chat":

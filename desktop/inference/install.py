@@ -16,8 +16,10 @@ from desktop.inference.identify import identify
 from desktop.inference.progress import POLL_SECONDS, ModelUnavailable, Reporter
 
 # Repositories also hold the same weights in other formats, which would triple the download.
+_WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors")
 _FOLDER_FILE = re.compile(
-    r"[\w-]+\.json|model\.safetensors|vocab\.txt|sentencepiece\.bpe\.model|\d_\w+/config\.json"
+    rf"{_WEIGHTS.pattern}|[\w-]+\.json|chat_template\.jinja|vocab\.txt|sentencepiece\.bpe\.model"
+    r"|\d_\w+/config\.json"
 )
 _SPARE_BYTES = 200_000_000
 
@@ -62,7 +64,7 @@ def _choose_files(spec: ModelSpec, listed: list[RemoteFile]) -> list[RemoteFile]
         weights, files = spec.file, [file for file in listed if file.path == spec.file]
     else:
         weights, files = "model.safetensors", [f for f in listed if _FOLDER_FILE.fullmatch(f.path)]
-    if all(file.path != weights for file in files):
+    if not any(file.path == weights or _WEIGHTS.fullmatch(file.path) for file in files):
         raise ModelUnavailable(f"{spec.repo} no longer holds {weights}")
     return files
 

@@ -14,6 +14,7 @@ _LONGEST_HEADER = 100_000_000
 
 @dataclass(frozen=True)
 class StoredTensor:
+    file: Path
     name: str
     dtype: str
     shape: tuple[int, ...]
@@ -30,6 +31,7 @@ def list_tensors(path: Path) -> list[StoredTensor]:
     try:
         tensors = [
             StoredTensor(
+                path,
                 name,
                 entry["dtype"],
                 tuple(entry["shape"]),

@@ -50,13 +50,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> Path:
     return folder
 
 
-def llama_files() -> dict[str, bytes]:
-    """A one-layer model in SmolLM2's layout, with random bfloat16 weights."""
-    width, vocabulary = 256, ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "a", "b", "ab"]
-    shapes = {"embed_tokens": (len(vocabulary), width), "norm": (width,)}
-    shapes |= {f"layers.0.{name}_layernorm": (width,) for name in ("input", "post_attention")}
-    shapes |= {f"layers.0.self_attn.{name}_proj": (width, width) for name in "qkvo"}
-    shapes |= {f"layers.0.mlp.{name}_proj": (width, width) for name in ("gate", "up", "down")}
+def bfloat16_file(shapes: Mapping[str, tuple[int, ...]]) -> bytes:
     header, data = {}, b""
     for name, shape in shapes.items():
         values = np.random.default_rng(len(data)).standard_normal(shape, np.float32)
@@ -64,10 +58,22 @@ def llama_files() -> dict[str, bytes]:
         offsets = [len(data), len(data) + len(bits)]
         header[f"model.{name}.weight"] = {"dtype": "BF16", "shape": shape, "data_offsets": offsets}
         data += bits
+    index = json.dumps(header).encode()
+    return len(index).to_bytes(8, "little") + index + data
+
+
+def llama_files(model_type: str = "llama") -> dict[str, bytes]:
+    """A one-layer model with random weights, in SmolLM2's layout or in that of "smollm3"."""
+    width = 256
+    vocabulary = ["<|endoftext|>", "<|im_start|>", "<|im_end|>", "<tool_call>", "a", "b", "ab"]
+    shapes = {"embed_tokens": (len(vocabulary), width), "norm": (width,)}
+    shapes |= {f"layers.0.{name}_layernorm": (width,) for name in ("input", "post_attention")}
+    shapes |= {f"layers.0.self_attn.{name}_proj": (width, width) for name in "qkvo"}
+    shapes |= {f"layers.0.mlp.{name}_proj": (width, width) for name in ("gate", "up", "down")}
     ids = {token: number for number, token in enumerate(vocabulary)}
     documents = {
         "config.json": {
-            "model_type": "llama",
+            "model_type": model_type,
             "vocab_size": len(vocabulary),
             "max_position_embeddings": 64,
             "hidden_size": width,
@@ -82,11 +88,21 @@ def llama_files() -> dict[str, bytes]:
             "pad_token_id": 2,
         },
         "tokenizer.json": {
-            "added_tokens": [{"id": ids[token], "content": token} for token in vocabulary[:3]],
+            "added_tokens": [
+                {"id": ids[token], "content": token, "special": token != "<tool_call>"}
+                for token in vocabulary[:4]
+            ],
             "model": {"vocab": ids, "merges": ["a b"]},
         },
         "tokenizer_config.json": {"unk_token": vocabulary[0], "chat_template": TEMPLATE},
     }
-    index = json.dumps(header).encode()
     files = {name: json.dumps(document).encode() for name, document in documents.items()}
-    return files | {"model.safetensors": len(index).to_bytes(8, "little") + index + data}
+    if model_type == "llama":
+        return files | {"model.safetensors": bfloat16_file(shapes)}
+    tensors = list(shapes.items())
+    return files | {
+        "tokenizer_config.json": b"{}",
+        "chat_template.jinja": TEMPLATE.encode(),
+        "model-00001-of-00002.safetensors": bfloat16_file(dict(tensors[:5])),
+        "model-00002-of-00002.safetensors": bfloat16_file(dict(tensors[5:])),
+    }

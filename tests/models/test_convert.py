@@ -29,6 +29,18 @@ def test_safetensors_become_a_quantised_gguf_and_nothing_else_is_left(store, hub
     assert files == [model.path]
 
 
+def test_smollm3_is_converted_from_its_shards_and_its_template_file(store, hub):
+    hub.publish("SmolLM3-3B", llama_files("smollm3"))
+    written = gguf.GGUFReader(store.get("SmolLM3-3B", lambda _: None, lambda: False).path)
+    fields = {name: field.contents() for name, field in written.fields.items()}
+    assert (fields["general.architecture"], len(written.tensors)) == ("smollm3", 11)
+    assert fields["tokenizer.ggml.pre"] == "llama-bpe"
+    assert fields["tokenizer.chat_template"] == TEMPLATE
+    assert fields["tokenizer.ggml.token_type"][2:5] == [
+        gguf.TokenType.CONTROL, gguf.TokenType.USER_DEFINED, gguf.TokenType.NORMAL,
+    ]  # fmt: skip
+
+
 def test_cancelled_conversion_stops_its_process_and_keeps_the_download(store, hub):
     hub.publish(NAME, llama_files())
     before = set(psutil.Process().children())
