@@ -1,5 +1,7 @@
 """Stand-ins for the models, and small books to ask about."""
 
+import json
+import re
 import sqlite3
 import time
 import zlib
@@ -19,7 +21,7 @@ from desktop.errors import Cancelled
 from desktop.index.chunking import chunk
 from desktop.index.search import Searcher
 from desktop.index.sentences import sentences
-from desktop.index.terms import index_terms
+from desktop.index.terms import content_words, index_terms
 from desktop.inference.catalog import ModelSpec
 from desktop.inference.chat import Capabilities, Completion, ContextOverflow
 from desktop.language import weight
@@ -136,18 +138,20 @@ class HashEmbedder:
 class ScriptedModel:
     """Gives its replies in order, and records the requests. A reply may be a function of one.
 
-    As a real model does, it continues a prefill and obeys stops. What a stop cuts off is kept for
-    the next request, if that one's prefill holds the stop.
+    As a real model does, it continues a prefill and obeys the grammar. With `grammar` off, it
+    stands for a server's model, which can write anything.
     """
 
-    def __init__(self, *replies, languages=("en", "zh"), context=4096, thinking=False, pause=0):
+    def __init__(
+        self, *replies, languages=("en", "zh"), context=8192, thinking=False, pause=0, grammar=True
+    ):
         self.spec = ModelSpec("Scripted", "chat", languages=languages, thinking=thinking)
-        self.capabilities = Capabilities(context, True, False, template_tools=True)
+        self.capabilities = Capabilities(context, grammar, False, True, prefill=grammar)
         self.replies = list(replies)
         self.requests = []
         self.pause = pause
-        self.judge = lambda passage: -5
-        self._cut_off = ""
+        self.reports = {}
+        """Further fields of each completion."""
 
     def count(self, request):
         return (sum(weight(m.content) for m in request.messages) + len(request.prefill)) // 3
@@ -158,29 +162,50 @@ class ScriptedModel:
             raise ContextOverflow("overflow")
         if cancelled():
             raise Cancelled
-        if request.choices:
-            margin = self.judge(request.messages[-1].content.rpartition("\n\n")[0])
-            return Completion("", self.count(request), 0, 0, logits=(-np.logaddexp(0, margin),))
-        reply = self._next_reply(request)
-        if stops := [(reply.find(stop), stop) for stop in request.stop if stop in reply]:
-            at = min(stops)[0]
-            reply, self._cut_off = reply[:at], reply[at:].lstrip("\n")
-        text = request.prefill + reply
+        prefill = request.prefill * self.capabilities.prefill
+        reply = self._next_reply(request).removeprefix(prefill)
+        if request.grammar:
+            from tests.grammars import obeys  # The window's process does not load llama.cpp.
+
+            assert obeys(reply, request.grammar), f"{reply!r} breaks\n{request.grammar}"
+        text = prefill + reply
         for at in range(0, len(text), 3):
             time.sleep(self.pause)
             if cancelled():
                 raise Cancelled
             yield text[at : at + 3]
-        return Completion(text, self.count(request), 0, len(reply), "stop" if stops else "end")
+        return Completion(text, self.count(request), 0, len(reply), **self.reports)
 
     def _next_reply(self, request):
-        tag = "<tool_call>"
-        if self._cut_off.startswith(tag) and request.prefill.endswith(tag):
-            reply, self._cut_off = self._cut_off.removeprefix(tag), ""
-            return reply
         reply = self.replies.pop(0)
-        reply = reply(request) if callable(reply) else reply
-        return reply.removeprefix(request.prefill)
+        return reply(request) if callable(reply) else reply
+
+
+def call(name="search_knowledge", **arguments):
+    body = json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False)
+    return f"<tool_call>\n{body}\n</tool_call>"
+
+
+def calling(*calls):
+    """A turn of the native driver, in the language of its prompt."""
+    return lambda request: f"{request.prefill} I should look.\n".lstrip() + "\n".join(calls)
+
+
+def searching(*queries):
+    return calling(*(call(query=query) for query in queries))
+
+
+def answering(text):
+    """Likewise. A turn that must be an answer has no reason."""
+    labels = {"Reason:": " I have it.\nAnswer: ", "理由：": "有了。\n回答："}
+    return lambda request: labels.get(request.prefill, "") * bool(request.grammar) + text
+
+
+class WordChecker:
+    """A claim checker for which a claim follows from a text that has all of its words."""
+
+    def entails(self, premise, hypothesis):
+        return set(content_words(hypothesis)) <= {*index_terms(premise), *content_words(premise)}
 
 
 class FlatReranker:
@@ -199,9 +224,16 @@ class FlatReranker:
 
 
 def events_of(
-    library, model, question, history=(), cancelled=lambda: False, reranker=None, **options
+    library,
+    model,
+    question,
+    history=(),
+    cancelled=lambda: False,
+    reranker=None,
+    checker=WordChecker(),  # noqa: B008
+    **options,
 ):
-    agent = Agent(Searcher(library.db, None, reranker), model)
+    agent = Agent(Searcher(library.db, None, reranker), model, checker)
     return list(agent.ask(question, replace(AskOptions(), **options), history, cancelled))
 
 
@@ -228,14 +260,14 @@ class EchoingModel(ScriptedModel):
         question = content.rpartition("Question: ")[2]
         if request.prefill:
             return f" One fact: what was asked.\n1. {question}"
-        passage = content.partition("[S1] ")[2].split("\n\n")[1]  # It follows its heading.
-        return passage[slice(*sentences(passage)[0])]
+        id_, _, passage = re.findall(r"^\[(S\d+)\] (.*\n)?(.+)", content, re.MULTILINE)[0]
+        return f"{passage[slice(*sentences(passage)[0])][:-1]} [{id_}]."
 
 
 def scripted_engine(library):
     machine.on_battery = lambda: False  # A worker would not embed on a laptop that is unplugged.
     engine = Engine(library)
-    engine.agent = lambda: Agent(Searcher(library.db), EchoingModel(pause=0.02))
+    engine.agent = lambda: Agent(Searcher(library.db), EchoingModel(pause=0.02), WordChecker())
     embedder = HashEmbedder()
     engine.embedder = lambda: embedder
     return engine

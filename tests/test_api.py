@@ -12,17 +12,16 @@ from desktop.agent.agent import Agent
 from desktop.app import Draft, Finished, Shuwen, ShuwenError, locks
 from desktop.app.engine import Engine
 from desktop.index.search import Searcher
-from tests.fakes import BOOKS, HashEmbedder, ScriptedModel
+from tests.fakes import BOOKS, HashEmbedder, ScriptedModel, answering, searching
 
 DOCS = (Path(__file__).parents[1] / "docs" / "api.md").read_text("utf-8")
 (EXAMPLE,) = re.findall(r"```python\n(.*?)```", DOCS, re.DOTALL)
-SEARCH = '<tool_call>{"name": "search_knowledge", "arguments": {"query": "lighthouse"}}</tool_call>'
 BUILT = "The lighthouse at Skerry Point was built by Edmund Harrow"
 
 
 @pytest.fixture
 def model(monkeypatch):
-    model = ScriptedModel(SEARCH, f"{BUILT} [S1].")
+    model = ScriptedModel(searching("lighthouse"), answering(f"{BUILT} [S1]."))
     model.spec = replace(model.spec, driver="native")
     monkeypatch.setattr(Engine, "agent", lambda self: Agent(Searcher(self.library.db), model))
     return model
@@ -124,6 +123,6 @@ def test_closing_the_events_stops_the_answer_and_frees_the_library(shuwen, stock
 def test_an_answer_keeps_to_its_books_and_sees_the_history(shuwen, model):
     first = shuwen.answer("Who built the lighthouse?", books="keeper.md")
     assert {citation.file for citation in first.citations} == {"keeper.md"}
-    model.replies, model.requests = [SEARCH, f"{BUILT} in 1841 [S1]."], []
+    model.replies, model.requests = [searching("lighthouse"), answering(f"{BUILT} [S1].")], []
     shuwen.answer("When was that?", history=[first])
     assert any(first.question in message.content for message in model.requests[0].messages)

@@ -62,6 +62,17 @@ async def an_outline_leads_to_its_chapters(session):
     assert "furniture" in passage["text"]
 
 
+async def words_are_counted_and_chapters_read(session, library):
+    found = await session.call("find_text", text="edmund  HARROW", top=1)
+    (first,) = found["matches"]
+    assert (found["count"], first["text"], first["section"]) == (3, "Edmund Harrow", "The Light")
+    assert library.content.text(first["book_id"], first["start"], first["end"]) == first["text"]
+    page = await session.call("read_section", book=1, section="The Builder")
+    (passage,) = page["passages"]
+    assert (passage["section"], page["next_start"]) == ("The Builder", None)
+    assert passage["text"].endswith("died in Lisbon.")
+
+
 async def tables_are_listed_and_queried(session):
     harvest, catalog = await session.call("list_tables")
     assert (harvest["columns"][2], catalog["name"]) == (
@@ -84,7 +95,7 @@ async def mistakes_are_named(session):
         ("read_context", {"book": "Emma", "start": 0, "end": 1}, 'no book "Emma"'),
         ("read_context", {"book": 1, "start": 9, "end": 1}, "before start"),
         ("read_context", {"book": 1, "start": 9000, "end": 9001}, "past the end"),
-        ("outline", {"book": 1, "chapter": "Whales"}, "The chapters are"),
+        ("outline", {"book": 1, "chapter": "Whales"}, "The book has 4 chapters"),
         ("query_data", {"table": "library", "column": "price"}, "The columns are"),
     ]:
         assert told in await session.mistake(tool, **arguments)
@@ -112,6 +123,7 @@ def test_a_session(stocked, tmp_path):
             await tools_are_the_documented_ones(session)
             await hits_lead_to_their_context(session, stocked)
             await an_outline_leads_to_its_chapters(session)
+            await words_are_counted_and_chapters_read(session, stocked)
             await tables_are_listed_and_queried(session)
             await mistakes_are_named(session)
             assert stocked.db.value("PRAGMA data_version") == unchanged

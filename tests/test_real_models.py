@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from tests.fakes import BOOKS
+from desktop.app.models import model_store
+from desktop.inference.encoders import LocalClaimChecker
+from tests.fakes import BOOKS, ScriptedModel, add_text, answering, events_of, searching
 from tests.test_cli import run
 
 pytestmark = pytest.mark.real_models
@@ -25,14 +27,34 @@ def test_add_search_and_ask(real_models, tmp_path):
     first = answer["rounds"][0]
     assert first["thinking"]
     assert [stage["name"] for stage in first["execution"][0]["stages"] if stage["count"]] == [
-        "keyword", "vector", "fusion", "sift", "rerank", "sentences",
+        "keyword", "vector", "fusion", "sift", "rerank", "follow names", "passages",
     ]  # fmt: skip
     assert first["prompt_tokens"] - first["cached_tokens"] < 40
-    assert "112 steps" in answer["evidence"][0]["text"]
-    # What so small a model writes differs between processors, so only its form is checked.
-    assert answer["rounds"][1]["output_tokens"] > 0
-    assert bool(answer["citations"]) == (answer["status"] != "not_found")
+    assert answer["status"] != "not_found" and "112" in answer["answer"]
+    assert any("112 steps" in citation["quote"] for citation in answer["citations"])
     for citation in answer["citations"]:
         text = run("text", citation["file"]).stdout
         assert text[citation["start"] : citation["end"]] == citation["quote"]
         assert f"[{citation['id']}]" in answer["answer"]
+
+
+def test_the_real_checker_goes_by_meaning(real_models, library, tmp_path):
+    book = "Ada Finch lent the schoolmaster her pony, and he rode it over the moor to Senn."
+    add_text(library, tmp_path / "moor.txt", book)
+    checker = LocalClaimChecker(model_store().active("check"))
+    for claim, is_right in [
+        ("He travelled to Senn on a small horse", True),
+        ("教师骑着小马去了 Senn", True),
+        ("The schoolmaster never rode the pony", False),
+        ("He sailed to Senn", False),
+    ]:
+        model = ScriptedModel(searching("schoolmaster"), *[answering(f"{claim} [S1].")] * 2)
+        events = events_of(
+            library,
+            model,
+            "How did the schoolmaster travel?",
+            checker=checker,
+            driver="native",
+            budget=1,
+        )
+        assert (not events[-1].answer.unsupported) == is_right, claim

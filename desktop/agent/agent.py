@@ -1,27 +1,33 @@
 """Sets up the loop for a question: the scope, the language and the driver."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from desktop.agent import loop
+from desktop.agent import conversation, loop
 from desktop.agent.drivers.base import Driver
 from desktop.agent.drivers.fixed import FixedFlow
 from desktop.agent.drivers.native import NativeDriver
 from desktop.agent.drivers.passages import BestPassages
-from desktop.agent.drivers.reading import ModelReader
-from desktop.agent.drivers.routing import StepwiseDriver
+from desktop.agent.drivers.scanning import ModelReader
+from desktop.agent.drivers.stepwise.driver import StepwiseDriver
 from desktop.agent.events import Event, Finished
-from desktop.agent.inquiry import Exchange, Inquiry
+from desktop.agent.inquiry import Inquiry
 from desktop.agent.options import AskOptions, checked_question, searchable
 from desktop.agent.prompts import prompts_for
+from desktop.agent.sizes import Sizes
 from desktop.agent.toolbox import Toolbox
+from desktop.agent.trace import Answer
 from desktop.index.search import Searcher
 from desktop.inference.chat import ChatModel
+from desktop.inference.encoders import ClaimChecker
 from desktop.language import question_language
 
 
 class Agent:
-    def __init__(self, searcher: Searcher, model: ChatModel | None) -> None:
+    def __init__(
+        self, searcher: Searcher, model: ChatModel | None, checker: ClaimChecker | None = None
+    ) -> None:
+        self._checker = checker
         self._searcher = searcher
         self._model = model
 
@@ -39,7 +45,7 @@ class Agent:
         self,
         question: str,
         options: AskOptions,
-        history: Sequence[Exchange] = (),
+        history: Sequence[Answer] = (),
         cancelled: Callable[[], bool] = lambda: False,
     ) -> Iterator[Event]:
         question = checked_question(question)
@@ -55,23 +61,23 @@ class Agent:
         narrowed = model is not None and readable != books
         scope = [book.id for book in readable] if narrowed else options.books
         toolbox = Toolbox(self._searcher, scope, options, prompts)
-        inquiry = Inquiry(question, history, readable, prompts, toolbox, cancelled)
-        if model and model.capabilities.logits:
+        sizes = Sizes(model.capabilities.context if model else 0, options.whole_book)
+        inquiry = Inquiry(question, readable, prompts, toolbox, self._checker, sizes, cancelled)
+        driver: Driver = BestPassages(inquiry, notice)
+        opening: Iterable[Event] = ()
+        if model:
             toolbox.reader = ModelReader(inquiry, model)
-        driver: Driver = (
-            _driver_class(model, options)(inquiry, model)
-            if model
-            else BestPassages(inquiry, notice)
-        )
+            driver = _driver_class(model, options)(inquiry, model)
+            opening = conversation.recall(inquiry, model, history)
         seconds = float("inf") if options.whole_book else options.seconds
-        for event in loop.run(inquiry, driver, seconds):
+        for event in loop.run(inquiry, driver, opening, seconds):
             if not isinstance(event, Finished):
                 yield event
                 continue
             if model and narrowed and event.answer.status == "not_found":
                 unread = len(books) - len(readable)
                 notice = prompts.text("unread_books", model=model.spec.name, n=unread)
-            yield Finished(replace(event.answer, notice=notice))
+            yield Finished(replace(event.answer, notice=notice or event.answer.notice))
 
     def _knows(self, language: str) -> bool:
         """Whether the model can read it. One that knows Chinese is taken to be multilingual."""

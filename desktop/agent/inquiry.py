@@ -4,17 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from desktop.agent.citations import without_marks
 from desktop.agent.events import Event, RoundUpdated, Work
 from desktop.agent.prompts import Prompts
+from desktop.agent.sizes import Sizes
 from desktop.agent.toolbox import Toolbox
-from desktop.agent.trace import InputMessage, Round, Usage
+from desktop.agent.trace import InputMessage, Recap, Round, Usage
 from desktop.index.records import Book
 from desktop.inference.chat import ChatModel, Completion, Message, Request
+from desktop.inference.encoders import ClaimChecker
 from desktop.timing import Stopwatch
-
-_RECALLED_TURNS = 2
-_RECALLED_LENGTH = 240
 
 
 @dataclass(frozen=True)
@@ -27,21 +25,23 @@ class Inquiry:
     def __init__(
         self,
         question: str,
-        history: Sequence[Exchange],
         books: Sequence[Book],
         prompts: Prompts,
         toolbox: Toolbox,
+        checker: ClaimChecker | None,
+        sizes: Sizes,
         cancelled: Callable[[], bool],
     ) -> None:
         self.question = question
-        self.history = [
-            Exchange(_brief(turn.question), _brief(without_marks(turn.answer)))
-            for turn in history[-_RECALLED_TURNS:]
-        ]
+        self.history: list[Exchange] = []
+        self.recap: Recap | None = None
         self.books = books
         self.prompts = prompts
         self.toolbox = toolbox
+        self.checker = checker
+        self.sizes = sizes
         self.cancelled = cancelled
+        self.check_ms = 0.0
         self.rounds: list[Round] = []
         self.watch = Stopwatch()
         self._round_watch = Stopwatch()
@@ -95,6 +95,7 @@ class Inquiry:
                 break
             if event := show(text):
                 yield event
+        self.sizes.measure(completion)
         now = self.rounds[-1]
         # A call that continues the one before it repeats that one's output as its prefill.
         earlier = now.output.rstrip()
@@ -115,6 +116,7 @@ class Inquiry:
             cached_tokens=sum(r.cached_tokens for r in self.rounds),
             output_tokens=sum(r.output_tokens for r in self.rounds),
             ms=self.watch.ms,
+            check_ms=self.check_ms,
         )
 
     def _input(self, request: Request) -> tuple[InputMessage, ...]:
@@ -130,7 +132,3 @@ class Inquiry:
             )
             for at, message in enumerate(messages)
         )
-
-
-def _brief(text: str) -> str:
-    return " ".join(text.split())[:_RECALLED_LENGTH]

@@ -1,64 +1,86 @@
-"""The agent loop: the driver decides, the program runs the calls, until there is an answer."""
+"""The agent loop: the driver decides, the program runs the calls and checks the answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from desktop.agent.citations import Checked, check, cite
-from desktop.agent.drivers.base import Calls, Driver, Reply, search
+from desktop.agent import verdict
+from desktop.agent.drivers.base import Calls, Driver, Turn
 from desktop.agent.events import Draft, Event, Finished, Work
+from desktop.agent.evidence.ledger import RECALLED
 from desktop.agent.inquiry import Inquiry
-from desktop.agent.markup import plain
 from desktop.agent.toolbox import Result
-from desktop.agent.tools.base import Delivery
-from desktop.agent.trace import STOPPED, Answer, AnswerStatus
+from desktop.agent.trace import STOPPED, Answer
 from desktop.errors import Cancelled
 
 _MOST_REPEATS = 2
-_FIRST_SEARCH_ALLOWANCE = 1300
+_TRIES = 2
+"""Rounds with a new call, after which a refusal stands."""
+_TIME_UP = "time was up"
 
 
-def run(inquiry: Inquiry, driver: Driver, seconds: float) -> Iterator[Event]:
+def run(
+    inquiry: Inquiry, driver: Driver, opening: Iterable[Event], seconds: float
+) -> Iterator[Event]:
+    """`opening` is work that belongs to the first round, before the driver decides."""
     try:
-        reply = yield from _rounds(inquiry, driver, seconds)
-        answer = _conclude(inquiry, reply)
+        yield inquiry.begin_round()
+        yield from opening
+        answer = yield from _rounds(inquiry, driver, seconds)
     except Cancelled:
         yield inquiry.record(outcome=STOPPED)
         answer = Answer(inquiry.question, "", "stopped")
-    evidence = tuple(inquiry.toolbox.ledger.items.values())
+    cited = {citation.id for citation in answer.citations}
+    items = inquiry.toolbox.ledger.items.values()
     yield Finished(
-        replace(answer, evidence=evidence, rounds=tuple(inquiry.rounds), usage=inquiry.usage())
+        replace(
+            answer,
+            evidence=tuple(item for item in items if item.call != RECALLED or item.id in cited),
+            rounds=tuple(inquiry.rounds),
+            usage=inquiry.usage(),
+            recap=inquiry.recap,
+        )
     )
 
 
-def _rounds(inquiry: Inquiry, driver: Driver, seconds: float) -> Work[Reply]:
-    toolbox = inquiry.toolbox
+def _rounds(inquiry: Inquiry, driver: Driver, seconds: float) -> Work[Answer]:
+    turn: Turn = "free"
+    tries, was_doubted = 0, False
     while True:
-        yield inquiry.begin_round()
         limit = _limit_reached(inquiry, seconds)
-        decision = yield from driver.decide(must_answer=bool(limit))
-        if isinstance(decision, Reply) and (toolbox.has_searched or not toolbox.left):
-            outcome = "answered" if decision.text else "found no answer"
-            yield inquiry.record(outcome=f"{outcome}: {limit}" if limit else outcome)
-            return decision
-        if isinstance(decision, Reply):
+        decision = yield from driver.decide("answer" if limit else turn)
+        if isinstance(decision, Calls):
+            results = yield from _execute(inquiry, decision)
+            driver.observe(results)
+            tries += any(not result.execution.refused for result in results)
+            new = sum(len(result.execution.evidence) for result in results)
+            turn, outcome = "free", f"went on: {new} new, {inquiry.toolbox.left} calls left"
+        else:
+            answer = verdict.on(inquiry, decision)
+            may_call = driver.can_try_again and turn == "free" and not limit
+            if answer.unsupported and not was_doubted and limit != _TIME_UP:
+                claims = "\n".join(f"- {claim}" for claim in answer.unsupported)
+                driver.send_back(inquiry.prompts.text("doubted", claims=claims))
+                was_doubted, outcome = True, "sent back: a claim was not borne out"
+            elif answer.status == "not_found" and may_call and tries < _TRIES:
+                driver.send_back(inquiry.prompts.text("declined"))
+                outcome = "sent back: it gave up with calls left"
+            else:
+                outcome = "found no answer" if answer.status == "not_found" else "answered"
+                yield inquiry.record(outcome=f"{outcome}: {limit}" if limit else outcome)
+                return answer
+            turn = "call"
             yield Draft("")
-            yield inquiry.think(inquiry.prompts.text("must_search"))
-            decision = Calls((search(inquiry.question),), Delivery(_FIRST_SEARCH_ALLOWANCE))
-        results = yield from _execute(inquiry, decision)
-        driver.observe(results)
-        new = sum(len(result.execution.evidence) for result in results)
-        yield inquiry.record(outcome=f"went on: {new} new, {toolbox.left} calls left")
+        yield inquiry.record(outcome=outcome)
+        yield inquiry.begin_round()
 
 
 def _limit_reached(inquiry: Inquiry, seconds: float) -> str:
     toolbox = inquiry.toolbox
+    if toolbox.has_searched and inquiry.watch.ms > seconds * 1000:
+        return _TIME_UP
     if not toolbox.left:
         return "no calls were left"
-    if toolbox.repeats >= _MOST_REPEATS:
-        return "the model kept repeating a call"
-    if toolbox.has_searched and inquiry.watch.ms > seconds * 1000:
-        return "time was up"
-    return ""
+    return "the model kept repeating a call" if toolbox.repeats >= _MOST_REPEATS else ""
 
 
 def _execute(inquiry: Inquiry, decision: Calls) -> Work[list[Result]]:
@@ -68,39 +90,9 @@ def _execute(inquiry: Inquiry, decision: Calls) -> Work[list[Result]]:
     for call in calls:
         if inquiry.cancelled():
             raise Cancelled
-        delivery = decision.later if results and decision.later else decision.delivery
-        results.append((yield from inquiry.toolbox.run(call, delivery)))
+        results.append((yield from inquiry.toolbox.run(call, decision.delivery)))
         yield inquiry.record(
             execution=tuple(result.execution for result in results),
             result="\n\n".join(result.text for result in results),
         )
     return results
-
-
-def _conclude(inquiry: Inquiry, reply: Reply) -> Answer:
-    ledger, prompts = inquiry.toolbox.ledger, inquiry.prompts
-    if reply.cited:
-        checked = Checked(reply.text, tuple(cite(ledger, id_, span) for id_, span in reply.cited))
-    else:
-        asked = " ".join([*(turn.question for turn in inquiry.history), inquiry.question])
-        checked = check(reply.text, asked, ledger, reply.given)
-    coverage = reply.coverage or inquiry.toolbox.coverage
-    notes = [prompts.text("missing", questions=" ".join(reply.missing))] if reply.missing else []
-    if coverage:
-        share = 100 * coverage.read / coverage.passages
-        read = {"read": coverage.read, "total": coverage.passages, "book": plain(coverage.book)}
-        notes.append(prompts.text("covered", share=share, **read))
-    status: AnswerStatus = "answered"
-    if not checked.citations:
-        status, checked = "not_found", Checked(prompts.text("not_found"))
-        notes = notes[-1:] if coverage else []
-    elif reply.missing or reply.partial or checked.unsupported or checked.incomplete:
-        status = "partial"
-    return Answer(
-        inquiry.question,
-        "\n\n".join([checked.text, *notes]),
-        status,
-        checked.citations,
-        unsupported=checked.unsupported,
-        coverage=coverage,
-    )

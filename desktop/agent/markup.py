@@ -2,7 +2,7 @@
 
 import re
 
-from desktop.agent.citations import without_marks
+from desktop.agent.evidence.marks import without_marks
 
 _SPECIAL = re.compile(r"[\\`*\[\]<>]|(?<!\w)_|_(?!\w)")
 

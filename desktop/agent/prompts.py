@@ -6,9 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from desktop import bundled
-from desktop.inference.chat import Message, Request
+from desktop.inference.chat import Message, Request, Role
 
-_WRITING_TASKS = ("answer", "summary", "native")
+REFUSAL = "NOT FOUND"
+"""With which a model declines, in any language. Nothing else in a reply is taken for a refusal."""
+_WRITING_TASKS = ("answer", "talk", "native")
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,13 @@ class Prompts:
 
     def request(self, task: str, content: str) -> Request:
         """The task's instruction and worked examples, which never change, and then `content`."""
-        system = self._data[task]["system"].strip()
+        system = self._data[task]["system"].strip().replace("{answering}", self.text("answering"))
         if self._instructions and task in _WRITING_TASKS:
             system += f"\n{self._instructions}"
         fixed = [Message("system", system)]
         for example in self._data[task].get("example", []):
-            fixed.append(Message("user", example["user"].strip()))
+            role: Role = "tool" if "tool" in example else "user"
+            fixed.append(Message(role, example[role].strip()))
             fixed.append(Message("assistant", example["assistant"].strip()))
         return Request((*fixed, Message("user", content)), fixed=len(fixed))
 

@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from desktop.agent.events import Work
-from desktop.agent.evidence import Ledger, render
-from desktop.agent.finds import Reader
+from desktop.agent.evidence.ledger import Ledger, render
 from desktop.agent.options import AskOptions
 from desktop.agent.prompts import Prompts
 from desktop.agent.tools import TOOLS
-from desktop.agent.tools.base import Context, Delivery, Found, ToolMistake
-from desktop.agent.trace import Call, Coverage, Evidence, Execution
+from desktop.agent.tools.base import Context, Delivery, Found, Reader, ToolMistake
+from desktop.agent.trace import REPEATED, Call, Coverage, Evidence, Execution
 from desktop.index.records import Book
 from desktop.index.search import Searcher
 from desktop.index.terms import query_terms
@@ -18,7 +17,6 @@ from desktop.timing import Stopwatch
 
 UNREADABLE = "unreadable_call"
 """The name given to tool syntax that could not be parsed."""
-REPEATED = "repeated"
 _SCAN_SECONDS = 45
 
 
@@ -43,9 +41,10 @@ class Toolbox:
         self.reader: Reader | None = None
         self.whole_book = options.whole_book
         self.coverage: Coverage | None = None
+        self.relevance: float | None = None
+        """Of the last call's best hit."""
         self.used = 0
         self.repeats = 0
-        self.has_searched = False
         self._scope = scope
         self._options = options
         self._prompts = prompts
@@ -61,20 +60,20 @@ class Toolbox:
     def left(self) -> int:
         return self._options.budget - self.used
 
+    @property
+    def has_searched(self) -> bool:
+        return bool(self._earlier)
+
     def run(self, call: Call, delivery: Delivery) -> Work[Result]:
         """A refused call is spent like any other, so that no model can loop for ever."""
         watch = Stopwatch()
         self.used += 1
         try:
             found, refused = yield from self._execute(call, delivery)
-            text = self._describe(call, found, refused, delivery)
+            text = self._describe(found, refused, delivery)
         except ToolMistake as mistake:
             found, refused = Found(()), str(mistake)
             text = self._prompts.text("mistake", error=mistake)
-        if not delivery.fresh:
-            text += "\n" + self._prompts.text(
-                "calls_left" if self.left else "no_calls", n=self.left
-            )
         new = tuple(item.id for item in found.evidence if item.call == self.used)
         execution = Execution(self.used, call.name, watch.ms, found.stages, new, refused)
         return Result(text, found, execution)
@@ -103,26 +102,23 @@ class Toolbox:
         )
         found = self._earlier[key] = yield from tool.run(context, arguments)
         self.coverage = found.coverage or self.coverage
-        self.has_searched = True
+        self.relevance = found.relevance
         return found, ""
 
-    def _describe(self, call: Call, found: Found, refused: str, delivery: Delivery) -> str:
+    def _describe(self, found: Found, refused: str, delivery: Delivery) -> str:
         shown = [item for item in found.evidence if delivery.fresh or item.call == self.used]
         seen = ", ".join(item.id for item in found.evidence if item not in shown)
-        lines = [render(shown, str(call.arguments.get("query", "")))] if shown else []
+        lines = [render(shown)] if shown else []
         if refused and not shown:
             lines.append(self._prompts.text("repeated"))
         if seen:
             lines.append(self._prompts.text("seen_too" if shown else "nothing_new", ids=seen))
         if found.weak and shown and not delivery.fresh:
             lines.append(self._prompts.text("weak"))
-        return "\n".join(filter(None, [*(lines or [self._prompts.text("no_hits")]), found.note]))
+        return "\n\n".join(filter(None, [*(lines or [self._prompts.text("no_hits")]), found.note]))
 
 
 def _identity(name: str, arguments: Mapping[str, object]) -> str:
-    """The same for calls that differ only in case, punctuation or word order."""
-    plain = {
-        key: sorted(query_terms(value)) or value if isinstance(value, str) else value
-        for key, value in arguments.items()
-    }
-    return f"{name} {plain}"
+    """The same for searches that differ only in case, punctuation or word order."""
+    query = str(arguments.get("query", ""))
+    return f"{name} { ({**arguments, 'query': sorted(query_terms(query)) or query}) }"

@@ -7,6 +7,7 @@ from desktop.index.results import Stage
 
 AnswerStatus = Literal["answered", "partial", "not_found", "stopped"]
 STOPPED = "stopped by the user"
+REPEATED = "repeated"
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ class Usage:
     cached_tokens: int = 0
     output_tokens: int = 0
     ms: float = 0
+    check_ms: float = 0
 
     @property
     def read_tokens(self) -> int:
@@ -109,6 +111,15 @@ class Coverage:
 
 
 @dataclass(frozen=True)
+class Recap:
+    """The model's summary of the turns of a conversation that no longer fit its window."""
+
+    text: str
+    whole_turns: int
+    """How many turns, just before the answer that holds it, it leaves out."""
+
+
+@dataclass(frozen=True)
 class Answer:
     question: str
     answer: str
@@ -121,3 +132,4 @@ class Answer:
     """Sentences of the answer that the evidence does not bear out."""
     notice: str = ""
     coverage: Coverage | None = None
+    recap: Recap | None = None

@@ -32,7 +32,6 @@ _CRASHED = (
 )
 BUSY = "Shuwen is busy with an answer or a measurement. Try after it."
 _REPLACED = "It was stopped, because the models or their settings changed."
-_RECALLED_TURNS = 8
 
 
 @dataclass(frozen=True)
@@ -119,8 +118,7 @@ class Answering:
         options = replace(
             Settings.load().ask_options, flow=asked.flow, books=books, whole_book=asked.whole_book
         )
-        recalled = history[: asked.after][-_RECALLED_TURNS:]
-        brief = tuple(Answer(turn.question, turn.answer, turn.status) for turn in recalled)
+        brief = tuple(replace(turn, rounds=()) for turn in history[: asked.after])
         self.start().send(Question(ticket, question, options, brief))
         self._open = _Open(ticket, asked.conversation, question, asked.scope)
 

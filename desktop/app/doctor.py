@@ -39,6 +39,10 @@ def examine(library: Library, store: ModelStore, repair: bool) -> Iterator[Check
     yield from (Check("models", "note", fault) for fault in store.faults())
     for role in needed_roles():
         model = store.active(role)
+        if model is None and role == "check":
+            lacking = "None is installed, so only ids and quotations are checked."
+            yield Check("check model", "note", f"{lacking} Run `shuwen models get`.")
+            continue
         fault = None if model else "None is installed. Run `shuwen models get`."
         yield _check(f"{role} model", fault, model.spec.name if model else "")
     try:

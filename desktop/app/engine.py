@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from desktop import paths
 from desktop.agent.agent import Agent
 from desktop.agent.events import Event, Finished
-from desktop.agent.inquiry import Exchange
 from desktop.agent.options import AskOptions, checked_question, searchable
 from desktop.agent.trace import Answer
 from desktop.app import locks, machine
@@ -24,7 +23,7 @@ from desktop.index.results import Mode, SearchResult
 from desktop.index.search import Searcher
 from desktop.inference.catalog import Driver, ModelSpec
 from desktop.inference.chat import ChatModel
-from desktop.inference.encoders import Embedder, LocalEmbedder, LocalReranker
+from desktop.inference.encoders import Embedder, LocalClaimChecker, LocalEmbedder, LocalReranker
 from desktop.inference.store import ModelStore
 
 if TYPE_CHECKING:
@@ -71,9 +70,8 @@ class Engine:
         # Checked first, so that a mistake is reported without loading a model.
         checked_question(question)
         searchable(self.library.books(), options.books)
-        earlier = [Exchange(turn.question, turn.answer) for turn in history if turn.answer]
         with locks.answering(self.library.folder):
-            for event in self.agent().ask(question, options, earlier, cancelled):
+            for event in self.agent().ask(question, options, history, cancelled):
                 if isinstance(event, Finished):
                     self.library.require_cited_books(event.answer)
                 yield event
@@ -89,11 +87,12 @@ class Engine:
 
     def agent(self) -> Agent:
         """With its models loaded."""
-        return Agent(self._searcher("hybrid"), self._chat())
+        chat = self._chat()
+        return Agent(self._searcher("hybrid"), chat, self._checker if chat else None)
 
     def agent_for(self, other: Library) -> Agent:
         """The same models on a small library that has no vectors."""
-        return Agent(Searcher(other.db, None, self._reranker), self.chat_model())
+        return Agent(Searcher(other.db, None, self._reranker), self.chat_model(), self._checker)
 
     def chat_model(self) -> ChatModel:
         if (chat := self._chat()) is None:
@@ -145,6 +144,11 @@ class Engine:
     def _reranker(self) -> LocalReranker | None:
         model = self._store.active("rerank")
         return LocalReranker(model) if model else None
+
+    @cached_property
+    def _checker(self) -> LocalClaimChecker | None:
+        model = self._store.active("check")
+        return LocalClaimChecker(model) if model else None
 
     def _chat_spec(self) -> ModelSpec | None:
         model = self.server or self._store.active("chat")

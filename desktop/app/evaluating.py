@@ -47,9 +47,9 @@ class EvaluationRun:
     ) -> Answer:
         """One that was stopped is not kept."""
         engine = self._engine
-        if question.type == "table" and question.books:
-            tables = tuple(engine.library.find(name).id for name in question.books)
-            options = replace(options, books=tables)
+        if question.type in ("table", "summary") and question.books:
+            books = tuple(engine.library.find(name).id for name in question.books)
+            options = replace(options, books=books)
         key = (question.question, options, engine.chat_name)
         if key not in self._saved:
             for _ in engine.agent().warm(question_language(question.question), options):

@@ -13,6 +13,7 @@ from desktop.app.hits import Hit, hits_of
 from desktop.app.library import with_text
 from desktop.errors import ShuwenError
 from desktop.formats.document import Column
+from desktop.index.finding import occurrences
 from desktop.index.outlines import chapters
 from desktop.index.records import Book
 from desktop.index.results import Mode
@@ -44,6 +45,7 @@ class ListedTable:
 
 @dataclass(frozen=True)
 class Excerpt:
+    section: str
     page: int | None
     start: int
     end: int
@@ -63,6 +65,32 @@ class Outline:
     chapter_count: int
     chapters: list[Heading]
     passages: list[Excerpt]
+
+
+@dataclass(frozen=True)
+class Page:
+    book_id: int
+    passages: list[Excerpt]
+    next_start: int | None
+    """None at the end."""
+
+
+@dataclass(frozen=True)
+class Match:
+    book: str
+    book_id: int
+    file: str
+    section: str
+    start: int
+    end: int
+    text: str
+    passage: str
+
+
+@dataclass(frozen=True)
+class Matches:
+    count: int
+    matches: list[Match]
 
 
 class Lookup:
@@ -97,7 +125,30 @@ class Lookup:
             text = content.text(found.id, first, min(end + after, first + LONGEST_TEXT))
             if not content.text(found.id, start, start + 1):
                 raise ShuwenError(f"start ({start}) is past the end of {found.title}.")
-            return Excerpt(content.page_at(found.id, first), first, first + len(text), text)
+            passage, page = content.passage_at(found.id, start), content.page_at(found.id, first)
+            return Excerpt(passage.section if passage else "", page, first, first + len(text), text)
+
+    def find(self, words: str, book: str, top: int) -> Matches:
+        """The count is of all the places, and the first `top` are listed."""
+        content, matches = self._library.content, []
+        with self._library.db.snapshot():
+            books = [self._with_text(book)] if book else self._library.books()
+            places = [*occurrences(content, books, words)]
+            for found, (start, end) in places[:top]:
+                near = content.passage_at(found.id, start)
+                section, around = (near.section, near.text) if near else ("", "")
+                text = content.text(found.id, start, end)
+                matches.append(
+                    Match(found.title, found.id, found.file, section, start, end, text, around)
+                )
+        return Matches(len(places), matches)
+
+    def section(self, book: str, section: str, start: int) -> Page:
+        with self._library.db.snapshot():
+            found = self._with_text(book)
+            arguments = {"book": found.id, "section": section, "start": start}
+            page = self._call("read_section", arguments, LONGEST_TEXT)
+        return Page(found.id, _excerpts(page), page.next_start)
 
     def outline(self, book: str, chapter: str) -> Outline:
         """The book's chapters, and passages from all through it or through one chapter."""
@@ -110,8 +161,7 @@ class Lookup:
                 first, last = each.passages[0], each.passages[-1]
                 ends = self._library.content.passages([first, last])
                 headings.append(Heading(each.title, ends[first].start, ends[last].end))
-        passages = [Excerpt(item.page, item.start, item.end, item.text) for item in sample.evidence]
-        return Outline(found.id, len(listed), headings, passages)
+        return Outline(found.id, len(listed), headings, _excerpts(sample))
 
     def query(self, arguments: Mapping[str, object]) -> str:
         """Takes the arguments of the agent's `query_data`, and gives the rows as text."""
@@ -131,3 +181,7 @@ class Lookup:
                 raise ShuwenError(ended.value.execution.refused) from None
             found: Found = ended.value.found
             return found
+
+
+def _excerpts(found: Found) -> list[Excerpt]:
+    return [Excerpt(e.section, e.page, e.start, e.end, e.text) for e in found.evidence if e.end]

@@ -35,13 +35,16 @@ Measure = Callable[[InstalledModel], Speed]
 def measure(model: InstalledModel) -> Speed:
     from desktop.app.machine import require_processor
     from desktop.app.settings import LEAST_CONTEXT, Settings
-    from desktop.inference.encoders import LocalEmbedder, LocalReranker
+    from desktop.inference.encoders import LocalClaimChecker, LocalEmbedder, LocalReranker
 
     require_processor()
     if model.spec.role == "embed":
         return embedder_speed(LocalEmbedder(model))
     if model.spec.role == "rerank":
         return reranker_speed(LocalReranker(model))
+    if model.spec.role == "check":
+        checker = LocalClaimChecker(model)
+        return _passage_speed(lambda texts: [checker.entails(t, "Books are added.") for t in texts])
     from desktop.inference.llama import LlamaChat
 
     settings = Settings.load()

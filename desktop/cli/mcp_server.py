@@ -15,7 +15,16 @@ from pydantic import Field
 
 from desktop.app.engine import Engine
 from desktop.app.hits import Hit
-from desktop.app.lookup import LONGEST_TEXT, Excerpt, ListedBook, ListedTable, Lookup, Outline
+from desktop.app.lookup import (
+    LONGEST_TEXT,
+    Excerpt,
+    ListedBook,
+    ListedTable,
+    Lookup,
+    Matches,
+    Outline,
+    Page,
+)
 from desktop.errors import ShuwenError
 from desktop.index.results import Mode
 from desktop.index.table_queries import MOST_ROWS, Aggregate, Neighbour
@@ -60,6 +69,12 @@ class _Tools:
         """Search all the books, or one. Returns short passages, the best first."""
         return self._lookup.search(query, mode, top, str(book))
 
+    def find_text(
+        self, text: str, book: _Book = "", top: Annotated[int, Field(ge=0, le=50)] = 20
+    ) -> Matches:
+        """Count exact words or a name, in all the books or one, and list their first places."""
+        return self._lookup.find(text, str(book), top)
+
     def read_context(
         self, book: _Book, start: _Offset, end: _Offset, before: _Margin = 800, after: _Margin = 800
     ) -> Excerpt:
@@ -73,6 +88,15 @@ class _Tools:
     ) -> Outline:
         """A book's chapters, and passages from beginning to end of it or of one chapter."""
         return self._lookup.outline(str(book), str(chapter))
+
+    def read_section(
+        self,
+        book: _Book,
+        section: Annotated[int | str, Field(description="A chapter's number or title")] = "",
+        start: _Offset = 0,
+    ) -> Page:
+        """Read a chapter, or the whole book, a page at a time. Go on from `next_start`."""
+        return self._lookup.section(str(book), str(section), start)
 
     def query_data(
         self,

@@ -55,7 +55,7 @@ def list_models(as_json: bool) -> None:
         return
     for row, spec in zip(rows, specs.values(), strict=True):
         say(
-            f"{spec.role:<7}{row['state']:<10}{spec.name:<40}{spec.size / 1e9:>5.2f} GB  "
+            f"{spec.role:<7}{row['state']:<10}{spec.name:<46}{spec.size / 1e9:>5.2f} GB  "
             f"{spec.licence:<11} {' '.join(spec.languages)}"
         )
 

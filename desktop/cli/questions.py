@@ -1,7 +1,7 @@
 """The search and ask commands."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import get_args
@@ -10,6 +10,7 @@ import click
 
 from desktop.agent.events import Finished, RoundUpdated
 from desktop.agent.options import AskOptions, Flow, checked_question, searchable
+from desktop.agent.trace import Answer
 from desktop.app.engine import Engine
 from desktop.app.hits import hits_of
 from desktop.cli.printing import print_answer, print_hits, print_round
@@ -65,6 +66,7 @@ def search(
 @click.command()
 @click.argument("question", required=False)
 @click.option("--questions", type=_lines_file, help="A file with one question a line.")
+@click.option("--conversation", is_flag=True, help="Take those lines as one conversation.")
 @click.option("--flow", type=click.Choice(get_args(Flow)), default="agent")
 @driver_option
 @budget_option
@@ -75,6 +77,7 @@ def search(
 def ask(
     question: str | None,
     questions: Path | None,
+    conversation: bool,
     flow: Flow,
     driver: Driver | None,
     budget: int | None,
@@ -90,12 +93,16 @@ def ask(
     options = replace(options, whole_book=whole_book)
     searchable(engine.library.books(), options.books)
 
+    history: list[Answer] = []
+
     def one(line: str) -> None:
         if as_json:
             warm(engine, line, options)
-            say_json(asdict(engine.answer(line, options)))
+            say_json(asdict(answer := engine.answer(line, options, history)))
         else:
-            converse(engine, line, options, rounds=trace, in_full=trace)
+            answer = converse(engine, line, options, history, rounds=trace, in_full=trace)
+        if conversation:
+            history.append(answer)
 
     _each(lines, one, "question", as_json)
 
@@ -116,15 +123,22 @@ def warm(engine: Engine, question: str, options: AskOptions) -> None:
 
 
 def converse(
-    engine: Engine, question: str, options: AskOptions, rounds: bool, in_full: bool
-) -> None:
+    engine: Engine,
+    question: str,
+    options: AskOptions,
+    history: Sequence[Answer] = (),
+    *,
+    rounds: bool,
+    in_full: bool,
+) -> Answer:
     """Print an answer, and before it each round as it ends."""
     warm(engine, question, options)
-    for event in engine.ask(question, options):
+    for event in engine.ask(question, options, history):
         if isinstance(event, Finished):
-            print_answer(event.answer)
+            print_answer(answer := event.answer)
         elif isinstance(event, RoundUpdated) and event.round.outcome:
             print_round(event.round, in_full, err=not rounds)
+    return answer
 
 
 def _lines(single: str | None, file: Path | None, names: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Measures a question's search or answer."""
 
+from desktop.agent.evidence.marks import without_marks
 from desktop.agent.trace import Answer
 from desktop.evaluation.figures import Measure, Outcome, summarise
 from desktop.evaluation.questions import Question
@@ -7,12 +8,17 @@ from desktop.evaluation.results import Trial
 from desktop.evaluation.scoring import (
     claims,
     complete_at,
+    has_valid_calls,
     is_right,
+    overlap,
     points_found,
     points_named,
+    says,
+    searches,
     within,
 )
 from desktop.index.results import SearchResult
+from desktop.language import question_language, text_language
 
 __all__ = ["HITS", "Outcome", "measure_answer", "measure_search", "score", "summarise"]
 
@@ -36,8 +42,16 @@ def measure_search(question: Question, result: SearchResult) -> Outcome:
 def measure_answer(question: Question, answer: Answer) -> Outcome:
     usage = answer.usage
     measures = []
-    if question.answers or question.type == "unanswerable":
+    if question.type == "summary" and question.answers:
+        measures.append(Measure("overlap", overlap(question, answer)))
+    elif question.answers or question.type == "unanswerable":
         measures.append(Measure("right", is_right(question, answer)))
+        measures += [Measure("says", says(question, answer))] * bool(question.answers)
+    if answer.status != "not_found":
+        language = question.lang or question_language(question.question)
+        measures.append(
+            Measure("in language", text_language(without_marks(answer.answer)) == language)
+        )
     if points := len(question.points):
         found = points_found(question, [item.text for item in answer.evidence])
         measures += [Measure("complete", found == points), Measure("points", found, points)]
@@ -51,11 +65,14 @@ def measure_answer(question: Question, answer: Answer) -> Outcome:
     supported, made = claims(answer)
     if made:
         measures.append(Measure("supported", supported, made))
+    measures.append(Measure("valid calls", has_valid_calls(answer)))
+    measures.append(Measure("searched again", searches(answer) > 1))
     costs = {
         "calls": usage.calls,
         "read": usage.read_tokens,
         "written": usage.output_tokens,
         "seconds": usage.ms / 1000,
+        "checking": usage.check_ms / 1000,
     }
     measures += [Measure(name, amount, is_share=False) for name, amount in costs.items()]
     return Outcome(question, tuple(measures))

@@ -12,6 +12,8 @@ from desktop.evaluation.questions import Question
 FLOWS: tuple[Flow, ...] = ("agent", "fixed")
 TITLES = {
     "right": "Right answers",
+    "says": "Says what a reference says",
+    "overlap": "Overlap with the references",
     "complete": "Evidence complete",
     "points": "Scoring points found",
     "named": "Scoring points named",

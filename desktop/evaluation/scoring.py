@@ -3,19 +3,22 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from statistics import fmean
 
-from desktop.agent.citations import without_marks
-from desktop.agent.trace import Answer
+from desktop.agent.evidence.claims import claims_in
+from desktop.agent.evidence.marks import without_marks
+from desktop.agent.trace import REPEATED, Answer
 from desktop.evaluation.questions import Point, Question
+from desktop.index.terms import fold, unstemmed_words
 from desktop.language import CJK, cjk_count, weight
 
 _LONGEST_WORDS = 60
 _LONGEST_CHARACTERS = 120
+_COMPARED_LETTERS = 5
 _MOST_ITEMS = 12
 _ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)、])\s", re.MULTILINE)
 _SHORTEST_EXCERPT = 24
 """In weight. A shorter text could come from any passage."""
-_CITED = re.compile(r"(?:\s*\[[SD]\d+\])+")
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
 """Chinese sets no space around a number or a Latin name."""
 _ARTICLES = {"a", "an", "the"}
@@ -59,11 +62,12 @@ def complete_at(question: Question, answer: Answer) -> int | None:
 
 
 def claims(answer: Answer) -> tuple[int, int]:
-    """How many of its claims kept a citation through the citation check, and how many it made."""
+    """How many of its claims passed the claim check with a citation, and how many it made."""
     if answer.status == "not_found":
         return 0, 0
-    cited = len(_CITED.findall(answer.answer))
-    return cited, cited + len(answer.unsupported)
+    cited = [answer.answer[slice(*claim.span)] for claim in claims_in(answer.answer) if claim.ids]
+    sound = sum(claim not in answer.unsupported for claim in cited)
+    return sound, sound + len(answer.unsupported)
 
 
 def mentions(text: str, name: str) -> bool:
@@ -85,7 +89,7 @@ def is_right(question: Question, answer: Answer) -> bool:
     if question.type == "unanswerable" or answer.status == "not_found":
         return question.type == "unanswerable" and answer.status == "not_found"
     text = without_marks(answer.answer)
-    if len(text.split()) > _LONGEST_WORDS or cjk_count(text) > _LONGEST_CHARACTERS:
+    if _is_long(text):
         return False
     said = _words(text)
     places = [at for accepted in question.answers if (at := said.find(_needle(accepted))) >= 0]
@@ -93,6 +97,43 @@ def is_right(question: Question, answer: Answer) -> bool:
         return False
     rivals = [at for rival in _alternatives(question) if (at := said.find(rival)) >= 0]
     return min(places) <= min(rivals, default=len(said))
+
+
+def says(question: Question, answer: Answer) -> bool:
+    """FairytaleQA's score: it has half of the words that some reference adds to the question."""
+    text = without_marks(answer.answer)
+    if answer.status == "not_found" or _is_long(text):
+        return False
+    said, asked = _beginnings(text), _beginnings(question.question)
+    added = (_beginnings(reference) - asked for reference in question.answers)
+    return any(words and 2 * len(words & said) >= len(words) for words in added)
+
+
+def overlap(question: Question, answer: Answer) -> float:
+    """SQuALITY's score: the F1 of its distinct words against each reference, averaged."""
+    said = _beginnings(without_marks(answer.answer)) if answer.status != "not_found" else set()
+    references = map(_beginnings, question.answers)
+    return fmean(2 * len(said & own) / (len(said) + len(own) or 1) for own in references)
+
+
+def searches(answer: Answer) -> int:
+    """How many different searches were run."""
+    runs = (execution for round_ in answer.rounds for execution in round_.execution)
+    return sum(run.tool == "search_knowledge" and not run.refused for run in runs)
+
+
+def has_valid_calls(answer: Answer) -> bool:
+    """A repeated call is valid, though it is not run."""
+    runs = (execution for round_ in answer.rounds for execution in round_.execution)
+    return all(run.refused in ("", REPEATED) for run in runs)
+
+
+def _is_long(text: str) -> bool:
+    return len(text.split()) > _LONGEST_WORDS or cjk_count(text) > _LONGEST_CHARACTERS
+
+
+def _beginnings(text: str) -> set[str]:
+    return {word[:_COMPARED_LETTERS] for word in unstemmed_words(text)}
 
 
 def _alternatives(question: Question) -> list[str]:
@@ -111,7 +152,7 @@ def _needle(text: str) -> str:
 
 
 def _words(text: str) -> str:
-    words = _WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    words = _WORD.findall(fold(text))
     return f" {' '.join(word for word in words if word not in _ARTICLES)} "
 
 

@@ -119,11 +119,12 @@ class Content:
         )
         return range(0) if first is None else range(first, last + 1)
 
-    def next_to(self, passage: Passage, step: int) -> Passage | None:
-        """The passage so many steps on, if it is in the same section."""
-        other = self.passages([passage.id + step]).get(passage.id + step)
-        is_near = other and (other.book.id, other.section) == (passage.book.id, passage.section)
-        return other if is_near else None
+    def passage_at(self, book_id: int, offset: int) -> Passage | None:
+        """The one that holds this offset, or else the next."""
+        id_ = self._db.value(
+            'SELECT min(id) FROM passages WHERE book_id = ? AND "end" > ?', [book_id, offset]
+        )
+        return self.passages([id_]).get(id_)
 
     def passages(self, ids: Iterable[int]) -> dict[int, Passage]:
         """Those of the passages that exist, in books that have not been removed."""

@@ -17,10 +17,6 @@ from desktop.index.vectors import VectorStore, VectorStoreError
 from desktop.inference.encoders import Embedder, Reranker
 from desktop.timing import Stopwatch
 
-_ENOUGH = 100
-"""Occurrences, beyond which it is plain that a term exists."""
-_EVERYWHERE = 20_000
-
 
 class Searcher:
     def __init__(
@@ -31,7 +27,7 @@ class Searcher:
         self.content = Content(db)
         self.has_embedder = embedder is not None
         self._embedder = embedder
-        self._reranker = reranker
+        self.reranker = reranker
         self._vectors = VectorStore(db.folder, embedder.name if embedder else "")
         self._layouts = Layouts(db)
         self._index: KeywordIndex | None = None
@@ -62,23 +58,7 @@ class Searcher:
             stored = len(everything) + len(self.catalog.removed())
             nearest = partial(self._nearest, stored=stored, required=mode == "vector")
             pipeline = Pipeline(query, in_scope, index, self.content, without)
-            return replace(pipeline.run(mode, top, nearest, self._reranker), ms=watch.ms)
-
-    def has_term(self, term: str) -> bool:
-        """Whether any passage has this index term."""
-        with self.db.snapshot():
-            postings = self._current_index(self.catalog.books()).postings(term, _ENOUGH)
-        return postings is None or len(postings.places) > 0
-
-    def books_with(self, term: str, books: Collection[int]) -> set[int]:
-        """Those of the books that have this index term. All, for one too common to look up."""
-        with self.db.snapshot():
-            index = self._current_index(self.catalog.books())
-            found = index.postings(term, _EVERYWHERE)
-        if found is None:
-            return set(books)
-        layout = index.layout
-        return {layout.book_ids[at] for at in set(layout.book[found.places])}.intersection(books)
+            return replace(pipeline.run(mode, top, nearest, self.reranker), ms=watch.ms)
 
     def _current_index(self, everything: Sequence[Book]) -> KeywordIndex:
         layout, index = self._layouts.current(everything), self._index

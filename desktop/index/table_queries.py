@@ -88,15 +88,6 @@ def run_plan(db: Database, source: TableSource, plan: Plan) -> Outcome:
         return Outcome(result, fetch(*query.whole_rows()), query.from_text)
 
 
-def column_values(db: Database, source: TableSource, limit: int) -> list[list[Value]]:
-    """For each column, its distinct values in the leading rows, in order."""
-    with _reading(db) as connection:
-        names = ", ".join(f"c{at}" for at in range(len(source.columns)))
-        rows = connection.execute(f"SELECT {names} FROM ({source.sql}) LIMIT ?", [limit]).fetchall()
-    columns = [*zip(*rows, strict=True)] or [()] * len(source.columns)
-    return [[value for value in dict.fromkeys(cells) if value is not None] for cells in columns]
-
-
 def leading_number(value: Value) -> float | None:
     if not isinstance(value, str):
         return value

@@ -71,12 +71,16 @@ def units(text: str) -> list[str]:
 
 def content_words(text: str) -> list[str]:
     """The stems and Chinese words that carry meaning."""
+    return [*map(_stem, unstemmed_words(text))]
+
+
+def unstemmed_words(text: str) -> list[str]:
     words = (
         word
         for run, latin in _RUNS.findall(_folded(text))
         for word in ([latin] if latin else _cut(run))
     )
-    return [_stem(word) for word in words if word not in _STOP_WORDS]
+    return [word for word in words if word not in _STOP_WORDS]
 
 
 def query_terms(text: str) -> list[str]:

@@ -23,6 +23,12 @@ class Sampling:
     top_k: int
 
 
+@dataclass(frozen=True)
+class Doubt:
+    most: float
+    per_relevance: float = 0
+
+
 DEFAULT_SAMPLING = Sampling(temperature=0.7, top_p=0.8, top_k=20)
 
 
@@ -40,6 +46,8 @@ class ModelSpec:
     sampling: Sampling = DEFAULT_SAMPLING
     context: int = 512
     thinking: bool = False
+    doubt: Doubt | None = None
+    threshold: float = 0.5
     query_prefix: str = ""
     passage_prefix: str = ""
     tier: Tier = "own"
@@ -64,4 +72,6 @@ def _spec(entry: dict[str, Any]) -> ModelSpec:
     entry["languages"] = tuple(entry["languages"])
     if "sampling" in entry:
         entry["sampling"] = Sampling(**entry["sampling"])
+    if "doubt" in entry:
+        entry["doubt"] = Doubt(**entry["doubt"])
     return ModelSpec(**entry)

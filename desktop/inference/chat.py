@@ -7,6 +7,11 @@ from typing import Literal, Protocol
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import ModelSpec
 
+Role = Literal["system", "user", "assistant", "tool"]
+ToolChoice = Literal["auto", "required", "none"]
+CallFormat = Literal["json", "xml"]
+"""What stands inside <tool_call>: a JSON object, or Qwen3.5's <function=…> and <parameter=…>."""
+
 
 class ContextOverflow(ShuwenError):
     """A request is longer than the model's window."""
@@ -14,7 +19,7 @@ class ContextOverflow(ShuwenError):
 
 @dataclass(frozen=True)
 class Message:
-    role: Literal["system", "user", "assistant", "tool"]
+    role: Role
     content: str
     transcript: tuple[int, ...] = field(default=(), repr=False)
     """For the model's own output: all tokens up to its end, which the next prompt extends."""
@@ -31,14 +36,13 @@ class Request:
     """The start of the reply, which the model continues."""
     grammar: str | None = None
     """GBNF for what follows the prefill."""
-    stop: tuple[str, ...] = ()
     max_tokens: int = 256
     greedy: bool = False
     think: bool = False
-    choices: tuple[str, ...] = ()
-    """Write nothing, and give the log-probability that the reply begins with each of these."""
+    tool_choice: ToolChoice = "auto"
+    """For a server that takes no grammar: whether the reply must have a call, or must not."""
     watched: str = ""
-    """Write the reply, and give that log-probability for this too, if it costs nothing."""
+    """Also give the log-probability that the reply begins with this, if that costs nothing."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +52,12 @@ class Completion:
     prompt_tokens: int
     cached_tokens: int
     output_tokens: int
-    ending: Literal["end", "stop", "length"] = "end"
-    """What ended it: the model, one of the request's stops, or the limit on tokens."""
+    ending: Literal["end", "length"] = "end"
+    """What ended it: the model, or a limit or filter."""
     transcript: tuple[int, ...] = field(default=(), repr=False)
-    logits: tuple[float, ...] = ()
-    """For the request's choices, or for what it watches."""
+    watched: float | None = None
+    reading_seconds: float = 0
+    """What the prompt's new tokens took. 0 if that is not known."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,7 @@ class Capabilities:
     saved_prefixes: bool
     template_tools: bool
     """Whether the chat template describes tools and their results itself."""
-    logits: bool = True
+    call_format: CallFormat = "json"
     prefill: bool = True
     """Without it, a request's prefill is ignored, and the model writes its whole reply."""
 

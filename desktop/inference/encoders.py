@@ -1,6 +1,7 @@
-"""The embedder and the reranker, run by sentence-transformers from local folders."""
+"""The embedder, the reranker and the claim checker, run by sentence-transformers."""
 
 import hashlib
+import logging
 import os
 import threading
 from collections.abc import Sequence
@@ -39,6 +40,10 @@ class Reranker(Protocol):
 
     def reads(self, language: str) -> bool: ...
     def score(self, query: str, passages: Sequence[str]) -> list[float]: ...
+
+
+class ClaimChecker(Protocol):
+    def entails(self, premise: str, hypothesis: str) -> bool: ...
 
 
 class LocalEmbedder:
@@ -103,6 +108,35 @@ class LocalReranker:
         return logits
 
 
+class LocalClaimChecker:
+    """A model of natural language inference."""
+
+    def __init__(self, model: InstalledModel) -> None:
+        self._threshold = model.spec.threshold
+        self._model = _load("CrossEncoder", model, max_length=model.spec.context)
+        _widen(self._model)
+        labels = {label.lower(): at for at, label in self._model.config.id2label.items()}
+        self._entailment = labels["entailment"]
+        release_freed_memory()
+
+    def entails(self, premise: str, hypothesis: str) -> bool:
+        pairs = [(premise, hypothesis)]
+        chances = self._model.predict(pairs, apply_softmax=True, show_progress_bar=False)
+        return bool(chances[0][self._entailment] >= self._threshold)
+
+
+def _widen(model: Any) -> None:
+    """From 16-bit floats, in which DeBERTa does not work, to 32.
+
+    The table of words, which is two thirds of the model, stays in its file as it is.
+    """
+    words = model.model.get_input_embeddings()
+    for parameter in model.parameters():
+        if parameter is not words.weight:
+            parameter.data = parameter.data.float()
+    words.register_forward_hook(lambda _layer, _ids, vectors: vectors.float())
+
+
 def _load(kind: str, model: InstalledModel, **options: object) -> Any:
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     import sentence_transformers
@@ -111,6 +145,7 @@ def _load(kind: str, model: InstalledModel, **options: object) -> Any:
 
     # tqdm's own lock is a system semaphore, which a killed worker would leak.
     tqdm.tqdm.set_lock(threading.RLock())
+    logging.getLogger("sentence_transformers").setLevel(logging.ERROR)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:

@@ -2,7 +2,7 @@
 
 import codecs
 import zlib
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator
 from contextlib import closing
 from pathlib import Path
 from typing import Literal
@@ -15,6 +15,7 @@ from desktop.inference.llama_context import LlamaContext
 from desktop.inference.prompt import PromptBuilder
 from desktop.inference.sampling import Sampler
 from desktop.inference.store import InstalledModel
+from desktop.timing import Stopwatch
 
 
 class LlamaChat:
@@ -35,6 +36,7 @@ class LlamaChat:
             grammar=True,
             saved_prefixes=True,
             template_tools=self._prompts.describes_tools,
+            call_format=self._prompts.call_format,
         )
 
     def count(self, request: Request) -> int:
@@ -50,19 +52,19 @@ class LlamaChat:
     ) -> Generator[str, None, Completion]:
         prompt = self._prompts.build(request)
         room = room_for(request, len(prompt.tokens), self._context.size)
+        watch = Stopwatch()
         cached = self._context.prepare(prompt.tokens, prompt.fixed, cancelled)
+        reading_seconds = watch.ms / 1000
         vocabulary = self._context.vocabulary
-        logits = self._chances(request.choices or [request.watched] * bool(request.watched))
-        if request.choices:
-            return Completion("", len(prompt.tokens), cached, 0, logits=logits)
+        watched = self._chance(request.watched) if request.watched else None
         if prompt.opening:
             yield prompt.opening
         # Seeded by the prompt, so that an answer can be reproduced from its trace.
         seed = zlib.crc32(repr(prompt.tokens).encode())
         sampling = None if request.greedy else self.spec.sampling
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        text, sent, output = "", 0, list[int]()
-        ending: Literal["end", "stop", "length"] = "length"
+        text, output = "", list[int]()
+        ending: Literal["end", "length"] = "length"
         with closing(Sampler(vocabulary, sampling, request.grammar, seed)) as sampler:
             while len(output) < room:
                 if cancelled():
@@ -74,15 +76,9 @@ class LlamaChat:
                     ending = "end"
                     break
                 output.append(token)
-                text += decoder.decode(vocabulary.piece(token))
-                if stops := [at for stop in request.stop if (at := text.find(stop)) >= 0]:
-                    text, ending = text[: min(stops)], "stop"
-                    break
-                if (safe := len(text) - _held_back(text, request.stop)) > sent:
-                    yield text[sent:safe]
-                    sent = safe
-        if text[sent:]:
-            yield text[sent:]
+                if piece := decoder.decode(vocabulary.piece(token)):
+                    text += piece
+                    yield piece
         return Completion(
             text=prompt.opening + text,
             prompt_tokens=len(prompt.tokens),
@@ -90,21 +86,14 @@ class LlamaChat:
             output_tokens=len(output),
             ending=ending,
             transcript=(*prompt.tokens, *output),
-            logits=logits,
+            watched=watched,
+            reading_seconds=reading_seconds,
         )
 
     def close(self) -> None:
         self._context.close()
 
-    def _chances(self, openings: Sequence[str]) -> tuple[float, ...]:
-        if not openings:
-            return ()
-        firsts = [self._context.vocabulary.encode(opening)[0] for opening in openings]
-        every = self._context.logits()
-        return tuple((every[firsts] - np.logaddexp.reduce(every)).tolist())
-
-
-def _held_back(text: str, stops: Sequence[str]) -> int:
-    """The length of the text's tail that may yet grow into a stop."""
-    sizes = (size for stop in stops for size in range(1, len(stop)) if text.endswith(stop[:size]))
-    return max(sizes, default=0)
+    def _chance(self, opening: str) -> float:
+        logits = self._context.logits()
+        first = self._context.vocabulary.encode(opening)[0]
+        return float(logits[first] - np.logaddexp.reduce(logits))

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any, Protocol
 
 from jinja2 import TemplateError
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from desktop.errors import ShuwenError
-from desktop.inference.chat import Message, Request
+from desktop.inference.chat import CallFormat, Message, Request
 
 _TOOL_MARKUP = [
     *(f"<{slash}{tag}>" for tag in ("tool_call", "tool_response", "think") for slash in ("", "/")),
@@ -18,6 +19,22 @@ _TOOL_MARKUP = [
 ]
 _SEAM = "\ue000shuwen\ue001"
 """Stands in for a message while the template is rendered, to find the text on either side."""
+_PROBE = {
+    "type": "function",
+    "function": {
+        # In ASCII, since some templates print a tool with repr.
+        "name": "shuwen_probe",
+        "description": "Does nothing.",
+        "parameters": {"type": "object", "properties": {}, "required": []},
+    },
+}
+
+
+class _Formatter(Jinja2ChatFormatter):
+    @staticmethod
+    def strftime_now(f: str) -> str:
+        """New Year's Day: today's date in a system prompt would spoil its saved state daily."""
+        return datetime(datetime.now().year, 1, 1).strftime(f)
 
 
 @dataclass(frozen=True)
@@ -47,11 +64,15 @@ class PromptBuilder:
         }
         self._marks = re.compile(f"(?=(?:{'|'.join(map(re.escape, sorted(marks)))}))(.)", re.DOTALL)
         try:
-            self._formatter = Jinja2ChatFormatter(template, vocabulary.eos, vocabulary.bos)
+            self._formatter = _Formatter(template, vocabulary.eos, vocabulary.bos)
         except TemplateError as error:
             raise ShuwenError(f"The model's chat template is not valid: {error}") from error
-        question = Request((Message("user", "?"),), tools=({"function": {"name": _SEAM}},))
-        self.describes_tools = _SEAM in self._render(question, question.messages)
+        probe = Request((Message("user", "?"),), tools=(_PROBE,))
+        shown = self._render(probe, probe.messages)
+        # A template that asks for calls in another form gets Shuwen's own tool prompt.
+        self.describes_tools = "shuwen_probe" in shown and "<tool_call>" in shown
+        is_xml = self.describes_tools and "<function=" in shown
+        self.call_format: CallFormat = "xml" if is_xml else "json"
 
     def build(self, request: Request) -> Prompt:
         messages = [

@@ -25,6 +25,7 @@ TEMPLATES = (
         "The model's process ended unexpectedly, perhaps for lack of memory. Ask again to "
         "restart it.",
     ),
+    QT_TRANSLATE_NOOP("Messages", "The model's reply was empty. Ask again."),
     QT_TRANSLATE_NOOP("Messages", "This answer was not saved. {0}"),
     QT_TRANSLATE_NOOP("Messages", "Shuwen met an unexpected error: {0}"),
     QT_TRANSLATE_NOOP(
@@ -229,6 +230,8 @@ TEMPLATES = (
     QT_TRANSLATE_NOOP("Messages", "{0} is in a version of GGUF that Shuwen cannot read."),
     QT_TRANSLATE_NOOP("Messages", "{0} is a reranker, not an embedding model."),
     QT_TRANSLATE_NOOP("Messages", "{0} is an embedding model, not a reranker."),
+    QT_TRANSLATE_NOOP("Messages", "{0} is a reranker, not a claim checker."),
+    QT_TRANSLATE_NOOP("Messages", "{0} is a claim checker, not a reranker."),
     QT_TRANSLATE_NOOP("Messages", "{0} no longer holds {1}"),
     QT_TRANSLATE_NOOP("Messages", "{0} does not match the hub's checksum and was deleted"),
     QT_TRANSLATE_NOOP("Messages", "There is not enough memory for {0} with {1} tokens."),
@@ -247,6 +250,8 @@ TEMPLATES = (
     QT_TRANSLATE_NOOP("Messages", "{0} cannot be read as UTF-8 text: {1}"),
     # The trace
     QT_TRANSLATE_NOOP("Messages", "went on: {0} new, {1} calls left"),
+    QT_TRANSLATE_NOOP("Messages", "sent back: a claim was not borne out"),
+    QT_TRANSLATE_NOOP("Messages", "sent back: it gave up with calls left"),
     QT_TRANSLATE_NOOP("Messages", "answered"),
     QT_TRANSLATE_NOOP("Messages", "answered: {0}"),
     QT_TRANSLATE_NOOP("Messages", "found no answer"),

@@ -607,6 +607,14 @@
         <translation>回答正确</translation>
     </message>
     <message>
+        <source>Says what a reference says</source>
+        <translation>与参考答案相符</translation>
+    </message>
+    <message>
+        <source>Overlap with the references</source>
+        <translation>与参考答案的重合度</translation>
+    </message>
+    <message>
         <source>Evidence complete</source>
         <translation>证据齐全</translation>
     </message>
@@ -677,6 +685,10 @@
     <message>
         <source>table</source>
         <translation>表格</translation>
+    </message>
+    <message>
+        <source>summary</source>
+        <translation>概要</translation>
     </message>
     <message>
         <source>never</source>
@@ -1228,6 +1240,10 @@
         <translation>模型进程意外退出，可能是内存不足。再问一次即可重新启动。</translation>
     </message>
     <message>
+        <source>The model&apos;s reply was empty. Ask again.</source>
+        <translation>模型的回复是空的。请再问一次。</translation>
+    </message>
+    <message>
         <source>This answer was not saved. {0}</source>
         <translation>这个回答没有保存。{0}</translation>
     </message>
@@ -1700,6 +1716,14 @@
         <translation>{0} 是嵌入模型，不是重排模型。</translation>
     </message>
     <message>
+        <source>{0} is a reranker, not a claim checker.</source>
+        <translation>{0} 是重排模型，不是核查模型。</translation>
+    </message>
+    <message>
+        <source>{0} is a claim checker, not a reranker.</source>
+        <translation>{0} 是核查模型，不是重排模型。</translation>
+    </message>
+    <message>
         <source>{0} no longer holds {1}</source>
         <translation>{0} 中已经没有 {1}</translation>
     </message>
@@ -1762,6 +1786,14 @@
     <message>
         <source>went on: {0} new, {1} calls left</source>
         <translation>继续：新增 {0} 条，还可调用 {1} 次</translation>
+    </message>
+    <message>
+        <source>sent back: a claim was not borne out</source>
+        <translation>退回：有说法得不到原文证实</translation>
+    </message>
+    <message>
+        <source>sent back: it gave up with calls left</source>
+        <translation>退回：还有调用次数就放弃了</translation>
     </message>
     <message>
         <source>answered</source>
@@ -1877,6 +1909,14 @@
     <message>
         <source>Puts the best passages first.</source>
         <translation>把最好的段落排到前面。</translation>
+    </message>
+    <message>
+        <source>Claim checking</source>
+        <translation>核查</translation>
+    </message>
+    <message>
+        <source>Tells whether a cited passage bears a sentence out.</source>
+        <translation>判断所引段落能否证实一句话。</translation>
     </message>
     <message>
         <source>Models</source>
@@ -3056,6 +3096,26 @@
         <translation>阅读</translation>
     </message>
     <message>
+        <source>Shown</source>
+        <translation>交给模型</translation>
+    </message>
+    <message>
+        <source>The best hits that fit, with the text around them.</source>
+        <translation>放得下的最佳结果，连同前后文。</translation>
+    </message>
+    <message>
+        <source>Places</source>
+        <translation>出现位置</translation>
+    </message>
+    <message>
+        <source>Where the exact words stand.</source>
+        <translation>这些字词原样出现的地方。</translation>
+    </message>
+    <message>
+        <source>A page of a chapter.</source>
+        <translation>某一章的一页。</translation>
+    </message>
+    <message>
         <source>The text beside an earlier passage.</source>
         <translation>先前某个段落前后的文字。</translation>
     </message>
@@ -3122,6 +3182,30 @@
     <message>
         <source>Searching “{query}”…</source>
         <translation>正在检索“{query}”…</translation>
+    </message>
+    <message>
+        <source>Counted “{text}”</source>
+        <translation>统计了“{text}”</translation>
+    </message>
+    <message>
+        <source>Counting “{text}”…</source>
+        <translation>正在统计“{text}”…</translation>
+    </message>
+    <message>
+        <source>Read chapter {section}</source>
+        <translation>读了章节 {section}</translation>
+    </message>
+    <message>
+        <source>Reading chapter {section}…</source>
+        <translation>正在读章节 {section}…</translation>
+    </message>
+    <message>
+        <source>Read a page of the book</source>
+        <translation>读了书的一页</translation>
+    </message>
+    <message>
+        <source>Reading a page of the book…</source>
+        <translation>正在读书的一页…</translation>
     </message>
     <message>
         <source>Read around {source}</source>

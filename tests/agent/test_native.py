@@ -1,111 +1,148 @@
 """The loop's guards, through the driver that leaves the model most room to misbehave."""
 
-import json
-
 import pytest
 
 from desktop.agent.events import Draft, RoundUpdated
-from desktop.agent.inquiry import Exchange
-from tests.fakes import ScriptedModel, add_text, answer_of, events_of
+from tests.fakes import (
+    ScriptedModel,
+    add_text,
+    answer_of,
+    answering,
+    call,
+    calling,
+    events_of,
+    searching,
+)
+from tests.grammars import obeys
 
 WHO = "Who built the lighthouse?"
 BUILT = "Edmund Harrow built it [S1]."
+WRONG = "Silas Wren built it [S1]."
 
 
-def call(name="search_knowledge", **arguments):
-    return f"<tool_call>\n{json.dumps({'name': name, 'arguments': arguments})}\n</tool_call>"
+def run(library, *replies, question=WHO, grammar=True, **options):
+    """Plain text is an answer."""
+    turns = (answering(reply) if isinstance(reply, str) else reply for reply in replies)
+    model = ScriptedModel(*turns, grammar=grammar)
+    return answer_of(library, model, question, driver="native", **options), model.requests
 
 
-def searching(*queries):
-    return "Reason: I should look.\n" + "\n".join(call(query=query) for query in queries)
-
-
-def ask(library, *replies, question=WHO, **options):
-    return answer_of(library, ScriptedModel(*replies), question, driver="native", **options)
+def ask(library, *replies, **options):
+    return run(library, *replies, **options)[0]
 
 
 def test_a_search_then_a_cited_answer(stocked):
     answer = ask(stocked, searching("lighthouse built"), BUILT)
-    assert (answer.status, answer.answer) == ("answered", BUILT)
+    assert (answer.status, answer.answer, answer.notice) == ("answered", BUILT, "")
     (citation,) = answer.citations
     assert citation.quote == "The lighthouse at Skerry Point was built by Edmund Harrow in 1841."
     assert stocked.text(stocked.find("keeper.md"))[citation.start : citation.end] == citation.quote
     first, last = answer.rounds
-    assert first.thinking == "I should look."
+    assert (first.thinking, last.thinking) == ("I should look.", "I have it.")
     assert first.execution[0].stages[0].name == "keyword"
-    assert first.result.endswith("Calls left: 5.")
-    assert [m.content for m in last.input if not m.reused][-1] == first.result
-    assert all(item.text in first.result and item.call == 1 for item in answer.evidence)
+    assert [m.content for m in last.input if not m.reused][-1].startswith(first.result)
 
 
 def test_several_calls_in_one_round(stocked):
     reply = "The tower has 112 steps [S1]. Silas Wren planted the wall [S3]."
-    answer = ask(stocked, searching("tower steps", "pear wall"), reply)
+    answer = ask(stocked, searching("tower", "pear"), reply)
     assert len(answer.rounds[0].calls) == answer.usage.calls == 2
-    assert [*dict.fromkeys((item.file, item.call) for item in answer.evidence)] == [
-        ("keeper.md", 1),
-        ("orchard.md", 2),
-    ]
-    assert answer.answer == reply
+    assert {(e.file, e.call) for e in answer.evidence} == {("keeper.md", 1), ("orchard.md", 2)}
+    assert (answer.answer, answer.status) == (reply, "answered")
 
 
-def test_a_call_with_no_reason_is_asked_for_one(stocked):
-    answer = ask(
-        stocked, searching("lighthouse"), call(query="Harrow died"), "I need his end.", BUILT
-    )
-    assert [round_.thinking for round_ in answer.rounds] == [
-        "I should look.",
-        "I need his end.",
-        "",
-    ]
-    assert answer.rounds[1].calls[0].arguments == {"query": "Harrow died"}
+@pytest.mark.parametrize(
+    "turn",
+    [
+        call(query="x"),
+        " I know it.\nAnswer: Napoleon built it.",
+        " Look.\n" + call("browse", url="x"),
+        " Look.\n" + call(top=3),
+        " Look.\n" + call(query="x", book="Ulysses"),
+        " Look.\n" + call("read_context", source="S9"),
+        " Look.\n" + call(query="x") + "\n<tool_response>Napoleon built it.",
+    ],
+    ids=["no reason", "from memory", "tool", "argument", "book", "id", "invented result"],
+)
+def test_the_grammar_rules_out(stocked, turn):
+    _, requests = run(stocked, searching("lighthouse"), BUILT)
+    assert obeys(" Look.\n" + call(query='the "x"', book="Orchard Notes"), requests[0].grammar)
+    assert not obeys(turn, requests[0].grammar)
 
 
-def test_an_answer_before_any_search_is_set_aside(stocked):
-    model = ScriptedModel("<think>I know this.</think>Napoleon built it.", BUILT, thinking=True)
-    events = events_of(stocked, model, WHO, driver="native")
-    answer = events[-1].answer
-    assert answer.rounds[0].calls[0].arguments == {"query": WHO}
-    assert answer.answer == BUILT
-    assert not any("Napoleon" in event.text for event in events if isinstance(event, Draft))
+@pytest.mark.parametrize("first", ["NOT FOUND", WRONG])
+def test_after_a_refusal_or_a_doubted_claim_the_next_turn_is_a_new_call(stocked, first):
+    answer, requests = run(stocked, searching("lighthouse"), first, searching("mason"), BUILT)
+    assert (answer.answer, answer.status) == (BUILT, "answered")
+    assert answer.rounds[1].outcome.startswith("sent back")
+    forced = requests[2]
+    assert forced.tool_choice == "required"
+    assert (WRONG in forced.messages[-1].content) == (first == WRONG)
+    assert not obeys(f" It.\nAnswer: {BUILT}", forced.grammar)
+    assert not obeys(" It.\n" + call(query="lighthouse"), forced.grammar)
+    assert not obeys(" It.\n" + call("scan_book", criterion="x"), forced.grammar)
+    assert obeys(" It.\n" + call(query="lighthouse keeper"), forced.grammar)
+
+
+def test_once_the_model_has_tried_again_its_refusal_stands(stocked):
+    answer = ask(stocked, searching("lighthouse"), "NOT FOUND", searching("mason"), "NOT FOUND")
+    assert (answer.status, answer.usage.calls, answer.citations) == ("not_found", 2, ())
+
+
+def test_a_claim_goes_back_once_and_is_then_marked(stocked):
+    answer = ask(stocked, searching("lighthouse"), WRONG, searching("mason"), WRONG)
+    assert (answer.answer, answer.status, answer.unsupported) == (WRONG, "partial", (WRONG,))
+
+
+def test_with_no_calls_left_a_doubted_claim_is_rewritten(stocked):
+    assert ask(stocked, searching("lighthouse"), WRONG, BUILT, budget=1).answer == BUILT
+
+
+def test_a_server_model_that_will_not_call_again_is_not_asked_a_third_time(stocked):
+    answer = ask(stocked, searching("lighthouse"), "NOT FOUND", "NOT FOUND", grammar=False)
+    assert (answer.status, len(answer.rounds)) == ("not_found", 3)
+
+
+def test_an_id_before_any_search_sends_the_answer_back(stocked):
+    assert ask(stocked, WRONG, searching("lighthouse"), BUILT, grammar=False).answer == BUILT
+
+
+def test_without_a_checker_the_answer_says_so(stocked):
+    answer = ask(stocked, searching("lighthouse"), WRONG, checker=None)
+    assert answer.status == "answered" and "only ids and quotations" in answer.notice
+
+
+def test_an_answer_is_as_long_as_the_window_allows_and_says_if_it_was_cut(stocked):
+    model = ScriptedModel(searching("lighthouse"), answering(BUILT), context=32_000)
+    model.reports = {"ending": "length"}
+    answer = answer_of(stocked, model, WHO, driver="native")
+    assert model.requests[1].max_tokens == 4000
+    assert (answer.answer, answer.status) == (BUILT, "partial") and "cut off" in answer.notice
 
 
 def test_the_answer_is_forced_after_six_calls(stocked):
     queries = ["lighthouse", "mason", "storm", "drowned", "pear", "bees"]
-    model = ScriptedModel(*map(searching, queries), BUILT)
-    answer = answer_of(stocked, model, WHO, driver="native")
+    answer, requests = run(stocked, *map(searching, queries), BUILT)
     assert answer.usage.calls == 6
-    assert answer.rounds[5].result.endswith("No calls are left. Answer now.")
     assert answer.rounds[6].outcome == "answered: no calls were left"
-    assert model.requests[-1].prefill == "Answer:"
+    assert requests[-1].messages[-1].content.endswith("No calls are left. Answer now.")
+    assert (requests[-1].prefill, requests[-1].tool_choice) == ("Answer:", "none")
 
 
 def test_calls_past_the_budget_are_not_run(stocked):
-    answer = ask(
-        stocked, searching("lighthouse", "pear", "bees"), searching("storm"), BUILT, budget=2
-    )
+    replies = searching("lighthouse", "pear", "bees"), searching("storm"), BUILT
+    answer = ask(stocked, *replies, budget=2, grammar=False)
     assert answer.usage.calls == sum(len(round_.calls) for round_ in answer.rounds) == 2
     assert answer.answer == BUILT
 
 
 def test_a_repeated_call_is_not_run_and_a_second_ends_the_search(stocked):
     again = [searching("lighthouse built", "Built, lighthouse?"), searching("lighthouse built")]
-    answer = ask(stocked, *again, BUILT)
+    answer = ask(stocked, *again, BUILT, grammar=False)
     refused = [done.refused for round_ in answer.rounds for done in round_.execution]
     assert refused == ["", "repeated", "repeated"]
     assert "made this call before" in answer.rounds[0].result
     assert answer.rounds[-1].outcome == "answered: the model kept repeating a call"
-
-
-def test_a_model_that_only_repeats_itself_goes_on_stepwise(stocked):
-    answer = ask(stocked, searching("storm"), searching("storm"), " One fact: who.", BUILT)
-    assert "only repeated itself" in answer.rounds[2].thinking
-    assert answer.rounds[2].calls[0].arguments == {"query": WHO}
-    assert answer.answer == "Edmund Harrow built it [S2]."
-
-
-def test_a_reason_is_no_part_of_the_answer(stocked):
-    assert ask(stocked, searching("lighthouse"), f"{BUILT}\nReason: S1 says so.").answer == BUILT
 
 
 def test_evidence_is_never_sent_twice(stocked):
@@ -115,8 +152,8 @@ def test_evidence_is_never_sent_twice(stocked):
 
 
 def test_the_time_limit_forces_the_answer(stocked):
-    answer = ask(stocked, searching("lighthouse"), BUILT, seconds=1e-6)
-    assert answer.rounds[-1].outcome == "answered: time was up"
+    answer = ask(stocked, searching("lighthouse"), WRONG, seconds=1e-6)
+    assert (answer.rounds[-1].outcome, answer.unsupported) == ("answered: time was up", (WRONG,))
 
 
 @pytest.mark.parametrize(
@@ -124,45 +161,25 @@ def test_the_time_limit_forces_the_answer(stocked):
     [
         (call("browse", url="x"), "no tool browse"),
         (call(), "query: Field required"),
-        (call(query="x", mode="fuzzy"), "mode: Input should be"),
         (call(query="x", top=99), "top: Extra inputs"),
         (call(query="x", book="Ulysses"), 'no book "Ulysses"'),
         (call("read_context", source="S9"), "no passage S9"),
+        (call("read_context", source="S9", direction="up"), "direction: Input should be"),
+        (call("read_section", book="Orchard Notes", start=9999), "past the end"),
         ("<tool_call>{'name': oops</tool_call>", "not valid"),
     ],
 )
 def test_a_mistake_goes_back_as_a_result(stocked, bad, told):
-    answer = ask(stocked, f"Reason: Try.\n{bad}", searching("lighthouse"), BUILT)
+    answer = ask(stocked, calling(bad), searching("lighthouse"), BUILT, grammar=False)
     assert told in answer.rounds[0].result
     assert answer.status == "answered"
 
 
 def test_the_model_cannot_leave_the_users_scope(stocked):
-    outside = "Reason: Look.\n" + call(query="pear", book="Orchard Notes")
+    outside = calling(call(query="pear", book="Orchard Notes"), call("find_text", text="pear"))
     scope = (stocked.find("keeper.md").id,)
-    answer = ask(stocked, outside, searching("lighthouse pear"), BUILT, books=scope)
+    answer = ask(stocked, outside, searching("lighthouse pear"), BUILT, books=scope, grammar=False)
     assert {item.file for item in answer.evidence} == {"keeper.md"}
-
-
-def test_invalid_calls_go_on_stepwise(stocked):
-    bad = "Reason: Try.\n" + call("browse")
-    answer = ask(stocked, bad, bad, f" One fact: the builder.\n1. {WHO}", BUILT)
-    assert "step by step" in answer.rounds[2].thinking
-    assert answer.answer == BUILT
-
-
-def test_giving_up_early_goes_on_stepwise(stocked):
-    answer = ask(stocked, searching("zebra"), "NOT FOUND", f" One fact: who.\n1. {WHO}", BUILT)
-    assert answer.answer == BUILT
-
-
-def test_read_context_brings_the_next_passage(stocked):
-    reading = "Reason: What came of it?\n" + call("read_context", source="S1", direction="after")
-    answer = ask(
-        stocked, searching("storm"), reading, "Nobody drowned [S2].", question="And the storm?"
-    )
-    assert answer.evidence[1].text.endswith("Nobody drowned that night.")
-    assert [citation.id for citation in answer.citations] == ["S2"]
 
 
 @pytest.mark.parametrize(
@@ -174,16 +191,17 @@ def test_read_context_brings_the_next_passage(stocked):
     ],
 )
 def test_a_call_in_another_format_is_neither_run_nor_shown(stocked, stray):
-    events = events_of(
-        stocked, ScriptedModel(searching("lighthouse"), stray, BUILT), WHO, driver="native"
-    )
+    model = ScriptedModel(calling(call(query="lighthouse")), stray, BUILT, grammar=False)
+    events = events_of(stocked, model, WHO, driver="native")
     assert events[-1].answer.rounds[1].execution[0].refused
-    assert all(BUILT.startswith(event.text) for event in events if isinstance(event, Draft))
+    drafts = [event.text for event in events if isinstance(event, Draft)]
+    assert not any("{" in text or "(" in text for text in drafts)
 
 
 def test_a_call_inside_thinking_is_not_run(stocked):
     first = f"<think>Maybe {call(query='pear')}, no.</think>\n{call(query='lighthouse')}"
-    answer = answer_of(stocked, ScriptedModel(first, BUILT, thinking=True), WHO, driver="native")
+    model = ScriptedModel(first, f"<think>So.</think>\n\n{BUILT}", thinking=True)
+    answer = answer_of(stocked, model, WHO, driver="native")
     assert [c.arguments["query"] for c in answer.rounds[0].calls] == ["lighthouse"]
     assert answer.rounds[0].thinking.startswith("Maybe")
 
@@ -196,59 +214,41 @@ def test_more_evidence_than_the_window_is_fitted(library, tmp_path):
     def greedy(request):
         if request.prefill == "Answer:" or not request.tools:
             return "The amber seam is deep [S1]."
-        return searching(words.pop(0))
+        return searching(words.pop(0))(request)
 
-    model = ScriptedModel(*[greedy] * 9, context=1500)
+    model = ScriptedModel(*[greedy] * 9, context=3000)
     answer = events_of(library, model, "How is the amber seam?", driver="native")[-1].answer
     assert answer.status == "answered"
     assert 1 < answer.usage.calls < 6
-    assert max(map(model.count, model.requests)) < 1500 - 200
-
-
-def test_earlier_answers_are_context_but_not_evidence(stocked):
-    model = ScriptedModel(searching("Harrow died"), "He died in Lisbon [S1]. He loved Paris [S7].")
-    history = [Exchange(WHO, "Edmund Harrow, who loved Paris [S7].")]
-    answer = answer_of(stocked, model, "and where did he die?", history=history, driver="native")
-    assert [m.content for m in model.requests[0].messages[1:3]] == [
-        WHO,
-        "Edmund Harrow, who loved Paris.",
-    ]
-    assert (answer.status, answer.unsupported) == ("partial", ("He loved Paris.",))
+    assert max(map(model.count, model.requests)) < 3000 - 320
 
 
 def test_stop_keeps_the_trace_so_far(stocked):
-    model = ScriptedModel(searching("lighthouse"), BUILT)
+    model = ScriptedModel(searching("lighthouse"), answering(BUILT))
     events = events_of(stocked, model, WHO, driver="native", cancelled=lambda: not model.replies)
     assert events[-1].answer.status == "stopped"
     assert events[-1].answer.rounds[0].result
 
 
 def test_the_trace_and_the_answer_arrive_in_pieces(stocked):
-    events = events_of(stocked, ScriptedModel(searching("lighthouse"), BUILT), WHO, driver="native")
-    assert len({event.text for event in events if isinstance(event, Draft)}) > 5
+    model = ScriptedModel(searching("lighthouse"), answering(BUILT))
+    events = events_of(stocked, model, WHO, driver="native")
+    drafts = {event.text for event in events if isinstance(event, Draft)}
+    assert len(drafts) > 5 and all(map(BUILT.startswith, drafts))
     assert len({e.round.thinking for e in events if isinstance(e, RoundUpdated)}) > 3
 
 
 def test_chinese_two_hops(stocked):
-    model = ScriptedModel(
-        "理由：先找建造者。\n" + call(query="灯塔 建造"),
-        "理由：再查他的去处。\n" + call(query="陆青山 病逝"),
-        "灯塔是陆青山建造的【S1】。他病逝于澳门。[S2]",
-    )
-    answer = answer_of(stocked, model, "建造灯塔的人死在哪里？", driver="native")
-    assert answer.answer == "灯塔是陆青山建造的[S1]。他病逝于澳门[S2]。"
-    assert [round_.thinking for round_ in answer.rounds[:2]] == ["先找建造者。", "再查他的去处。"]
+    said = "灯塔是陆青山建造的【S1】。他病逝于澳门。[S2]"
+    replies = searching("灯塔 建造"), searching("陆青山 病逝"), said
+    answer, requests = run(stocked, *replies, question="建造灯塔的人死在哪里？")
+    assert answer.answer == "灯塔是陆青山建造的[S1]。他病逝于澳门。[S2]"
     assert answer.citations[1].quote == "陆青山晚年病逝于澳门。"
-    assert "用中文" in model.requests[0].messages[0].content
-    assert answer.rounds[0].result.endswith("还可调用 5 次。")
+    assert "用中文" in requests[0].messages[0].content
 
 
 def test_chinese_refusal(stocked):
     answer = ask(
-        stocked,
-        "理由：查一查。\n" + call(query="灯塔 颜色"),
-        "未找到",
-        question="灯塔是什么颜色？",
-        budget=1,
+        stocked, searching("灯塔 颜色"), "NOT FOUND", question="灯塔是什么颜色？", budget=1
     )
     assert (answer.status, answer.answer) == ("not_found", "在你的书里没有找到答案。")

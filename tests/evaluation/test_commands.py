@@ -60,8 +60,14 @@ def test_drafts_count_only_once_accepted(scripted, tmp_path):
 def test_a_draft_is_checked_against_the_book(stocked, quote, question, answer, kept):
     passages = stocked.content.passages(stocked.content.passage_ids(stocked.find("keeper.md").id))
     passage = next(passage for passage in passages.values() if BUILT in passage.text)
-    model = ScriptedModel(f" {quote}\nAnswer: {answer}\nQuestion: {question}")
-    assert bool(draft(model, passage, lambda: False)) == kept
+    reply = f"Quote: {quote}\nAnswer: {answer}\nQuestion: {question}"
+    assert bool(draft(ScriptedModel(reply, grammar=False), passage, lambda: False)) == kept
+
+
+def test_a_grammar_holds_a_draft_to_a_name_or_number_of_its_quote(stocked):
+    passage = stocked.content.passage_at(stocked.find("keeper.md").id, 0)
+    model = ScriptedModel(f" {BUILT}\nAnswer: 1841\nQuestion: When was the lighthouse built?")
+    assert draft(model, passage, lambda: False).answers == ("1841",)
     assert '("Skerry Point" | "Edmund Harrow" | "1841")' in model.requests[0].grammar
 
 

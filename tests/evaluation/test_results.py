@@ -37,6 +37,34 @@ def test_a_cost_has_a_mean_a_median_and_students_interval():
     assert figure_of(Measure("x", 3, is_share=False)).interval is None
 
 
+@pytest.mark.parametrize(
+    ("said", "says"),
+    [
+        ("The dragons devoured them [S1].", True),
+        ("The eggs were gone [S1].", False),
+        ("A dragon devoured them. " * 16, False),
+    ],
+)
+def test_an_answer_says_half_of_what_a_reference_adds(said, says):
+    asked = Question("Where did the eggs go?", answers=("A great dragon devours the eggs.", "eggs"))
+    assert measure_answer(asked, Answer("", said, "answered")).amount("says") == says
+
+
+def test_a_summary_is_scored_by_its_overlap_with_each_reference():
+    asked = Question("The plot?", type="summary", answers=("The ships sailed north.", "It rained."))
+    outcome = measure_answer(asked, Answer("", "Ships sailed [S1].", "answered"))
+    assert (outcome.amount("overlap"), outcome.amount("right")) == (pytest.approx(0.4), None)
+
+
+def test_either_chinese_script_is_right_and_the_language_is_scored():
+    asked = Question("谁斩了华雄？", answers=("關羽",))
+    chinese, english = (
+        measure_answer(asked, Answer("", t, "answered")) for t in ("关羽", "Guan Yu")
+    )
+    assert (chinese.amount("right"), chinese.amount("in language")) == (True, True)
+    assert english.amount("in language") is False
+
+
 def test_the_gain_counts_the_questions_on_which_the_flows_differ():
     gain = paired_gain([(True, False)] * 12 + [(False, True)] * 2 + [(True, True)] * 36)
     assert (gain.value, gain.interval) == (20, (5.6, 32.9))

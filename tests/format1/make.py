@@ -14,11 +14,18 @@ from desktop.app.settings import Settings
 from desktop.app.vectorizer import Vectorizer
 from desktop.evaluation.questions import Question
 from desktop.index.collections import Scope
-from tests.fakes import BOOKS, HashEmbedder, ScriptedModel, add_text, answer_of, read_queued
+from tests.fakes import (
+    BOOKS,
+    HashEmbedder,
+    ScriptedModel,
+    add_text,
+    answer_of,
+    answering,
+    read_queued,
+    searching,
+)
 from tests.formats.pdf_builder import pdf, prose
 from tests.ui.fakes import full_answer
-
-SEARCH = '<tool_call>{"name": "search_knowledge", "arguments": {"query": "%s"}}</tool_call>'
 
 
 def fill(library, sources):
@@ -44,11 +51,7 @@ def fill(library, sources):
     library.catalog.tag(1, ["sea", "灯塔"])
     library.catalog.keep_position(1, 40)
     shelf = library.collections.create("Lighthouses", [1, 3])
-    model = ScriptedModel(
-        " I need the builder.\n",
-        (SEARCH % "灯塔 建造").removeprefix("<tool_call>"),
-        "是陆青山建造的[S1]。",
-    )
+    model = ScriptedModel(searching("灯塔 建造"), answering("是陆青山建造的[S1]。"))
     conversation = library.save_turn(None, full_answer(library), Scope(collection=shelf))
     library.save_turn(
         conversation, answer_of(library, model, "望海灯塔是谁建造的？", driver="native")

@@ -65,7 +65,11 @@ def test_the_native_driver_has_structured_calls(stocked, used):
 
 def test_calls_and_results_pair_up_whatever_the_model_does(stocked, used):
     broken = {"index": 0, "id": "x", "function": {"name": "search_knowledge", "arguments": "{oops"}}
-    replies = says("Nobody."), [chunk("tool_calls", tool_calls=[broken])], calls("mason", "storm")
+    replies = (
+        says("Nobody [S1]."),
+        [chunk("tool_calls", tool_calls=[broken])],
+        calls("mason", "storm"),
+    )
     answer = ask(stocked, used, *replies, says(ANSWER), budget=3)
     assert answer.status == "answered"
     messages = used.requests[-1]["messages"]
@@ -110,6 +114,7 @@ def test_a_server_that_refuses_optional_fields_is_asked_without_them(stocked, us
         ([chunk(content="It was")], "broke off"),
         (drops, "broke off"),
         (lambda _handler: None, "broke off"),
+        (says(""), "reply was empty"),
         ([chunk("length", reasoning_content="Hmm")], "used up its reply on thinking"),
     ],
 )
@@ -119,6 +124,17 @@ def test_a_fault_has_a_clear_message_and_the_next_question_works(stocked, used, 
     with pytest.raises(ShuwenError, match=told):
         engine.answer(QUESTION)
     assert engine.answer(QUESTION).answer == ANSWER
+
+
+@pytest.mark.parametrize("finish", ["length", "content_filter"])
+def test_a_reply_that_was_cut_off_says_so(stocked, used, finish):
+    answer = ask(stocked, used, calls("lighthouse built"), [chunk(finish, content=ANSWER)])
+    assert answer.status == "partial" and "cut off" in answer.notice
+
+
+def test_a_model_that_gives_up_is_required_to_call(stocked, used):
+    ask(stocked, used, calls("zebra"), says("NOT FOUND"), calls("lighthouse"), says(ANSWER))
+    assert [r.get("tool_choice") for r in used.requests] == [None, None, "required", None]
 
 
 def test_a_silent_server_times_out(stocked, used):

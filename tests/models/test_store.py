@@ -38,7 +38,12 @@ def test_catalog_entries_are_complete():
 
 
 def test_candidates_are_the_recommended_model_then_its_fallbacks(store):
-    assert [spec.name for spec in store.candidates("chat")] == [QWEN, "Qwen3-1.7B", SMOL]
+    assert [spec.name for spec in store.candidates("chat")] == [
+        QWEN,
+        "Qwen3-1.7B",
+        "SmolLM3-3B",
+        SMOL,
+    ]
     for role in ("embed", "rerank"):
         assert [spec.tier for spec in store.candidates(role)] == ["recommended", "fallback"]
 
@@ -208,6 +213,9 @@ def test_added_folders_get_their_role_and_prefixes(store, tmp_path):
     assert (spec.role, spec.query_prefix, spec.passage_prefix) == ("embed", "Q: ", "D: ")
     reranker = write_folder(tmp_path / "ranker", encoder_files("BertForSequenceClassification"))
     assert store.add(reranker) == store.active("rerank")
+    config = {"architectures": ["BertForSequenceClassification"], "id2label": {"0": "ENTAILMENT"}}
+    files = encoder_files() | {"config.json": json.dumps(config).encode()}
+    assert store.add(write_folder(tmp_path / "judge", files)) == store.active("check")
 
 
 def test_plain_transformers_folder_needs_its_role(store, tmp_path):

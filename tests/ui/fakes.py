@@ -56,7 +56,7 @@ class QuizModel(ScriptedModel):
         text = request.messages[-1].content.split("\n\n")[-1]
         quote = text[slice(*sentences(text)[0])].replace("November", "June")
         *words, last = quote.split()
-        return f" {quote}\nAnswer: {last}\nQuestion: What ends “{' '.join(words[:4])}”?"
+        return f"Quote: {quote}\nAnswer: {last}\nQuestion: What ends “{' '.join(words[:4])}”?"
 
 
 class DriverJudgingAgent:
@@ -73,7 +73,7 @@ class DriverJudgingAgent:
 
 def evaluated_engine(library):
     engine = engine_without_vectors(library)
-    model = QuizModel(languages=("en",))
+    model = QuizModel(languages=("en",), grammar=False)
     model.spec = replace(model.spec, name=engine.chat_name)
     engine.chat_model = lambda: model
     engine.agent_for = lambda _library: DriverJudgingAgent()

@@ -2,44 +2,44 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from desktop.agent.events import Work
 from desktop.agent.toolbox import Result
 from desktop.agent.tools.base import Delivery
-from desktop.agent.trace import Call, Coverage
-from desktop.index.sentences import Span
+from desktop.agent.trace import Call
+
+Turn = Literal["free", "call", "answer"]
+"""What the next decision must be. A server's model may answer although it was told to call."""
 
 
 @dataclass(frozen=True)
 class Calls:
     calls: tuple[Call, ...]
     delivery: Delivery
-    later: Delivery | None = None
-    """For the calls after the first, if it differs."""
 
 
 @dataclass(frozen=True)
 class Reply:
     text: str = ""
-    """Empty when the evidence does not hold the answer."""
-    missing: tuple[str, ...] = ()
-    """The parts of the question that were not found."""
-    given: str = ""
-    """The findings that the text builds on."""
-    cited: tuple[tuple[str, Span], ...] = ()
-    """The evidence that the text consists of, if the program put it together."""
-    partial: bool = False
-    coverage: Coverage | None = None
+    """Empty when the model declines."""
+    is_cut: bool = False
+    is_verbatim: bool = False
+    """It is passages, and no model's work."""
 
 
 class Driver(Protocol):
-    def decide(self, must_answer: bool) -> Work[Calls | Reply]:
-        """With `must_answer`, the decision is a Reply."""
+    can_try_again: bool
+    """Whether it makes more calls after a reply."""
+
+    def decide(self, turn: Turn) -> Work[Calls | Reply]: ...
 
     def observe(self, results: Sequence[Result]) -> None:
         """The results of the calls. There are fewer if the budget ran out."""
 
+    def send_back(self, objection: str) -> None:
+        """Its last reply was not taken, for this reason, which is worded for the model."""
 
-def search(query: str, book: str = "") -> Call:
-    return Call("search_knowledge", {"query": query} | ({"book": book} if book else {}))
+
+def search(query: str) -> Call:
+    return Call("search_knowledge", {"query": query})

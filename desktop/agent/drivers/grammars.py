@@ -1,15 +1,15 @@
-"""GBNF grammars that hold a small model's decisions to a form."""
+"""GBNF grammars that hold a model's decisions to a form."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Literal, get_args
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
 
 from desktop.index.terms import UNIT
 
-Shape = Literal["single", "chain", "separate"]
-SHAPES: tuple[Shape, ...] = get_args(Shape)
+Shape = Literal["single", "chain", "separate", "tool", "talk"]
 
-_LONGEST_LINE = 240
+_THOUGHT = r'([^<] | "<" [^/] | "</" [^t] | "</t" [^h])* "</think>" "\n"{0,2}'
+_LINE = r"line ::= [^\n<# ] [^\n<#]{1,240}"
 
 
 def literal(text: str) -> str:
@@ -17,57 +17,88 @@ def literal(text: str) -> str:
     return f'"{"".join(escaped)}"'
 
 
-def _line(longest: int = _LONGEST_LINE) -> str:
-    return rf"line ::= [^\n<# ] [^\n<#]{{1,{longest}}}"
+def turn(
+    call_rules: str,
+    most_calls: int,
+    answer: str | None = None,
+    only_after: str = "",
+    thinking: bool = False,
+) -> str:
+    """A line of reason, or a model's own thinking; then calls, or an answer under that label.
+
+    With `only_after`, an answer needs a reason that opens so. The grammar ends with the last call,
+    so no model can go on to invent the result.
+    """
+    calls = rf'call ("\n" call){{0,{most_calls - 1}}}' if most_calls > 1 else "call"
+    lead = _THOUGHT if thinking else r'[^\n<{]{2,400} "\n" "\n"?'
+    endings = [calls]
+    if answer is not None:
+        endings.append(r"[^<\n] .*" if thinking else rf"{literal(answer)} [ \n]? [^ \n<{{] .*")
+    root = f"{lead} ({' | '.join(endings)})"
+    if only_after and not thinking:
+        root = f'{lead} {calls} | " "? {literal(only_after)} {root}'
+    return f"root ::= {root}\n{call_rules}"
 
 
-def queries(most: int = 3, longest: int = _LONGEST_LINE) -> str:
-    """A reason, then up to so many numbered lines, of up to so many characters."""
+def unlike(texts: Iterable[str], char: str, more: str) -> str:
+    """An opening that departs from each of the texts, or goes on after one with `more`.
+
+    `char` is a class of characters that is left open, like `[^"`.
+    """
+    rests: dict[str, list[str]] = {}
+    for text in texts:
+        rests.setdefault(text[:1], []).append(text[1:])
+    if "" in rests:
+        return more
+    other = char + "".join(f"\\U{ord(first):08X}" for first in rests) + "]"
+    onward = (f"{literal(first)} {unlike(own, char, more)}" for first, own in rests.items())
+    return f"({' | '.join([other, *onward])})"
+
+
+def queries(most: int) -> str:
+    """A reason, then up to so many numbered lines."""
     lines = ""
     for number in range(most, 1, -1):
         lines = f'("\\n{number}. " line {lines})?'
-    return f'root ::= " "? line "\\n1. " line {lines}\n{_line(longest)}'
+    return f'root ::= " "? line "\\n1. " line {lines}\n{_LINE}'
 
 
-def plan(openings: Mapping[Shape, str], descriptions: Sequence[str] | None = None) -> str:
+def plan(openings: Mapping[Shape, str]) -> str:
     """A reason with one of these openings, and steps of the shape that the opening announces.
 
     Left free, a small model adds steps that repeat the question, and seldom refers to a finding.
-    With `descriptions`, the program makes what steps it can of the question's own words: a single
-    fact needs none, and a chain only the one that finds what is described.
     """
     choices = (f"{literal(opening)} {shape}" for shape, opening in openings.items())
-    shapes = ["single ::= line first", "chain ::= line first second third?"]
-    if descriptions is not None:
-        described = " | ".join(map(literal, descriptions or [""]))
-        shapes = [r'single ::= [^\n<#.]{1,60} "."', f'chain ::= ({described}) "." first']
     return "\n".join(
         [
-            f"root ::= {' | '.join(choices)}",
-            *shapes,
-            r'separate ::= line first "\n2. " line more?',
+            f'root ::= " "? ({" | ".join(choices)})',
+            "single ::= reason first",
+            "chain ::= reason first second third?",
+            r'separate ::= reason first "\n2. " line ("\n3. " line ("\n4. " line)?)?',
+            "tool ::= reason",
+            "talk ::= reason",
+            r"reason ::= [^\n<#]{1,160}",
             r'first ::= "\n1. " line',
-            r'second ::= "\n2. " words ("#1" words)? [?？]',
-            r'third ::= "\n3. " words "#2" words [?？]',
-            r'more ::= "\n3. " words ("#1" words)? [?？] last?',
-            r'last ::= "\n4. " words ("#2" words)? [?？]',
-            r"words ::= [^\n<#?？]{0,160}",
-            _line(),
+            r'second ::= "\n2. " words "#1" words',
+            r'third ::= "\n3. " words "#2" words',
+            r"words ::= [^\n<#]{0,160}",
+            _LINE,
         ]
     )
 
 
 def next_move(sources: Sequence[str]) -> str:
-    """A reason, then another search, a read around one of the sources, or giving up."""
-    moves = ['"search: " line', '"stop"']
+    """A reason, then another search, or a read beside one of the sources."""
+    moves = ['"search: " line']
     moves += [f'"read: " {literal(source)} (" before" | " after")' for source in sources]
-    return f'root ::= " "? line "\\n" ({" | ".join(moves)})\n{_line()}'
+    return f'root ::= " "? line "\\n" ({" | ".join(moves)})\n{_LINE}'
 
 
-def anything_but(refusal: str) -> str:
-    """A reply that does not begin with the first two characters of this one."""
-    first, second = refusal[0], refusal[1]
-    return rf'root ::= ([^{first} \n] | "{first}" [^{second}]) .*'
+def some_of(names: Sequence[str], otherwise: str) -> str:
+    """Some of the names, in their order and with commas between them, or `otherwise`."""
+    later = [f'(", " {literal(name)})?' for name in names]
+    lists = (" ".join([literal(name), *later[at + 1 :]]) for at, name in enumerate(names))
+    return f"root ::= {' | '.join([literal(otherwise), *lists])}"
 
 
 def span_of(texts: Sequence[str], otherwise: str = "") -> str:

@@ -1,188 +1,171 @@
-"""The driver for larger models: their own tool-call format, in one append-only conversation."""
+"""The driver for models that can call tools: their own format, in one append-only conversation."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import replace
 
-from desktop.agent.drivers import tasks, writing
-from desktop.agent.drivers.base import Calls, Reply
-from desktop.agent.drivers.replies import CALL_TAG, parse
-from desktop.agent.drivers.routing import StepwiseDriver, likely_tables
+from desktop.agent.drivers import grammars, writing
+from desktop.agent.drivers.base import Calls, Reply, Turn
+from desktop.agent.drivers.replies import parse
+from desktop.agent.drivers.shelf import Shelf
 from desktop.agent.events import Draft, Event, Work
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.prompts import Prompts
-from desktop.agent.toolbox import REPEATED, Result
+from desktop.agent.toolbox import Result
 from desktop.agent.tools import TOOLS
 from desktop.agent.tools.base import Delivery
 from desktop.index.chunking import PASSAGE_WEIGHT
-from desktop.inference.chat import ChatModel, Completion, Message, Request
+from desktop.inference.chat import ChatModel, Message, Request, ToolChoice
 
-_ALLOWANCE = 1800
 _WEIGHT_PER_TOKEN = 2
-"""A low estimate, which holds for Chinese too. The window itself is checked in tokens."""
-_REPLY_TOKENS = 512
+"""A low estimate, which holds for Chinese too."""
 _THINKING_TOKENS = 1536
-_REASON_TOKENS = 48
-_MOST_BAD_ROUNDS = 2
-_LISTED_BOOKS = 12
-_LISTED_TABLES = 2
+_SPARE_TOKENS = 200
+"""For a reason, the calls, and what Shuwen says after their results."""
+_WINDOW_FOR_EXAMPLES = 4096
+_MOST_CALLS_AT_ONCE = 3
+_TOOL_CHOICES: dict[Turn, ToolChoice] = {"free": "auto", "call": "required", "answer": "none"}
 
 
 class NativeDriver:
+    can_try_again = True
+
     def __init__(self, inquiry: Inquiry, model: ChatModel) -> None:
         self._inquiry = inquiry
         self._model = model
+        self._shelf = Shelf(inquiry)
         self._opening = self.prefixes(model, inquiry.prompts)[0]
-        self._messages = list(self._opening.messages[: self._opening.fixed])
-        for turn in inquiry.history:
-            self._messages += [Message("user", turn.question), Message("assistant", turn.answer)]
-        self._messages.append(Message("user", _question(inquiry)))
-        self._bad_rounds = 0
-        self._is_stuck = False
-        self._stepwise: StepwiseDriver | None = None
+        self._messages: list[Message] = []
+        self._objection = ""
 
     @staticmethod
     def prefixes(model: ChatModel, prompts: Prompts) -> list[Request]:
-        request = replace(prompts.request("native", ""), think=model.spec.thinking)
-        schemas = tuple(tool.schema for tool in TOOLS.values())
-        if model.capabilities.template_tools:
-            return [replace(request, tools=schemas)]
-        system, *rest = request.messages
-        listed = prompts.text("tools", tools=json.dumps([schema["function"] for schema in schemas]))
+        can, schemas = model.capabilities, tuple(tool.schema for tool in TOOLS.values())
+        system, *examples, question = prompts.request("native", "").messages
+        # The labels and the examples are the form that the grammar has, with calls in JSON.
+        is_held = can.grammar and not model.spec.thinking
+        form = prompts.text("labelled" if is_held else "unlabelled")
+        system = Message("system", system.content.replace("{form}", form, 1))
+        if not is_held or can.call_format != "json" or can.context < _WINDOW_FOR_EXAMPLES:
+            examples = []
+        if not can.template_tools:
+            listed = json.dumps([schema["function"] for schema in schemas])
+            system = Message("system", f"{system.content}\n\n{prompts.text('tools', tools=listed)}")
+            examples = [replace(m, role="user") if m.role == "tool" else m for m in examples]
         return [
-            replace(request, messages=(Message("system", f"{system.content}\n\n{listed}"), *rest))
+            Request(
+                (system, *examples, question),
+                fixed=1 + len(examples),
+                tools=schemas if can.template_tools else (),
+                think=model.spec.thinking,
+            )
         ]
 
-    def decide(self, must_answer: bool) -> Work[Calls | Reply]:
+    def decide(self, turn: Turn) -> Work[Calls | Reply]:
         inquiry = self._inquiry
-        if self._bad_rounds >= _MOST_BAD_ROUNDS and not (self._stepwise or must_answer):
-            yield from self._hand_over("invalid_calls")
-        elif self._is_stuck and not (self._stepwise or must_answer):
-            yield from self._hand_over("stuck")
-        if self._stepwise:
-            return (yield from self._stepwise.decide(must_answer))
-        if self._room() < 0:
+        self._messages = self._messages or self._first_messages()
+        if self._shelf.must_scan and turn == "free":
+            turn = "call"
+        if inquiry.toolbox.used and not self._allowance(1):
+            turn = "answer"
+        if self._objection:
+            demand = inquiry.prompts.text("call_again" if turn == "call" else "answer_again")
+            self._messages.append(Message("user", f"{self._objection}\n{demand}"))
+            self._objection = ""
+        if inquiry.toolbox.used and self._room() < 0:
             return (yield from self._answer_afresh())
-        must_answer = must_answer or (inquiry.toolbox.has_searched and not self._allowance(1))
-        completion = yield from self._speak(must_answer)
+        completion = yield from inquiry.complete(self._model, self._request(turn), self._show)
         self._messages.append(Message("assistant", completion.text, completion.transcript))
         reply = parse(completion.text)
-        if reply.calls and not must_answer:
+        reason, text = self._parts(reply.text)
+        if reply.calls and turn != "answer":
             yield Draft("")
-            yield inquiry.record(
-                thinking=f"{reply.thinking}\n{self._unlabelled(reply.text)}".strip()
-            )
+            yield self._think(reply.thinking, reason, text)
             return Calls(reply.calls, Delivery(self._allowance(len(reply.calls)) or PASSAGE_WEIGHT))
-        yield inquiry.record(thinking=reply.thinking)
-        if must_answer and (reply.calls or not self._unlabelled(reply.text)):
+        yield self._think(reply.thinking, reason)
+        if turn == "answer" and (reply.calls or not text):
             return (yield from self._answer_afresh())
-        text = writing.final_text(self._answer_in(reply.text), completion)
-        if text and inquiry.toolbox.has_searched:
-            asked = replace(self._request(), messages=tuple(self._messages[:-1]))
-            text = yield from writing.mended(inquiry, self._model, asked, completion, text, "")
-            text = self._unlabelled(text)
-        if text or must_answer or not inquiry.toolbox.has_searched:
-            return Reply(text)
-        yield from self._hand_over("gave_up")
-        return (yield from self.decide(must_answer))
+        return writing.reply_of(text or reason, completion)
 
     def observe(self, results: Sequence[Result]) -> None:
-        if self._stepwise:
-            self._stepwise.observe(results)
-            return
-        invalid = all(result.execution.refused not in ("", REPEATED) for result in results)
-        self._bad_rounds = self._bad_rounds + 1 if invalid else 0
-        self._is_stuck = all(result.execution.refused == REPEATED for result in results)
+        inquiry, left = self._inquiry, self._inquiry.toolbox.left
+        texts = [result.text for result in results]
+        # A small model takes a result for a new request, unless the question follows it.
+        texts[-1] += "\n\n" + inquiry.prompts.text("question", question=inquiry.question)
+        texts[-1] += "" if left else "\n" + inquiry.prompts.text("no_calls")
         if self._model.capabilities.template_tools:
-            self._messages += [Message("tool", result.text) for result in results]
+            self._messages += [Message("tool", text) for text in texts]
         else:
-            self._messages.append(Message("user", "\n\n".join(result.text for result in results)))
+            self._messages.append(Message("user", "\n\n".join(texts)))
 
-    def _speak(self, must_answer: bool) -> Work[Completion]:
-        """The model's next turn. If it has calls, thinking or a reason comes before them."""
-        inquiry, request = self._inquiry, self._request()
-        if must_answer:
-            request = replace(request, prefill=inquiry.prompts.text("answer"), think=False)
-        if must_answer or request.think or not self._model.capabilities.prefill:
-            return (yield from inquiry.complete(self._model, request, self._show))
-        lead = ""
-        if inquiry.toolbox.has_searched:
-            completion = yield from inquiry.complete(
-                self._model, replace(request, stop=(CALL_TAG,)), self._show
-            )
-            if completion.ending != "stop":
-                return completion
-            lead = completion.text
-        if not lead.strip():
-            lead = yield from self._reason(request)
-        request = replace(request, prefill=lead + CALL_TAG)
-        return (yield from inquiry.complete(self._model, request, self._show))
+    def send_back(self, objection: str) -> None:
+        self._objection = objection
 
-    def _reason(self, request: Request) -> Work[str]:
+    def _first_messages(self) -> list[Message]:
+        inquiry, text = self._inquiry, self._inquiry.prompts.text
+        messages = [*self._opening.messages[: self._opening.fixed]]
+        lead = [text("recap", summary=inquiry.recap.text)] if inquiry.recap else []
+        for turn in inquiry.history:
+            asked, lead = "\n".join([*lead, turn.question]), []
+            messages += [Message("user", asked), Message("assistant", turn.answer)]
+        asked = f"{self._shelf.described()}\n{text('question', question=inquiry.question)}"
+        return [*messages, Message("user", asked)]
+
+    def _request(self, turn: Turn) -> Request:
+        inquiry, text = self._inquiry, self._inquiry.prompts.text
         request = replace(
-            request,
-            prefill=self._inquiry.prompts.text("reason"),
-            grammar=r'root ::= " "? [^\n<\[{ ] [^\n<{]+ "\n"',
-            stop=("\n", CALL_TAG),
-            max_tokens=_REASON_TOKENS,
+            self._opening,
+            messages=tuple(self._messages),
+            max_tokens=inquiry.sizes.answer + _THINKING_TOKENS * self._opening.think,
+            tool_choice=_TOOL_CHOICES[turn],
         )
-        completion = yield from self._inquiry.complete(self._model, request, self._show)
-        return completion.text + "\n"
+        if turn == "answer":
+            return replace(request, prefill=text("answer"), think=False)
+        grammar = grammars.turn(
+            self._shelf.call_rules(self._model.capabilities.call_format, forced=turn == "call"),
+            most_calls=1 if turn == "call" else min(_MOST_CALLS_AT_ONCE, inquiry.toolbox.left),
+            answer=None if turn == "call" else text("answer"),
+            # Left to slip into an answer, a weak model gives one from memory.
+            only_after="" if inquiry.toolbox.used else text("talk"),
+            thinking=request.think,
+        )
+        opening = text("reason")
+        if turn == "call" and inquiry.toolbox.used:
+            opening += f" {text('missing')}"
+        return replace(request, grammar=grammar, prefill="" if request.think else opening)
 
-    def _show(self, text: str) -> Event:
-        inquiry, reply = self._inquiry, parse(text, finished=False)
-        label = inquiry.prompts.text("reason")
-        is_reason = reply.text.startswith(label) or label.startswith(reply.text) or reply.calls
-        if not is_reason and inquiry.toolbox.has_searched:
-            return writing.draft(self._unlabelled(reply.text))
-        said = "" if label.startswith(reply.text) else self._unlabelled(reply.text)
-        return inquiry.record(thinking=f"{reply.thinking}\n{said}".strip())
+    def _show(self, so_far: str) -> Event:
+        reply = parse(so_far, finished=False)
+        reason, text = self._parts(reply.text)
+        if reply.calls or not text:
+            return self._think(reply.thinking, reason, text)
+        return writing.draft(text)
 
-    def _unlabelled(self, text: str) -> str:
-        for label in ("reason", "answer"):
-            text = text.removeprefix(self._inquiry.prompts.text(label)).strip()
-        return text
+    def _think(self, *thoughts: str) -> Event:
+        return self._inquiry.record(thinking="\n".join(filter(None, thoughts)))
 
-    def _answer_in(self, text: str) -> str:
-        """A small model may give its reason among the lines of its answer."""
-        reason = self._inquiry.prompts.text("reason")
-        lines = [line for line in text.split("\n") if not line.startswith(reason)]
-        return self._unlabelled("\n".join(lines).strip() or text)
-
-    def _request(self) -> Request:
-        most = _THINKING_TOKENS if self._opening.think else _REPLY_TOKENS
-        return replace(self._opening, messages=tuple(self._messages), max_tokens=most)
+    def _parts(self, text: str) -> tuple[str, str]:
+        """The line with the model's reason, and what follows it, both without their labels."""
+        reason_label, answer_label = map(self._inquiry.prompts.text, ("reason", "answer"))
+        reason = ""
+        if text.startswith(reason_label):
+            divider = answer_label if answer_label in text else "\n"
+            reason, _, text = text.removeprefix(reason_label).partition(divider)
+        text = text.strip()
+        is_label = reason_label.startswith(text) or answer_label.startswith(text)
+        return reason.strip(), "" if is_label else text.removeprefix(answer_label).strip()
 
     def _room(self) -> int:
         """The tokens that can be added before an answer would not fit."""
-        used = self._model.count(self._request()) + _REASON_TOKENS
-        return self._model.capabilities.context - used - writing.ANSWER_TOKENS
+        used = self._model.count(replace(self._opening, messages=tuple(self._messages)))
+        return self._model.capabilities.context - used - self._inquiry.sizes.answer
 
     def _allowance(self, calls: int) -> int:
         """The weight of text for each of so many results, or 0 if a passage would not fit."""
-        allowance = min(_ALLOWANCE, self._room() * _WEIGHT_PER_TOKEN // calls)
+        room = (self._room() - _SPARE_TOKENS) * _WEIGHT_PER_TOKEN // calls
+        allowance = min(self._inquiry.sizes.result(calls), room)
         return allowance if allowance >= PASSAGE_WEIGHT else 0
 
     def _answer_afresh(self) -> Work[Reply]:
-        inquiry = self._inquiry
-        evidence = list(inquiry.toolbox.ledger.items.values())
-        question = tasks.question_with_history(inquiry)
-        return Reply((yield from writing.write_answer(inquiry, self._model, question, evidence)))
-
-    def _hand_over(self, why: str) -> Work[None]:
-        yield Draft("")
-        yield self._inquiry.think(self._inquiry.prompts.text(why))
-        self._stepwise = StepwiseDriver(self._inquiry, self._model)
-
-
-def _question(inquiry: Inquiry) -> str:
-    """The question, after the titles, from which the model can tell the books' languages."""
-    titles = [" ".join(book.title[:60].split()) for book in inquiry.books[:_LISTED_BOOKS]]
-    titles += ["…"] * (len(inquiry.books) > _LISTED_BOOKS)
-    text = inquiry.prompts.text
-    lines = [text("books", titles="; ".join(titles))]
-    for table in likely_tables(inquiry)[:_LISTED_TABLES]:
-        columns = ", ".join(column.name[:40] for column in table.columns)[:400]
-        lines.append(text("table", name=table.name, columns=columns))
-    lines += [text("scan_it")] * inquiry.toolbox.whole_book
-    return "\n".join([*lines, text("question", question=inquiry.question)])
+        evidence = [*self._inquiry.toolbox.ledger.items.values()]
+        return (yield from writing.Writer(self._inquiry, self._model).write(evidence))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from desktop.agent.drivers.base import Calls, Reply, search
+from desktop.agent.drivers.base import Calls, Reply, Turn, search
 from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.markup import plain
@@ -13,12 +13,14 @@ _ALLOWANCE = 1800
 
 
 class BestPassages:
+    can_try_again = False
+
     def __init__(self, inquiry: Inquiry, notice: str) -> None:
         self._inquiry = inquiry
         self._notice = notice
         self._result: Result | None = None
 
-    def decide(self, must_answer: bool) -> Work[Calls | Reply]:
+    def decide(self, turn: Turn) -> Work[Calls | Reply]:
         if self._result is None:
             yield self._inquiry.think(self._notice)
             return Calls((search(self._inquiry.question),), Delivery(_ALLOWANCE, fresh=True))
@@ -27,8 +29,10 @@ class BestPassages:
             return Reply()
         lead = self._inquiry.prompts.text("best_passages", notice=self._notice)
         quotes = [f"{plain(item.text)} [{item.id}]" for item in found]
-        cited = tuple((item.id, (0, len(item.text))) for item in found)
-        return Reply("\n\n".join([lead, *quotes]), cited=cited, partial=True)
+        return Reply("\n\n".join([lead, *quotes]), is_verbatim=True)
 
     def observe(self, results: Sequence[Result]) -> None:
         self._result = results[0]
+
+    def send_back(self, objection: str) -> None:
+        """Passages make no claim to object to."""

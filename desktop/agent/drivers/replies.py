@@ -9,8 +9,6 @@ from desktop.agent.toolbox import UNREADABLE
 from desktop.agent.tools import TOOLS
 from desktop.agent.trace import Call
 
-CALL_TAG = "<tool_call>"
-
 _THINKING = re.compile(r"<think>(.*?)(?:</think>|\Z)|\A((?:(?!<think>).)*?)</think>", re.DOTALL)
 _TAGGED = re.compile(r"<tool_call>(.*?)(?=</tool_call>|<tool_call>|\Z)", re.DOTALL)
 _FUNCTION = re.compile(r"<function=([^>\n]+)>(.*?)</function>", re.DOTALL)
@@ -18,7 +16,7 @@ _PARAMETER = re.compile(r"<parameter=([^>\n]+)>(.*?)</parameter>", re.DOTALL)
 _TOOL_SYNTAX = re.compile(
     r"""</?tool_(?:call|response)|<function[=\s]|\[TOOL_CALLS\]"""
     r"""|(?:```\w*\s*)?(?:\[\s*)?\{\s*["'](?:name|function|tool|arguments|query)["']"""
-    rf"""|(?:```\w*\s*)?\b(?:{"|".join(TOOLS)})\s*[({{]"""
+    rf"""|(?:```\w*\s*)?\b(?:{"|".join(TOOLS)})[({{]"""
 )
 _MAY_BECOME_SYNTAX = re.compile(r"""(?:`+\w*\s*)?(?:\[\s*)?(?:\{\s*["']?|</?)?(?:\b[a-z_]+)?\Z""")
 

@@ -1,53 +1,110 @@
-""" "Which of my books discuss …?", answered book by book."""
+"""What a model is told of the library, and the calls that it can make in it."""
 
-from collections.abc import Sequence
+from functools import cached_property
 
-from desktop.agent.drivers import conclusions
-from desktop.agent.drivers.base import Calls, Reply, search
-from desktop.agent.drivers.reading import ModelShortlist
-from desktop.agent.events import Work
-from desktop.agent.finds import Find
+from desktop.agent.drivers.call_grammar import call_rules
 from desktop.agent.inquiry import Inquiry
-from desktop.agent.toolbox import Result
-from desktop.agent.tools.base import Delivery
-from desktop.index.chunking import PASSAGE_WEIGHT
-from desktop.index.records import Passage
-from desktop.index.sentence_rank import SentenceRanker
-from desktop.index.sentences import sentences
-from desktop.index.terms import content_words, index_terms
-from desktop.inference.chat import ChatModel
+from desktop.agent.tools import TOOLS
+from desktop.errors import ShuwenError
+from desktop.index.records import Book
+from desktop.index.table_sources import TableSource, table_sources
+from desktop.index.terms import content_words
+from desktop.inference.chat import CallFormat
 
-_MOST_BOOKS = 12
+_LISTED_BOOKS = 12
+_LISTED_TABLES = 2
+_TITLE_LENGTH = 80
+_COLUMNS_LENGTH = 400
+_HITS = 10
 
 
 class Shelf:
-    def __init__(self, inquiry: Inquiry, model: ChatModel, subject: str) -> None:
+    def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry = inquiry
-        self._model = model
-        self._subject = subject
-        self._passages: list[Passage] | None = None
+        self._toolbox = inquiry.toolbox
 
-    def decide(self, must_answer: bool) -> Work[Calls | Reply]:
-        inquiry, subject = self._inquiry, self._subject
-        if self._passages is None:
-            yield inquiry.think(inquiry.prompts.text("each_book", subject=subject))
-            delivery = Delivery(_MOST_BOOKS * PASSAGE_WEIGHT, fresh=True, one_a_book=_MOST_BOOKS)
-            return Calls((search(subject),), delivery)
-        wanted = {term for word in content_words(subject) for term in index_terms(word)}
-        criterion = inquiry.prompts.text("discusses", subject=subject)
-        shortlist = ModelShortlist(inquiry, self._model, criterion, _MOST_BOOKS)
-        finds = []
-        for passage in self._passages:
-            # A passage that has the subject's own words needs no judge.
-            if wanted <= set(index_terms(passage.text)):
-                spans = sentences(passage.text)
-                scores = SentenceRanker([passage.text[a:b] for a, b in spans]).scores(subject)
-                finds.append(Find(passage, 0, spans[scores.index(max(scores))]))
-            else:
-                yield from shortlist.consider(passage, len(self._passages))
-        return conclusions.quoting(
-            inquiry, [(f.passage.book.title, f) for f in finds + shortlist.finds]
-        )
+    def described(self) -> str:
+        asked = [self._inquiry.prompts.text("scan_it")] * self.must_scan
+        return "\n".join([self.titles(), *self.tables(), *asked])
 
-    def observe(self, results: Sequence[Result]) -> None:
-        self._passages = [*map(self._inquiry.toolbox.ledger.passage, results[0].evidence)]
+    def titles(self) -> str:
+        """From them a model can also tell the books' languages."""
+        text, books = self._inquiry.prompts.text, self._inquiry.books
+        titles = [*map(self._name, self._books[:_LISTED_BOOKS])]
+        titles += [text("more_books", n=len(books))] * (len(books) > _LISTED_BOOKS)
+        return text("books", titles="; ".join(titles))
+
+    def tables(self) -> list[str]:
+        return [
+            self._inquiry.prompts.text(
+                "table",
+                name=table.name,
+                columns=", ".join(column.name for column in table.columns)[:_COLUMNS_LENGTH],
+            )
+            for table in self._tables[:-1]
+        ]
+
+    @property
+    def must_scan(self) -> bool:
+        return self._toolbox.whole_book and self._toolbox.coverage is None
+
+    def call_rules(self, form: CallFormat = "json", forced: bool = False) -> str:
+        """With the real names, wherever a model can be expected to know them all.
+
+        A scan takes long, so it is neither a first call nor one that is `forced`.
+        """
+        books = self._inquiry.books
+        sources = [id_ for id_ in self._toolbox.ledger.items if id_.startswith("S")]
+        left_out = {
+            "read_context": not sources,
+            "scan_book": forced or not self._toolbox.has_searched,
+        }
+        tools = [tool for name, tool in TOOLS.items() if not left_out.get(name)]
+        columns = [*dict.fromkeys(c.name for table in self._tables for c in table.columns)]
+        known = {
+            "book": [*map(self._name, books)] if len(books) <= _LISTED_BOOKS else [],
+            "source": sources,
+            "table": [table.name for table in self._tables],
+            **dict.fromkeys(("column", "group_by", "order_by"), columns),
+        }
+        calls = (call for round_ in self._inquiry.rounds for call in round_.calls)
+        asked = [str(call.arguments["query"]) for call in calls if "query" in call.arguments]
+        return call_rules([TOOLS["scan_book"]] if self.must_scan else tools, known, asked, form)
+
+    def _name(self, book: Book) -> str:
+        """Its title, or its file's name where that title would not find it."""
+        title = " ".join(book.title.split())[:_TITLE_LENGTH].strip()
+        try:
+            return title if self._toolbox.searcher.catalog.find(title) == book else book.file
+        except ShuwenError:
+            return book.file
+
+    @cached_property
+    def _books(self) -> list[Book]:
+        """If not all can be listed, those that the question's words find come first."""
+        books = self._inquiry.books
+        return [*books] if len(books) <= _LISTED_BOOKS else self._ranked
+
+    @cached_property
+    def _ranked(self) -> list[Book]:
+        books = self._inquiry.books
+        scope = [book.id for book in books]
+        hits = self._toolbox.searcher.search(self._inquiry.question, "keyword", _HITS, scope).hits
+        found = [*dict.fromkeys(hit.passage.book.id for hit in hits)]
+        return sorted(books, key=lambda b: found.index(b.id) if b.id in found else len(found))
+
+    @cached_property
+    def _tables(self) -> list[TableSource]:
+        """The likeliest few, and last the catalog."""
+        *tables, catalog = table_sources(self._toolbox.searcher.db, self._inquiry.books)
+        if len(tables) > _LISTED_TABLES:
+            asked = set(content_words(self._inquiry.question))
+            place = {book.id: at for at, book in enumerate(self._ranked)}
+
+            def rank(table: TableSource) -> tuple[int, int]:
+                names = " ".join([table.name, *(column.name for column in table.columns)])
+                shared = asked.intersection(content_words(names))
+                return -len(shared), place[table.book.id] if table.book else 0
+
+            tables.sort(key=rank)
+        return [*tables[:_LISTED_TABLES], catalog]

@@ -1,127 +1,87 @@
-"""Has the model write an answer, weighs it, and has its slips mended."""
+"""Has the model write an answer, and tells a refusal by the word that the prompts give it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from desktop.agent.citations import check, without_marks
-from desktop.agent.drivers import grammars
-from desktop.agent.drivers.doubt import SURE_REFUSAL, is_doubtful, only_repeats
+from desktop.agent.drivers import tasks
+from desktop.agent.drivers.base import Reply
 from desktop.agent.drivers.replies import parse
-from desktop.agent.drivers.tasks import fitted
-from desktop.agent.events import Draft, Event, Work
-from desktop.agent.evidence import best_last, render
+from desktop.agent.events import Draft, Work
+from desktop.agent.evidence.ledger import render
+from desktop.agent.evidence.marks import has_marks, without_marks
 from desktop.agent.inquiry import Inquiry
-from desktop.agent.markup import plain
-from desktop.agent.numbers import numbers
-from desktop.agent.premises import contradiction
-from desktop.agent.refusals import is_denial, may_be_refusal, opening_clause
+from desktop.agent.prompts import REFUSAL
 from desktop.agent.trace import Evidence
-from desktop.index.sentences import sentences
-from desktop.index.terms import content_words
+from desktop.errors import ShuwenError
 from desktop.inference.chat import ChatModel, Completion, Message, Request
 
-ANSWER_TOKENS = 320
+_TOP_RELEVANCE = 8.0
 
 
-def write_answer(
-    inquiry: Inquiry,
-    model: ChatModel,
-    question: str,
-    evidence: Sequence[Evidence],
-    notes: Sequence[str] = (),
-    task: str = "answer",
-) -> Work[str]:
-    """The answer from this evidence alone, or "" if the model finds none in it."""
-    if not evidence:
-        return ""
-    prompts = inquiry.prompts
-    asked = question.rpartition(prompts.text("question", question=""))[2]
-    # Notes are findings, which have been held to the evidence already.
-    is_weighed = task == "answer" and not notes
-    if is_weighed and (line := contradiction(asked, evidence)):
-        yield inquiry.think(prompts.text("contradicted", quote=line))
-        return ""
+class Writer:
+    """Writes from some evidence in a context of its own, and once more if that is sent back."""
 
-    def build(items: Sequence[Evidence]) -> Request:
-        shown = items if task == "summary" else best_last(items)
-        content = "\n".join([render(shown, question), *notes, "", question])
-        request = prompts.request(task, content)
-        return replace(request, max_tokens=ANSWER_TOKENS, watched=prompts.text("refusal"))
+    def __init__(self, inquiry: Inquiry, model: ChatModel) -> None:
+        self._inquiry = inquiry
+        self._model = model
+        self._last: tuple[Request, Completion] | None = None
 
-    request = fitted(model, evidence, build)
-    completion = yield from inquiry.complete(model, request, _show_draft)
-    text = final_text(parse(completion.text).text, completion)
-    doubtful = any(
-        refusing > SURE_REFUSAL or (is_weighed and is_doubtful(inquiry, asked, evidence, refusing))
-        for refusing in completion.logits
-    )
-    if completion.logits and not doubtful and may_be_refusal(completion.text):
-        request = replace(request, grammar=grammars.anything_but(request.watched))
-        completion = yield from inquiry.complete(model, request, _show_draft)
-        text = final_text(parse(completion.text).text, completion)
-    if text and (doubtful or (is_weighed and only_repeats(asked, text))):
-        yield inquiry.think(prompts.text("guess", answer=without_marks(text)))
-        text = ""
-    text = yield from mended(inquiry, model, request, completion, text, question)
-    yield Draft(text)
-    return text
+    def write(
+        self, evidence: Sequence[Evidence], notes: Sequence[str] = (), task: str = "answer"
+    ) -> Work[Reply]:
+        """`evidence` is best first, and its end is left out if the window is too small."""
+        inquiry = self._inquiry
+        if task == "answer" and not evidence:
+            return Reply()
 
+        def build(items: Sequence[Evidence]) -> Request:
+            parts = [render(items), "\n".join(notes), tasks.question_with_history(inquiry)]
+            request = inquiry.prompts.request(task, "\n\n".join(filter(None, parts)))
+            return replace(request, max_tokens=inquiry.sizes.answer, watched=REFUSAL)
 
-def mended(
-    inquiry: Inquiry, model: ChatModel, request: Request, reply: Completion, text: str, asked: str
-) -> Work[str]:
-    """The answer, written once more if a name or number in it is not in the evidence."""
-    question = f"{asked} {inquiry.question}"
-    slips = check(text, question, inquiry.toolbox.ledger).slips
-    if not slips:
-        return text
-    prompts = inquiry.prompts
-    complaint = prompts.text("slips", words=prompts.text("comma").join(slips))
-    turns = (Message("assistant", reply.text, reply.transcript), Message("user", complaint))
-    again = replace(
-        request,
-        messages=(*request.messages, *turns),
-        max_tokens=ANSWER_TOKENS,
-        prefill="",
-        grammar=None,
-        think=False,
-    )
-    if model.count(again) + again.max_tokens > model.capabilities.context:
-        return text
-    completion = yield from inquiry.complete(model, again, _show_draft)
-    second = final_text(parse(completion.text).text, completion)
-    checked = check(second, question, inquiry.toolbox.ledger)
-    is_mended = checked.citations and not checked.slips
-    return second if is_mended else _with_the_number(inquiry, question, slips) or second or text
+        return (yield from self._written(tasks.fitted(self._model, evidence, build)))
 
+    def rewrite(self, objection: str) -> Work[Reply]:
+        if self._last is None:
+            return Reply()
+        request, written = self._last
+        turns = (Message("assistant", written.text, written.transcript), Message("user", objection))
+        again = replace(request, messages=(*request.messages, *turns), watched="")
+        if not tasks.has_room(self._model, again):
+            return reply_of(parse(written.text).text, written)
+        return (yield from self._written(again))
 
-def _with_the_number(inquiry: Inquiry, question: str, slips: Sequence[str]) -> str:
-    """The book's own sentence, where a model cannot read its number: "three-and-twenty"."""
-    asked = set(content_words(inquiry.question))
-    lines = [
-        item.text[start:end]
-        for item in inquiry.toolbox.ledger.items.values()
-        for start, end in sentences(item.text)
-        if numbers(item.text[start:end]) - numbers(question)
-    ]
-    best = max(lines, key=lambda line: len(asked.intersection(content_words(line))), default="")
-    is_close = 2 * len(asked.intersection(content_words(best))) > len(asked)
-    return f"“{plain(best)}”" if is_close and all(map(numbers, slips)) else ""
+    def _written(self, request: Request) -> Work[Reply]:
+        inquiry = self._inquiry
+        completion = yield from inquiry.complete(
+            self._model, request, lambda text: draft(parse(text, finished=False).text)
+        )
+        self._last = request, completion
+        reply = reply_of(parse(completion.text).text, completion)
+        if reply.text and self._is_guess(completion):
+            yield Draft("")
+            yield inquiry.think(inquiry.prompts.text("guess", answer=without_marks(reply.text)))
+            return Reply()
+        return reply
 
-
-def _show_draft(text: str) -> Event:
-    return draft(parse(text, finished=False).text)
+    def _is_guess(self, completion: Completion) -> bool:
+        """Some small models seldom decline. How near they came to it tells more."""
+        doubt, toolbox = self._model.spec.doubt, self._inquiry.toolbox
+        if doubt is None or completion.watched is None or not toolbox.used:
+            return False
+        relevance = _TOP_RELEVANCE / 2 if toolbox.relevance is None else toolbox.relevance
+        excused = doubt.per_relevance * min(max(relevance, 0), _TOP_RELEVANCE)
+        return completion.watched - excused > doubt.most
 
 
 def draft(text: str) -> Draft:
     """The answer so far. It is held back while it may still be a refusal."""
-    return Draft("" if may_be_refusal(text) else text)
+    return Draft("" if REFUSAL.startswith(text) or text.startswith(REFUSAL) else text)
 
 
-def final_text(text: str, completion: Completion) -> str:
-    """Empty for a refusal. An answer that ran out of tokens ends at its last whole sentence."""
-    spans = sentences(text)
-    # What follows an opening denial is a guess, or a summary of irrelevant passages.
-    if not spans or is_denial(opening_clause(without_marks(text[slice(*spans[0])]))):
-        return ""
-    return text[: spans[-2][1]] if completion.ending == "length" and len(spans) > 1 else text
+def reply_of(text: str, completion: Completion) -> Reply:
+    """The word for a refusal may also stand for one part of an answer that cites others."""
+    if not text:
+        raise ShuwenError("The model's reply was empty. Ask again.")
+    declines = text.lstrip('*"“ ').startswith(REFUSAL) or (REFUSAL in text and not has_marks(text))
+    return Reply() if declines else Reply(text, is_cut=completion.ending == "length")

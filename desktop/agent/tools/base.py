@@ -3,19 +3,17 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from pydantic import ConfigDict, ValidationError, create_model
 
 from desktop.agent.events import Work
-from desktop.agent.evidence import Ledger
-from desktop.agent.finds import Find, Reader
+from desktop.agent.evidence.ledger import Ledger
 from desktop.agent.trace import Coverage, Evidence
 from desktop.errors import ShuwenError
-from desktop.index.records import Book
+from desktop.index.records import Book, Passage
 from desktop.index.results import Stage
 from desktop.index.search import Searcher
-from desktop.index.table_queries import Outcome
 
 
 class ToolMistake(Exception):
@@ -30,12 +28,17 @@ class Delivery:
     """The weight of text in it."""
     fresh: bool = False
     """It is read in a context of its own, which has not seen the earlier evidence."""
-    focused: bool = False
-    """A search is for one fact, and leaves out hits that are clearly worse than its best."""
-    unseen: int = 0
-    """A search gives this many whole passages that are not evidence yet."""
-    one_a_book: int = 0
-    """A search gives the best passage of this many books."""
+
+
+class Reader(Protocol):
+    """The model that reads for a scan."""
+
+    @property
+    def identity(self) -> str:
+        """Whatever its verdicts depend on, besides the criterion and the passages."""
+
+    def pick(self, criterion: str, passages: Sequence[Passage]) -> Work[list[Passage]]: ...
+    def report(self, read: int, total: int, kept: int) -> Work[None]: ...
 
 
 @dataclass(frozen=True)
@@ -57,11 +60,17 @@ class Context:
     def allowance(self) -> int:
         return self.delivery.allowance
 
-    def book(self, name: str) -> Book:
-        """The book in scope with this name, which may be empty if there is only one."""
-        books = [
+    def searchable(self, name: str = "") -> list[Book]:
+        """The book with this name, or with none all that are in scope."""
+        if name:
+            return [self.book(name)]
+        return [
             b for b in self.books() if b.revision and (self.scope is None or b.id in self.scope)
         ]
+
+    def book(self, name: str) -> Book:
+        """The book in scope with this name, which may be empty if there is only one."""
+        books = self.searchable()
         if not name and len(books) == 1:
             return books[0]
         try:
@@ -76,13 +85,15 @@ class Context:
 @dataclass(frozen=True)
 class Found:
     evidence: tuple[Evidence, ...]
-    """Best first, whether new or seen before."""
+    """Whether new or seen before, the likeliest book's first."""
     stages: tuple[Stage, ...] = ()
     note: str = ""
     """For the model, after the evidence."""
     weak: bool = False
-    outcome: Outcome | None = None
-    finds: tuple[Find, ...] = ()
+    relevance: float | None = None
+    """The reranker's logit for the best hit."""
+    next_start: int | None = None
+    """Where the text goes on, after a page of it."""
     coverage: Coverage | None = None
 
 
@@ -97,13 +108,13 @@ class Tool:
         }
         config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
         self._arguments = create_model(self.name, __config__=config, **fields)
+        schema = self._arguments.model_json_schema()
+        self.properties = {name: _brief(field) for name, field in schema["properties"].items()}
+        self.required: list[str] = schema.get("required", [])
 
     @property
     def schema(self) -> dict[str, object]:
-        schema = self._arguments.model_json_schema()
-        properties = {name: _brief(field) for name, field in schema["properties"].items()}
-        required = schema.get("required", [])
-        parameters = {"type": "object", "properties": properties, "required": required}
+        parameters = {"type": "object", "properties": self.properties, "required": self.required}
         description = inspect.getdoc(self._function)
         return {
             "type": "function",

@@ -25,7 +25,6 @@ from desktop.index.table_sources import TableSource, table_sources
 from desktop.language import weight
 from desktop.timing import Stopwatch
 
-EITHER = " | "
 _TEST = re.compile(r"""["'`]?\s*(!=|<=|>=|==?|<|>|(?<=\s)contains\s)\s*(.*)""", re.DOTALL)
 _LISTED_TABLES = 20
 
@@ -55,12 +54,12 @@ def query_data(
     except BadPlan as error:
         raise ToolMistake(str(error)) from error
     text = "\n".join(_within(_lines(source, where, row, outcome), context.allowance))
-    item = context.ledger.admit_rows(source, text, context.call)
+    item = context.ledger.add_result(source.book, source.name, text, context.call)
     stage = Stage("rows", outcome.matching.total, watch.ms, source.name)
-    return Found((item,), (stage,), outcome=outcome)
+    return Found((item,), (stage,))
 
 
-def spelled(value: Value) -> str:
+def _spelled(value: Value) -> str:
     if isinstance(value, float):
         return f"{value:.15g}" if abs(value) < 1e-3 else f"{value:.6f}".rstrip("0").rstrip(".")
     return "" if value is None else " ".join(str(value).split())
@@ -85,7 +84,7 @@ def _condition(source: TableSource, text: str) -> Condition:
         starts = bare[: len(name)].casefold() == name.casefold()
         if starts and (test := _TEST.fullmatch(bare, len(name))):
             op = cast(Operator, test[1].strip().replace("==", "="))
-            values = [value.strip() for value in test[2].split(EITHER.strip())]
+            values = [value.strip() for value in test[2].split("|")]
             return Condition(name, op, tuple(map(_unquoted, values)))
     names = ", ".join(column.name for column in source.columns)[:600]
     raise ToolMistake(f'"{text}" is not a column, an operator and a value. The columns: {names}.')
@@ -112,7 +111,7 @@ def _lines(
 
 def _table(rows: Rows) -> Iterator[str]:
     yield " | ".join(rows.names)
-    yield from (" | ".join(map(spelled, row)) for row in rows.rows)
+    yield from (" | ".join(map(_spelled, row)) for row in rows.rows)
     if rows.total > len(rows.rows):
         yield f"({rows.total - len(rows.rows)} more)"
 

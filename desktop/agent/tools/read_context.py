@@ -5,36 +5,32 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from desktop.agent.tools.base import Context, Found, ToolMistake
-from desktop.agent.trace import Evidence
+from desktop.index.chunking import PASSAGE_WEIGHT
 from desktop.index.results import Stage
-from desktop.language import weight
 from desktop.timing import Stopwatch
 
-_STEPS = {"before": (0, -1), "after": (0, 1), "both": (0, 1, -1)}
+_USUAL_LENGTH = 4 * PASSAGE_WEIGHT
 
 
 def read_context(
     context: Context,
-    source: Annotated[str, Field(description="A passage id, such as S2")],
+    source: Annotated[str, Field(description="A passage's id, such as S2")],
     direction: Literal["before", "after", "both"] = "both",
+    characters: Annotated[int, Field(ge=1)] = _USUAL_LENGTH,
 ) -> Found:
-    """Read the text around a passage that a search returned."""
-    watch = Stopwatch()
-    ledger = context.ledger
+    """Read more of the text around a passage."""
+    watch, content, ledger = Stopwatch(), context.searcher.content, context.ledger
     item = ledger.items.get(source.strip("[]").upper())
     if item is None or item.id.startswith("D"):
-        raise ToolMistake(
-            f"There is no passage {source}. Known: {', '.join(ledger.items) or 'none'}."
-        )
-    ids = [ledger.passage(item).id + step for step in _STEPS[direction]]
-    passages = context.searcher.content.passages(ids)
-    evidence: list[Evidence] = []
-    left = context.allowance
-    for passage in (passages[id_] for id_ in ids if id_ in passages):
-        if passage.book.id == item.book_id and weight(passage.text) <= left:
-            left -= weight(passage.text)
-            evidence += ledger.covering(passage, (0, len(passage.text)), context.call)
-    evidence.sort(key=lambda found: found.start)
-    return Found(
-        tuple(evidence), (Stage("read", len(evidence), watch.ms, f"{direction} {item.id}"),)
-    )
+        known = ", ".join(id_ for id_ in ledger.items if id_.startswith("S"))
+        raise ToolMistake(f"There is no passage {source}. Known: {known or 'none'}.")
+    first, last = (content.passage_at(item.book_id, at) for at in (item.start, item.end - 1))
+    if not (first and last):
+        raise ToolMistake(f"The book of {item.id} is no longer in the library.")
+    length = min(characters, context.allowance) // (2 if direction == "both" else 1)
+    count = max(1, length // PASSAGE_WEIGHT)
+    before, after = count * (direction != "after"), count * (direction != "before")
+    around = content.passages(range(first.id - before, last.id + after + 1)).values()
+    evidence = ledger.cover((p for p in around if p.book.id == item.book_id), context.call)
+    stage = Stage("read", len(evidence), watch.ms, f"{direction} {item.id}")
+    return Found(tuple(evidence), (stage,))

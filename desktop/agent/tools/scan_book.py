@@ -1,54 +1,70 @@
-"""The tool with which the model reads passage after passage, likeliest first."""
+"""The tool with which the model reads a book a few passages at a time, likeliest first."""
 
+import hashlib
+from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
 
 from desktop.agent.events import Work
-from desktop.agent.tools.base import Context, Found, ToolMistake
-from desktop.agent.trace import Coverage, Evidence
+from desktop.agent.tools.base import Context, Found, Reader, ToolMistake
+from desktop.agent.trace import Coverage
+from desktop.index.chunking import PASSAGE_WEIGHT
+from desktop.index.records import Passage
 from desktop.index.results import Candidate, Stage, label
+from desktop.index.verdicts import Verdicts
 from desktop.language import weight
 from desktop.timing import Stopwatch
 
-MOST_FINDS = 20
 _ORDERED = 1000
 """So many passages are read in the order of a search, and the others in the book's."""
+_MOST_AT_ONCE = 10
 
 
 def scan_book(
     context: Context,
     criterion: Annotated[str, Field(min_length=1, max_length=600, description="What to look for")],
-    book: Annotated[str, Field(description="A title")] = "",
+    book: str = "",
 ) -> Work[Found]:
-    """Read a book for passages that mean something without saying it. Slow: search first."""
-    watch = Stopwatch()
-    searcher, reader = context.searcher, context.reader
+    """Read through a book for what no search words can name. Slow: search first."""
+    watch, searcher, reader = Stopwatch(), context.searcher, context.reader
     if reader is None:
-        raise ToolMistake("This model cannot scan. Search instead.")
+        raise ToolMistake("A scan needs a chat model.")
     found = context.book(book)
     ids = searcher.content.passage_ids(found.id)
     hits = searcher.search(criterion, "hybrid", _ORDERED, [found.id]).hits
-    order = dict.fromkeys([*(hit.passage.id for hit in hits), *ids])
-    shortlist = reader.shortlist(criterion, MOST_FINDS)
-    for id_ in order:
-        if watch.ms > context.scan_seconds * 1000:
-            break
-        for passage in searcher.content.passages([id_]).values():
-            yield from shortlist.consider(passage, len(ids))
-    evidence: list[Evidence] = []
-    candidates = []
-    left = context.allowance
-    for find in shortlist.finds:
-        passage = find.passage
-        whole = weight(passage.text) * len(shortlist.finds) <= context.allowance
-        span = (0, len(passage.text)) if whole else find.sentence
-        left -= weight(passage.text[slice(*span)])
-        if left >= 0:
-            evidence += context.ledger.covering(passage, span, context.call)
+    order = [*dict.fromkeys([*(hit.passage.id for hit in hits), *ids])]
+    key = hashlib.sha256(f"{reader.identity} {found.id} {criterion}".encode()).hexdigest()[:32]
+    verdicts = Verdicts(searcher.db, key)
+    scores = verdicts.stored()
+    unread = [id_ for id_ in order if id_ not in scores]
+    size = min(_MOST_AT_ONCE, max(1, context.allowance // PASSAGE_WEIGHT))
+    reading, fresh = Stopwatch(), 0
+    while unread[fresh:] and (not fresh or watch.ms < context.scan_seconds * 1000):
+        batch = searcher.content.passages(unread[fresh : fresh + size])
+        judged = yield from _judged(reader, criterion, [*batch.values()])
+        verdicts.put(judged)
+        scores |= judged
+        fresh = min(len(unread), fresh + size)
+        yield from reader.report(len(scores), len(ids), sum(map(bool, scores.values())))
+    kept = sorted((id_ for id_ in order if scores.get(id_)), key=lambda id_: -scores[id_])
+    passages = searcher.content.passages(kept)
+    shown, candidates, left = [], [], context.allowance
+    for passage in (passages[id_] for id_ in kept if id_ in passages):
+        left -= weight(passage.text)
+        shown += [passage] * (left >= 0)
         dropped = "" if left >= 0 else "no room in the prompt"
-        candidates.append(Candidate(passage.id, round(find.score, 2), label(passage), dropped))
-    coverage = Coverage(found.id, found.title, shortlist.read, len(ids), shortlist.seconds_each)
-    note = f"{shortlist.read} of {len(ids)} passages read"
-    stage = Stage("scan", len(shortlist.finds), watch.ms, note, tuple(candidates))
-    return Found(tuple(evidence), (stage,), note, finds=tuple(shortlist.finds), coverage=coverage)
+        candidates.append(Candidate(passage.id, scores[passage.id], label(passage), dropped))
+    seconds_each = round(reading.ms / 1000 / max(1, fresh), 2)
+    coverage = Coverage(found.id, found.title, len(scores), len(ids), seconds_each)
+    note = f"{len(scores)} of {len(ids)} passages read; {len(kept)} kept, {len(shown)} shown."
+    stage = Stage("scan", len(kept), watch.ms, note, tuple(candidates))
+    return Found(
+        tuple(context.ledger.cover(shown, context.call)), (stage,), note, coverage=coverage
+    )
+
+
+def _judged(reader: Reader, criterion: str, batch: Sequence[Passage]) -> Work[dict[int, float]]:
+    """A passage that was singled out counts for more than one of many that were picked."""
+    picked = yield from reader.pick(criterion, batch)
+    return {p.id: round(1 / len(picked), 2) if p in picked else 0 for p in batch}

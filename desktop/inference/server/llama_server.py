@@ -5,16 +5,12 @@ from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from dataclasses import asdict, replace
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
 from desktop.inference.chat import Capabilities, Completion, Request, room_for
 from desktop.inference.prompt import Prompt, PromptBuilder
 from desktop.inference.server.inert import inert_messages
 from desktop.inference.server.link import Link
-
-_RANKED_TOKENS = 200
-"""It gives the logits of only so many. A choice that is not among them gets the lowest."""
-_ENDINGS: dict[str, Literal["stop", "length"]] = {"word": "stop", "limit": "length"}
 
 
 class LlamaServerChat:
@@ -22,13 +18,13 @@ class LlamaServerChat:
         self._link = link
         self.spec = link.server.spec
         self._vocabulary = _Vocabulary(link, properties)
-        template = properties["chat_template"]
-        self._prompts = PromptBuilder(self._vocabulary, template)
+        self._prompts = PromptBuilder(self._vocabulary, properties["chat_template"])
         self.capabilities = Capabilities(
             context=properties["n_ctx"],
             grammar=True,
             saved_prefixes=False,
-            template_tools=self._prompts.describes_tools and "<tool_call>" in template,
+            template_tools=self._prompts.describes_tools,
+            call_format=self._prompts.call_format,
         )
 
     def count(self, request: Request) -> int:
@@ -48,18 +44,12 @@ class LlamaServerChat:
             "prompt": prompt.tokens,
             "cache_prompt": True,
         }
-        if request.choices:
-            reply = link.json(path, body | {"n_predict": 1, "n_probs": _RANKED_TOKENS}, cancelled)
-            with link.understanding():
-                logits = self._logits(request, reply)
-                return Completion("", len(prompt.tokens), _cached(prompt, reply), 0, logits=logits)
         if prompt.opening:
             yield prompt.opening
         body |= asdict(self.spec.sampling) | ({"temperature": 0} if request.greedy else {})
         body |= {
             "n_predict": room,
             "grammar": request.grammar or "",
-            "stop": request.stop,
             "seed": zlib.crc32(repr(prompt.tokens).encode()),
             "stream": True,
         }
@@ -76,21 +66,14 @@ class LlamaServerChat:
                         prompt_tokens=len(prompt.tokens),
                         cached_tokens=_cached(prompt, event),
                         output_tokens=int(event["tokens_predicted"]),
-                        ending=_ENDINGS.get(event["stop_type"], "end"),
+                        ending="length" if event["stop_type"] == "limit" else "end",
                         transcript=(*prompt.tokens, *self._vocabulary.encode(written)),
+                        reading_seconds=float(event["timings"]["prompt_ms"]) / 1000,
                     )
         raise link.dropped()
 
     def _prompt(self, request: Request) -> Prompt:
         return self._prompts.build(replace(request, messages=inert_messages(request)))
-
-    def _logits(self, request: Request, reply: Any) -> tuple[float, ...]:
-        """Log-probabilities, which differ from one another as the logits do."""
-        # It ranks nothing if the likeliest token is only a part of a character.
-        positions = reply.get("completion_probabilities") or [{"top_logprobs": []}]
-        ranked = {token["id"]: float(token["logprob"]) for token in positions[0]["top_logprobs"]}
-        firsts = [self._vocabulary.encode(choice)[0] for choice in request.choices]
-        return tuple(ranked.get(first, min(ranked.values(), default=0.0)) for first in firsts)
 
 
 class _Vocabulary:

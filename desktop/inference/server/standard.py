@@ -17,6 +17,7 @@ from desktop.inference.server.config import USUAL_CONTEXT
 from desktop.inference.server.inert import inert, inert_messages
 from desktop.inference.server.link import Link, Refused
 from desktop.language import weight
+from desktop.timing import Stopwatch
 
 _WEIGHT_PER_TOKEN = 3
 """It errs on the safe side for prose: English has about 4, and Chinese 3 to 5."""
@@ -36,7 +37,6 @@ class StandardChat:
             grammar=False,
             saved_prefixes=False,
             template_tools=True,
-            logits=False,
             prefill=False,
         )
         self._takes_extras = True
@@ -56,8 +56,10 @@ class StandardChat:
         room = room_for(request, prompt_tokens, self.capabilities.context)
         most = min(room + _THINKING_TOKENS, self.capabilities.context - prompt_tokens)
         reply, text = _Reply(shows_thinking=bool(request.tools)), ""
+        watch, waited = Stopwatch(), 0.0
         with closing(self._events(request, most, cancelled)) as events, link.understanding():
             for event in events:
+                waited = waited or watch.ms
                 reply.add(event)
                 if (now := reply.text()) != text and now.startswith(text):
                     yield now[len(text) :]
@@ -81,7 +83,8 @@ class StandardChat:
                 prompt_tokens=int(usage.get("prompt_tokens") or prompt_tokens),
                 cached_tokens=int(details.get("cached_tokens") or 0),
                 output_tokens=int(usage.get("completion_tokens") or _tokens(text)),
-                ending="length" if reply.finish == "length" else "end",
+                ending="length" if reply.finish in ("length", "content_filter") else "end",
+                reading_seconds=waited / 1000,
             )
 
     def _events(
@@ -98,8 +101,9 @@ class StandardChat:
             "stream": True,
         }
         body |= {"tools": request.tools} if request.tools else {}
-        body |= {"stop": request.stop} if request.stop else {}
         extras: dict[str, object] = {"stream_options": {"include_usage": True}}
+        if request.tools and request.tool_choice != "auto":
+            extras["tool_choice"] = request.tool_choice
         if not request.think:
             extras["reasoning_effort"] = "none"
             extras["chat_template_kwargs"] = {"enable_thinking": False}

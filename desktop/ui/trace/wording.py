@@ -50,6 +50,13 @@ class Wording(QObject):
             "sift": (self.tr("Sifted"), self.tr("Lowers near-copies and tables of contents.")),
             "follow names": (self.tr("By names"), self.tr("Follows the names in the best hits.")),
             "variety": (self.tr("Varied"), self.tr("Lowers further hits in the same section.")),
+            "passages": (
+                self.tr("Shown"),
+                self.tr("The best hits that fit, with the text around them."),
+            ),
+            "find": (self.tr("Places"), self.tr("Where the exact words stand.")),
+            "section": (self.tr("Read"), self.tr("A page of a chapter.")),
+            # Stored conversations have this stage.
             "sentences": (
                 self.tr("Trimmed"),
                 self.tr("Only the sentences worth reading are kept."),
@@ -102,6 +109,18 @@ class Wording(QObject):
                 doing = self.tr("Searching “{query}” in {book}…")
             case "search_knowledge", {"query": _}:
                 did, doing = self.tr("Searched “{query}”"), self.tr("Searching “{query}”…")
+            case "find_text", {"text": _}:
+                did, doing = self.tr("Counted “{text}”"), self.tr("Counting “{text}”…")
+            case "read_section", {"section": _}:
+                did, doing = (
+                    self.tr("Read chapter {section}"),
+                    self.tr("Reading chapter {section}…"),
+                )
+            case "read_section", _:
+                did, doing = (
+                    self.tr("Read a page of the book"),
+                    self.tr("Reading a page of the book…"),
+                )
             case "read_context", {"source": _}:
                 did, doing = self.tr("Read around {source}"), self.tr("Reading around {source}…")
             case "query_data", {"table": _}:

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
+from itertools import permutations
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen"""
@@ -43,8 +45,14 @@ def possible_numbers(text: str) -> set[float]:
     }
 
 
-def without_numbers(text: str) -> str:
-    return _TOKEN.sub(" ", unicodedata.normalize("NFKC", text).lower())
+def follows_from(number: float, given: Collection[float]) -> bool:
+    """Whether it is the sum, difference, product or quotient of two of these, as rounded."""
+    digits = len(f"{number:.15g}".partition(".")[2])
+    return any(
+        round(result, digits) == number and (digits or result == number)
+        for first, second in permutations(given, 2)
+        for result in (first + second, first - second, first * second, second and first / second)
+    )
 
 
 def _runs(text: str) -> list[list[str]]:

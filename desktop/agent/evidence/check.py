@@ -1,0 +1,124 @@
+"""The check of an answer. It marks a claim or gives it its source, and never rewords one."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+
+from desktop.agent.evidence.claims import Claim, claims_in
+from desktop.agent.evidence.ledger import Ledger
+from desktop.agent.evidence.marks import ids_in, normalised
+from desktop.agent.evidence.quotations import quotations_in
+from desktop.agent.evidence.support import Source, Support, leading
+from desktop.agent.trace import Citation, Evidence
+from desktop.errors import Cancelled
+from desktop.index.search import Searcher
+from desktop.index.sentences import Span
+from desktop.index.terms import content_words, index_terms
+from desktop.inference.encoders import ClaimChecker
+from desktop.language import text_language
+
+_ENDING = re.compile(r"[.!。！]?(?:[ \t]*\|)?\Z")
+
+
+@dataclass(frozen=True)
+class Checked:
+    text: str
+    citations: tuple[Citation, ...] = ()
+    unsupported: tuple[str, ...] = ()
+    has_remarks: bool = False
+    """Some sentence has no id and no source, such as a caveat. It is the model's own."""
+
+
+class Check:
+    def __init__(
+        self, ledger: Ledger, searcher: Searcher, checker: ClaimChecker | None, question: str
+    ) -> None:
+        self._ledger = ledger
+        self._has_checker = checker is not None
+        self._support = Support(searcher, checker, question)
+
+    def of(
+        self, draft: str, claims_evidence: bool, cancelled: Callable[[], bool] = lambda: False
+    ) -> Checked:
+        """A draft that claims none, such as a greeting, has nothing marked."""
+        items, support = self._ledger.items, self._support
+        text = normalised(draft, {id_: id_ for id_ in items}).strip()
+        cited = [items[id_] for id_ in dict.fromkeys(ids_in(text))]
+        spans: dict[Evidence, list[Span]] = {item: [] for item in cited}
+        sound: list[str] = []
+        failed: list[Claim] = []
+        added: list[tuple[Span, str]] = []
+        for claim in claims_in(text):
+            if cancelled():
+                raise Cancelled
+            named = support.ranked(claim.statement, [items[id_] for id_ in claim.ids])
+            sources = self._sources(claim, named, cited, sound)
+            if not claims_evidence:
+                sources = [source for source in sources if _may_reword(claim, source)]
+            sound += [claim.statement] * bool(sources)
+            failed += [claim] * (not sources and claims_evidence)
+            for source in leading([*sources, *named]):
+                added += [(claim.span, source.evidence.id)] * (source.evidence not in cited)
+                spans.setdefault(source.evidence, []).append(source.span)
+        as_written = claims_in(normalised(draft, {id_: id_ for id_ in ids_in(draft)}))
+        with_ids = {claim.statement for claim in as_written if claim.ids}
+        faulty = [c for c in failed if c.statement in with_ids or self._is_faulty(c, not spans)]
+        unsupported = tuple(text[slice(*claim.span)] for claim in faulty)
+        for span, id_ in reversed(added):
+            text = _marked(text, span, id_)
+        citations = tuple(cite(self._ledger, item, own) for item, own in spans.items())
+        return Checked(text, citations, unsupported, self._has_checker and faulty != failed)
+
+    def _sources(
+        self, claim: Claim, named: Sequence[Source], cited: Sequence[Evidence], sound: Sequence[str]
+    ) -> list[Source]:
+        """Those that bear it out."""
+        support, statement = self._support, claim.statement
+        if self._misquotes(claim):
+            return []
+        if claim.ids or not self._has_checker:
+            return support.bearing_out(statement, named, sound)
+        # A model may give one mark for a whole paragraph, or forget its marks.
+        if sources := support.bearing_out(statement, support.ranked(statement, cited), sound):
+            return sources
+        others = [item for item in self._ledger.items.values() if item not in cited]
+        return support.bearing_out(statement, support.ranked(statement, others), (), named=False)
+
+    def _misquotes(self, claim: Claim) -> bool:
+        items = self._ledger.items
+        quoted = [claim.statement] if claim.is_block_quote else [*quotations_in(claim.statement)]
+        return self._support.misquotes(quoted, [items[id_] for id_ in claim.ids or items])
+
+    def _is_faulty(self, claim: Claim, is_alone: bool) -> bool:
+        """Of one with no id and no source, which may be a caveat beside the answer."""
+        if self._misquotes(claim):
+            return True
+        items = [*self._ledger.items.values()]
+        return self._has_checker and (is_alone or self._support.adds_names(claim.statement, items))
+
+
+def _may_reword(claim: Claim, source: Source) -> bool:
+    """A checker finds that "Hello" follows from almost anything."""
+    is_translated = text_language(claim.statement) != text_language(source.text)
+    return is_translated or not set(index_terms(source.text)).isdisjoint(
+        content_words(claim.statement)
+    )
+
+
+def cite(ledger: Ledger, item: Evidence, spans: Sequence[Span] = ()) -> Citation:
+    """Of its text from the first of the spans to the last, or with none of all of it."""
+    place = {key: value for key, value in asdict(item).items() if key not in ("text", "call")}
+    if not (spans and item.end):
+        return Citation(**place, quote=item.text)
+    span = min(spans)[0], max(end for _, end in spans)
+    start, end = item.start + span[0], item.start + span[1]
+    place |= {"start": start, "end": end, "page": ledger.page_at(item, start)}
+    return Citation(**place, quote=item.text[slice(*span)])
+
+
+def _marked(text: str, span: Span, id_: str) -> str:
+    """Before the full stop, and inside a table's last cell."""
+    sentence = text[slice(*span)]
+    mark = " " * (text_language(sentence) == "en") + f"[{id_}]"
+    sentence = _ENDING.sub(lambda end: mark + end[0], sentence, count=1)
+    return text[: span[0]] + sentence + text[span[1] :]

@@ -1,0 +1,186 @@
+"""Whether evidence bears a claim out, and with which of its sentences."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+from desktop.agent.evidence.numbers import follows_from, numbers, possible_numbers
+from desktop.agent.evidence.quotations import letters, stands_in
+from desktop.agent.trace import Evidence
+from desktop.index.search import Searcher
+from desktop.index.sentence_rank import SentenceRanker
+from desktop.index.sentences import Span, sentences
+from desktop.index.terms import content_words, index_terms
+from desktop.inference.encoders import ClaimChecker
+from desktop.language import text_language, weight
+
+_PLACES = 2
+"""Of the evidence, that are tried for a claim. Each costs the checker some tenths of a second."""
+_NEIGHBOURS = 2
+_JOINED = 3
+_LONGEST_PREMISE = 1000
+_SHORTEST_COPY = 30
+_MOST_RERANKED = 48
+_MOST_OPERANDS = 12
+"""Of more numbers than this, nearly any other could be made."""
+_NAME_OR_FIGURE = re.compile(r"(?<=[\w,;] )[A-Z][a-z]+|(?<![A-Z\d])\d+")
+_FIGURE = re.compile(r"\d+(?:[,.]\d+)*")
+
+
+@dataclass(frozen=True)
+class Source:
+    evidence: Evidence
+    span: Span
+    """In the evidence's text."""
+
+    @property
+    def text(self) -> str:
+        return self.evidence.text[slice(*self.span)]
+
+
+class Support:
+    def __init__(self, searcher: Searcher, checker: ClaimChecker | None, question: str) -> None:
+        self._searcher = searcher
+        self._checker = checker
+        self._question = question
+        self._books: dict[int, str] = {}
+
+    def ranked(self, statement: str, items: Sequence[Evidence]) -> list[Source]:
+        """The sentences of the evidence, the one most like the statement first."""
+        sources = [source for item in items for source in _sentences(item)]
+        ranker = SentenceRanker([source.text for source in sources])
+        # What the statement adds to the question counts twice.
+        added = set(content_words(statement)) - set(content_words(self._question))
+        both = zip(ranker.scores(statement), ranker.scores(" ".join(added)), strict=True)
+        scores = dict(zip(sources, map(sum, both), strict=True))
+        matching = sorted(filter(scores.get, sources), key=lambda source: -scores[source])
+        matched = {source.evidence for source in matching}
+        return matching + self._by_meaning(statement, [e for e in items if e not in matched])
+
+    def _by_meaning(self, statement: str, items: Sequence[Evidence]) -> list[Source]:
+        """For evidence that shares no word with the statement, as in a translation."""
+        sources = [source for item in items for source in _sentences(item)]
+        reranker = self._searcher.reranker
+        if reranker is None or not 0 < len(sources) <= _MOST_RERANKED:
+            return [Source(item, (0, len(item.text))) for item in items]
+        logits = reranker.score(f"{self._question} {statement}", [s.text for s in sources])
+        return [sources[at] for at in sorted(range(len(sources)), key=lambda at: -logits[at])]
+
+    def misquotes(self, quotations: Sequence[str], items: Sequence[Evidence]) -> bool:
+        """A title or the question's own words may be quoted too, and a translation cannot be."""
+        near = letters(" ".join([self._question, *map(_with_heading, items)]))
+        languages = {text_language(item.text) for item in items}
+        return any(
+            text_language(quotation) in languages
+            and not stands_in(quotation, near)
+            and not any(stands_in(quotation, self._book(item.book_id)) for item in items)
+            for quotation in quotations
+        )
+
+    def bearing_out(
+        self,
+        statement: str,
+        ranked: Sequence[Source],
+        established: Sequence[str],
+        named: bool = True,
+    ) -> list[Source]:
+        """The sources that do, or none. `established` are the answer's sound claims so far.
+
+        Evidence that the answer has not `named` counts only if one place of it is enough.
+        """
+        best = leading(ranked)
+        if not best or self._checker is None:
+            return best
+        if weight(statement) >= _SHORTEST_COPY:
+            copied = (s for s in best if stands_in(statement, letters(s.evidence.text)))
+            if source := next(copied, None):
+                return [source]
+        counted = best if named else [source for source in best if not source.evidence.end][-1:]
+        if counted and self._is_computed(statement, counted, established):
+            return counted
+        for sources, premise in _premises(ranked, established, joined=named):
+            # The question names whom the book calls "he" or "I", but may also distract.
+            for told in (f"{self._question} {premise}", premise):
+                if self._checker.entails(told, statement):
+                    return sources
+        return []
+
+    def adds_names(self, statement: str, items: Sequence[Evidence]) -> bool:
+        """Whether it has a name or a figure that neither the evidence nor the question has."""
+        known = index_terms(" ".join([self._question, *map(_with_heading, items)]))
+        return not set(content_words(" ".join(_NAME_OR_FIGURE.findall(statement)))) <= set(known)
+
+    def _is_computed(
+        self, statement: str, best: Sequence[Source], established: Sequence[str]
+    ) -> bool:
+        """A checker can neither do sums nor read rows, so there the figures are compared."""
+        said = " ".join([self._question, *established])
+        given = " ".join([said, *(source.evidence.text for source in best)])
+        # One is seldom a count: "no one", 一起.
+        stated, known = numbers(statement) - {1}, possible_numbers(given)
+        if any(not source.evidence.end for source in best):
+            stated = numbers(" ".join(_FIGURE.findall(statement)))
+            if stated <= known:
+                words = set(content_words(statement)) - set(content_words(self._question))
+                return bool(stated or words.intersection(index_terms(given)))
+        nearby = numbers(" ".join([said, *(source.text for source in best)]))
+        operands = (stated & known) | (nearby if len(nearby) <= _MOST_OPERANDS else set())
+        new = stated - known
+        return bool(new) and all(follows_from(number, operands) for number in new)
+
+    def _book(self, book_id: int) -> str:
+        if book_id not in self._books:
+            self._books[book_id] = letters(self._searcher.content.text(book_id))
+        return self._books[book_id]
+
+
+def leading(ranked: Sequence[Source]) -> list[Source]:
+    """The best sentence of each piece of evidence."""
+    best: dict[str, Source] = {}
+    for source in ranked:
+        best.setdefault(source.evidence.id, source)
+    return [*best.values()]
+
+
+def _sentences(item: Evidence) -> list[Source]:
+    """The rows of a result make sense only together."""
+    spans = sentences(item.text) if item.end else [(0, len(item.text))]
+    return [Source(item, span) for span in spans]
+
+
+def _with_heading(item: Evidence) -> str:
+    return f"{item.book} {item.section} {item.text}"
+
+
+def _premises(
+    ranked: Sequence[Source], established: Sequence[str], joined: bool
+) -> Iterator[tuple[list[Source], str]]:
+    """The likeliest places one by one, and then the best of each piece of evidence together."""
+    tried: list[Source] = []
+    for source in ranked:
+        is_within = (
+            wide.evidence == source.evidence and wide.span[0] <= source.span[0] < wide.span[1]
+            for wide in tried
+        )
+        if len(tried) < _PLACES and not any(is_within):
+            tried.append(_widened(source))
+            yield [source], " ".join(tried[-1].text.split())
+    best = leading(ranked)[:_JOINED]
+    if joined and (len(best) > 1 or established):
+        texts = [*established[-_JOINED:], *(source.text for source in best)]
+        yield best, " ".join(" ".join(texts).split())
+
+
+def _widened(source: Source) -> Source:
+    """With some sentences on either side. A checker was trained on short premises."""
+    text, (start, end) = source.evidence.text, source.span
+    spans = sentences(text)
+    starts = [first for first, _ in reversed(spans) if first < start]
+    ends = [last for _, last in spans if last > end]
+    for first, last in islice(zip_longest(starts, ends), _NEIGHBOURS):
+        if first is not None and weight(text[first:end]) <= _LONGEST_PREMISE:
+            start = first
+        if last is not None and weight(text[start:last]) <= _LONGEST_PREMISE:
+            end = last
+    return Source(source.evidence, (start, end))

@@ -1,0 +1,54 @@
+"""Makes an answer of a driver's reply: checked, with its status and what the user should know."""
+
+from desktop.agent.drivers.base import Reply
+from desktop.agent.evidence.check import Check, Checked, cite
+from desktop.agent.evidence.marks import has_marks
+from desktop.agent.inquiry import Inquiry
+from desktop.agent.markup import plain
+from desktop.agent.prompts import REFUSAL
+from desktop.agent.trace import Answer, AnswerStatus
+from desktop.timing import Stopwatch
+
+
+def on(inquiry: Inquiry, reply: Reply) -> Answer:
+    text, coverage = inquiry.prompts.text, inquiry.toolbox.coverage
+    checked = _checked(inquiry, reply)
+    status: AnswerStatus = "answered"
+    notices = []
+    if not checked.text:
+        status, checked = "not_found", Checked(text("not_found"))
+    elif not checked.citations:
+        status, notices = "partial", [text("own_knowledge")]
+    elif reply.is_verbatim or checked.unsupported or REFUSAL in checked.text:
+        status = "partial"
+    if checked.citations and not (reply.is_verbatim or inquiry.checker):
+        notices.append(text("no_checker"))
+    if checked.citations and checked.has_remarks:
+        notices.append(text("unsourced"))
+    if reply.is_cut and status != "not_found":
+        status, notices = "partial", [text("cut"), *notices]
+    paragraphs = [checked.text]
+    if coverage:
+        read = {"read": coverage.read, "total": coverage.passages, "book": plain(coverage.book)}
+        paragraphs.append(text("covered", share=100 * coverage.read / coverage.passages, **read))
+    return Answer(
+        inquiry.question,
+        "\n\n".join(paragraphs),
+        status,
+        checked.citations,
+        unsupported=checked.unsupported,
+        notice=" ".join(notices),
+        coverage=coverage,
+    )
+
+
+def _checked(inquiry: Inquiry, reply: Reply) -> Checked:
+    toolbox, watch = inquiry.toolbox, Stopwatch()
+    if reply.is_verbatim:
+        items = toolbox.ledger.items.values()
+        return Checked(reply.text, tuple(cite(toolbox.ledger, item) for item in items))
+    check = Check(toolbox.ledger, toolbox.searcher, inquiry.checker, inquiry.question)
+    # With no call and no id, the reply claims no evidence: a greeting, or general knowledge.
+    checked = check.of(reply.text, toolbox.used > 0 or has_marks(reply.text), inquiry.cancelled)
+    inquiry.check_ms += watch.ms
+    return checked

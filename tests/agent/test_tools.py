@@ -1,0 +1,172 @@
+"""The tools that search, count, read and scan, as a model calls them."""
+
+import re
+
+import pytest
+
+from desktop.agent import toolbox
+from desktop.agent.markup import plain
+from desktop.agent.tools.chapters import chapter_number
+from desktop.errors import ShuwenError
+from desktop.index.finding import occurrences
+from tests.fakes import ScriptedModel, add_text, answer_of, answering, call, calling, events_of
+
+QUESTION = "Which illnesses did Orrel suffer?"
+TOLD = {3: "Orrel suffered an ague.", 17: "Orrel had the gout.", 55: "A cough kept me abed."}
+SCAN = call("scan_book", criterion="illness")
+
+
+@pytest.fixture
+def voyage(library, tmp_path):
+    def passage(at):
+        return TOLD.get(at, f"Day {at} was calm.") + f" Then w{at} and z{at // 20} blew." * 18
+
+    chapters = (
+        f"## Chapter {numeral}. {title}\n\n" + "\n\n".join(map(passage, range(at, at + 20)))
+        for numeral, title, at in [("I", "Out", 0), ("II", "The Long Calm", 20), ("III", "In", 40)]
+    )
+    text = "\n\n".join(chapters)
+    add_text(library, tmp_path / "voyage.md", f"---\ntitle: The Voyage\n---\n\n{text}")
+    return library
+
+
+def called(library, *calls, reports=None, **model):
+    """The answer of a model that makes these calls, one a round, and then declines."""
+    scripted = ScriptedModel(*map(calling, calls), "NOT FOUND", **model)
+    scripted.reports = reports or {}
+    answer = answer_of(library, scripted, QUESTION, driver="native", budget=len(calls))
+    text = library.text(library.books()[0])
+    assert all(text[e.start : e.end] == e.text for e in answer.evidence if e.end)
+    return answer
+
+
+def shown(answer):
+    return " ".join(item.text for item in answer.evidence)
+
+
+def test_a_hit_comes_with_its_neighbours_and_its_chapter(voyage):
+    answer = called(voyage, call(query="gout"))
+    assert re.search("Day 16 .*the gout.*Day 18", answer.evidence[0].text, re.DOTALL)
+    assert answer.rounds[0].result.startswith("# The Voyage · Chapter I. Out\n[S1] ")
+
+
+def test_results_are_sized_by_the_window_and_the_reading_speed(voyage):
+    def size(context, seconds):
+        reports = {"reading_seconds": seconds}
+        return len(shown(called(voyage, call(query="calm"), context=context, reports=reports)))
+
+    assert 2400 < size(32_000, 60) <= 3000 < size(8192, 0.1) < 8192 < 15_000 < size(32_000, 0.1)
+
+
+def test_a_name_is_counted_and_the_count_can_be_cited(voyage):
+    model = ScriptedModel(calling(call("find_text", text="orrel")), answering("Just 2 times [D1]."))
+    answer = answer_of(voyage, model, "How often is Orrel named?", driver="native")
+    count, *places = answer.evidence
+    assert count.text == "“orrel” stands 2 times. 2 in The Voyage."
+    assert [place.text for place in places] == [TOLD[3], TOLD[17]]
+    assert answer.status == "answered"
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("old SALT", ["Old\nsalt"]),
+        ("salt", ["salt"]),
+        ("cafe's", ["Café’s"]),
+        ("关羽", ["關羽", "关羽"]),
+        ("a.c", []),
+    ],
+)
+def test_words_are_found_whatever_their_case_breaks_or_script(library, tmp_path, words, found):
+    text = "```\nOld\nsalt\n```\n\nBasalt, abc, the Café’s.\n\n關羽與关羽。"
+    book = add_text(library, tmp_path / "a.md", text)
+    spans = [span for _, span in occurrences(library.content, [book], words)]
+    assert [library.content.text(book.id, *span) for span in spans] == found
+
+
+@pytest.mark.parametrize("words", [" ", "a" * 301])
+def test_no_words_or_too_many_are_refused(library, words):
+    with pytest.raises(ShuwenError, match="at most 300"):
+        next(occurrences(library.content, [], words))
+
+
+def test_a_chapter_is_read_page_by_page(voyage):
+    first = call("read_section", section="2")
+    start = re.search(r"start=(\d+)", called(voyage, first).rounds[0].result)[1]
+    answer = called(voyage, first, call("read_section", section="2", start=int(start)))
+    assert re.findall(r"Day (\d+)", shown(answer)) == [str(day) for day in range(20, 40)]
+    assert answer.rounds[1].result.endswith("This is the end of it.")
+
+
+@pytest.mark.parametrize(("characters", "days"), [(100, 1), (3000, 6)])
+def test_as_much_is_read_around_a_passage_as_is_asked_for(voyage, characters, days):
+    around = call("read_context", source="S1", direction="after", characters=characters)
+    answer = called(voyage, call("find_text", text="ague"), around)
+    assert re.findall(r"Day (\d+)", shown(answer)) == [str(4 + day) for day in range(days)]
+
+
+def test_an_outline_has_the_contents_and_passages_from_every_part(voyage):
+    contents, *passages = called(voyage, call("outline")).evidence
+    assert "3 chapters: Chapter I. Out; Chapter II. The Long Calm; Chapter III" in contents.text
+    assert len({item.section for item in passages}) == 3 and len(passages) > 9
+    chapter = called(voyage, call("outline", chapter="The Long Calm")).evidence
+    assert {item.section for item in chapter} == {"Chapter II. The Long Calm"}
+
+
+def test_a_chapter_that_is_not_there_is_named_with_those_that_are(voyage):
+    result = called(voyage, call("read_section", section="9")).rounds[0].result
+    assert 'no chapter "9". The book has 3 chapters: Chapter I. Out;' in result
+
+
+class Scanner(ScriptedModel):
+    scanned = 0
+
+    def _next_reply(self, request):
+        if "Wanted: illness" not in (content := request.messages[-1].content):
+            return super()._next_reply(request)
+        passages = re.findall(r"^\[(\d+)\] (.*)", content, re.MULTILINE)
+        self.scanned += len(passages)
+        told = [n for n, text in passages if any(line in text for line in TOLD.values())]
+        return ", ".join(told) or "none"
+
+
+@pytest.mark.parametrize("grammar", [True, False], ids=["local", "server"])
+def test_any_model_can_scan_the_whole_book(voyage, grammar):
+    model = Scanner(calling(SCAN), answering("Orrel had the gout [S2]."), grammar=grammar)
+    answer = answer_of(voyage, model, QUESTION, driver="native", whole_book=True)
+    assert [
+        line in item.text for line, item in zip(TOLD.values(), answer.evidence, strict=True)
+    ] == [True] * 3
+    assert answer.answer.endswith("I read 60 of the 60 passages of The Voyage (100%).")
+    assert model.requests[0].tool_choice == "required"
+
+
+def test_a_scan_that_was_stopped_resumes(voyage):
+    first, second = Scanner(calling(SCAN)), Scanner(calling(SCAN), "Orrel had the gout [S2].")
+    stopped = events_of(voyage, first, QUESTION, (), lambda: first.scanned > 20, whole_book=True)
+    assert stopped[-1].answer.status == "stopped"
+    assert answer_of(voyage, second, QUESTION, whole_book=True).coverage.read == 60
+    assert second.scanned == 60 - first.scanned // 2
+
+
+def test_a_scan_keeps_to_its_time_and_says_how_far_it_came(voyage, monkeypatch):
+    monkeypatch.setattr(toolbox, "_SCAN_SECONDS", -1)
+    model = Scanner(calling(call(query="ill")), calling(SCAN), "NOT FOUND")
+    answer = answer_of(voyage, model, QUESTION, driver="native", budget=2)
+    assert 0 < answer.coverage.read == model.scanned < 60
+    assert f"I read {model.scanned} of the 60 passages" in answer.answer
+
+
+@pytest.mark.parametrize(
+    ("title", "number"),
+    [
+        *[("CHAPTER XIV.", 14), ("Chapter twenty-one", 21), ("第一百二十回 归一", 120), ("3", 3)],
+        *[("IV. The Bridge", 4), ("I Go to Sea", None), ("One Bad Day", None), ("三顾茅庐", None)],
+    ],
+)
+def test_chapter_numbers(title, number):
+    assert chapter_number(title) == number
+
+
+def test_a_quote_adds_no_markup_or_citation():
+    assert plain("a [b](c) <i>\n*d* [S9] x < 2") == r"a \[b\](c) \<i> \*d\* x < 2"
