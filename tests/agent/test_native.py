@@ -70,6 +70,13 @@ def test_the_grammar_rules_out(stocked, turn):
     assert not obeys(turn, requests[0].grammar)
 
 
+def test_an_answer_can_hold_only_real_ids_and_a_few_at_a_time(stocked):
+    grammar = run(stocked, searching("lighthouse"), BUILT)[1][1].grammar
+    assert obeys(" So.\nAnswer: # [Sir] Harrow [S1][S1].\n\n| a [S1] |", grammar)
+    assert not obeys(" So.\nAnswer: Harrow [S77].", grammar)
+    assert not obeys(" So.\nAnswer: Harrow" + " [S1]" * 5, grammar)
+
+
 @pytest.mark.parametrize("first", ["NOT FOUND", WRONG])
 def test_after_a_refusal_or_a_doubted_claim_the_next_turn_is_a_new_call(stocked, first):
     answer, requests = run(stocked, searching("lighthouse"), first, searching("mason"), BUILT)

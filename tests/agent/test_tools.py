@@ -146,7 +146,7 @@ def test_a_scan_that_was_stopped_resumes(voyage):
     stopped = events_of(voyage, first, QUESTION, (), lambda: first.scanned > 20, whole_book=True)
     assert stopped[-1].answer.status == "stopped"
     assert answer_of(voyage, second, QUESTION, whole_book=True).coverage.read == 60
-    assert second.scanned == 60 - first.scanned // 2
+    assert (first.scanned, second.scanned) == (30, 40)  # The third ten were cut off.
 
 
 def test_a_scan_keeps_to_its_time_and_says_how_far_it_came(voyage, monkeypatch):

@@ -70,7 +70,7 @@ def test_calls_and_results_pair_up_whatever_the_model_does(stocked, used):
         [chunk("tool_calls", tool_calls=[broken])],
         calls("mason", "storm"),
     )
-    answer = ask(stocked, used, *replies, says(ANSWER), budget=3)
+    answer = ask(stocked, used, *replies, says(ANSWER), budget=2)
     assert answer.status == "answered"
     messages = used.requests[-1]["messages"]
     assert [m["role"] for m in messages[2:]] == ["assistant", "user"] * 2 + ["assistant", "tool"]

@@ -8,6 +8,7 @@ from desktop.index.terms import UNIT
 
 Shape = Literal["single", "chain", "separate", "tool", "talk"]
 
+_MOST_MARKS = 4
 _THOUGHT = r'([^<] | "<" [^/] | "</" [^t] | "</t" [^h])* "</think>" "\n"{0,2}'
 _LINE = r"line ::= [^\n<# ] [^\n<#]{1,240}"
 
@@ -20,7 +21,8 @@ def literal(text: str) -> str:
 def turn(
     call_rules: str,
     most_calls: int,
-    answer: str | None = None,
+    answer_label: str | None = None,
+    ids: Iterable[str] = (),
     only_after: str = "",
     thinking: bool = False,
 ) -> str:
@@ -32,12 +34,27 @@ def turn(
     calls = rf'call ("\n" call){{0,{most_calls - 1}}}' if most_calls > 1 else "call"
     lead = _THOUGHT if thinking else r'[^\n<{]{2,400} "\n" "\n"?'
     endings = [calls]
-    if answer is not None:
-        endings.append(r"[^<\n] .*" if thinking else rf"{literal(answer)} [ \n]? [^ \n<{{] .*")
+    if answer_label is not None:
+        endings.append(
+            r"[^<\n] .*" if thinking else rf"{literal(answer_label)} [ \n]? [^ \n<{{\[] prose?"
+        )
     root = f"{lead} ({' | '.join(endings)})"
     if only_after and not thinking:
         root = f'{lead} {calls} | " "? {literal(only_after)} {root}'
-    return f"root ::= {root}\n{call_rules}"
+    return f"root ::= {root}\n{call_rules}\n{_prose(ids)}"
+
+
+def answer(ids: Iterable[str]) -> str:
+    return f"root ::= prose\n{_prose(ids)}"
+
+
+def _prose(ids: Iterable[str]) -> str:
+    """Any text whose marks are real ids, a few at a time. A weak model may count on for ever."""
+    rule = r'prose ::= ([^\[] | "[" [^SD] | "[" [SD] [^0-9]) prose?'
+    if marks := " | ".join(literal(f"[{id_}]") for id_ in ids):
+        rule += rf' | mark (" "? mark){{0,{_MOST_MARKS - 1}}} (" "* [^\[ ] prose?)?'
+        rule += f"\nmark ::= {marks}"
+    return rule
 
 
 def unlike(texts: Iterable[str], char: str, more: str) -> str:

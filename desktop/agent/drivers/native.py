@@ -119,12 +119,16 @@ class NativeDriver:
             max_tokens=inquiry.sizes.answer + _THINKING_TOKENS * self._opening.think,
             tool_choice=_TOOL_CHOICES[turn],
         )
+        ids = inquiry.toolbox.ledger.items
         if turn == "answer":
-            return replace(request, prefill=text("answer"), think=False)
+            return replace(
+                request, prefill=text("answer"), grammar=grammars.answer(ids), think=False
+            )
         grammar = grammars.turn(
             self._shelf.call_rules(self._model.capabilities.call_format, forced=turn == "call"),
             most_calls=1 if turn == "call" else min(_MOST_CALLS_AT_ONCE, inquiry.toolbox.left),
-            answer=None if turn == "call" else text("answer"),
+            ids=ids,
+            answer_label=None if turn == "call" else text("answer"),
             # Left to slip into an answer, a weak model gives one from memory.
             only_after="" if inquiry.toolbox.used else text("talk"),
             thinking=request.think,

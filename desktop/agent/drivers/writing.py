@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from desktop.agent.drivers import tasks
+from desktop.agent.drivers import grammars, tasks
 from desktop.agent.drivers.base import Reply
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Work
@@ -34,10 +34,14 @@ class Writer:
         if task == "answer" and not evidence:
             return Reply()
 
+        grammar = grammars.answer(inquiry.toolbox.ledger.items)
+
         def build(items: Sequence[Evidence]) -> Request:
             parts = [render(items), "\n".join(notes), tasks.question_with_history(inquiry)]
             request = inquiry.prompts.request(task, "\n\n".join(filter(None, parts)))
-            return replace(request, max_tokens=inquiry.sizes.answer, watched=REFUSAL)
+            return replace(
+                request, grammar=grammar, max_tokens=inquiry.sizes.answer, watched=REFUSAL
+            )
 
         return (yield from self._written(tasks.fitted(self._model, evidence, build)))
 
