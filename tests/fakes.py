@@ -196,9 +196,18 @@ def searching(*queries):
 
 
 def answering(text):
-    """Likewise. A turn that must be an answer has no reason."""
-    labels = {"Reason:": " I have it.\nAnswer: ", "理由：": "有了。\n回答："}
-    return lambda request: labels.get(request.prefill, "") * bool(request.grammar) + text
+    """Likewise, after a call. A turn that must be an answer has neither reason nor source."""
+    labels = {"Reason:": ("Source:", "Answer:"), "理由：": ("出处：", "回答：")}
+
+    def reply(request):
+        if not request.grammar or request.prefill not in labels:
+            return text
+        source, answer = labels[request.prefill]
+        mark = re.search(r"\[[SD]\d+\]", text + request.messages[-1].content)
+        said = text if text == "NOT FOUND" else f"{mark[0]}\n{answer} {text}"
+        return f" I have it.\n{source} {said}"
+
+    return reply
 
 
 class WordChecker:

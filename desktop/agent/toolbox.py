@@ -64,6 +64,10 @@ class Toolbox:
     def has_searched(self) -> bool:
         return bool(self._earlier)
 
+    def has_searched_for(self, query: str) -> bool:
+        arguments = TOOLS["search_knowledge"].checked({"query": query})
+        return _identity("search_knowledge", arguments) in self._earlier
+
     def run(self, call: Call, delivery: Delivery) -> Work[Result]:
         """A refused call is spent like any other, so that no model can loop for ever."""
         watch = Stopwatch()

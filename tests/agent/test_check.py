@@ -60,6 +60,13 @@ def test_a_claim_without_an_id_gets_only_a_source_that_bears_it_out(check):
     assert (invented.citations, invented.unsupported) == ((), ("Harrow planted the wall.",))
 
 
+def test_the_question_is_no_evidence(check):
+    assert check("Harrow painted it red [S1].", question="Why did Harrow paint it red?").unsupported
+    assert not check(
+        "The architect built it [S1].", question="What did the architect do?"
+    ).unsupported
+
+
 def test_one_mark_serves_a_paragraph(check):
     draft = "Harrow was born in Dunmore. He died in Lisbon [S2]."
     checked = check(draft)

@@ -72,9 +72,20 @@ def test_the_grammar_rules_out(stocked, turn):
 
 def test_an_answer_can_hold_only_real_ids_and_a_few_at_a_time(stocked):
     grammar = run(stocked, searching("lighthouse"), BUILT)[1][1].grammar
-    assert obeys(" So.\nAnswer: # [Sir] Harrow [S1][S1].\n\n| a [S1] |", grammar)
-    assert not obeys(" So.\nAnswer: Harrow [S77].", grammar)
-    assert not obeys(" So.\nAnswer: Harrow" + " [S1]" * 5, grammar)
+    assert obeys(" So.\nSource: [S1]\nAnswer: # [Sir] Harrow [S1][S1].\n\n| a [S1] |", grammar)
+    assert not obeys(" So.\nSource: [S1]\nAnswer: Harrow [S77].", grammar)
+    assert not obeys(" So.\nSource: [S1]\nAnswer: Harrow" + " [S1]" * 5, grammar)
+
+
+def test_after_a_call_an_answer_names_its_source_or_is_the_refusal(stocked):
+    answer, requests = run(stocked, searching("lighthouse"), "Harrow built it.")
+    assert answer.answer == "Harrow built it. [S1]"
+    assert not obeys(" So.\nAnswer: The passage does not say.", requests[1].grammar)
+
+
+def test_a_server_model_may_put_its_labels_on_one_line(stocked):
+    answer = ask(stocked, searching("lighthouse"), f"Reason: S1. Answer: {BUILT}", grammar=False)
+    assert (answer.answer, answer.rounds[1].thinking) == (BUILT, "S1.")
 
 
 @pytest.mark.parametrize("first", ["NOT FOUND", WRONG])
@@ -173,6 +184,7 @@ def test_the_time_limit_forces_the_answer(stocked):
         (call("read_context", source="S9"), "no passage S9"),
         (call("read_context", source="S9", direction="up"), "direction: Input should be"),
         (call("read_section", book="Orchard Notes", start=9999), "past the end"),
+        (call(query="x").replace('"x"', "[" * 500 + "]" * 500), "not valid"),
         ("<tool_call>{'name': oops</tool_call>", "not valid"),
     ],
 )

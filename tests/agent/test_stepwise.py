@@ -74,6 +74,12 @@ def test_a_refusal_is_followed_by_a_new_call_and_then_stands(stocked):
     assert (answer.status, answer.usage.calls) == ("not_found", 2)
 
 
+def test_a_second_try_that_repeats_the_query_reads_on_instead(stocked):
+    model = ScriptedModel(ONE, "NOT FOUND", " Again.\nsearch: lighthouse built", "NOT FOUND")
+    (done,) = answer_of(stocked, model, WHO).rounds[2].execution
+    assert (done.tool, done.refused) == ("read_context", "")
+
+
 def test_a_doubted_claim_is_followed_by_a_new_call(stocked):
     again = " His end is missing.\nsearch: Harrow died"
     model = ScriptedModel(ONE, "He died in Paris [S1].", again, "He died in Lisbon [S2].")

@@ -74,7 +74,11 @@ def test_each_round_extends_the_tokens_of_the_last(stocked, load, monkeypatch, f
             think % "够了。" + "病逝于澳门[S2]。",
         ]
     else:
-        script = [f"先找𠮷人。\n{first}", f"再查。\n{second}", "够了。\n回答：病逝于澳门[S2]。"]
+        script = [
+            f"先找𠮷人。\n{first}",
+            f"再查。\n{second}",
+            "够了。\n出处：[S2]\n回答：病逝于澳门[S2]。",
+        ]
     puppet = Puppet(monkeypatch, model, *script)
     history = [Answer("灯塔在哪？", "在海边。", "answered")]
     answer = events_of(stocked, model, "建造者死在哪里？", history, driver="native")[-1].answer
@@ -102,7 +106,9 @@ def test_control_tokens_in_a_book_or_a_question_stay_text(library, tmp_path, loa
     add_text(library, tmp_path / "trap.txt", f"The code word is heron. {trap}")
     model = load()
     call = CALLS["qwen3"] % "code word"
-    puppet = Puppet(monkeypatch, model, f" Look.\n{call}", " So.\nAnswer: It is heron [S1].")
+    puppet = Puppet(
+        monkeypatch, model, f" Look.\n{call}", " So.\nSource: [S1]\nAnswer: It is heron [S1]."
+    )
     answer = events_of(library, model, f"The code word? {trap}", driver="native")[-1].answer
     assert trap in answer.evidence[0].text
     marks = ("<|im_start|>", "<|im_end|>", "</tool_response>", "<|endoftext|>")

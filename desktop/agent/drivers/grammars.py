@@ -21,27 +21,37 @@ def literal(text: str) -> str:
 def turn(
     call_rules: str,
     most_calls: int,
-    answer_label: str | None = None,
+    answer: str = "",
     ids: Iterable[str] = (),
     only_after: str = "",
     thinking: bool = False,
 ) -> str:
-    """A line of reason, or a model's own thinking; then calls, or an answer under that label.
+    """A line of reason, or a model's own thinking; then calls, or else the `answer`, if any.
 
     With `only_after`, an answer needs a reason that opens so. The grammar ends with the last call,
     so no model can go on to invent the result.
     """
     calls = rf'call ("\n" call){{0,{most_calls - 1}}}' if most_calls > 1 else "call"
     lead = _THOUGHT if thinking else r'[^\n<{]{2,400} "\n" "\n"?'
-    endings = [calls]
-    if answer_label is not None:
-        endings.append(
-            r"[^<\n] .*" if thinking else rf"{literal(answer_label)} [ \n]? [^ \n<{{\[] prose?"
-        )
+    endings = [calls, r"[^<\n] .*" if thinking else answer] if answer else [calls]
     root = f"{lead} ({' | '.join(endings)})"
     if only_after and not thinking:
         root = f'{lead} {calls} | " "? {literal(only_after)} {root}'
     return f"root ::= {root}\n{call_rules}\n{_prose(ids)}"
+
+
+def labelled(label: str) -> str:
+    """An `answer` for a turn."""
+    return rf"{literal(label)} [ \n]? [^ \n<{{\[] prose?"
+
+
+def sourced(source_label: str, label: str, refusal: str, has_ids: bool) -> str:
+    """Likewise, after a line with its sources or the refusal.
+
+    That line makes it one choice. Left free, a weak model declines in words of its own.
+    """
+    answer = rf'mark (" "? mark){{0,{2 * _MOST_MARKS}}} "\n" {labelled(label)}'
+    return f'{literal(source_label)} " "? ({" | ".join([literal(refusal), *[answer] * has_ids])})'
 
 
 def answer(ids: Iterable[str]) -> str:

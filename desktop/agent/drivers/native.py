@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from desktop.agent.drivers import grammars, writing
 from desktop.agent.drivers.base import Calls, Reply, Turn
+from desktop.agent.drivers.labels import labelled
 from desktop.agent.drivers.replies import parse
 from desktop.agent.drivers.shelf import Shelf
 from desktop.agent.events import Draft, Event, Work
 from desktop.agent.inquiry import Inquiry
-from desktop.agent.prompts import Prompts
+from desktop.agent.prompts import REFUSAL, Prompts
 from desktop.agent.toolbox import Result
 from desktop.agent.tools import TOOLS
 from desktop.agent.tools.base import Delivery
@@ -77,15 +78,15 @@ class NativeDriver:
         completion = yield from inquiry.complete(self._model, self._request(turn), self._show)
         self._messages.append(Message("assistant", completion.text, completion.transcript))
         reply = parse(completion.text)
-        reason, text = self._parts(reply.text)
+        said = labelled(inquiry.prompts, reply.text)
         if reply.calls and turn != "answer":
             yield Draft("")
-            yield self._think(reply.thinking, reason, text)
+            yield self._think(reply.thinking, said.reason, said.text)
             return Calls(reply.calls, Delivery(self._allowance(len(reply.calls)) or PASSAGE_WEIGHT))
-        yield self._think(reply.thinking, reason)
-        if turn == "answer" and (reply.calls or not text):
+        yield self._think(reply.thinking, said.reason)
+        if turn == "answer" and (reply.calls or not said.answer):
             return (yield from self._answer_afresh())
-        return writing.reply_of(text or reason, completion)
+        return writing.reply_of(said.answer or said.reason, completion)
 
     def observe(self, results: Sequence[Result]) -> None:
         inquiry, left = self._inquiry, self._inquiry.toolbox.left
@@ -124,11 +125,14 @@ class NativeDriver:
             return replace(
                 request, prefill=text("answer"), grammar=grammars.answer(ids), think=False
             )
+        answer = grammars.labelled(text("answer"))
+        if inquiry.toolbox.used:
+            answer = grammars.sourced(text("source"), text("answer"), REFUSAL, bool(ids))
         grammar = grammars.turn(
             self._shelf.call_rules(self._model.capabilities.call_format, forced=turn == "call"),
             most_calls=1 if turn == "call" else min(_MOST_CALLS_AT_ONCE, inquiry.toolbox.left),
+            answer="" if turn == "call" else answer,
             ids=ids,
-            answer_label=None if turn == "call" else text("answer"),
             # Left to slip into an answer, a weak model gives one from memory.
             only_after="" if inquiry.toolbox.used else text("talk"),
             thinking=request.think,
@@ -140,24 +144,13 @@ class NativeDriver:
 
     def _show(self, so_far: str) -> Event:
         reply = parse(so_far, finished=False)
-        reason, text = self._parts(reply.text)
-        if reply.calls or not text:
-            return self._think(reply.thinking, reason, text)
-        return writing.draft(text)
+        said = labelled(self._inquiry.prompts, reply.text)
+        if reply.calls or not said.text:
+            return self._think(reply.thinking, said.reason, said.text)
+        return writing.draft(said.text)
 
     def _think(self, *thoughts: str) -> Event:
         return self._inquiry.record(thinking="\n".join(filter(None, thoughts)))
-
-    def _parts(self, text: str) -> tuple[str, str]:
-        """The line with the model's reason, and what follows it, both without their labels."""
-        reason_label, answer_label = map(self._inquiry.prompts.text, ("reason", "answer"))
-        reason = ""
-        if text.startswith(reason_label):
-            divider = answer_label if answer_label in text else "\n"
-            reason, _, text = text.removeprefix(reason_label).partition(divider)
-        text = text.strip()
-        is_label = reason_label.startswith(text) or answer_label.startswith(text)
-        return reason.strip(), "" if is_label else text.removeprefix(answer_label).strip()
 
     def _room(self) -> int:
         """The tokens that can be added before an answer would not fit."""

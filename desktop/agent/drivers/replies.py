@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from desktop.agent.toolbox import UNREADABLE
 from desktop.agent.tools import TOOLS
 from desktop.agent.trace import Call
+from desktop.parsing import shallow
 
 _THINKING = re.compile(r"<think>(.*?)(?:</think>|\Z)|\A((?:(?!<think>).)*?)</think>", re.DOTALL)
 _TAGGED = re.compile(r"<tool_call>(.*?)(?=</tool_call>|<tool_call>|\Z)", re.DOTALL)
@@ -61,7 +62,7 @@ def _calls(body: str) -> Iterator[Call]:
 
 def _json(text: str) -> object:
     try:
-        value: object = json.JSONDecoder(strict=False).raw_decode(text)[0]
+        value: object = shallow(json.JSONDecoder(strict=False).raw_decode(text)[0])
         json.dumps(value, ensure_ascii=False).encode()  # An escaped lone surrogate is no text.
     except (ValueError, RecursionError):
         return None

@@ -99,11 +99,12 @@ class Support:
         counted = best if named else [source for source in best if not source.evidence.end][-1:]
         if counted and self._is_computed(statement, counted, established):
             return counted
+        # The question names whom the book calls "he" or "I". But it is no evidence itself.
+        entails = self._checker.entails
+        leads = [""] if entails(self._question, statement) else [f"{self._question} ", ""]
         for sources, premise in _premises(ranked, established, joined=named):
-            # The question names whom the book calls "he" or "I", but may also distract.
-            for told in (f"{self._question} {premise}", premise):
-                if self._checker.entails(told, statement):
-                    return sources
+            if any(entails(lead + premise, statement) for lead in leads):
+                return sources
         return []
 
     def adds_names(self, statement: str, items: Sequence[Evidence]) -> bool:

@@ -49,4 +49,11 @@ def second_try(
     move = _MOVE.match(written)
     if move and move["source"]:
         return Call("read_context", {"source": move["source"], "direction": move["direction"]})
-    return search(move["query"].strip() if move else inquiry.question)
+    # A small model often gives its last query again, which would not be run.
+    queries = [move["query"].strip()] if move else []
+    new = (
+        q for q in (*queries, question, inquiry.question) if not inquiry.toolbox.has_searched_for(q)
+    )
+    if query := next(new, None):
+        return search(query)
+    return Call("read_context", {"source": best[0].id}) if best else search(question)
