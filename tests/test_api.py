@@ -2,6 +2,7 @@ import inspect
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -126,3 +127,20 @@ def test_an_answer_keeps_to_its_books_and_sees_the_history(shuwen, model):
     model.replies, model.requests = [searching("lighthouse"), answering(f"{BUILT} [S1].")], []
     shuwen.answer("When was that?", history=[first])
     assert any(first.question in message.content for message in model.requests[0].messages)
+
+
+def test_a_book_can_be_added_while_an_answer_is_open(stocked, tmp_path):
+    (tmp_path / "new.txt").write_text("A heron stood there.")
+    with Shuwen() as shuwen:
+        events = shuwen.ask("Who built the lighthouse?")
+        next(events)
+        assert shuwen.add(tmp_path / "new.txt", keyword_only=True)[0].error is None
+        assert [*events][-1].answer.citations
+
+
+def test_a_new_thread_for_each_call_leaks_no_connection(stocked):
+    with Shuwen() as shuwen:
+        for _ in range(20):
+            with ThreadPoolExecutor(1) as thread:
+                assert len(thread.submit(shuwen.books).result()) == 3
+        assert len(shuwen._library.db._opened) == 2

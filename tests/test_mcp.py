@@ -83,6 +83,8 @@ async def tables_are_listed_and_queried(session):
     assert "sum of Crates\n20\n" in await session.call("query_data", **plan, where=["Fruit = pear"])
     after = {"column": "Year", "where": ["Fruit = apple"], "row": "after"}
     assert "Year\n1791\n" in await session.call("query_data", table=harvest["name"], **after)
+    pears = [{"column": "Fruit", "op": "=", "value": "pear"}]
+    assert "sum of Crates\n20\n" in await session.call("query_data", **plan, where=pears)
     quoted = ["Fruit = x'; DROP TABLE books; --"]
     assert "0 rows" in await session.call("query_data", **plan, where=quoted)
 
@@ -97,6 +99,7 @@ async def mistakes_are_named(session):
         ("read_context", {"book": 1, "start": 9000, "end": 9001}, "past the end"),
         ("outline", {"book": 1, "chapter": "Whales"}, "The book has 4 chapters"),
         ("query_data", {"table": "library", "column": "price"}, "The columns are"),
+        ("query_data", {"table": "library", "filter": "x"}, "no argument filter"),
     ]:
         assert told in await session.mistake(tool, **arguments)
 

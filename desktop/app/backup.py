@@ -5,14 +5,15 @@ import sqlite3
 import time
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from desktop.app import locks
 from desktop.app.importer import CHECKPOINTS_FOLDER
 from desktop.app.intake import FILES_FOLDER
 from desktop.app.library import EVALUATION_FOLDER, Library
+from desktop.app.scratch import scratch
 from desktop.errors import Cancelled, ShuwenError
 from desktop.index.damage import (
     BACKUPS_FOLDER,
@@ -47,8 +48,8 @@ def back_up(
             target = _unused(target / f"{backup_name()}.zip")
         elif target.exists() and not _is_backup(target):
             raise ShuwenError(f"{target.name} exists and is no backup. Choose another name.")
-        with _scratch(target.parent) as scratch:
-            _pack(library, scratch, cancelled).replace(target)
+        with locks.backing_up(library.folder), scratch(library.folder, target.parent) as staged:
+            _pack(library, staged, cancelled).replace(target)
     except OSError as error:
         raise ShuwenError(f"{target.name} cannot be saved: {error.strerror}.") from error
     remember_backup(library.folder, target)
@@ -64,7 +65,7 @@ def restore(folder: Path, backup: Path) -> Path | None:
         raise ShuwenError(f"{backup.name} is no Shuwen backup, or is cut short.")
     try:
         _require_closed(folder)
-        with _scratch(folder) as staged:
+        with scratch(folder, folder) as staged:
             _unpack(backup, staged)
             _require_closed(folder)
             return _swap(folder, staged)
@@ -73,18 +74,21 @@ def restore(folder: Path, backup: Path) -> Path | None:
         raise ShuwenError(f"{backup.name} cannot be restored: {cause}.") from error
 
 
-def _pack(library: Library, scratch: Path, cancelled: Callable[[], bool]) -> Path:
+def _pack(library: Library, staged: Path, cancelled: Callable[[], bool]) -> Path:
     # Vectors must be no newer than the text: an id that it has not used yet will be given to
     # another passage. Files must be no older, or a book would lack its copy.
     files = _vector_files(library.folder)
-    library.db.copy_to(scratch / FILE_NAME)
-    if not _is_sound(scratch):
+    with library.db.snapshot():
+        for book in library.books():
+            library.content.verify(book)
+        library.db.copy_to(staged / FILE_NAME)
+    if not _is_sound(staged):
         library.db.check()
         raise ShuwenError("The copy came out damaged, so no backup was made. Try another disk.")
     files += [file for name in _BESIDE for file in _files(library.folder / name)]
-    packed = scratch / "backup.zip"
+    packed = staged / "backup.zip"
     with zipfile.ZipFile(packed, "w", strict_timestamps=False) as archive:
-        archive.write(scratch / FILE_NAME, FILE_NAME, zipfile.ZIP_DEFLATED, compresslevel=1)
+        archive.write(staged / FILE_NAME, FILE_NAME, zipfile.ZIP_DEFLATED, compresslevel=1)
         for file in files:
             if cancelled():
                 raise Cancelled
@@ -167,14 +171,6 @@ def _swap(folder: Path, staged: Path) -> Path | None:
             target.rename(source)
         raise
     return kept if old else None
-
-
-@contextmanager
-def _scratch(parent: Path) -> Iterator[Path]:
-    """On the disk where its files are going, so that they can be renamed into place."""
-    parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".shuwen-", dir=parent, ignore_cleanup_errors=True) as name:
-        yield Path(name)
 
 
 def _unused(path: Path) -> Path:

@@ -1,26 +1,34 @@
 """Calibre keeps each book in a folder of its own: its formats, metadata.opf and cover.jpg."""
 
+import os
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from desktop.formats import SUFFIXES, Document, FormatError
 
 METADATA, COVER = "metadata.opf", "cover.jpg"
 _BEST_FIRST = [".epub", ".azw3", ".mobi", ".azw", ".fb2", ".docx", ".odt", ".md", ".txt", ".pdf"]
+_MOST_ENTRIES = 30
+"""A folder with more is a shelf, whatever else it holds."""
 _LARGEST_COVER = 10 << 20
 
 
 def formats_in(folder: Path) -> list[Path]:
     """The files of the folder's one book, best first. Empty unless it is a Calibre book's."""
     with suppress(OSError):
-        if (folder / METADATA).is_file():
+        if not (folder.name and (folder / METADATA).is_file()):
+            return []
+        with os.scandir(folder) as listing:
+            entries = [Path(entry) for entry in islice(listing, _MOST_ENTRIES + 1)]
+        if len(entries) <= _MOST_ENTRIES:
             files = [
                 path
-                for path in sorted(folder.iterdir())
+                for path in sorted(entries)
                 if path.name.lower().endswith(tuple(SUFFIXES)) and not path.name.startswith(".")
             ]
-            # Calibre gives all formats one name. A stray note beside them does not count.
+            # Calibre gives all formats one name. Any other file there is a book of its own.
             stems = [_stem(path) for path in files]
             shared = [path for path in files if stems.count(_stem(path)) > 1 or " - " in path.name]
             book = shared or files

@@ -7,13 +7,15 @@ from typing import Literal
 import psutil
 
 from desktop.app import machine
+from desktop.app.importer import Importer
 from desktop.app.library import Library
 from desktop.app.models import EMBEDDER_KEY, embedder_for, missing_embedder, needed_roles
 from desktop.app.server_choice import key_for, server_in_use
 from desktop.app.settings import Settings
 from desktop.app.vectorizer import Vectorizer
 from desktop.errors import ShuwenError
-from desktop.index.damage import LibraryDamaged
+from desktop.index.damage import TEXT_DAMAGED, LibraryDamaged, TextDamaged
+from desktop.index.records import Book
 from desktop.inference.server.config import Server
 from desktop.inference.server.connect import verified
 from desktop.inference.store import ModelStore
@@ -27,7 +29,7 @@ class Check:
 
 
 def examine(library: Library, store: ModelStore, repair: bool) -> Iterator[Check]:
-    """With `repair`, vectors that are missing or damaged are queued to be made again."""
+    """With `repair`, damaged text is read again, and bad vectors are queued to be remade."""
     memory = f"{psutil.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GB of memory"
     yield _check("machine", machine.processor_fault() or machine.sqlite_fault(), memory)
     window = machine.window_fault()
@@ -50,6 +52,7 @@ def examine(library: Library, store: ModelStore, repair: bool) -> Iterator[Check
     except LibraryDamaged as error:
         yield Check("library", "fault", str(error))
         return
+    yield from _texts(library, repair)
     books = library.books()
     yield Check("library", "ok", f"{len(books)} books in {library.folder}")
     yield from (Check(book.file, "note", book.error) for book in books if book.error)
@@ -61,6 +64,28 @@ def examine(library: Library, store: ModelStore, repair: bool) -> Iterator[Check
         yield from (Check("vectors", "mended" if repair else "fault", fault) for fault in drift)
         if missing or not drift:
             yield _check("vectors", missing, "match the passages")
+
+
+def _texts(library: Library, repair: bool) -> Iterator[Check]:
+    for book in filter(lambda book: not _is_sound(library, book), library.books()):
+        if not repair:
+            yield Check(book.file, "fault", TEXT_DAMAGED)
+            continue
+        library.retry(book.id)
+        Importer(library).run()
+        if _is_sound(library, book):
+            yield Check(book.file, "mended", "Its stored text was damaged, and was read again.")
+        else:
+            lost = "Its stored text is damaged, and its file cannot be read."
+            yield Check(book.file, "fault", f"{lost} Add it again, or restore a backup.")
+
+
+def _is_sound(library: Library, book: Book) -> bool:
+    try:
+        library.content.verify(book)
+    except TextDamaged:
+        return False
+    return True
 
 
 def _server_fault(server: Server) -> str | None:

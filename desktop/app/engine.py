@@ -71,13 +71,17 @@ class Engine:
         checked_question(question)
         searchable(self.library.books(), options.books)
         with locks.answering(self.library.folder):
-            for event in self.agent().ask(question, options, history, cancelled):
-                if isinstance(event, Finished):
-                    self.library.require_cited_books(event.answer)
-                yield event
-                if isinstance(event, Finished):
-                    found = [item.book_id for item in event.answer.evidence]
-                    self._hurry([*found, *(options.books or ())])
+            events = self.agent().ask(question, options, history, cancelled)
+        while True:
+            # The lock is free while the caller has the turn, since it may add a book meanwhile.
+            with locks.answering(self.library.folder):
+                event = next(events)
+            if isinstance(event, Finished):
+                break
+            yield event
+        self.library.require_cited_books(event.answer)
+        yield event
+        self._hurry([*(item.book_id for item in event.answer.evidence), *(options.books or ())])
 
     def answer(
         self, question: str, options: AskOptions | None = None, history: Sequence[Answer] = ()

@@ -94,10 +94,12 @@ class Importer:
         path = self._library.folder / origin.stored if origin.stored else origin.source
         # In Calibre, a book whose best format has DRM often has another that has none.
         others: list[Path] = [p for p in calibre.formats_of(origin.source) if p != origin.source]
-        errors = []
-        for candidate in (path, *others):
+        errors: list[FormatError] = []
+        for candidate in (candidates := [path, *others]):
             try:
                 return self._parser.parse(candidate, options, report)
             except FormatError as error:
                 errors.append(error)
+                if error.cause == "killed" and len(errors) == 1:
+                    candidates.insert(1, candidate)  # The file is not at fault.
         raise errors[0]

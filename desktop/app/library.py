@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from desktop.agent.trace import Answer
+from desktop.app import scratch
 from desktop.app.intake import FILES_FOLDER, Added, Intake
 from desktop.app.settings import Settings
 from desktop.errors import ShuwenError
@@ -15,7 +16,7 @@ from desktop.index.catalog import Catalog
 from desktop.index.collections import EVERYTHING, Collections, Scope
 from desktop.index.content import Content
 from desktop.index.conversations import Conversations
-from desktop.index.damage import FILE_NAME, damaged
+from desktop.index.damage import FILE_NAME, USED_MARK, damaged, latest_backup, mark_used
 from desktop.index.database import Database
 from desktop.index.pending import Pending
 from desktop.index.records import Book
@@ -36,10 +37,13 @@ class Library:
         self.db = Database(self.folder)
         self.catalog = Catalog(self.db)
         self.pending = Pending(self.db)
-        self.intake = Intake(self.folder, self.catalog)
+        self.intake = Intake(self.db)
         self.content = Content(self.db)
         self.collections = Collections(self.db)
         self.conversations = Conversations(self.db)
+        if not (self.folder / USED_MARK).exists() and self.db.value("SELECT 1 FROM books LIMIT 1"):
+            mark_used(self.folder)
+        scratch.sweep(self.folder, everywhere=False)
 
     def __enter__(self) -> Self:
         return self
@@ -61,7 +65,7 @@ class Library:
         return self.catalog.find(book)
 
     def text(self, book: Book) -> str:
-        return self.content.text(with_text(book).id)
+        return self.content.verified_text(with_text(book).id)
 
     def tables(self, book: Book) -> list[Table]:
         return Tables(self.db).of(book.id)
@@ -120,9 +124,8 @@ def _has_lost_its_file(folder: Path) -> bool:
         if (folder / FILE_NAME).stat().st_size:
             return False
     with suppress(OSError):
-        return any(folder.glob(f"{FILES_FOLDER}/{'[0-9a-f]' * 16}")) or any(
-            folder.glob("vectors/passages_*.lance")
-        )
+        traces = (USED_MARK, f"{FILES_FOLDER}/{'[0-9a-f]' * 16}", "vectors/passages_*.lance")
+        return any(any(folder.glob(trace)) for trace in traces) or bool(latest_backup(folder))
     return False
 
 

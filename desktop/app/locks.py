@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from desktop.errors import ShuwenError
 from desktop.index.pending import JobKind
 
+WORKING = "working.lock"
 _POLL_SECONDS = 0.2
 
 
@@ -38,9 +39,26 @@ def adding(library: Path) -> AbstractContextManager[bool]:
     return _attempt(library / "adding.lock", -1)
 
 
-def answering(library: Path) -> AbstractContextManager[bool]:
-    """Asks background jobs to leave the cores to this process."""
-    return _attempt(library / "answering.lock", _POLL_SECONDS)
+def answering(library: Path) -> AbstractContextManager[None]:
+    """Asks background jobs to leave the cores to this process, where the disk allows it."""
+    return _if_writable(library / "answering.lock", 0)
+
+
+def backing_up(library: Path) -> AbstractContextManager[None]:
+    """Keeps a purge from taking the files of books that the backup lists."""
+    return _if_writable(library / "backup.lock", -1)
+
+
+@contextmanager
+def no_backup(library: Path) -> Iterator[None]:
+    with _attempt(library / "backup.lock", 0) as free:
+        if not free:
+            raise ShuwenError("A backup is being made. Try when it is done.")
+        yield
+
+
+def working_in(folder: Path) -> AbstractContextManager[bool]:
+    return _attempt(folder / WORKING, 0)
 
 
 def wait_for_answers(library: Path) -> None:
@@ -59,6 +77,15 @@ def exclusive(library: Path) -> Iterator[None]:
             raise ShuwenError("Another Shuwen is indexing this library. Try when it is done.")
         with adding(library):
             yield
+
+
+@contextmanager
+def _if_writable(path: Path, seconds: float) -> Iterator[None]:
+    """On a disk that cannot be written, no other process changes the library either."""
+    with ExitStack() as stack:
+        with suppress(ShuwenError):
+            stack.enter_context(_attempt(path, seconds))
+        yield
 
 
 @contextmanager

@@ -121,6 +121,7 @@ class Lookup:
         content = self._library.content
         with self._library.db.snapshot():
             found = self._with_text(book)
+            content.verify(found, anew=False)
             first = max(0, start - before)
             text = content.text(found.id, first, min(end + after, first + LONGEST_TEXT))
             if not content.text(found.id, start, start + 1):

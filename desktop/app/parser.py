@@ -12,6 +12,7 @@ from desktop.index.chunking import Chunk, chunk
 
 SILENCE_SECONDS = 120
 """A reader that reports no progress for this long has hung."""
+_KILLED = "Its reader was killed, perhaps for lack of memory. Close other programs and try again."
 _TICK_SECONDS = 1
 _READING_SHARE = 0.7
 
@@ -38,7 +39,10 @@ class Parser:
                 progress(message)
                 self._child.pipe.send(None)
         except (EOFError, OSError):
+            was_killed = self._child.was_killed()
             self.close()
+            if was_killed:
+                raise FormatError("killed", _KILLED) from None
             raise FormatError(
                 "corrupt", "The file crashed its reader. It may be damaged."
             ) from None

@@ -17,6 +17,8 @@ from desktop.app.logs import start_logging
 
 _log = logging.getLogger(__name__)
 
+_ENDING_SECONDS = 5
+_KILLED = -9  # SIGKILL, which Windows lacks
 _WINDOWS_LOWEST = -2  # THREAD_PRIORITY_LOWEST
 _MACOS_UTILITY = 0x11  # QOS_CLASS_UTILITY
 
@@ -55,6 +57,11 @@ class Child:
         if self._process.exitcode and not self._killed:
             _log.info("Worker %s ended with status %s", self._process.pid, self._process.exitcode)
         return self._process.exitcode == 0
+
+    def was_killed(self) -> bool:
+        """Of one that is ending: whether that came from outside, as when memory runs out."""
+        self._process.join(_ENDING_SECONDS)
+        return self._process.exitcode in (_KILLED, -signal.SIGTERM)
 
     def close(self) -> None:
         self.kill()

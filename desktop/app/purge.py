@@ -2,7 +2,7 @@
 
 import shutil
 
-from desktop.app import locks, machine
+from desktop.app import locks, machine, scratch
 from desktop.app.importer import CHECKPOINTS_FOLDER
 from desktop.app.intake import FILES_FOLDER
 from desktop.app.library import Library
@@ -18,7 +18,8 @@ def purge(library: Library) -> int:
     Each step after the first works from what is left, so a purge that was cut off can be rerun.
     """
     db, catalog = library.db, library.catalog
-    with locks.exclusive(library.folder):
+    with locks.no_backup(library.folder), locks.exclusive(library.folder):
+        scratch.sweep(library.folder)
         with db.writing():
             removed = catalog.removed()
             for book_id in removed:

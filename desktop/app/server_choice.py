@@ -15,6 +15,7 @@ from desktop import paths
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import DRIVERS
 from desktop.inference.server.config import Server, checked_address, checked_key
+from desktop.parsing import parse_json
 
 _log = logging.getLogger(__name__)
 
@@ -66,7 +67,7 @@ def forget_server() -> None:
 def _read() -> tuple[Server | None, str]:
     """A damaged file means that no server is used."""
     try:
-        fields = json.loads(_path().read_text("utf-8-sig"))
+        fields = parse_json(_path().read_text("utf-8-sig"))
         context, driver = fields.get("context"), fields.get("driver")
         server = Server(
             address=checked_address(fields["address"]),

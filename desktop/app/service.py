@@ -52,6 +52,7 @@ class Service:
         self._closing = threading.Event()
         self._tickets = itertools.count(1)
         self._watching = Watching(library)
+        self._asked_about: tuple[str, ...] = ()
         self._indexing = Indexing(library, lane, notify, self._embed)
         self._answering = Answering(
             library, lane, notify, self._indexing.progressed, backend.load_engine
@@ -112,6 +113,9 @@ class Service:
     def watch(self, folder: Path) -> None:
         self._file_lane.run(self._watching.watch, folder)
         self._file_lane.run(self._sync)
+
+    def remove_missing(self) -> None:
+        self._file_lane.run(self._sync, True)
 
     def unwatch(self, folder: Path) -> None:
         self._lane.run(self._watching.unwatch, folder)
@@ -241,8 +245,11 @@ class Service:
             self._notify(AlreadyThere(tuple(known)))
         self._lane.run(self._indexing.resume)
 
-    def _sync(self) -> None:
-        self._watching.sync(self._closing.is_set)
+    def _sync(self, remove_missing: bool = False) -> None:
+        questions = self._watching.sync(self._closing.is_set, remove_missing).questions
+        for question in set(questions) - set(self._asked_about):
+            self._notify(Problem(f"{question} To remove them, open Watched folders."))
+        self._asked_about = questions
         self.refresh()
 
     def _embed(self) -> None:

@@ -16,6 +16,7 @@ from desktop import paths
 from desktop.agent.options import AskOptions
 from desktop.errors import ShuwenError
 from desktop.inference.hubs import MIRROR, Hub, Source, hub_for
+from desktop.parsing import parse_json
 
 _log = logging.getLogger(__name__)
 
@@ -131,7 +132,7 @@ class Settings:
 
 def _read() -> dict[str, Any]:
     try:
-        return _checked(json.loads(_path().read_text("utf-8-sig")))
+        return _checked(parse_json(_path().read_text("utf-8-sig")))
     except FileNotFoundError:
         return {}
 

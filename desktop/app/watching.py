@@ -4,17 +4,26 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from desktop.app import locks
-from desktop.app.intake import digest
+from desktop.app.intake import Whereabouts, digest
 from desktop.app.library import Library
 from desktop.errors import ShuwenError
-from desktop.index.catalog import Origin
 from desktop.index.folders import Folder, Folders, Seen
 
 _RECHECK_SECONDS = 5
 """How often to look whether a drive came or went, of which no event tells."""
+_MANY = 10
+
+
+@dataclass(frozen=True)
+class Synced:
+    removed: tuple[str, ...] = ()
+    """The file names of the books that were removed."""
+    questions: tuple[str, ...] = ()
+    """One for each folder that has lost so many files that it was left as it was."""
 
 
 class Watching:
@@ -41,7 +50,9 @@ class Watching:
             raise ShuwenError(f"{path} is not watched.")
         self._folders.forget(folder)
 
-    def sync(self, cancelled: Callable[[], bool] = lambda: False) -> None:
+    def sync(
+        self, cancelled: Callable[[], bool] = lambda: False, remove_missing: bool = False
+    ) -> Synced:
         """Queue new and changed files, follow moved ones, and remove the books of deleted ones."""
         scans = []
         for folder in self._folders.all():
@@ -56,16 +67,24 @@ class Watching:
                     scans.append((folder, identity, before, after))
                 self._retry_unreachable(after)
         if cancelled():
-            return
+            return Synced()
         # All folders at once, so that a file moved from one to another is seen as moved.
         with locks.adding(self._library.folder), self._library.db.writing():
-            scans = [scan for scan in scans if scan[0] in self._folders.all()]
-            for folder, identity, _, after in scans:
+            present = {seen.sha256 for scan in scans for seen in scan[3].values()}
+            questions, was, now = [], dict[Path, str](), dict[Path, str]()
+            for folder, identity, before, after in scans:
+                if folder not in self._folders.all():
+                    continue
+                if not remove_missing and (lost := self._many_lost(before, after, present)):
+                    questions.append(
+                        f"The files of {lost} books are missing from {folder.path}. It may be "
+                        "another drive, so nothing was changed."
+                    )
+                    continue
                 self._folders.record(folder, identity, after)
-            self._apply(
-                {path: seen.sha256 for scan in scans for path, seen in scan[2].items()},
-                {path: seen.sha256 for scan in scans for path, seen in scan[3].items()},
-            )
+                was |= {path: seen.sha256 for path, seen in before.items()}
+                now |= {path: seen.sha256 for path, seen in after.items()}
+            return Synced(self._apply(was, now), tuple(questions))
 
     def follow(self, stop: threading.Event, on_change: Callable[[], None]) -> None:
         """Call `on_change` now and whenever a folder may have changed, until `stop` is set."""
@@ -129,23 +148,35 @@ class Watching:
         }
         return kept | after
 
-    def _apply(self, before: dict[Path, str], after: dict[Path, str]) -> None:
-        catalog = self._library.catalog
-        for path, sha256 in before.items():
-            book_id = catalog.following(sha256)
-            if book_id is None or after.get(path) == sha256:
-                continue
-            if holder := self._folders.holder(sha256):
-                catalog.move(book_id, holder)
-            elif path in after and not catalog.with_content(after[path]):
-                catalog.admit(Origin(path, after[path], None), book_id)
-            else:
-                catalog.remove(book_id)
-        # Content that was there before is not admitted again: the user may have removed it.
-        known = set(before.values())
+    def _many_lost(
+        self, before: dict[Path, Seen], after: dict[Path, Seen], present: set[str]
+    ) -> int:
+        """How many books would go, if that is many, or is several and nothing stays as it was."""
+        gone = {seen.sha256 for path, seen in before.items() if path not in after} - present
+        lost = sum(self._library.catalog.following(sha256) is not None for sha256 in gone)
+        is_other = present.isdisjoint(seen.sha256 for seen in before.values())
+        return lost if lost >= _MANY or (lost > 1 and is_other) else 0
+
+    def _apply(self, before: dict[Path, str], after: dict[Path, str]) -> tuple[str, ...]:
+        library, catalog = self._library, self._library.catalog
+        whereabouts, known = Whereabouts(library.db), set(before.values())
         for path, sha256 in after.items():
-            if sha256 not in known:
-                catalog.admit(Origin(path, sha256, None))
+            if before.get(path) == sha256:
+                continue
+            # Content that was there before does not come back: the user may have removed it.
+            if sha256 not in known or catalog.by_id(filter(None, [catalog.with_content(sha256)])):
+                library.intake.take(path, sha256, whereabouts)
+        removed = []
+        for path, sha256 in before.items():
+            if after.get(path) == sha256 or not (book_id := catalog.with_content(sha256)):
+                continue
+            origin, holders = catalog.origin(book_id), self._folders.holders(sha256)
+            if holders and origin.source in (path, Path()):
+                catalog.move(book_id, holders[0])
+            elif not holders and catalog.following(sha256):
+                removed.append(catalog.by_id([book_id])[book_id].file)
+                catalog.remove(book_id)
+        return tuple(removed)
 
     def _retry_unreachable(self, files: dict[Path, Seen]) -> None:
         """A book whose drive went away before it was read."""

@@ -11,9 +11,9 @@ from desktop.cli.shared import open_engine, say
 
 
 @click.command()
-@click.option("--repair/--no-repair", default=True, help="Remake missing or damaged vectors.")
+@click.option("--repair/--no-repair", default=True, help="Mend damaged text and vectors.")
 def doctor(repair: bool) -> None:
-    """Check the machine, the models and the library, and repair the vectors."""
+    """Check the machine, the models and the library, and repair what can be."""
     engine = open_engine()
     verdicts = set()
     for check in examine(engine.library, model_store(), repair):

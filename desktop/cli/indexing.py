@@ -15,6 +15,7 @@ from desktop.app.vectorizer import Vectorizer
 from desktop.app.watching import Watching
 from desktop.cli.printing import book_text
 from desktop.cli.shared import open_engine, open_library, progress_line, say
+from desktop.cli.terminal import printable
 from desktop.errors import ShuwenError
 from desktop.index.records import Book
 
@@ -55,7 +56,12 @@ def add(
 @click.command()
 @_keyword_only
 @click.option("--rebuild", is_flag=True, help="Make every vector again, with the active embedder.")
-def index(keyword_only: bool, rebuild: bool) -> None:
+@click.option(
+    "--remove-missing",
+    is_flag=True,
+    help="Remove the books of deleted watched files, however many.",
+)
+def index(keyword_only: bool, rebuild: bool, remove_missing: bool) -> None:
     """Finish whatever is pending, and catch up with the watched folders."""
     engine = open_engine()
     library = engine.library
@@ -63,10 +69,13 @@ def index(keyword_only: bool, rebuild: bool) -> None:
         if model_store().active("embed") is None:
             raise ShuwenError("No embedding model is installed. Run `shuwen models get`.")
         Vectorizer(library).forget()
-    Watching(library).sync()
+    is_current = _sync(library, remove_missing)
+    for book in library.books():
+        if book.cause == "killed":
+            library.retry(book.id)
     unread = {book.id for book in library.books() if book.status in ("queued", "reading")}
     read_pending(library)
-    all_done = _report(library, unread)
+    all_done = _report(library, unread) and is_current
     if not keyword_only:
         Vectorizer(library).reconcile()
         all_done &= embed_pending(engine)
@@ -103,6 +112,21 @@ def remove_watched(folder: Path) -> None:
     Watching(open_library()).unwatch(folder)
 
 
+def _sync(library: Library, remove_missing: bool) -> bool:
+    """Returns False if a watched folder was left as it was."""
+    synced = Watching(library).sync(remove_missing=remove_missing)
+    for file in synced.removed:
+        say(f"Removed {file}: its file is gone")
+    for question in synced.questions:
+        say(question, err=True)
+    if not synced.questions:
+        return True
+    if sys.stdin.isatty() and click.confirm("Remove those books?", err=True):
+        return _sync(library, remove_missing=True)
+    say("To remove them, run `shuwen index --remove-missing`.", err=True)
+    return False
+
+
 def read_pending(library: Library) -> None:
     with _progress(library, "Reading", "reading") as on_change:
         Importer(library, on_change).run()
@@ -136,7 +160,9 @@ def _progress(library: Library, verb: str, status: str) -> Iterator[Callable[[],
 
 def _unlock(library: Library, book: Book, password: str | None) -> None:
     if password is None and sys.stdin.isatty():
-        password = click.prompt(f"Password for {book.file}", "", hide_input=True, err=True)
+        password = click.prompt(
+            printable(f"Password for {book.file}"), "", hide_input=True, err=True
+        )
     if password:
         Importer(library).unlock(book.id, password)
 

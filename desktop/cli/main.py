@@ -1,5 +1,6 @@
 """The `shuwen` command. Errors become messages here and nowhere else."""
 
+import errno
 import io
 import os
 import sys
@@ -9,8 +10,10 @@ from pathlib import Path
 import click
 
 from desktop.app.logs import start_logging
+from desktop.cli.terminal import printable
 from desktop.errors import ShuwenError
 
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 _COMMANDS = {
     "demo": "demo",
     "add": "indexing",
@@ -57,7 +60,10 @@ class _Shuwen(click.Group):
         try:
             return super().invoke(ctx)
         except ShuwenError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(printable(str(error))) from error
+        except click.ClickException as error:
+            error.message = printable(error.message)
+            raise
 
 
 @click.group(cls=_Shuwen, invoke_without_command=True)
@@ -93,4 +99,15 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     start_logging()
-    shuwen(prog_name="shuwen")
+    try:
+        shuwen(prog_name="shuwen")
+    except OSError as error:
+        if error.errno not in _CANNOT_WRITE:
+            raise
+        # Or Python would try again at its exit to write what is left.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(
+            printable(
+                f"Error: {error.filename or 'The output'} cannot be written: {error.strerror}."
+            )
+        )

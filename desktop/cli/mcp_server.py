@@ -6,13 +6,14 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import wraps
 from importlib.metadata import version
 from inspect import getdoc
-from typing import Annotated, ParamSpec, TypeVar
+from typing import Annotated, Any, ParamSpec, TypeVar
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from desktop.agent.tools.conditions import Where
 from desktop.app.engine import Engine
 from desktop.app.hits import Hit
 from desktop.app.lookup import (
@@ -42,7 +43,7 @@ _Book = Annotated[int | str, Field(description="A book's id, file name or title"
 _Offset = Annotated[int, Field(ge=0, lt=2**62)]
 _Margin = Annotated[int, Field(ge=0, le=LONGEST_TEXT // 2, description="In characters")]
 _Conditions = Annotated[
-    tuple[str, ...],
+    tuple[str | Where, ...],
     Field(description='All must hold. Like "Year >= 1900", "Name contains x", "City = a | b"'),
 ]
 
@@ -126,9 +127,21 @@ class _Tools:
         )
 
 
+class _Server(MCPServer[Any]):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK passes over an argument that it does not know, as if it had been obeyed."""
+        for tool in await self.list_tools():
+            known = tool.input_schema.get("properties", {})
+            if tool.name == name and (unknown := sorted(arguments.keys() - known)):
+                raise ToolError(
+                    f"{name} has no argument {unknown[0]}. It takes: {', '.join(known)}."
+                )
+        return await super().call_tool(name, arguments, context)
+
+
 def serve(engine: Engine) -> None:
     """Returns when the client closes stdin. Meanwhile the SDK turns stray output to stderr."""
-    server = MCPServer(
+    server = _Server(
         "shuwen", instructions=_INSTRUCTIONS, version=version("shuwen"), log_level=None
     )
     tools = _Tools(engine)

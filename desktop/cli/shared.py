@@ -1,7 +1,6 @@
 """What several commands need: the library, output and a progress line."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -12,11 +11,11 @@ from rich.text import Text
 
 from desktop.app.engine import Engine
 from desktop.app.library import Library
+from desktop.cli.terminal import printable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_LINE_BREAKS = {ord(char): f"\\u{ord(char):04x}" for char in "\x85\u2028\u2029"}
+_ESCAPED = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
 
 
 def open_library() -> Library:
@@ -30,12 +29,12 @@ def open_engine() -> Engine:
 
 def say(text: str = "", err: bool = False) -> None:
     """Print text. Control characters from a book or a model do not reach the terminal."""
-    click.echo(_CONTROL.sub("\ufffd", text), err=err)
+    click.echo(printable(text), err=err)
 
 
 def say_json(value: object) -> None:
-    # Some readers split lines at these characters too.
-    click.echo(json.dumps(value, ensure_ascii=False).translate(_LINE_BREAKS))
+    # A terminal obeys some of these characters, and some readers split lines at others.
+    click.echo(json.dumps(value, ensure_ascii=False).translate(_ESCAPED))
 
 
 @contextmanager
@@ -45,4 +44,4 @@ def progress_line() -> Iterator[Callable[[str], None]]:
         yield lambda _text: None
         return
     with Console(stderr=True).status("") as status:
-        yield lambda text: status.update(Text(_CONTROL.sub("", text)))
+        yield lambda text: status.update(Text(printable(text)))

@@ -5,7 +5,9 @@ from typing import Literal
 
 from desktop.errors import ShuwenError
 
-Cause = Literal["empty", "corrupt", "unsupported", "unreadable", "password", "drm", "limit"]
+Cause = Literal[
+    "empty", "corrupt", "unsupported", "unreadable", "password", "drm", "limit", "killed"
+]
 ColumnType = Literal["text", "integer", "real", "date"]
 Value = str | int | float | None
 

@@ -8,6 +8,8 @@ from desktop.formats.draft import PARAGRAPH, Block, Draft, Heading
 from desktop.formats.languages import book_language
 
 _REPORT_EVERY = 5000
+_LONGEST_NAME = 300
+"""A section's title is stored with each of its passages. The text keeps all of it."""
 
 
 def finish(draft: Draft, file_stem: str, report: Callable[[float], None]) -> Document:
@@ -16,8 +18,8 @@ def finish(draft: Draft, file_stem: str, report: Callable[[float], None]) -> Doc
         raise FormatError("empty", "The file holds no text.")
     document = Document(
         text=text,
-        title=clean_line(draft.title) or clean_line(file_stem) or "Untitled",
-        author=clean_line(draft.author),
+        title=_name(draft.title) or _name(file_stem) or "Untitled",
+        author=_name(draft.author),
         language=book_language(text, draft.language),
         sections=_without_level_gaps(sections),
         pages=tuple(pages),
@@ -27,6 +29,11 @@ def finish(draft: Draft, file_stem: str, report: Callable[[float], None]) -> Doc
     )
     report(1)
     return document
+
+
+def _name(text: str) -> str:
+    line = clean_line(text)
+    return line if len(line) <= _LONGEST_NAME else line[: _LONGEST_NAME - 1] + "…"
 
 
 def _assemble(
@@ -49,7 +56,7 @@ def _assemble(
         joint = "" if not parts else PARAGRAPH if headings else block.joint
         start = length + len(joint)
         for heading in headings:
-            if title := clean_line(heading.title):
+            if title := _name(heading.title):
                 sections.append(Section(start, heading.level, title))
         if page:
             pages.append(Page(start, page))

@@ -8,7 +8,6 @@ from typing import Any
 
 from desktop.errors import ShuwenError
 from desktop.index.database import Database
-from desktop.index.pending import Pending
 from desktop.index.records import Book, Status
 
 _BOOKS = """
@@ -23,6 +22,7 @@ class Origin:
     """The file behind a book."""
 
     source: Path
+    """Empty if another book's content has taken its place."""
     sha256: str
     stored: str | None
     """The library's own copy, relative to its folder."""
@@ -32,7 +32,6 @@ class Origin:
 class Catalog:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._pending = Pending(db)
 
     def books(self) -> list[Book]:
         return self._select("removed IS NULL")
@@ -64,49 +63,17 @@ class Catalog:
                 raise ShuwenError(f'Several books match "{name}". Give an id: {listed}.')
         raise ShuwenError(f'The library has no book "{name}".')
 
-    def admit(self, origin: Origin, book_id: int | None = None) -> tuple[int, bool]:
-        """Queue a file for reading. Returns its book's id, and whether it was already there.
-
-        It replaces the text of `book_id`, or of the book that was added from the same path.
-        """
-        with self._db.writing() as db:
-            earlier = book_id or (self.from_source(origin.source) if origin.stored else None)
-            book_id = self.with_content(origin.sha256)
-            if book_id is None:
-                book_id = earlier or self._db.change(
-                    "INSERT INTO books (title, file, source, sha256) VALUES (?, '', '', ?)",
-                    [origin.source.stem, origin.sha256],
-                )
-                fields = {"sha256": origin.sha256, "stored": origin.stored}
-                db.table("books").update(book_id, fields | {"encoding": origin.encoding})
-                self.move(book_id, origin.source)
-                self._pending.queue(book_id, "read")
-                return book_id, False
-            if earlier and earlier != book_id:
-                self.remove(earlier)  # Its file has become a copy of another book.
-            return book_id, self._admit_again(book_id, origin)
-
-    def _admit_again(self, book_id: int, origin: Origin) -> bool:
-        removed, error, encoding = self._db.rows(
-            "SELECT removed, error, encoding FROM books WHERE id = ?", [book_id]
-        )[0]
-        self._db.change(
-            "UPDATE books SET removed = NULL, stored = coalesce(?, stored), "
-            "encoding = coalesce(?, CASE WHEN error IS NULL THEN encoding END) WHERE id = ?",
-            [origin.stored, origin.encoding, book_id],
-        )
-        read_again = error is not None or origin.encoding not in (None, encoding)
-        if removed or read_again:
-            self.move(book_id, origin.source)
-        if read_again:
-            self._pending.queue(book_id, "read")
-        return not (removed or read_again)
-
     def move(self, book_id: int, source: Path) -> None:
-        self._db.change(
-            "UPDATE books SET source = ?, file = ? WHERE id = ?",
-            [str(source), source.name, book_id],
-        )
+        with self._db.writing():
+            self.vacate(source)
+            self._db.change(
+                "UPDATE books SET source = ?, file = ? WHERE id = ?",
+                [str(source), source.name, book_id],
+            )
+
+    def vacate(self, source: Path) -> None:
+        """The file is no longer that of the book which came from it. The book stays."""
+        self._db.change("UPDATE books SET source = '' WHERE source = ?", [str(source)])
 
     def from_source(self, source: Path) -> int | None:
         return self._id_where("source = ? AND removed IS NULL", str(source))

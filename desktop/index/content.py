@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from desktop.formats.document import Document, Page, Section
 from desktop.index.catalog import Catalog
+from desktop.index.damage import TEXT_DAMAGED, TextDamaged
 from desktop.index.database import Database
-from desktop.index.records import Passage
+from desktop.index.records import Book, Passage
 from desktop.index.tables import Tables
 
 if TYPE_CHECKING:  # Its imports would slow the window's start.
@@ -22,6 +23,7 @@ class Content:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._catalog = Catalog(db)
+        self._verified: set[tuple[int, str]] = set()
 
     def replace(self, book_id: int, document: Document, chunks: Sequence["Chunk"]) -> None:
         """Swap in a book's text in one transaction. Its passages get consecutive new ids."""
@@ -73,7 +75,7 @@ class Content:
                 {
                     "language": document.language,
                     "warnings": json.dumps(document.warnings, ensure_ascii=False),
-                    "revision": hashlib.sha256(text.encode()).hexdigest()[:16],
+                    "revision": _revision(text),
                 },
             )
 
@@ -84,6 +86,20 @@ class Content:
             [book_id, first, (end - 1) // _BLOCK],
         )
         return "".join(row[0] for row in rows)[start - first * _BLOCK : end - first * _BLOCK]
+
+    def verified_text(self, book_id: int) -> str:
+        """The whole text. Raises TextDamaged, since SQLite keeps no checksums of its own."""
+        with self._db.snapshot():
+            text = self.text(book_id)
+            revision = self._db.value("SELECT revision FROM books WHERE id = ?", [book_id])
+        if revision and revision != _revision(text):
+            raise TextDamaged(TEXT_DAMAGED)
+        return text
+
+    def verify(self, book: Book, anew: bool = True) -> None:
+        if anew or (book.id, book.revision) not in self._verified:
+            self.verified_text(book.id)
+            self._verified.add((book.id, book.revision))
 
     def cover(self, book_id: int) -> bytes | None:
         image: bytes | None = self._db.value(
@@ -135,6 +151,8 @@ class Content:
                 [json.dumps([*ids])],
             )
             books = self._catalog.by_id({row[1] for row in rows})
+            for book in books.values():
+                self.verify(book, anew=False)
             return {
                 id_: Passage(
                     id_, books[book], start, end, section, page, self.text(book, start, end)
@@ -142,3 +160,7 @@ class Content:
                 for id_, book, start, end, section, page in rows
                 if book in books
             }
+
+
+def _revision(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -9,11 +9,18 @@ FILE_NAME = "library.sqlite"
 BACKUPS_FOLDER = "backups"
 DAMAGE_MARK = "damaged"
 """While this file is in a library's folder, no process writes to its SQLite file."""
+USED_MARK = "has-had-books"
+"""With this in the folder, a missing SQLite file is a loss, and no new library."""
+TEXT_DAMAGED = "Some stored text is damaged. Run `shuwen doctor` to read it from its file again."
 _BACKUP_LIST = "made.txt"
 
 
 class LibraryDamaged(ShuwenError):
     """The SQLite file cannot be trusted. The message offers a backup."""
+
+
+class TextDamaged(ShuwenError):
+    """A book's stored text is not what was stored. Its file can be read again."""
 
 
 def damaged(folder: Path, missing: bool = False) -> LibraryDamaged:
@@ -24,6 +31,11 @@ def damaged(folder: Path, missing: bool = False) -> LibraryDamaged:
     if backup := latest_backup(folder):
         offer = f"To go back to {backup.name}, use Restore a backup, or `shuwen restore`."
     return LibraryDamaged(f"{FILE_NAME} {fault}. {offer}")
+
+
+def mark_used(folder: Path) -> None:
+    with suppress(OSError):
+        (folder / USED_MARK).touch()
 
 
 def latest_backup(folder: Path) -> Path | None:

@@ -1,5 +1,6 @@
 """The library's SQLite file: opening, migrating and transactions."""
 
+import errno
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -10,7 +11,15 @@ from typing import Any
 import sqlite_utils
 
 from desktop.errors import ShuwenError
-from desktop.index.damage import BACKUPS_FOLDER, DAMAGE_MARK, FILE_NAME, LibraryDamaged, damaged
+from desktop.index.damage import (
+    BACKUPS_FOLDER,
+    DAMAGE_MARK,
+    FILE_NAME,
+    TEXT_DAMAGED,
+    LibraryDamaged,
+    TextDamaged,
+    damaged,
+)
 from desktop.index.schema import MIGRATIONS
 
 _BUSY_SECONDS = 60
@@ -23,11 +32,14 @@ class Database:
         self.folder = folder
         self._path = folder / FILE_NAME
         self._local = threading.local()
-        self._opened: list[sqlite3.Connection] = []
+        self._opened: dict[threading.Thread, sqlite3.Connection] = {}
+        self._unwritable = ""
+        """Why the file had to be opened for reading only."""
         self._mark = folder / DAMAGE_MARK
         self._is_open = False
         try:
             folder.mkdir(parents=True, exist_ok=True)
+            self._probe()
             self._recheck()
             self._migrate()
             self.rows("SELECT * FROM books LEFT JOIN jobs ON book_id = id")
@@ -49,8 +61,24 @@ class Database:
 
     def copy_to(self, target: Path) -> None:
         """One state of the file, whatever other processes write meanwhile."""
-        with self._explained(), closing(sqlite3.connect(target)) as copy:
-            self._db.conn.backup(copy)
+        with self._explained():
+            try:
+                with closing(sqlite3.connect(target)) as copy:
+                    self._db.conn.backup(copy)
+            except sqlite3.Error as error:
+                # This file is only read, so it is the other that lacks room.
+                if _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN):
+                    raise OSError(errno.ENOSPC, "its disk is full or read-only") from error
+                raise
+
+    def connect(self) -> sqlite3.Connection:
+        """A new connection, for the caller to close."""
+        address = (
+            self._path.absolute().as_uri() + "?immutable=1" if self._unwritable else self._path
+        )
+        return sqlite3.connect(
+            address, _BUSY_SECONDS, check_same_thread=False, uri=bool(self._unwritable)
+        )
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._explained():
@@ -70,6 +98,8 @@ class Database:
     def writing(self) -> Iterator[sqlite_utils.Database]:
         if self.is_damaged:
             raise damaged(self.folder)
+        if self._unwritable:
+            raise ShuwenError(self._unwritable)
         # A plain BEGIN that reads first fails at once if another process has written since.
         with self._transaction("BEGIN IMMEDIATE"):
             yield self._db
@@ -98,14 +128,16 @@ class Database:
 
     def close(self) -> None:
         while self._opened:
-            self._opened.pop().close()
+            self._opened.popitem()[1].close()
 
     @property
     def _db(self) -> sqlite_utils.Database:
         db: sqlite_utils.Database | None = getattr(self._local, "db", None)
         if db is None:
-            connection = sqlite3.connect(self._path, _BUSY_SECONDS, check_same_thread=False)
-            self._opened.append(connection)
+            for thread in [thread for thread in [*self._opened] if not thread.is_alive()]:
+                if ended := self._opened.pop(thread, None):
+                    ended.close()
+            connection = self._opened[threading.current_thread()] = self.connect()
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA synchronous = NORMAL")
             db = self._local.db = sqlite_utils.Database(connection, execute_plugins=False)
@@ -121,6 +153,18 @@ class Database:
             connection.execute(begin)
             with connection:
                 yield
+
+    def _probe(self) -> None:
+        """Even to read, SQLite makes two files. Where it cannot, the file is read as it stands."""
+        try:
+            self._db.execute("SELECT count(*) FROM sqlite_master")
+        except sqlite3.Error as error:
+            log = self._path.with_name(f"{FILE_NAME}-wal")
+            is_whole = self._path.exists() and not (log.exists() and log.stat().st_size)
+            if is_whole and _code(error) in _FAULTS.keys() - {sqlite3.SQLITE_BUSY}:
+                self._unwritable = _FAULTS[_code(error)]
+            self.close()
+            self._local = threading.local()
 
     def _migrate(self) -> None:
         version = self.value("PRAGMA user_version")
@@ -150,7 +194,8 @@ class Database:
                 self._mark.unlink(missing_ok=True)
 
     def _damage(self) -> LibraryDamaged:
-        if self._is_open:
+        # Without locks, another process's write can look like damage.
+        if self._is_open and not self._unwritable:
             with suppress(OSError):
                 self._mark.touch()
         return damaged(self.folder)
@@ -160,12 +205,18 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            code = _code(error)
+            if not code and "Could not decode" in str(error):
+                raise TextDamaged(TEXT_DAMAGED) from None
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self._damage() from error
             if code in _FAULTS:
                 raise ShuwenError(_FAULTS[code]) from error
             raise
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 _FAULTS = {

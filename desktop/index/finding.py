@@ -22,7 +22,7 @@ def occurrences(content: Content, books: Sequence[Book], words: str) -> Iterator
     if not 0 < len(words) <= LONGEST:
         raise ShuwenError(f"Give the words to find, of at most {LONGEST} characters.")
     for book in books:
-        text = content.text(book.id)
+        text = content.verified_text(book.id)
         yield from ((book, match.span()) for match in _pattern(words, text).finditer(text))
 
 

@@ -45,10 +45,13 @@ class Folders:
         )
         return {Path(path): Seen(size, at, bool(other), sha) for path, size, at, other, sha in rows}
 
-    def holder(self, sha256: str) -> Path | None:
-        """A file with this content, in any watched folder."""
-        path = self._db.value("SELECT path FROM folder_files WHERE sha256 = ?", [sha256])
-        return Path(path) if path else None
+    def holders(self, sha256: str) -> list[Path]:
+        """The files that were last seen with this content, in any watched folder."""
+        rows = self._db.rows("SELECT path FROM folder_files WHERE sha256 = ?", [sha256])
+        return [Path(row[0]) for row in rows]
+
+    def forget_content(self, sha256: str) -> None:
+        self._db.change("DELETE FROM folder_files WHERE sha256 = ?", [sha256])
 
     def record(self, folder: Folder, identity: str, files: Mapping[Path, Seen]) -> None:
         with self._db.writing() as db:

@@ -8,11 +8,10 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from desktop.errors import ShuwenError
 from desktop.formats.document import Value
-from desktop.index.damage import FILE_NAME
 from desktop.index.database import Database
 from desktop.index.table_sources import TableSource
+from desktop.index.table_values import BadPlan, date_in, leading_number, number_in
 from desktop.index.terms import fold
 
 Operator = Literal["=", "!=", "<", "<=", ">", ">=", "contains"]
@@ -21,16 +20,11 @@ Neighbour = Literal["before", "after"]
 
 MOST_ROWS = 50
 SECONDS = 10.0
-_NUMBER = re.compile(r"\W{0,3}?([-−]?\d{1,3}(?:,\d{3})+(?:\.\d+)?|[-−]?\d+(?:\.\d+)?)")
 _FUNCTIONS = {
     "count_distinct": "count(DISTINCT {0})",
     "range": "max({0}) - min({0})",
     **{name: name + "({0})" for name in ("sum", "avg", "min", "max")},
 }
-
-
-class BadPlan(ShuwenError):
-    """The plan does not fit the table, or takes too long."""
 
 
 @dataclass(frozen=True)
@@ -88,13 +82,6 @@ def run_plan(db: Database, source: TableSource, plan: Plan) -> Outcome:
         return Outcome(result, fetch(*query.whole_rows()), query.from_text)
 
 
-def leading_number(value: Value) -> float | None:
-    if not isinstance(value, str):
-        return value
-    match = _NUMBER.match(value.strip())
-    return float(match[1].replace(",", "").replace("−", "-")) if match else None
-
-
 class _Query:
     def __init__(self, source: TableSource, plan: Plan) -> None:
         self._source = source
@@ -109,8 +96,10 @@ class _Query:
     def result(self) -> tuple[list[str], str, str]:
         plan = self._plan
         aggregate = plan.aggregate or ("count" if plan.group_by else None)
+        if plan.column not in ("", "*"):
+            self._at(plan.column)
         if aggregate is None:
-            if not plan.column:
+            if plan.column in ("", "*"):
                 return self.whole_rows()
             return [self._name(plan.column)], f"c{self._at(plan.column)}", self._order()
         name, computed = "count", "count(*)"
@@ -120,6 +109,10 @@ class _Query:
             is_date = self._source.columns[at].type == "date" and aggregate in ("min", "max")
             cells = f"c{at}" if is_date or aggregate == "count_distinct" else self._number(at)
             computed = _FUNCTIONS[aggregate].format(cells)
+        orders = (name, aggregate, f"{aggregate}({plan.column or '*'})", plan.column, plan.group_by)
+        if plan.order_by and _folded(plan.order_by) not in map(_folded, orders):
+            self._at(plan.order_by)
+            raise BadPlan(f'The result has no column "{plan.order_by}" to be ordered by.')
         if not plan.group_by:
             return [name], computed, ""
         group = self._at(plan.group_by)
@@ -150,21 +143,22 @@ class _Query:
         return f"NOT {either}" if op == "!=" else either
 
     def _test(self, at: int, op: Operator, value: str) -> str:
-        column, number = self._source.columns[at], leading_number(value)
+        column = self._source.columns[at]
         if op == "contains":
             self.values.append(_folded(value))
             return f"instr(folded(c{at}), ?) > 0"
+        if op == "=" and not value:
+            return f"folded(c{at}) = ''"
         if column.type == "date":
             # A year or a month stands for all of its days.
-            self.values += [len(value), value]
+            self.values += [len(date := date_in(value, column)), date]
             return f"substr(c{at}, 1, ?) {op} ?"
-        if column.type == "text" and (op == "=" or number is None):
+        if column.type == "text" and (op == "=" or (value and leading_number(value) is None)):
+            if op != "=" and not re.match(r"[^\W\d]", value):
+                raise BadPlan(f'"{value}" is neither a number nor a word.')
             self.values.append(_folded(value))
             return f"folded(c{at}) {op} ?"
-        if number is None:
-            raise BadPlan(f'"{column.name}" holds numbers, and "{value}" is not one.')
-        # A float cannot hold every 64-bit integer.
-        self.values.append(int(value) if re.fullmatch(r"-?[0-9]{1,18}", value) else number)
+        self.values.append(number_in(value, column))
         return f"{self._number(at)} {op} ?"
 
     def _number(self, at: int) -> str:
@@ -191,7 +185,7 @@ def _folded(value: Value) -> str:
 @contextmanager
 def _reading(db: Database) -> Iterator[sqlite3.Connection]:
     deadline = time.monotonic() + SECONDS
-    with closing(sqlite3.connect(db.folder / FILE_NAME)) as connection:
+    with closing(db.connect()) as connection:
         connection.execute("PRAGMA query_only = ON")
         connection.create_function("folded", 1, _folded, deterministic=True)
         connection.create_function("number", 1, leading_number, deterministic=True)

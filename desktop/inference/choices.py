@@ -7,6 +7,7 @@ from pathlib import Path
 
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import DRIVERS, ROLES, Driver, Role
+from desktop.parsing import parse_json
 
 _FILE = "choices.json"
 
@@ -23,7 +24,7 @@ class Choices:
 def read_choices(folder: Path) -> Choices:
     """A missing or damaged file means that nothing was chosen, which leaves the models usable."""
     try:
-        saved = json.loads((folder / _FILE).read_bytes())
+        saved = parse_json((folder / _FILE).read_bytes())
         return Choices(
             active={role: str(name) for role, name in saved["active"].items()},
             drivers={name: d for name, d in saved["drivers"].items() if d in DRIVERS},

@@ -1,6 +1,5 @@
 """Works out what model a GGUF file or a model folder holds."""
 
-import json
 import re
 from dataclasses import replace
 from functools import lru_cache
@@ -11,6 +10,7 @@ from desktop.errors import ShuwenError
 from desktop.inference.catalog import ModelSpec, Role, load_catalog
 from desktop.inference.gguf_file import GgufHeader, read_header
 from desktop.inference.safetensors_file import list_tensors
+from desktop.parsing import parse_json
 
 # Models sold as "4B" have from 3.8 billion parameters; those sold as "3B" stay under 3.5.
 _NATIVE_FROM_PARAMETERS = 3_500_000_000
@@ -147,6 +147,6 @@ def _folder_role(folder: Path, given: Role | None) -> Role:
 
 def _read_json(path: Path) -> dict[str, Any]:
     try:
-        return dict(json.loads(path.read_bytes())) if path.is_file() else {}
+        return dict(parse_json(path.read_bytes())) if path.is_file() else {}
     except (ValueError, TypeError) as error:
         raise ShuwenError(f"{path.name} in {path.parent.name} is damaged.") from error

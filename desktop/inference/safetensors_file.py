@@ -3,11 +3,11 @@
 The `safetensors` package needs torch to read bfloat16, and numpy even to open a file.
 """
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 
 from desktop.errors import ShuwenError
+from desktop.parsing import parse_json
 
 _LONGEST_HEADER = 100_000_000
 
@@ -38,7 +38,7 @@ def list_tensors(path: Path) -> list[StoredTensor]:
                 start=8 + length + entry["data_offsets"][0],
                 end=8 + length + entry["data_offsets"][1],
             )
-            for name, entry in json.loads(header).items()
+            for name, entry in parse_json(header).items()
             if name != "__metadata__"
         ]
     except (ValueError, LookupError, TypeError, AttributeError) as error:

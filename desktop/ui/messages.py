@@ -248,6 +248,29 @@ TEMPLATES = (
     QT_TRANSLATE_NOOP("Messages", "{0} holds no question."),
     QT_TRANSLATE_NOOP("Messages", "{0}, line {1}: {2}"),
     QT_TRANSLATE_NOOP("Messages", "{0} cannot be read as UTF-8 text: {1}"),
+    # Faults
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "The files of {0} books are missing from {1}. It may be another drive, so nothing was"
+        " changed. To remove them, open Watched folders.",
+    ),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "Its reader was killed, perhaps for lack of memory. Close other programs and try again.",
+    ),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "Some stored text is damaged. Run `shuwen doctor` to read it from its file again.",
+    ),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "A backup is being made. Try when it is done.",
+    ),
+    QT_TRANSLATE_NOOP(
+        "Messages",
+        "The model at {0} wrote no answer in {1} seconds. Turn its thinking off on the "
+        "server, or raise the timeout.",
+    ),
     # The trace
     QT_TRANSLATE_NOOP("Messages", "went on: {0} new, {1} calls left"),
     QT_TRANSLATE_NOOP("Messages", "sent back: a claim was not borne out"),

@@ -922,6 +922,14 @@
         <translation>其中的书会留在书库里。</translation>
     </message>
     <message>
+        <source>Remove missing books</source>
+        <translation>移除文件已不在的书</translation>
+    </message>
+    <message>
+        <source>When many files vanish at once, their books are kept until you press this.</source>
+        <translation>许多文件同时消失时，它们的书会保留，直到你点击这里。</translation>
+    </message>
+    <message>
         <source>Close</source>
         <translation>关闭</translation>
     </message>
@@ -1782,6 +1790,26 @@
     <message>
         <source>{0} cannot be read as UTF-8 text: {1}</source>
         <translation>无法按 UTF-8 文本读取 {0}：{1}</translation>
+    </message>
+    <message>
+        <source>The files of {0} books are missing from {1}. It may be another drive, so nothing was changed. To remove them, open Watched folders.</source>
+        <translation>{1} 里有 {0} 本书的文件不见了。那也许是另一个磁盘，因此没有做任何改动。要移除这些书，请打开“监视的文件夹”。</translation>
+    </message>
+    <message>
+        <source>Its reader was killed, perhaps for lack of memory. Close other programs and try again.</source>
+        <translation>读取它的进程被终止了，可能是内存不足。请关闭其他程序后重试。</translation>
+    </message>
+    <message>
+        <source>Some stored text is damaged. Run `shuwen doctor` to read it from its file again.</source>
+        <translation>书库里有文字已损坏。请运行 `shuwen doctor`，从文件重新读取。</translation>
+    </message>
+    <message>
+        <source>A backup is being made. Try when it is done.</source>
+        <translation>正在备份，请等备份完成后再试。</translation>
+    </message>
+    <message>
+        <source>The model at {0} wrote no answer in {1} seconds. Turn its thinking off on the server, or raise the timeout.</source>
+        <translation>{0} 上的模型在 {1} 秒内没有写出回答。请在服务器上关闭它的思考，或者加长超时。</translation>
     </message>
     <message>
         <source>went on: {0} new, {1} calls left</source>

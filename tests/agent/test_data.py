@@ -1,10 +1,16 @@
 """query_data, through both drivers."""
 
+import re
+
 import pytest
 
+from desktop.app.engine import Engine
+from desktop.app.lookup import Lookup
+from desktop.errors import ShuwenError
 from desktop.index import table_queries
-from desktop.index.table_queries import BadPlan, Condition, Plan, run_plan
+from desktop.index.table_queries import Condition, Plan, run_plan
 from desktop.index.table_sources import table_sources
+from desktop.index.table_values import BadPlan
 from tests.fakes import ScriptedModel, add_text, answer_of, answering, call, calling
 from tests.grammars import obeys
 
@@ -121,3 +127,56 @@ def test_a_table_outside_the_scope_cannot_be_queried(sales):
     model = ScriptedModel(calling(COUNT), "NOT FOUND", grammar=False)
     answer = answer_of(sales, model, "How many?", driver="native", books=(1,), budget=1)
     assert 'There is no table "sales"' in answer.rounds[0].result
+
+
+@pytest.fixture
+def rows(library, tmp_path):
+    add_text(
+        library,
+        tmp_path / "t.csv",
+        "Name,Price,Year,Date\nA,-7,1890,2024-02-01\nB,0.25,1920,2024-03-01\n"
+        "Rock and Roll,5,1950,2024-03-20\nx|y,2000000,1990,2025-01-01\n",
+    )
+
+    def query(*where, **plan):
+        text = Lookup(Engine(library)).query({"table": "t", "where": where} | plan)
+        return int(re.search(r"(\d+) rows", text)[1])
+
+    return query
+
+
+@pytest.mark.parametrize(
+    ("where", "count"),
+    [
+        ("Price <> 5", 3), ("Price > .5", 2), ("Price > 1e6", 1), ("Price < -$5", 1),
+        ("Price >= 2,000,000", 1), ("Year >= 1900 and Year <= 1950", 2), ("Year == 1920", 1),
+        ("Date >= 2024/03/01", 3), ("Date = March 20, 2024", 1), ("Date = 2024/3", 2),
+        ("Name = Rock and Roll", 1), ("name = a | b", 2), ("Name = 'x|y'", 1),
+        ({"column": "Name", "op": "=", "value": "x|y"}, 1),
+        ({"column": "Year", "op": "!=", "value": [1890, 1920]}, 2),
+    ],
+)  # fmt: skip
+def test_a_condition_means_what_it_says(rows, where, count):
+    assert rows(where) == count
+
+
+@pytest.mark.parametrize(
+    ("where", "plan", "told"),
+    [
+        ("Date > banana", {}, "not a date"),
+        ("Date > 01/02/2024", {}, "could be two dates"),
+        ("Price > 5 million", {}, "not a number"),
+        ("Price > 5万", {}, "not a number"),
+        ("Price >", {}, "not a number"),
+        ("Price => 5", {}, "not a column, an operator and a value"),
+        ("Year < 1900 or Year > 1950", {}, "cannot be joined"),
+        ("Name = A and Colour = red", {}, "does not begin with a column"),
+        ({"column": "Colour", "op": "=", "value": "red"}, {}, 'no column "Colour"'),
+        ("Year > 0", {"aggregate": "count", "column": "Colour"}, 'no column "Colour"'),
+        ("Year > 0", {"group_by": "Name", "order_by": "Price"}, "to be ordered by"),
+        ("Year > 0", {"having": "x"}, "having: Extra inputs"),
+    ],
+)
+def test_what_is_not_understood_is_an_error(rows, where, plan, told):
+    with pytest.raises(ShuwenError, match=told):
+        rows(where, **plan)

@@ -5,9 +5,11 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from desktop import paths
 from desktop.app import logs, machine
@@ -15,6 +17,7 @@ from desktop.app.engine import Engine
 from desktop.app.library import Library
 from desktop.app.models import model_store
 from desktop.app.vectorizer import Vectorizer
+from desktop.cli.main import shuwen
 from desktop.errors import ShuwenError
 from tests.fakes import BOOKS, EchoingModel, HashEmbedder, add_text
 from tests.inference.mock_server import calls, says
@@ -29,7 +32,7 @@ def test_a_model_too_large_for_memory_is_refused_before_it_is_loaded(stocked, mo
     model = write_gguf(paths.models_folder() / "huge.gguf")
     monkeypatch.setattr("desktop.inference.memory.total_memory", lambda: 2**30)
     told = run("ask", "Who built it?", status=1).stderr
-    assert "huge.gguf needs at least 1.6 GB of memory, and this computer has 1.0 GB" in told
+    assert "huge.gguf needs at least 2.0 GB of memory, and this computer has 1.0 GB" in told
     assert "Harrow" in run("search", "mason").stdout
     assert model.exists()
 
@@ -76,6 +79,11 @@ def fill_and_lock_a_disk(disk, books):
     def files():
         return [book["file"] for book in json.loads(run("books", "--json").stdout)]
 
+    def can_be_read():
+        for command in (["search", "mason"], ["text", 1], ["ask", "Who was a mason?"]):
+            assert "Harrow" in run(*command).stdout
+        run("backup", books)
+
     mount("-t", "tmpfs", "-o", "size=4m", "small")
     os.environ["SHUWEN_LIBRARY"] = f"{disk}/library"
     with Library() as library:
@@ -84,12 +92,18 @@ def fill_and_lock_a_disk(disk, books):
     room = os.statvfs(disk)
     Path(disk, "filler").write_bytes(bytes(room.f_bavail * room.f_frsize - 45_000))
     assert "No space left" in run("add", long, "--keyword-only", status=1).stderr
-    assert "disk that holds the library is full" in run("backup", status=1).stderr
+    assert "cannot be saved: its disk is full" in run("backup", status=1).stderr
     assert files() == ["keeper.md"]
+    with suppress(OSError), Path(disk, "filler").open("ab", buffering=0) as filler:
+        while filler.write(bytes(512)):
+            pass
+    can_be_read()
     Path(disk, "filler").unlink()
 
     mount("-o", "remount,ro")
-    assert "read-only" in run("add", long, status=1).stderr
+    assert "read-only" in run("add", long, status=1).stderr.lower()
+    assert "read-only" in run("remove", 1, status=1).stderr
+    can_be_read()
     mount("-o", "remount,rw")
     assert "Harrow" in run("search", "mason").stdout
 
@@ -107,6 +121,27 @@ def test_an_answer_is_withdrawn_if_its_book_is_removed_while_it_is_written(stock
             if "Harrow" in getattr(event, "text", ""):
                 stocked.remove(1)
     assert engine.answer("Who planted the pear wall?").citations[0].file == "orchard.md"
+
+
+def test_control_characters_in_an_error_do_not_reach_the_terminal(stocked):
+    for command in (["text", "\x1b[2J"], ["restore", "\x1b]0;x\x07"], ["search", "--\x1b[2J"]):
+        assert "\x1b" not in CliRunner().invoke(shuwen, command, color=True).output
+
+
+@pytest.mark.parametrize("name", ["settings.json", "server.json"])
+def test_deeply_nested_json_is_a_damaged_file(stocked, caplog, name):
+    (paths.data_folder() / name).write_text("[" * 100_000)
+    assert "Harrow" in run("search", "mason").stdout
+    assert name in caplog.text
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="It needs /dev/full.")
+def test_output_to_a_full_disk_is_an_error(stocked):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "desktop", "text", "1"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, cwd=ROOT)
+    told = "Error: The output cannot be written: No space left on device.\n"
+    assert (done.returncode, done.stderr) == (1, told)
 
 
 def fail_in_every_way(secret):

@@ -34,6 +34,12 @@ def test_new_changed_moved_and_deleted_files(library, shelf):
     assert (found_files(library, "apples"), found_files(library, "apricots")) == ([], ["a.txt"])
     for name in ("a.txt", "c.txt", "moved.txt"):
         (shelf / name).unlink()
+    assert synced(library) == {1: "a.txt", 2: "moved.txt", 3: "c.txt"}
+    assert sorted(Watching(library).sync(remove_missing=True).removed) == [
+        "a.txt",
+        "c.txt",
+        "moved.txt",
+    ]
     assert synced(library) == {}
 
 

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -43,6 +44,19 @@ def stalls(handler):
     with suppress(OSError):
         handler.rfile.read(1)
     handler.server.left.set()
+
+
+def trickles(line):
+    """Sends this line again and again, until the client leaves."""
+
+    def reply(handler):
+        with suppress(OSError):
+            handler.send(200, "")
+            for _ in range(6000):
+                handler.wfile.write(f"{line}\n\n".encode())
+                time.sleep(0.02)
+
+    return reply
 
 
 def drops(handler):

@@ -20,7 +20,17 @@ from desktop.inference.server.config import Server, checked_address
 from desktop.inference.server.link import Link
 from desktop.inference.server.standard import StandardChat
 from tests.fakes import add_text, events_of
-from tests.inference.mock_server import KEY, calls, chunk, drops, fails, mock_server, says, stalls
+from tests.inference.mock_server import (
+    KEY,
+    calls,
+    chunk,
+    drops,
+    fails,
+    mock_server,
+    says,
+    stalls,
+    trickles,
+)
 from tests.models.samples import write_gguf
 from tests.test_cli import run
 
@@ -111,6 +121,7 @@ def test_a_server_that_refuses_optional_fields_is_asked_without_them(stocked, us
         (lambda handler: handler.wfile.write(b"Not HTTP\r\n"), "did not answer as an OpenAI"),
         ([{"choices": "none"}], "did not answer as an OpenAI-compatible"),
         ([chunk(content="It"), {"error": {"message": "out of memory"}}], "error: out of memory"),
+        (fails(200, f"data: {'[' * 100_000}\n\n"), "did not answer as an OpenAI-compatible"),
         ([chunk(content="It was")], "broke off"),
         (drops, "broke off"),
         (lambda _handler: None, "broke off"),
@@ -137,10 +148,19 @@ def test_a_model_that_gives_up_is_required_to_call(stocked, used):
     assert [r.get("tool_choice") for r in used.requests] == [None, None, "required", None]
 
 
-def test_a_silent_server_times_out(stocked, used):
-    model = StandardChat(Link(replace(server_in_use(), timeout=0.3), KEY))
-    used.replies.append(stalls)
-    with pytest.raises(ShuwenError, match=r"said nothing for 0\.3 seconds"):
+@pytest.mark.parametrize(
+    ("reply", "told"),
+    [
+        (stalls, "said nothing for 1 seconds"),
+        (trickles(": keep-alive"), "said nothing for 1 seconds"),
+        (trickles(f"data: {json.dumps(chunk(reasoning='Hm'))}"), "in 1 seconds|for 1 seconds"),
+    ],
+    ids=["silence", "keep-alives", "thinking"],
+)
+def test_a_server_that_gives_no_answer_times_out(stocked, used, reply, told):
+    model = StandardChat(Link(replace(server_in_use(), timeout=1), KEY))
+    used.replies.append(reply)
+    with pytest.raises(ShuwenError, match=told):
         events_of(stocked, model, QUESTION)
 
 

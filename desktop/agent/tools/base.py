@@ -125,7 +125,7 @@ class Tool:
         """The arguments with their defaults. A null or empty one counts as left out."""
         given = {name: value for name, value in arguments.items() if value not in (None, "")}
         try:
-            checked: dict[str, Any] = self._arguments.model_validate(given).model_dump()
+            checked = dict(self._arguments.model_validate(given))
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
             raise ToolMistake("; ".join(faults)) from error

@@ -1,31 +1,28 @@
 """The tool that counts, sums and looks up, over every row of a table."""
 
-import re
 from collections.abc import Iterator, Sequence
-from typing import Annotated, cast
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
 from desktop.agent.tools.base import Context, Found, ToolMistake
+from desktop.agent.tools.conditions import Where, condition_text, conditions_in
 from desktop.formats.document import Value
 from desktop.index.results import Stage
 from desktop.index.table_queries import (
     MOST_ROWS,
     Aggregate,
-    BadPlan,
-    Condition,
     Neighbour,
-    Operator,
     Outcome,
     Plan,
     Rows,
     run_plan,
 )
 from desktop.index.table_sources import TableSource, table_sources
+from desktop.index.table_values import BadPlan
 from desktop.language import weight
 from desktop.timing import Stopwatch
 
-_TEST = re.compile(r"""["'`]?\s*(!=|<=|>=|==?|<|>|(?<=\s)contains\s)\s*(.*)""", re.DOTALL)
 _LISTED_TABLES = 20
 
 
@@ -35,7 +32,10 @@ def query_data(
     column: str = "",
     aggregate: Aggregate | None = None,
     where: Annotated[
-        Sequence[str], Field(description='Like "Year >= 1900", "Name contains x", "City = a | b"')
+        Sequence[str | Where],
+        # Text is the shorter schema, so a model is shown only that.
+        WithJsonSchema({"type": "array", "items": {"type": "string"}}),
+        Field(description='Like "Year >= 1900", "Name contains x", "City = a | b"'),
     ] = (),
     group_by: str = "",
     order_by: str = "",
@@ -47,13 +47,15 @@ def query_data(
     watch = Stopwatch()
     db = context.searcher.db
     source = _source(table_sources(db, context.books()), table)
-    conditions = tuple(_condition(source, text) for text in where)
+    conditions = tuple(each for given in where for each in conditions_in(source, given))
     plan = Plan(column, aggregate, conditions, group_by, order_by, descending, limit, row)
     try:
         outcome = run_plan(db, source, plan)
     except BadPlan as error:
         raise ToolMistake(str(error)) from error
-    text = "\n".join(_within(_lines(source, where, row, outcome), context.allowance))
+    text = "\n".join(
+        _within(_lines(source, [*map(condition_text, conditions)], row, outcome), context.allowance)
+    )
     item = context.ledger.add_result(source.book, source.name, text, context.call)
     stage = Stage("rows", outcome.matching.total, watch.ms, source.name)
     return Found((item,), (stage,))
@@ -75,23 +77,6 @@ def _source(sources: Sequence[TableSource], name: str) -> TableSource:
             return matches[0]
     names = ", ".join(source.name for source in sources[-_LISTED_TABLES:])
     raise ToolMistake(f'There is no table "{name}". The tables are: {names}.')
-
-
-def _condition(source: TableSource, text: str) -> Condition:
-    """A column's name may itself hold an operator, so the real names are tried, longest first."""
-    bare = text.strip().lstrip("\"'`")
-    for name in sorted((column.name for column in source.columns), key=len, reverse=True):
-        starts = bare[: len(name)].casefold() == name.casefold()
-        if starts and (test := _TEST.fullmatch(bare, len(name))):
-            op = cast(Operator, test[1].strip().replace("==", "="))
-            values = [value.strip() for value in test[2].split("|")]
-            return Condition(name, op, tuple(map(_unquoted, values)))
-    names = ", ".join(column.name for column in source.columns)[:600]
-    raise ToolMistake(f'"{text}" is not a column, an operator and a value. The columns: {names}.')
-
-
-def _unquoted(value: str) -> str:
-    return value[1:-1] if len(value) > 1 and value[0] == value[-1] == "'" else value
 
 
 def _lines(

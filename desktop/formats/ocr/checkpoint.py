@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from desktop.formats.ocr.engine import Box
+from desktop.parsing import parse_json
 
 
 class Checkpoint:
@@ -21,7 +22,7 @@ class Checkpoint:
         if (path := self._path(page)) is None:
             return None
         try:
-            saved = json.loads(path.read_bytes())
+            saved = parse_json(path.read_bytes())
             return [Box(**box | {"centre": tuple(box["centre"])}) for box in saved]
         except (OSError, ValueError, TypeError, KeyError):
             return None

@@ -9,6 +9,7 @@ import queue
 import socket
 import ssl
 import threading
+import time
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from typing import Any
@@ -16,11 +17,13 @@ from urllib.parse import urlsplit
 
 from desktop.errors import Cancelled, ShuwenError
 from desktop.inference.server.config import Server
+from desktop.parsing import parse_json
 
 _CONNECT_SECONDS = 10
 _LOOK_UP_SECONDS = 30
 """For a request that runs no model."""
 _TICK_SECONDS = 0.1
+_LONGEST_GAP = 10
 _LONGEST_LINE = 16 << 20
 _ERROR_BYTES = 20_000
 _QUOTED = 300
@@ -36,6 +39,19 @@ class Refused(ShuwenError):
 
 class Strange(ShuwenError):
     """What came back is not what the API describes."""
+
+
+class Patience:
+    """Counts no long gap between two looks, so that a laptop's sleep is not taken for silence."""
+
+    def __init__(self, seconds: float) -> None:
+        self._left = seconds
+        self._looked = time.monotonic()
+
+    def is_out(self) -> bool:
+        before, self._looked = self._looked, time.monotonic()
+        self._left -= min(self._looked - before, _LONGEST_GAP)
+        return self._left < 0
 
 
 class Link:
@@ -95,7 +111,7 @@ class Link:
 
     def _parsed(self, data: bytes) -> Any:
         with self.understanding():
-            value = json.loads(data)
+            value = parse_json(data)
             json.dumps(value, ensure_ascii=False).encode()  # A lone surrogate is no text.
             if value.get("error"):
                 said = self._said(data)
@@ -112,23 +128,23 @@ class Link:
         exchange = _Exchange()
         threading.Thread(target=self._talk, args=(exchange, path, body), daemon=True).start()
         with closing(exchange):
-            # Counted in ticks, so that the time a laptop sleeps is not taken for silence.
-            silent = 0
+            patience = Patience(timeout)
             while not cancelled():
+                if patience.is_out():
+                    raise ShuwenError(
+                        f"The server at {self.server.host} said nothing for {timeout:g} seconds."
+                    )
                 try:
                     line = exchange.lines.get(timeout=_TICK_SECONDS)
                 except queue.Empty:
-                    if (silent := silent + 1) * _TICK_SECONDS < timeout:
-                        continue
-                    raise ShuwenError(
-                        f"The server at {self.server.host} said nothing for {timeout:g} seconds."
-                    ) from None
+                    continue
                 if isinstance(line, Exception):
                     raise line
                 if not line:
                     return
-                silent = 0
                 yield line
+                if line.startswith(b"data"):  # Anything else may be a keep-alive.
+                    patience = Patience(timeout)
             raise Cancelled
 
     def _talk(self, exchange: "_Exchange", path: str, body: Mapping[str, object] | None) -> None:
@@ -185,7 +201,7 @@ class Link:
     def _said(self, data: bytes) -> str:
         """The server's own words. Some servers repeat the key in them."""
         with suppress(ValueError, LookupError, TypeError):
-            error = json.loads(data)["error"]
+            error = parse_json(data)["error"]
             said = str(error["message"] if isinstance(error, dict) else error)
             said = said.replace(self._key, "***") if self._key else said
             return " ".join(said.encode("utf-8", "replace").decode().split())[:_QUOTED]

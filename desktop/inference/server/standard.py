@@ -15,8 +15,9 @@ from desktop.errors import ShuwenError
 from desktop.inference.chat import Capabilities, Completion, Request, room_for
 from desktop.inference.server.config import USUAL_CONTEXT
 from desktop.inference.server.inert import inert, inert_messages
-from desktop.inference.server.link import Link, Refused
+from desktop.inference.server.link import Link, Patience, Refused
 from desktop.language import weight
+from desktop.parsing import parse_json
 from desktop.timing import Stopwatch
 
 _WEIGHT_PER_TOKEN = 3
@@ -57,10 +58,20 @@ class StandardChat:
         most = min(room + _THINKING_TOKENS, self.capabilities.context - prompt_tokens)
         reply, text = _Reply(shows_thinking=bool(request.tools)), ""
         watch, waited = Stopwatch(), 0.0
+        patience: Patience | None = None
         with closing(self._events(request, most, cancelled)) as events, link.understanding():
             for event in events:
                 waited = waited or watch.ms
+                before = reply.pieces
                 reply.add(event)
+                if patience is None or reply.pieces > before:
+                    patience = Patience(link.server.timeout)
+                elif patience.is_out():
+                    raise ShuwenError(
+                        f"The model at {link.server.host} wrote no answer in "
+                        f"{link.server.timeout:g} seconds. Turn its thinking off on the server, "
+                        "or raise the timeout."
+                    )
                 if (now := reply.text()) != text and now.startswith(text):
                     yield now[len(text) :]
                     text = now
@@ -141,6 +152,7 @@ class _Reply:
                 self.pieces += bool(self._parts()[1])
             for part in delta.get("tool_calls") or ():
                 self._add_to_call(part)
+                self.pieces += 1
             self.finish = choice.get("finish_reason") or self.finish
 
     def text(self, finished: bool = False) -> str:
@@ -205,7 +217,7 @@ def _calls(text: str) -> Iterator[dict[str, str]]:
     """Up to the first that cannot be read, since results are matched to them in order."""
     for body in _CALL.findall(text):
         try:
-            call = json.loads(body)
+            call = parse_json(body)
             name, arguments = str(call["name"]), dict(call["arguments"])
         except (ValueError, LookupError, TypeError):
             return

@@ -13,7 +13,7 @@ class FoldersDialog(QDialog):
     def __init__(self, bridge: Bridge, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(self.tr("Watched folders"))
-        self.resize(560, 340)
+        self.resize(640, 340)
         self._service = bridge.service
         self._folders: tuple[Path, ...] = ()
         about = self.tr(
@@ -27,9 +27,12 @@ class FoldersDialog(QDialog):
         self.unwatch_button = button(self.tr("Stop watching"), self._unwatch)
         self.unwatch_button.setToolTip(self.tr("Its books stay in the library."))
         self.unwatch_button.setEnabled(False)
-        buttons = row(
-            self.watch_button, self.unwatch_button, None, button(self.tr("Close"), self.accept)
+        self.missing_button = button(self.tr("Remove missing books"), self._service.remove_missing)
+        self.missing_button.setToolTip(
+            self.tr("When many files vanish at once, their books are kept until you press this.")
         )
+        changes = (self.watch_button, self.unwatch_button, self.missing_button)
+        buttons = row(*changes, None, button(self.tr("Close"), self.accept))
         listing = panel(column(self._none, self.view), "card", 8)
         lay_out(self, column(label(about), listing, buttons, grow=listing, spacing=12), 18)
         bridge.on(FoldersChanged, self._show)
