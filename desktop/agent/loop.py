@@ -85,12 +85,16 @@ def _limit_reached(inquiry: Inquiry, seconds: float) -> str:
 
 def _execute(inquiry: Inquiry, decision: Calls) -> Work[list[Result]]:
     calls = decision.calls[: inquiry.toolbox.left]
+    delivery = decision.delivery
+    if len(calls) == 1 and not (inquiry.toolbox.used or inquiry.history):
+        # A model's query often drops the very detail that would find the passage.
+        delivery = replace(delivery, question=inquiry.question)
     yield inquiry.record(calls=calls)
     results: list[Result] = []
     for call in calls:
         if inquiry.cancelled():
             raise Cancelled
-        results.append((yield from inquiry.toolbox.run(call, decision.delivery)))
+        results.append((yield from inquiry.toolbox.run(call, delivery)))
         yield inquiry.record(
             execution=tuple(result.execution for result in results),
             result="\n\n".join(result.text for result in results),

@@ -63,7 +63,7 @@ def test_a_step_without_a_finding_gets_one_more_try(stocked):
     plan = " First find him.\n1. storm\n2. Where did #1 die?"
     again = " Other words.\nsearch: lighthouse"
     model = ScriptedModel(plan, "unknown", again, "Edmund Harrow", "He died in Lisbon [S3].")
-    answer = answer_of(stocked, model, "Where did the builder die?")
+    answer = answer_of(stocked, model, "Where did he perish?")
     assert queries(answer) == [["storm"], ["lighthouse"], ["Where did Edmund Harrow die?"], []]
 
 

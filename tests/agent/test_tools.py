@@ -46,8 +46,13 @@ def shown(answer):
 
 def test_a_hit_comes_with_its_neighbours_and_its_chapter(voyage):
     answer = called(voyage, call(query="gout"))
-    assert re.search("Day 16 .*the gout.*Day 18", answer.evidence[0].text, re.DOTALL)
+    assert any(re.search("Day 16 .*gout.*Day 18", e.text, re.DOTALL) for e in answer.evidence)
     assert answer.rounds[0].result.startswith("# The Voyage · Chapter I. Out\n[S1] ")
+
+
+def test_a_lone_first_search_also_looks_for_the_question_itself(voyage):
+    assert TOLD[3] in shown(called(voyage, call(query="cough")))
+    assert TOLD[3] not in shown(called(voyage, call("find_text", text="abed"), call(query="cough")))
 
 
 def test_results_are_sized_by_the_window_and_the_reading_speed(voyage):

@@ -28,6 +28,8 @@ class Delivery:
     """The weight of text in it."""
     fresh: bool = False
     """It is read in a context of its own, which has not seen the earlier evidence."""
+    question: str = ""
+    """A search also brings the hits for this."""
 
 
 class Reader(Protocol):

@@ -8,7 +8,7 @@ from pydantic import Field
 from desktop.agent.tools.base import Context, Found, ToolMistake
 from desktop.index.chunking import PASSAGE_WEIGHT
 from desktop.index.records import Passage
-from desktop.index.results import Candidate, Hit, Stage, label
+from desktop.index.results import Candidate, SearchResult, Stage, label
 from desktop.language import weight
 from desktop.timing import Stopwatch
 
@@ -29,12 +29,14 @@ def search_knowledge(
     except ToolMistake as error:
         raise ToolMistake(f"{error} Leave out book to search them all.") from error
     top = context.allowance // PASSAGE_WEIGHT + _SPARE_HITS
-    result = context.searcher.search(query, "hybrid", top, scope)
+    queries = dict.fromkeys(filter(None, [query, context.delivery.question]))
+    results = [context.searcher.search(each, "hybrid", top, scope) for each in queries]
+    hits = [*{hit.passage: hit for result in results for hit in result.hits}.values()]
     watch, ledger, fresh = Stopwatch(), context.ledger, context.delivery.fresh
-    seen = [] if fresh else [hit.passage for hit in result.hits if ledger.has(hit.passage)]
+    seen = [] if fresh else [hit.passage for hit in hits if ledger.has(hit.passage)]
     chosen: list[Passage] = []
     left = context.allowance
-    for passage in _by_worth(context, result.hits):
+    for passage in _by_worth(context, results):
         if fresh or not ledger.has(passage):
             left -= weight(passage.text)
             if left < 0 and chosen:
@@ -47,22 +49,24 @@ def search_knowledge(
             label(hit.passage),
             "seen before" if hit.passage in seen else "",
         )
-        for hit in result.hits
+        for hit in hits
         if hit.passage in chosen or hit.passage in seen
     )
     evidence = ledger.cover([*chosen, *seen], context.call)
-    stages = (*result.stages, Stage("passages", len(chosen), watch.ms, "", candidates))
-    logits = [hit.relevance for hit in result.hits if hit.relevance is not None]
-    return Found(tuple(evidence), stages, weak=result.weak, relevance=max(logits, default=None))
+    stages = (*results[0].stages, Stage("passages", len(chosen), watch.ms, "", candidates))
+    logits = [hit.relevance for hit in hits if hit.relevance is not None]
+    weak = all(result.weak for result in results)
+    return Found(tuple(evidence), stages, weak=weak, relevance=max(logits, default=None))
 
 
-def _by_worth(context: Context, hits: Sequence[Hit]) -> Iterator[Passage]:
+def _by_worth(context: Context, results: Sequence[SearchResult]) -> Iterator[Passage]:
     """The hits and their neighbours. In a story, the answer is often just beside the match."""
+    ranked = [place for result in results for place in enumerate(result.hits, 1)]
     around = context.searcher.content.passages(
-        hit.passage.id + step for hit in hits for step in _NEARNESS
+        hit.passage.id + step for _, hit in ranked for step in _NEARNESS
     )
     worth: dict[int, float] = {}
-    for rank, hit in enumerate(hits, 1):
+    for rank, hit in ranked:
         for step, share in _NEARNESS.items():
             near = around.get(hit.passage.id + step)
             if near and (near.book.id, near.section) == (hit.passage.book.id, hit.passage.section):
