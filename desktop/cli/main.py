@@ -61,8 +61,9 @@ class _Shuwen(click.Group):
             return super().invoke(ctx)
         except ShuwenError as error:
             raise click.ClickException(printable(str(error))) from error
-        except click.ClickException as error:
-            error.message = printable(error.message)
+        except click.UsageError as error:
+            if (shown := printable(error.format_message())) != error.format_message():
+                raise click.UsageError(shown, error.ctx) from error
             raise
 
 

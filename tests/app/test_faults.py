@@ -124,7 +124,7 @@ def test_an_answer_is_withdrawn_if_its_book_is_removed_while_it_is_written(stock
 
 
 def test_control_characters_in_an_error_do_not_reach_the_terminal(stocked):
-    for command in (["text", "\x1b[2J"], ["restore", "\x1b]0;x\x07"], ["search", "--\x1b[2J"]):
+    for command in (["text", "\x1b[2J"], ["restore", "\x1b]0;x\x07"], ["books", "\x1b[2J"]):
         assert "\x1b" not in CliRunner().invoke(shuwen, command, color=True).output
 
 

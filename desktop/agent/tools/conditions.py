@@ -57,7 +57,7 @@ def conditions_in(source: TableSource, given: str | Where) -> Iterator[Condition
 
 
 def _values(text: str, given: str) -> tuple[str, ...]:
-    values = []
+    values: list[str] = []
     for match in _VALUE.finditer(text):
         if match[3] and re.search(
             r"\s(?:and|or)\s.*(?:[<>=]|\scontains\s)", match[3], re.IGNORECASE
