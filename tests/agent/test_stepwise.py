@@ -84,6 +84,7 @@ def test_a_doubted_claim_is_followed_by_a_new_call(stocked):
     again = " His end is missing.\nsearch: Harrow died"
     model = ScriptedModel(ONE, "He died in Paris [S1].", again, "He died in Lisbon [S2].")
     assert answer_of(stocked, model, WHO).answer == "He died in Lisbon [S2]."
+    assert "bear this out:\n- He died in Paris" in model.requests[-1].messages[-1].content
 
 
 def test_the_model_may_choose_to_talk(stocked):

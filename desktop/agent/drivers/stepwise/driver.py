@@ -44,6 +44,8 @@ class StepwiseDriver:
         self._steps: list[_Step] | None = None
         self._waiting: list[_Step] = []
         self._objection = ""
+        self._said = Reply()
+        self._doubts: list[str] = []
 
     @staticmethod
     def prefixes(model: ChatModel, prompts: Prompts) -> list[Request]:
@@ -68,7 +70,8 @@ class StepwiseDriver:
             due = [step for step in self._steps if not self._waits(step)][-1:]
         if due and turn != "answer":
             return (yield from self._calls(due[: inquiry.toolbox.left]))
-        return (yield from self._answer(self._steps))
+        self._said = yield from self._answer(self._steps)
+        return self._said
 
     def observe(self, results: Sequence[Result]) -> None:
         for step, result in zip(self._waiting, results, strict=False):
@@ -81,6 +84,8 @@ class StepwiseDriver:
 
     def send_back(self, objection: str) -> None:
         self._objection = objection
+        if self._said.text:  # The next answer is written afresh, and could be the same.
+            self._doubts.append(objection)
 
     def _plan(self) -> Work[list[_Step]]:
         inquiry, model, shelf = self._inquiry, self._model, self._shelf
@@ -134,5 +139,5 @@ class StepwiseDriver:
         rest = [item for step in steps if not step.finding for item in step.evidence]
         whole = {item.id for item in rest}
         sources = [finding.source for _, finding in found if finding.source.id not in whole]
-        notes = [f"{question} {finding}" for question, finding in found]
+        notes = [f"{question} {finding}" for question, finding in found] + self._doubts
         return (yield from self._writer.write([*dict.fromkeys([*sources, *rest])], notes))
