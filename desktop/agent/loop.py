@@ -44,7 +44,8 @@ def run(
 
 def _rounds(inquiry: Inquiry, driver: Driver, seconds: float) -> Work[Answer]:
     turn: Turn = "free"
-    tries, was_doubted = 0, False
+    tries = 0
+    doubted: verdict.Verdict | None = None
     while True:
         limit = _limit_reached(inquiry, seconds)
         decision = yield from driver.decide("answer" if limit else turn)
@@ -55,12 +56,13 @@ def _rounds(inquiry: Inquiry, driver: Driver, seconds: float) -> Work[Answer]:
             new = sum(len(result.execution.evidence) for result in results)
             turn, outcome = "free", f"went on: {new} new, {inquiry.toolbox.left} calls left"
         else:
-            answer = verdict.on(inquiry, decision)
-            may_call = driver.can_try_again and turn == "free" and not limit
-            if answer.unsupported and not was_doubted and limit != _TIME_UP:
-                claims = "\n".join(f"- {claim}" for claim in answer.unsupported)
-                driver.send_back(inquiry.prompts.text("doubted", claims=claims))
-                was_doubted, outcome = True, "sent back: a claim was not borne out"
+            judged = verdict.on(inquiry, decision)
+            answer, may_call = judged.answer, driver.can_try_again and turn == "free" and not limit
+            if doubted and doubted.is_miscited and (answer.unsupported or not answer.citations):
+                answer, may_call = doubted.answer, False  # A check must not cost a right answer.
+            if judged.objection and not doubted and limit != _TIME_UP:
+                driver.send_back(judged.objection)
+                doubted, outcome = judged, "sent back: a claim was not borne out"
             elif answer.status == "not_found" and may_call and tries < _TRIES:
                 driver.send_back(inquiry.prompts.text("declined"))
                 outcome = "sent back: it gave up with calls left"

@@ -1,5 +1,7 @@
 """Makes an answer of a driver's reply: checked, with its status and what the user should know."""
 
+from dataclasses import dataclass
+
 from desktop.agent.drivers.base import Reply
 from desktop.agent.evidence.check import Check, Checked, cite
 from desktop.agent.evidence.marks import has_marks
@@ -10,7 +12,16 @@ from desktop.agent.trace import Answer, AnswerStatus
 from desktop.timing import Stopwatch
 
 
-def on(inquiry: Inquiry, reply: Reply) -> Answer:
+@dataclass(frozen=True)
+class Verdict:
+    answer: Answer
+    objection: str
+    """For the model, if a claim is unsupported."""
+    is_miscited: bool
+    """All that is wrong with it is its ids."""
+
+
+def on(inquiry: Inquiry, reply: Reply) -> Verdict:
     text, coverage = inquiry.prompts.text, inquiry.toolbox.coverage
     checked = _checked(inquiry, reply)
     status: AnswerStatus = "answered"
@@ -31,7 +42,7 @@ def on(inquiry: Inquiry, reply: Reply) -> Answer:
     if coverage:
         read = {"read": coverage.read, "total": coverage.passages, "book": plain(coverage.book)}
         paragraphs.append(text("covered", share=100 * coverage.read / coverage.passages, **read))
-    return Answer(
+    answer = Answer(
         inquiry.question,
         "\n\n".join(paragraphs),
         status,
@@ -40,6 +51,13 @@ def on(inquiry: Inquiry, reply: Reply) -> Answer:
         notice=" ".join(notices),
         coverage=coverage,
     )
+    elsewhere = checked.elsewhere
+    claims = [
+        "- " + (text("miscited", claim=claim, id=elsewhere[claim]) if claim in elsewhere else claim)
+        for claim in checked.unsupported
+    ]
+    objection = text("doubted", claims="\n".join(claims)) if claims else ""
+    return Verdict(answer, objection, bool(claims) and elsewhere.keys() == {*checked.unsupported})
 
 
 def _checked(inquiry: Inquiry, reply: Reply) -> Checked:

@@ -112,6 +112,15 @@ def test_a_claim_goes_back_once_and_is_then_marked(stocked):
     assert (answer.answer, answer.status, answer.unsupported) == (WRONG, "partial", (WRONG,))
 
 
+@pytest.mark.parametrize("then", ["NOT FOUND", WRONG])
+def test_a_right_claim_with_the_wrong_id_is_marked_at_worst(stocked, then):
+    miscited = "Harrow died in Lisbon [S1]."
+    replies = searching("lighthouse mason"), miscited, searching("storm"), then
+    answer, requests = run(stocked, *replies)
+    assert "But [S2] states it" in requests[2].messages[-1].content
+    assert (answer.answer, answer.unsupported) == (miscited, (miscited,))
+
+
 def test_with_no_calls_left_a_doubted_claim_is_rewritten(stocked):
     assert ask(stocked, searching("lighthouse"), WRONG, BUILT, budget=1).answer == BUILT
 

@@ -1,8 +1,8 @@
 """The check of an answer. It marks a claim or gives it its source, and never rewords one."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 
 from desktop.agent.evidence.claims import Claim, claims_in
 from desktop.agent.evidence.ledger import Ledger
@@ -27,6 +27,8 @@ class Checked:
     unsupported: tuple[str, ...] = ()
     has_remarks: bool = False
     """Some sentence has no id and no source, such as a caveat. It is the model's own."""
+    elsewhere: Mapping[str, str] = field(default_factory=dict)
+    """For an unsupported sentence that only has the wrong id, the id of what bears it out."""
 
 
 class Check:
@@ -64,10 +66,18 @@ class Check:
         with_ids = {claim.statement for claim in as_written if claim.ids}
         faulty = [c for c in failed if c.statement in with_ids or self._is_faulty(c, not spans)]
         unsupported = tuple(text[slice(*claim.span)] for claim in faulty)
+        elsewhere = {
+            sentence: source.evidence.id
+            for sentence, claim in zip(unsupported, faulty, strict=True)
+            if claim.ids and not self._misquotes(claim)
+            for source in self._outside(claim, [items[id_] for id_ in claim.ids])
+        }
         for span, id_ in reversed(added):
             text = _marked(text, span, id_)
         citations = tuple(cite(self._ledger, item, own) for item, own in spans.items())
-        return Checked(text, citations, unsupported, self._has_checker and faulty != failed)
+        return Checked(
+            text, citations, unsupported, self._has_checker and faulty != failed, elsewhere
+        )
 
     def _sources(
         self, claim: Claim, named: Sequence[Source], cited: Sequence[Evidence], sound: Sequence[str]
@@ -81,8 +91,12 @@ class Check:
         # A model may give one mark for a whole paragraph, or forget its marks.
         if sources := support.bearing_out(statement, support.ranked(statement, cited), sound):
             return sources
+        return self._outside(claim, cited)
+
+    def _outside(self, claim: Claim, cited: Sequence[Evidence]) -> list[Source]:
         others = [item for item in self._ledger.items.values() if item not in cited]
-        return support.bearing_out(statement, support.ranked(statement, others), (), named=False)
+        ranked = self._support.ranked(claim.statement, others)
+        return self._support.bearing_out(claim.statement, ranked, (), named=False)
 
     def _misquotes(self, claim: Claim) -> bool:
         items = self._ledger.items
