@@ -117,7 +117,7 @@ def test_closing_the_events_stops_the_answer_and_frees_the_library(shuwen, stock
     events = shuwen.ask("Who built the lighthouse?")
     assert not isinstance(next(e for e in events if isinstance(e, Draft | Finished)), Finished)
     events.close()
-    with locks.answering(stocked.folder) as free:
+    with locks.lease(stocked.folder, "answering") as free:
         assert free
 
 

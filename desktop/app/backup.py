@@ -19,6 +19,7 @@ from desktop.index.damage import (
     BACKUPS_FOLDER,
     DAMAGE_MARK,
     FILE_NAME,
+    USED_MARK,
     LibraryDamaged,
     remember_backup,
 )
@@ -27,7 +28,14 @@ from desktop.index.vectors import FOLDER_NAME as VECTORS_FOLDER
 
 _BESIDE = (FILES_FOLDER, CHECKPOINTS_FOLDER, EVALUATION_FOLDER)
 _SAVED = (VECTORS_FOLDER, *_BESIDE, FILE_NAME)
-_REPLACED = (FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm", DAMAGE_MARK, *_SAVED[:-1])
+_REPLACED = (
+    FILE_NAME,
+    f"{FILE_NAME}-wal",
+    f"{FILE_NAME}-shm",
+    DAMAGE_MARK,
+    USED_MARK,
+    *_SAVED[:-1],
+)
 _CLOSING_SECONDS = 3
 """The workers of a window that has just closed may need so long to let go of the file."""
 

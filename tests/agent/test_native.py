@@ -83,6 +83,12 @@ def test_after_a_call_an_answer_names_its_source_or_is_the_refusal(stocked):
     assert not obeys(" So.\nAnswer: The passage does not say.", requests[1].grammar)
 
 
+def test_a_list_of_all_that_was_shown_adds_no_unrelated_source(stocked):
+    turn = " So.\nSource: [S1][S2][S3]\nAnswer: Harrow died in Lisbon."
+    answer = ask(stocked, searching("lighthouse mason storm"), lambda _request: turn)
+    assert (answer.answer, answer.status) == ("Harrow died in Lisbon [S2].", "answered")
+
+
 def test_a_server_model_may_put_its_labels_on_one_line(stocked):
     answer = ask(stocked, searching("lighthouse"), f"Reason: S1. Answer: {BUILT}", grammar=False)
     assert (answer.answer, answer.rounds[1].thinking) == (BUILT, "S1.")

@@ -129,8 +129,9 @@ def test_control_characters_in_an_error_do_not_reach_the_terminal(stocked):
 
 
 @pytest.mark.parametrize("name", ["settings.json", "server.json"])
-def test_deeply_nested_json_is_a_damaged_file(stocked, caplog, name):
-    (paths.data_folder() / name).write_text("[" * 100_000)
+def test_deeply_nested_json_is_a_damaged_file(stocked, tmp_path, monkeypatch, caplog, name):
+    monkeypatch.setenv("SHUWEN_HOME", str(tmp_path))  # Damage is reported once for each file.
+    (tmp_path / name).write_text("[" * 100_000)
     assert "Harrow" in run("search", "mason").stdout
     assert name in caplog.text
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from desktop.agent.evidence.marks import has_marks, ids_in
 from desktop.agent.prompts import REFUSAL, Prompts
 
+_MOST_SOURCES = 2
+
 
 @dataclass(frozen=True)
 class Labelled:
@@ -15,10 +17,14 @@ class Labelled:
 
     @property
     def answer(self) -> str:
-        """The text, which gets the marks of its sources if it has none itself."""
+        """The text, which gets the marks of its sources if it has none itself.
+
+        A weak model may list all that it was shown. The check then finds the source.
+        """
         if REFUSAL in self.sources:
             return REFUSAL
-        marks = "".join(f"[{id_}]" for id_ in ids_in(self.sources))
+        ids = ids_in(self.sources)
+        marks = "".join(f"[{id_}]" for id_ in ids) if len(ids) <= _MOST_SOURCES else ""
         if not (marks and self.text) or has_marks(self.text) or REFUSAL in self.text:
             return self.text
         return self.text + ("\n\n" if "\n" in self.text else " ") + marks
