@@ -47,16 +47,6 @@ class Inquiry:
         self._round_watch = Stopwatch()
         self._sent: tuple[Message, ...] = ()
 
-    def name_of(self, book: Book) -> str:
-        """How a call names it: by its title, unless another book has the same."""
-        others = [b for b in self.toolbox.searcher.catalog.books() if b.id != book.id]
-        is_shared = book.title.isdigit() or book.title.casefold() in {
-            b.title.casefold() for b in others
-        }
-        return (
-            str(book.id) if is_shared or book.title != book.title.strip("《》\"' ") else book.title
-        )
-
     def begin_round(self) -> RoundUpdated:
         self._round_watch = Stopwatch()
         self.rounds.append(Round(len(self.rounds) + 1))

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from desktop.app import locks
 from desktop.errors import ShuwenError
-from desktop.index.damage import BACKUPS_FOLDER
+from desktop.index.damage import BACKUPS_FOLDER, FILE_NAME
 
 _PREFIX = ".shuwen-"
 _PLACES = "places.txt"
@@ -50,9 +50,8 @@ def _sweep(parent: Path) -> None:
     with suppress(OSError, ShuwenError):
         # One that is in use is empty until it is locked. Nothing but a library's copy is deleted.
         for folder in parent.glob(f"{_PREFIX}*/"):
-            if not folder.is_symlink() and any(folder.glob(locks.WORKING)) | any(
-                folder.glob("library.sqlite*")
-            ):
+            is_copy = any(folder.glob(locks.WORKING)) or any(folder.glob(f"{FILE_NAME}*"))
+            if is_copy and not folder.is_symlink():
                 with locks.working_in(folder) as abandoned:
                     pass
                 if abandoned:

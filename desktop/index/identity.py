@@ -54,9 +54,8 @@ class Identity:
 
     def _admit_again(self, book_id: int, origin: Origin) -> bool:
         catalog, was = self._catalog, self._catalog.origin(book_id)
-        removed, error = self._db.rows("SELECT removed, error FROM books WHERE id = ?", [book_id])[
-            0
-        ]
+        state = "SELECT removed, error FROM books WHERE id = ?"
+        removed, error = self._db.rows(state, [book_id])[0]
         self._db.change(
             "UPDATE books SET removed = NULL, stored = coalesce(?, stored), "
             "encoding = coalesce(?, CASE WHEN error IS NULL THEN encoding END) WHERE id = ?",

@@ -30,8 +30,7 @@ class Shelf:
     def titles(self) -> str:
         """From them a model can also tell the books' languages."""
         text, books = self._inquiry.prompts.text, self._inquiry.books
-        titles = [*map(self._name, self._books[:_LISTED_BOOKS])]
-        titles += [text("more_books", n=len(books))] * (len(books) > _LISTED_BOOKS)
+        titles = self._names + [text("more_books", n=len(books))] * (len(books) > _LISTED_BOOKS)
         return text("books", titles="; ".join(titles))
 
     def tables(self) -> list[str]:
@@ -62,7 +61,7 @@ class Shelf:
         tools = [tool for name, tool in TOOLS.items() if not left_out.get(name)]
         columns = [*dict.fromkeys(c.name for table in self._tables for c in table.columns)]
         known = {
-            "book": [*map(self._name, books)] if len(books) <= _LISTED_BOOKS else [],
+            "book": self._names if len(books) <= _LISTED_BOOKS else [],
             "source": sources,
             "table": [table.name for table in self._tables],
             **dict.fromkeys(("column", "group_by", "order_by"), columns),
@@ -80,10 +79,11 @@ class Shelf:
             return book.file
 
     @cached_property
-    def _books(self) -> list[Book]:
-        """If not all can be listed, those that the question's words find come first."""
+    def _names(self) -> list[str]:
+        """Of the books, or if not all can be listed, of those that the question's words find."""
         books = self._inquiry.books
-        return [*books] if len(books) <= _LISTED_BOOKS else self._ranked
+        listed = books if len(books) <= _LISTED_BOOKS else self._ranked[:_LISTED_BOOKS]
+        return [*map(self._name, listed)]
 
     @cached_property
     def _ranked(self) -> list[Book]:
