@@ -75,7 +75,7 @@ class Capabilities:
 def room_for(request: Request, prompt_tokens: int, context: int) -> int:
     """How many tokens the reply may have."""
     if prompt_tokens >= context:
-        raise ContextOverflow(f"The prompt has {prompt_tokens} tokens; the window has {context}.")
+        raise ContextOverflow("prompt_too_long", tokens=prompt_tokens, context=context)
     return min(request.max_tokens, context - prompt_tokens)
 
 

@@ -45,4 +45,4 @@ def update_choices(folder: Path, change: Callable[[Choices], Choices]) -> None:
             draft.write_text(json.dumps(asdict(change(read_choices(folder))), indent=2), "utf-8")
             draft.replace(folder / _FILE)
     except OSError as error:
-        raise ShuwenError(f"The choice cannot be saved in {folder}: {error.strerror}.") from error
+        raise ShuwenError("choice_not_saved", folder=folder, cause=error.strerror) from error

@@ -60,7 +60,7 @@ def write_gguf(
     shards = sorted(source.glob("*.safetensors"))
     tensors = [tensor for shard in shards for tensor in list_tensors(shard)]
     if config["model_type"] not in _FAMILIES or any(tensor.dtype != "BF16" for tensor in tensors):
-        raise ModelUnavailable("its weights are not in the layout that Shuwen can convert")
+        raise ModelUnavailable("unknown_layout")
     architecture, word_cutting = _FAMILIES[config["model_type"]]
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
     with closing(gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])) as writer:
@@ -127,7 +127,7 @@ def _describe_tensors(
     for tensor in tensors:
         name = names.get_name(tensor.name, try_suffixes=(".weight",))
         if name is None:
-            raise ModelUnavailable(f"it has a tensor that Shuwen cannot convert, {tensor.name}")
+            raise ModelUnavailable("unknown_tensor", name=tensor.name)
         count = math.prod(tensor.shape)
         if len(tensor.shape) == 1:
             writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), 4 * count)
@@ -179,7 +179,7 @@ def _quantise(source: Path, target: Path, report: Callable[[float], None]) -> No
             child.kill()
     if child.returncode:
         last_words = log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
-        raise ModelUnavailable(f"quantising it failed with status {child.returncode}: {last_words}")
+        raise ModelUnavailable("not_quantised", status=child.returncode, cause=last_words)
     report(1)
 
 

@@ -19,6 +19,7 @@ import requests
 
 from desktop.inference.hubs import Hub, RemoteFile, hub_for
 from desktop.inference.progress import POLL_SECONDS, ModelUnavailable, Reporter
+from desktop.phrases import Phrase
 
 T = TypeVar("T")
 
@@ -83,7 +84,7 @@ def _complete(
     report(min(furthest, file.size))
     pauses = iter(RETRY_PAUSES)
     while _size(target) < file.size:
-        cause = "the download was cut short"
+        cause = Phrase("download_cut")
         try:
             _append(file, target, report, reporter)
         except requests.RequestException as error:
@@ -95,7 +96,7 @@ def _complete(
         elif (pause := next(pauses, None)) is not None:
             _sleep(pause, reporter)
         else:
-            raise ModelUnavailable(f"{cause}; the next attempt resumes from there")
+            raise ModelUnavailable("download_resumes", cause=cause)
 
 
 def _append(
@@ -129,7 +130,7 @@ def _verify(file: RemoteFile, path: Path, report: Callable[[int], None]) -> None
             report(min(stream.tell(), file.size))
     if _size(path) != file.size or digest.hexdigest() != file.digest:
         path.unlink()
-        raise ModelUnavailable(f"{file.path} does not match the hub's checksum and was deleted")
+        raise ModelUnavailable("wrong_checksum", name=file.path)
 
 
 def _get(address: str, start: int = 0) -> requests.Response:
@@ -149,19 +150,24 @@ def _host(address: str) -> str:
 
 
 def _no_hub(address: str) -> ModelUnavailable:
-    return ModelUnavailable(f"{_host(address)} did not answer as a model hub does")
+    return ModelUnavailable("not_a_hub", host=_host(address))
 
 
 def _cause(error: requests.RequestException, address: str) -> str:
     if error.response is not None:
-        return f"{_host(address)} answered {error.response.status_code} {error.response.reason}"
+        return Phrase(
+            "hub_answered",
+            host=_host(address),
+            status=error.response.status_code,
+            reason=error.response.reason,
+        )
     if isinstance(error, requests.exceptions.SSLError):
-        return f"no secure connection to {_host(address)} could be made"
+        return Phrase("hub_not_secure", host=_host(address))
     if isinstance(error, requests.exceptions.ChunkedEncodingError):
-        return "the download was cut short"
+        return Phrase("download_cut")
     if isinstance(error, ValueError):
-        return f"{address} is not a web address (check HF_ENDPOINT)"
-    return f"{_host(address)} could not be reached"
+        return Phrase("hub_address", address=address)
+    return Phrase("hub_unreachable", host=_host(address))
 
 
 def _size(path: Path) -> int:

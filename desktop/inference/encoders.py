@@ -153,7 +153,7 @@ def _load(kind: str, model: InstalledModel, **options: object) -> Any:
             str(model.path), device="cpu", local_files_only=True, **options
         )
     except Exception as error:  # Damaged files raise whatever their many parsers raise.
-        raise ShuwenError(f"The model in {model.path} cannot be loaded: {error}") from error
+        raise ShuwenError("encoder_not_loaded", folder=model.path, cause=error) from error
     share_vocabulary(getattr(loaded, "tokenizer", None))
     return loaded
 

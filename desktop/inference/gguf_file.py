@@ -60,17 +60,17 @@ class GgufHeader:
 
 def read_header(path: Path) -> GgufHeader:
     """Raises ShuwenError unless the file is a whole GGUF file."""
-    incomplete = f"{path.name} is cut short or damaged. Download or copy it again."
+    incomplete = ShuwenError("gguf_damaged", name=path.name)
     with path.open("rb") as file:
         if file.read(4) != b"GGUF":
-            raise ShuwenError(f"{path.name} is not a GGUF model file.")
+            raise ShuwenError("not_gguf", name=path.name)
         with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             try:
                 header = _parse(_Reader(data), path.name)
             except (struct.error, KeyError, ValueError, OverflowError) as error:
-                raise ShuwenError(incomplete) from error
+                raise incomplete from error
             if header.parameters and len(data) < header.length:
-                raise ShuwenError(incomplete)
+                raise incomplete
     return header
 
 
@@ -115,7 +115,7 @@ class _Reader:
 
 def _parse(reader: _Reader, name: str) -> GgufHeader:
     if reader.integer("I") not in (2, 3):
-        raise ShuwenError(f"{name} is in a version of GGUF that Shuwen cannot read.")
+        raise ShuwenError("gguf_version", name=name)
     tensors, keys = reader.integer("Q"), reader.integer("Q")
     metadata = dict(_entry(reader) for _ in range(keys))
     parameters = end = 0

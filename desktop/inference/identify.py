@@ -11,16 +11,17 @@ from desktop.inference.catalog import ModelSpec, Role, load_catalog
 from desktop.inference.gguf_file import GgufHeader, read_header
 from desktop.inference.safetensors_file import list_tensors
 from desktop.parsing import parse_json
+from desktop.phrases import Phrase
 
 # Models sold as "4B" have from 3.8 billion parameters; those sold as "3B" stay under 3.5.
 _NATIVE_FROM_PARAMETERS = 3_500_000_000
 _LONGEST_CONTEXT = 8192
 _QUANTISATION = re.compile(r"[-_.](ud-)?(i?q\d\w*|b?f16|f32)$", re.IGNORECASE)
 _ROLE_NOUNS: dict[Role, str] = {
-    "chat": "a chat model",
-    "embed": "an embedding model",
-    "rerank": "a reranker",
-    "check": "a claim checker",
+    "chat": "a_chat_model",
+    "embed": "a_embed_model",
+    "rerank": "a_rerank_model",
+    "check": "a_check_model",
 }
 
 
@@ -33,11 +34,12 @@ def identify(path: Path, role: Role | None = None) -> ModelSpec:
             stat = path.stat()
             spec = _file_spec(path, stat.st_size, stat.st_mtime_ns)
     except FileNotFoundError as error:
-        raise ShuwenError(f"{path} does not exist.") from error
+        raise ShuwenError("does_not_exist", path=path) from error
     except OSError as error:
-        raise ShuwenError(f"{path} cannot be read: {error.strerror}.") from error
+        raise ShuwenError("model_unreadable", path=path, cause=error.strerror) from error
     if role not in (None, spec.role):
-        raise ShuwenError(f"{path.name} is {_ROLE_NOUNS[spec.role]}, not {_ROLE_NOUNS[role]}.")
+        actual, wanted = Phrase(_ROLE_NOUNS[spec.role]), Phrase(_ROLE_NOUNS[role])
+        raise ShuwenError("wrong_role", name=path.name, actual=actual, wanted=wanted)
     return spec
 
 
@@ -67,16 +69,13 @@ def _file_spec(path: Path, size: int, modified: int) -> ModelSpec:
 
 def _require_chat_model(name: str, header: GgufHeader) -> None:
     if header.number("split.count") > 1:
-        raise ShuwenError(f"{name} is one part of a split model. Choose a model in a single file.")
+        raise ShuwenError("split_model", name=name)
     architecture = header.text("general.architecture")
     # Embedders and rerankers made from chat models keep the template, but pool their output.
     pools = header.number(f"{architecture}.pooling_type") > 0
     is_model = header.text("general.type") in ("", "model") and header.parameters > 0
     if pools or not is_model or not header.text("tokenizer.chat_template"):
-        raise ShuwenError(
-            f"{name} is a GGUF file, but not a chat model. "
-            "Choose an instruct or chat model, which includes a chat template."
-        )
+        raise ShuwenError("gguf_cannot_chat", name=name)
 
 
 def _spec_from_metadata(path: Path, size: int, header: GgufHeader) -> ModelSpec:
@@ -113,9 +112,7 @@ def _always_thinks(template: str) -> bool:
 def _folder_spec(folder: Path, given: Role | None) -> ModelSpec:
     weights = [*folder.glob("*.safetensors")] or [*folder.glob("pytorch_model.bin")]
     if not weights or not (folder / "config.json").is_file():
-        raise ShuwenError(
-            f"{folder.name} is not a model folder: it needs config.json and the model's weights."
-        )
+        raise ShuwenError("not_a_model_folder", name=folder.name)
     for file in folder.glob("*.safetensors"):
         list_tensors(file)
     role = _folder_role(folder, given)
@@ -139,9 +136,9 @@ def _folder_role(folder: Path, given: Role | None) -> Role:
     if (folder / "modules.json").is_file():
         return "embed"
     if "ForCausalLM" in architecture or given == "chat":
-        raise ShuwenError(f"{folder.name} is a folder, but a chat model has to be a GGUF file.")
+        raise ShuwenError("chat_model_is_folder", name=folder.name)
     if given is None:
-        raise ShuwenError(f"Say whether {folder.name} is for the role embed or rerank.")
+        raise ShuwenError("role_needed", name=folder.name)
     return given
 
 
@@ -149,4 +146,4 @@ def _read_json(path: Path) -> dict[str, Any]:
     try:
         return dict(parse_json(path.read_bytes())) if path.is_file() else {}
     except (ValueError, TypeError) as error:
-        raise ShuwenError(f"{path.name} in {path.parent.name} is damaged.") from error
+        raise ShuwenError("model_part_damaged", name=path.name, folder=path.parent.name) from error

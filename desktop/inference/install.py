@@ -52,9 +52,9 @@ def install(spec: ModelSpec, folder: Path, reporter: Reporter, hub: Hub | None) 
         convert.convert(spec, downloads, result, reporter)
     try:
         identify(result, spec.role)
-    except ShuwenError as error:
+    except ShuwenError:
         shutil.rmtree(work)
-        raise ModelUnavailable(str(error).rstrip(".")) from error
+        raise
     _move_into_place(result, folder / spec.local_name)
     shutil.rmtree(work, ignore_errors=True)
 
@@ -65,7 +65,7 @@ def _choose_files(spec: ModelSpec, listed: list[RemoteFile]) -> list[RemoteFile]
     else:
         weights, files = "model.safetensors", [f for f in listed if _FOLDER_FILE.fullmatch(f.path)]
     if not any(file.path == weights or _WEIGHTS.fullmatch(file.path) for file in files):
-        raise ModelUnavailable(f"{spec.repo} no longer holds {weights}")
+        raise ModelUnavailable("gone_from_hub", repo=spec.repo, name=weights)
     return files
 
 
@@ -76,8 +76,7 @@ def _require_space(spec: ModelSpec, files: list[RemoteFile], downloads: Path, fo
     free = shutil.disk_usage(folder).free
     if free < needed:
         raise ModelUnavailable(
-            f"it needs {needed / 1e9:.1f} GB of free space in {folder}, "
-            f"which has {free / 1e9:.1f} GB"
+            "no_room_for_model", needed=needed / 1e9, folder=folder, free=free / 1e9
         )
 
 

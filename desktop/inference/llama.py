@@ -26,7 +26,7 @@ class LlamaChat:
         self._context = LlamaContext(model.path, context, threads, gpu, prefixes)
         try:
             if not self._context.template:
-                raise ShuwenError(f"{model.path.name} has no chat template: it is no chat model.")
+                raise ShuwenError("no_chat_template", name=model.path.name)
             self._prompts = PromptBuilder(self._context.vocabulary, self._context.template)
         except ShuwenError:
             self.close()

@@ -14,6 +14,7 @@ from desktop.errors import Cancelled, ShuwenError
 from desktop.inference.memory import require_room
 from desktop.inference.prefixes import PrefixFiles
 from desktop.inference.vocabulary import Vocabulary
+from desktop.phrases import Phrase
 
 _log = logging.getLogger(__name__)
 
@@ -48,8 +49,8 @@ def load_model(path: Path, gpu_layers: int = 0, vocabulary_only: bool = False) -
     _last_error[0] = ""
     model = llama_cpp.llama_model_load_from_file(str(path).encode(), params)
     if not model:
-        cause = _last_error[0] or "the file is damaged, or too large for this machine's memory"
-        raise ShuwenError(f"{path.name} cannot be loaded: {cause}")
+        cause = _last_error[0] or Phrase("damaged_or_too_large")
+        raise ShuwenError("gguf_not_loaded", name=path.name, cause=cause)
     return model
 
 
@@ -75,7 +76,7 @@ class LlamaContext:
         self._context: Any = llama_cpp.llama_init_from_model(self._model, params)
         if not self._context:
             llama_cpp.llama_model_free(self._model)
-            raise ShuwenError(f"There is not enough memory for {path.name} with {size} tokens.")
+            raise ShuwenError("no_memory_for_context", name=path.name, tokens=size)
         self._memory: Any = llama_cpp.llama_get_memory(self._context)
         self.vocabulary = Vocabulary(self._model)
         self.template = (llama_cpp.llama_model_chat_template(self._model, None) or b"").decode()
@@ -153,5 +154,5 @@ class LlamaContext:
             self._rewind(0)
             if code == _ABORTED:
                 raise Cancelled
-            raise ShuwenError(f"The model failed (llama.cpp code {code}). Memory may be short.")
+            raise ShuwenError("llama_failed", status=code)
         self.tokens += tokens

@@ -32,8 +32,10 @@ def require_room(path: Path) -> None:
     needed, total = path.stat().st_size + _REST, total_memory()
     if needed > total:
         raise ShuwenError(
-            f"{path.name} needs at least {needed / 2**30:.1f} GB of memory, and this computer has "
-            f"{total / 2**30:.1f} GB. Choose a smaller model."
+            "model_too_large",
+            name=path.name,
+            needed=round(needed / 2**30, 1),
+            total=round(total / 2**30, 1),
         )
 
 

@@ -66,7 +66,7 @@ class PromptBuilder:
         try:
             self._formatter = _Formatter(template, vocabulary.eos, vocabulary.bos)
         except TemplateError as error:
-            raise ShuwenError(f"The model's chat template is not valid: {error}") from error
+            raise ShuwenError("template_invalid", cause=error) from error
         probe = Request((Message("user", "?"),), tools=(_PROBE,))
         shown = self._render(probe, probe.messages)
         # A template that asks for calls in another form gets Shuwen's own tool prompt.
@@ -124,6 +124,6 @@ class PromptBuilder:
                 messages=plain, tools=tools, enable_thinking=request.think
             ).prompt
         except (TemplateError, ValueError, TypeError) as error:
-            raise ShuwenError(f"The model's chat template cannot be used: {error}") from error
+            raise ShuwenError("template_failed", cause=error) from error
         bos = self._vocabulary.bos
         return bos + text if self._vocabulary.adds_bos and not text.startswith(bos) else text

@@ -24,7 +24,7 @@ class StoredTensor:
 
 def list_tensors(path: Path) -> list[StoredTensor]:
     """Raises ShuwenError unless the file holds all that its header lists."""
-    damaged = ShuwenError(f"{path.name} in {path.parent.name} is cut short or damaged.")
+    damaged = ShuwenError("weights_damaged", name=path.name, folder=path.parent.name)
     with path.open("rb") as file:
         length = int.from_bytes(file.read(8), "little")
         header = file.read(min(length, _LONGEST_HEADER))

@@ -18,6 +18,7 @@ from desktop.inference.hubs import Hub
 from desktop.inference.identify import identify
 from desktop.inference.memory import fits
 from desktop.inference.progress import ModelUnavailable, Progress, Reporter
+from desktop.phrases import Phrase
 
 __all__ = ["InstalledModel", "ModelStore", "ModelUnavailable", "Progress"]
 
@@ -69,7 +70,7 @@ class ModelStore:
         """Makes a model the active one of its role. Without `driver`, it keeps the one it had."""
         spec = self._require(name).spec
         if driver is not None and (spec.role != "chat" or driver not in DRIVERS):
-            raise ShuwenError("Only a chat model has a driver, which is native or stepwise.")
+            raise ShuwenError("driver_needs_chat_model")
         drivers = {spec.name: driver} if driver else {}
         update_choices(
             self.folder,
@@ -108,7 +109,7 @@ class ModelStore:
             elif self.owns(model):
                 path.unlink()
         except OSError as error:
-            raise ShuwenError(f"{path.name} cannot be deleted: {error.strerror}.") from error
+            raise ShuwenError("cannot_delete", name=path.name, cause=error.strerror) from error
         update_choices(
             self.folder,
             lambda old: replace(old, added={k: v for k, v in old.added.items() if k != str(path)}),
@@ -141,7 +142,9 @@ class ModelStore:
                 if self._find(name) is None:
                     install.install(spec, self.folder, reporter, self._hub)
         except (ModelUnavailable, OSError) as error:
-            raise ModelUnavailable(f"{spec.name} could not be fetched: {error}.") from error
+            raise ModelUnavailable("not_fetched", name=spec.name, cause=error) from error
+        except ShuwenError as error:
+            raise ModelUnavailable("fetched_unusable", name=spec.name, fault=error) from error
         return self._require(name)
 
     def get_best(
@@ -160,10 +163,7 @@ class ModelStore:
                 return self.get(spec.name, on_progress, cancelled)
             except ModelUnavailable as error:
                 on_unavailable(str(error))
-        raise ModelUnavailable(
-            f"No {role} model could be fetched. Try again later, choose another source (on the "
-            f"command line, set HF_ENDPOINT), or copy a model into {self.folder}."
-        )
+        raise ModelUnavailable("none_fetched", role=role, folder=self.folder)
 
     def _places(self, choices: Choices) -> Iterator[tuple[Path, Role | None]]:
         """Where models may be. Of two with one name, the first is the one listed."""
@@ -182,8 +182,8 @@ class ModelStore:
     def _require(self, name: str) -> InstalledModel:
         if model := self._find(name):
             return model
-        names = ", ".join(model.spec.name for model in self.installed()) or "none"
-        raise ShuwenError(f"No model called {name} is installed. Installed: {names}.")
+        names = ", ".join(model.spec.name for model in self.installed()) or Phrase("no_models")
+        raise ShuwenError("model_not_installed", name=name, names=names)
 
 
 def _is_called(spec: ModelSpec, name: str) -> bool:
@@ -195,7 +195,7 @@ def _catalog_entry(name: str) -> ModelSpec:
         if _is_called(spec, name):
             return spec
     names = ", ".join(spec.name for spec in load_catalog())
-    raise ModelUnavailable(f"The catalog has no model called {name}. It has: {names}.")
+    raise ModelUnavailable("not_in_catalog", name=name, names=names)
 
 
 def _preference(model: InstalledModel) -> tuple[int, int]:

@@ -51,7 +51,7 @@ def checked_address(typed: str) -> str:
     text = typed.strip()
     # No message repeats the text, in which there may be a key.
     if any(mark in text for mark in "@?#"):
-        raise ShuwenError("The address must not hold a name, a password or a query.")
+        raise ShuwenError("address_with_secret")
     with suppress(ValueError):
         url = urlsplit(text if "://" in text else f"http://{text}")
         (url.hostname or "").encode("idna")
@@ -59,10 +59,10 @@ def checked_address(typed: str) -> str:
         if is_web and _PRINTABLE.fullmatch(text):
             base = url.path.rstrip("/").removesuffix("/chat/completions")
             return url._replace(path=base or "/v1").geturl()
-    raise ShuwenError("Give the server's address, such as http://localhost:8080.")
+    raise ShuwenError("address_needed")
 
 
 def checked_key(typed: str) -> str:
     if not _PRINTABLE.fullmatch(key := typed.strip()):
-        raise ShuwenError("The key holds a space or a character that no key has. Copy it again.")
+        raise ShuwenError("key_malformed")
     return key

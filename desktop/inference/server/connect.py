@@ -23,12 +23,12 @@ def verified(server: Server, key: str) -> Server:
     with link.understanding():
         names = [str(model["id"]) for model in link.json(f"{link.base}/models")["data"] or ()]
     if not names:
-        raise ShuwenError(f"The server at {server.host} has no model.")
+        raise ShuwenError("server_has_no_model", host=server.host)
     if not server.model and len(names) == 1:
         server = replace(server, model=names[0])
     if not {server.model, f"{server.model}:latest"}.intersection(names):
         listed = ", ".join(names[:_LISTED] + ["…"] * (len(names) > _LISTED))
-        raise ShuwenError(f"Name one of the server's models: {listed}")
+        raise ShuwenError("server_model_needed", names=listed)
     _properties(Link(server, key))  # llama-server lists its models without a key.
     return server
 

@@ -32,9 +32,7 @@ _QUOTED = 300
 class Refused(ShuwenError):
     """The server answered with an HTTP error."""
 
-    def __init__(self, message: str, status: int) -> None:
-        super().__init__(message)
-        self.status = status
+    status = 200
 
 
 class Strange(ShuwenError):
@@ -102,12 +100,10 @@ class Link:
             raise self.strange() from None
 
     def strange(self) -> Strange:
-        return Strange(
-            f"The server at {self.server.host} did not answer as an OpenAI-compatible server does."
-        )
+        return Strange("server_strange", host=self.server.host)
 
     def dropped(self) -> ShuwenError:
-        return ShuwenError(f"The server at {self.server.host} broke off its reply. Ask again.")
+        return ShuwenError("server_broke_off", host=self.server.host)
 
     def _parsed(self, data: bytes) -> Any:
         with self.understanding():
@@ -115,7 +111,7 @@ class Link:
             json.dumps(value, ensure_ascii=False).encode()  # A lone surrogate is no text.
             if value.get("error"):
                 said = self._said(data)
-                raise Refused(f"The server at {self.server.host} reported an error: {said}", 200)
+                raise Refused("server_error", host=self.server.host, said=said)
         return value
 
     def _lines(
@@ -132,7 +128,7 @@ class Link:
             while not cancelled():
                 if patience.is_out():
                     raise ShuwenError(
-                        f"The server at {self.server.host} said nothing for {timeout:g} seconds."
+                        "server_silent", host=self.server.host, seconds=f"{timeout:g}"
                     )
                 try:
                     line = exchange.lines.get(timeout=_TICK_SECONDS)
@@ -183,20 +179,20 @@ class Link:
         except OSError as error:
             connection.close()
             if isinstance(error, ssl.SSLError):
-                raise ShuwenError(f"No secure connection to {host} could be made.") from None
-            raise ShuwenError(
-                f"The server at {host} cannot be reached. Start it, or stop using it under Models."
-            ) from None
+                raise ShuwenError("server_not_secure", host=host) from None
+            raise ShuwenError("server_unreachable", host=host) from None
         connection.sock.settimeout(None)
         return connection
 
     def _refusal(self, status: int, data: bytes) -> Refused:
         host = self.server.host
         if status in (http.client.UNAUTHORIZED, http.client.FORBIDDEN):
-            fault = "refused the key" if self._key else "needs a key"
-            return Refused(f"The server at {host} {fault}.", status)
-        said = f"HTTP {status} {self._said(data)}".strip()
-        return Refused(f"The server at {host} reported an error: {said}", status)
+            error = Refused("key_refused" if self._key else "key_needed", host=host)
+        else:
+            said = f"HTTP {status} {self._said(data)}".strip()
+            error = Refused("server_error", host=host, said=said)
+        error.status = status
+        return error
 
     def _said(self, data: bytes) -> str:
         """The server's own words. Some servers repeat the key in them."""

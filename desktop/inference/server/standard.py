@@ -68,9 +68,7 @@ class StandardChat:
                     patience = Patience(link.server.timeout)
                 elif patience.is_out():
                     raise ShuwenError(
-                        f"The model at {link.server.host} wrote no answer in "
-                        f"{link.server.timeout:g} seconds. Turn its thinking off on the server, "
-                        "or raise the timeout."
+                        "thinks_too_long", host=link.server.host, seconds=f"{link.server.timeout:g}"
                     )
                 if (now := reply.text()) != text and now.startswith(text):
                     yield now[len(text) :]
@@ -81,10 +79,7 @@ class StandardChat:
             if not reply.finish:
                 raise link.dropped()
             if reply.finish == "length" and not (reply.pieces or reply.calls):
-                raise ShuwenError(
-                    f"The model at {link.server.host} used up its reply on thinking. Turn its "
-                    "thinking off on the server, or raise the context size."
-                )
+                raise ShuwenError("only_thought", host=link.server.host)
             if rest := reply.text(finished=True)[len(text) :]:
                 yield rest
             usage, text = reply.usage, text + rest
