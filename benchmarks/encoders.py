@@ -14,11 +14,11 @@ from time import perf_counter
 import numpy as np
 from sentence_transformers import SentenceTransformer
 
-from desktop.app.engine import Engine
-from desktop.app.importer import Importer
-from desktop.app.library import Library
-from desktop.app.models import model_store
-from desktop.app.vectorizer import Vectorizer
+from desktop.app.library.importer import Importer
+from desktop.app.library.library import Library
+from desktop.app.library.vectorizer import Vectorizer
+from desktop.app.models.choice import model_store
+from desktop.app.models.engine import Engine
 from desktop.evaluation.questions import read_questions
 from desktop.evaluation.scoring import points_found
 from desktop.index.embedding import passage_text

@@ -17,9 +17,9 @@ from time import perf_counter
 
 from peak import PeakMemory
 
-from desktop.app.library import Library
-from desktop.app.notices import BooksChanged, Notice
-from desktop.app.service import Backend, Service
+from desktop.app.library.library import Library
+from desktop.app.window.notices import BooksChanged, Notice
+from desktop.app.window.service import Backend, Service
 
 RUNS = 3
 TEXTS = {"war-and-peace.txt": "natasha", "三国演义.txt": "华雄"}

@@ -18,10 +18,10 @@ from unittest.mock import patch
 
 from desktop.agent.agent import Agent
 from desktop.agent.options import AskOptions
-from desktop.app.importer import Importer
-from desktop.app.library import Library
-from desktop.app.models import model_store
-from desktop.app.settings import Settings
+from desktop.app.library.importer import Importer
+from desktop.app.library.library import Library
+from desktop.app.models.choice import model_store
+from desktop.app.system.settings import Settings
 from desktop.bundled import GUIDE
 from desktop.errors import Cancelled
 from desktop.index.search import Searcher

@@ -17,9 +17,9 @@ from time import perf_counter
 import numpy as np
 import psutil
 
-from desktop.app.engine import Engine
-from desktop.app.library import Library
-from desktop.app.models import EMBEDDER_KEY
+from desktop.app.library.library import Library
+from desktop.app.models.choice import EMBEDDER_KEY
+from desktop.app.models.engine import Engine
 from desktop.evaluation.questions import read_questions
 from desktop.formats.document import Document
 from desktop.index.catalog import Origin

@@ -24,7 +24,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from desktop import paths
 from desktop.agent.trace import Answer
-from desktop.app.library import Library
+from desktop.app.library.library import Library
 from desktop.bundled import GUIDE
 from desktop.index.catalog import Origin
 from desktop.ui.main import Application

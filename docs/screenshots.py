@@ -15,9 +15,9 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QCursor
 
 from desktop import paths
-from desktop.app.importer import Importer
-from desktop.app.library import Library
-from desktop.app.settings import Settings
+from desktop.app.library.importer import Importer
+from desktop.app.library.library import Library
+from desktop.app.system.settings import Settings
 from desktop.index.collections import Scope
 from desktop.ui.main import Application
 from desktop.ui.shell import Shell

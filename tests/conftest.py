@@ -5,8 +5,8 @@ from pathlib import Path
 import platformdirs
 import pytest
 
-from desktop.app.library import Library
-from desktop.app.models import model_store
+from desktop.app.library.library import Library
+from desktop.app.models.choice import model_store
 from desktop.inference.catalog import load_catalog
 from tests.fakes import BOOKS, add_text
 from tests.inference.mock_server import mock_server
@@ -54,7 +54,7 @@ def own_folders(monkeypatch, tmp_path_factory, shared_home, real_models_folder):
     monkeypatch.setenv("SHUWEN_MODELS", str(folder / "models"))
     load_catalog()  # Cached before the folder in which a user may also keep GGUF files is moved.
     monkeypatch.setattr("desktop.bundled.MODELS", folder / "bundled")
-    monkeypatch.setattr("desktop.app.machine.on_battery", lambda: False)
+    monkeypatch.setattr("desktop.app.system.machine.on_battery", lambda: False)
     yield
     for name in ("settings.json", "settings.damaged.json", "server.json", "window.ini"):
         (shared_home / name).unlink(missing_ok=True)

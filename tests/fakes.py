@@ -13,10 +13,11 @@ import numpy as np
 from desktop import formats
 from desktop.agent.agent import Agent
 from desktop.agent.options import AskOptions
-from desktop.app import calibre, machine
-from desktop.app.engine import Engine
-from desktop.app.importer import Importer
-from desktop.app.parser import Parsed
+from desktop.app.library import calibre
+from desktop.app.library.importer import Importer
+from desktop.app.library.parser import Parsed
+from desktop.app.models.engine import Engine
+from desktop.app.system import machine
 from desktop.errors import Cancelled
 from desktop.index.chunking import chunk
 from desktop.index.search import Searcher

@@ -5,12 +5,12 @@ import random
 from collections import Counter
 from contextlib import closing
 
-from desktop.app import machine
-from desktop.app.answering import Asked
-from desktop.app.engine import Engine
-from desktop.app.library import Library
-from desktop.app.notices import AnswerEnded, BooksChanged, Problem
-from desktop.app.service import Backend, Service
+from desktop.app.library.library import Library
+from desktop.app.models.engine import Engine
+from desktop.app.system import machine
+from desktop.app.window.answering import Asked
+from desktop.app.window.notices import AnswerEnded, BooksChanged, Problem
+from desktop.app.window.service import Backend, Service
 from tests.fakes import EchoingModel, HashEmbedder
 
 _BATCH = 5

@@ -3,7 +3,7 @@ import re
 import click
 
 from desktop.cli.main import shuwen
-from tests.test_cli import ROOT
+from tests.cli.test_cli import ROOT
 
 
 def test_every_command_and_option_is_in_the_docs():

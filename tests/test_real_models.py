@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from desktop.app.models import model_store
+from desktop.app.models.choice import model_store
 from desktop.inference.encoders import LocalClaimChecker
+from tests.cli.test_cli import run
 from tests.fakes import BOOKS, ScriptedModel, add_text, answering, events_of, searching
-from tests.test_cli import run
 
 pytestmark = pytest.mark.real_models
 

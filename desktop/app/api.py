@@ -12,12 +12,12 @@ from typing import Self, get_args
 from desktop.agent.events import Draft, Event, Finished, RoundUpdated
 from desktop.agent.options import AskOptions
 from desktop.agent.trace import Answer, Citation
-from desktop.app.engine import Engine
-from desktop.app.hits import Hit, hits_of
-from desktop.app.importer import Importer
-from desktop.app.intake import Added
-from desktop.app.library import Library
-from desktop.app.vectorizer import Vectorizer
+from desktop.app.library.importer import Importer
+from desktop.app.library.intake import Added
+from desktop.app.library.library import Library
+from desktop.app.library.vectorizer import Vectorizer
+from desktop.app.models.engine import Engine
+from desktop.app.reading.hits import Hit, hits_of
 from desktop.errors import ShuwenError
 from desktop.index.records import Book
 from desktop.index.results import Mode

@@ -6,13 +6,13 @@ from typing import Literal
 
 import psutil
 
-from desktop.app import machine
-from desktop.app.importer import Importer
-from desktop.app.library import Library
-from desktop.app.models import EMBEDDER_KEY, embedder_for, missing_embedder, needed_roles
-from desktop.app.server_choice import key_for, server_in_use
-from desktop.app.settings import Settings
-from desktop.app.vectorizer import Vectorizer
+from desktop.app.library.importer import Importer
+from desktop.app.library.library import Library
+from desktop.app.library.vectorizer import Vectorizer
+from desktop.app.models.choice import EMBEDDER_KEY, embedder_for, missing_embedder, needed_roles
+from desktop.app.models.server_choice import key_for, server_in_use
+from desktop.app.system import machine
+from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.index.damage import TEXT_DAMAGED, LibraryDamaged, TextDamaged
 from desktop.index.records import Book

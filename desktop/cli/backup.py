@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from desktop.app import backup as backups
-from desktop.app.settings import Settings
-from desktop.app.vectorizer import Vectorizer
+from desktop.app.library import backup as backups
+from desktop.app.library.vectorizer import Vectorizer
+from desktop.app.system.settings import Settings
 from desktop.cli.shared import open_library, progress_line, say
 from desktop.errors import ShuwenError
 from desktop.index.damage import latest_backup

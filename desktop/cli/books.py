@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from desktop.app.purge import purge as purge_library
+from desktop.app.library.purge import purge as purge_library
 from desktop.cli.printing import book_text
 from desktop.cli.shared import json_option, open_library, say, say_json
 

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from desktop.app.engine import Engine
-from desktop.app.library import Library
+from desktop.app.library.library import Library
+from desktop.app.models.engine import Engine
 from desktop.bundled import GUIDE
 from desktop.cli.indexing import embed_pending, read_pending
 from desktop.cli.models import get_best_models

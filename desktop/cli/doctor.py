@@ -5,7 +5,7 @@ import sys
 import click
 
 from desktop.app.doctor import examine
-from desktop.app.models import model_store
+from desktop.app.models.choice import model_store
 from desktop.cli.indexing import embed_pending
 from desktop.cli.shared import open_engine, say
 

@@ -8,9 +8,9 @@ from typing import get_args
 import click
 
 from desktop.agent.options import Flow, searchable
-from desktop.app import export
-from desktop.app.evaluating import EvaluationRun
-from desktop.app.question_sets import OwnQuestions
+from desktop.app.evaluation.question_sets import OwnQuestions
+from desktop.app.evaluation.runs import EvaluationRun
+from desktop.app.reading import export
 from desktop.cli.questions import (
     ask_options,
     budget_option,

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from desktop.app.engine import Engine
-from desktop.app.importer import Importer
-from desktop.app.library import Library
-from desktop.app.models import missing_embedder, model_store
-from desktop.app.vectorizer import Vectorizer
-from desktop.app.watching import Watching
+from desktop.app.library.importer import Importer
+from desktop.app.library.library import Library
+from desktop.app.library.vectorizer import Vectorizer
+from desktop.app.library.watching import Watching
+from desktop.app.models.choice import missing_embedder, model_store
+from desktop.app.models.engine import Engine
 from desktop.cli.printing import book_text
 from desktop.cli.shared import open_engine, open_library, progress_line, say
 from desktop.cli.terminal import printable

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from desktop.app.logs import start_logging
+from desktop.app.system.logs import start_logging
 from desktop.cli.terminal import printable
 from desktop.errors import ShuwenError
 
@@ -87,7 +87,7 @@ def shuwen(ctx: click.Context, library: Path | None) -> None:
 @click.pass_context
 def _window(ctx: click.Context, files: tuple[Path, ...]) -> None:
     """Open the window, and add FILES to the library."""
-    from desktop.app.machine import window_fault
+    from desktop.app.system.machine import window_fault
 
     if fault := window_fault():
         raise ShuwenError(fault)

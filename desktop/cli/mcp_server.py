@@ -14,9 +14,9 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from desktop.agent.tools.conditions import Where
-from desktop.app.engine import Engine
-from desktop.app.hits import Hit
-from desktop.app.lookup import (
+from desktop.app.models.engine import Engine
+from desktop.app.reading.hits import Hit
+from desktop.app.reading.tools import (
     LONGEST_TEXT,
     Excerpt,
     ListedBook,

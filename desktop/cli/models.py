@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
-from desktop.app.jobs import Check
-from desktop.app.models import EMBEDDER_KEY, model_store, needed_roles, use_model
-from desktop.app.server_choice import server_in_use
+from desktop.app.models.choice import EMBEDDER_KEY, model_store, needed_roles, use_model
+from desktop.app.models.server_choice import server_in_use
+from desktop.app.window.jobs import Check
 from desktop.cli.indexing import index
 from desktop.cli.server import server, server_text
 from desktop.cli.shared import json_option, open_engine, open_library, progress_line, say, say_json

@@ -4,8 +4,8 @@ from dataclasses import asdict, replace
 
 import click
 
-from desktop.app.jobs import MOST_DRAFTS, Draft
-from desktop.app.question_sets import OwnQuestions
+from desktop.app.evaluation.question_sets import OwnQuestions
+from desktop.app.window.jobs import MOST_DRAFTS, Draft
 from desktop.cli.shared import json_option, open_engine, open_library, progress_line, say, say_json
 from desktop.errors import ShuwenError
 from desktop.evaluation.questions import Question

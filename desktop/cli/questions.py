@@ -11,8 +11,8 @@ import click
 from desktop.agent.events import Finished, RoundUpdated
 from desktop.agent.options import AskOptions, Flow, checked_question, searchable
 from desktop.agent.trace import Answer
-from desktop.app.engine import Engine
-from desktop.app.hits import hits_of
+from desktop.app.models.engine import Engine
+from desktop.app.reading.hits import hits_of
 from desktop.cli.printing import print_answer, print_hits, print_round
 from desktop.cli.shared import json_option, open_engine, progress_line, say, say_json
 from desktop.errors import ShuwenError

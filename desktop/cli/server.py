@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from desktop.app import server_choice
-from desktop.app.settings import LEAST_CONTEXT
+from desktop.app.models import server_choice
+from desktop.app.system.settings import LEAST_CONTEXT
 from desktop.cli.shared import say
 from desktop.inference.catalog import DRIVERS
 from desktop.inference.server.config import Server

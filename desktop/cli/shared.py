@@ -9,8 +9,8 @@ import click
 from rich.console import Console
 from rich.text import Text
 
-from desktop.app.engine import Engine
-from desktop.app.library import Library
+from desktop.app.library.library import Library
+from desktop.app.models.engine import Engine
 from desktop.cli.terminal import printable
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 
-from desktop.app.background import Lane
-from desktop.app.notices import Notice, Problem
+from desktop.app.window.background import Lane
+from desktop.app.window.notices import Notice, Problem
 from desktop.errors import ShuwenError
 from desktop.index.damage import LibraryDamaged, latest_backup
 from desktop.ui.bridge import Bridge, Done
@@ -22,7 +22,7 @@ class Backups(QObject):
     _finished = Signal()
 
     def save(self, window: QWidget, bridge: Bridge) -> None:
-        from desktop.app.backup import backup_name
+        from desktop.app.library.backup import backup_name
 
         title, kind = self.tr("Back up the library"), self.tr("Shuwen backup")
         if target := save_as(window, title, backup_name(), kind, ".zip"):
@@ -40,7 +40,7 @@ class Backups(QObject):
 
     def restore(self, folder: Path, backup: Path) -> Done | Problem:
         """Returns when it is done. The library has to be closed, so there is no window."""
-        from desktop.app.backup import restore
+        from desktop.app.library.backup import restore
 
         failures: list[Notice] = []
         busy = QProgressDialog(self.tr("Restoring the backup…"), "", 0, 0)

@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QSettings, Qt, QTimer, Signal
 
 from desktop import paths
-from desktop.app import export
-from desktop.app.library import Library
-from desktop.app.notices import BooksChanged, FoldersChanged, ModelsChanged, SettingsChanged
-from desktop.app.service import Backend, Service
-from desktop.app.settings import Settings
+from desktop.app.library.library import Library
+from desktop.app.reading import export
+from desktop.app.system.settings import Settings
+from desktop.app.window.notices import BooksChanged, FoldersChanged, ModelsChanged, SettingsChanged
+from desktop.app.window.service import Backend, Service
 
 _Value = TypeVar("_Value")
 _LOOK_MS = 2000

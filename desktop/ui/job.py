@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from desktop.app.jobs import Job
-from desktop.app.notices import JobAdvanced, JobEnded
+from desktop.app.window.jobs import Job
+from desktop.app.window.notices import JobAdvanced, JobEnded
 from desktop.ui.bridge import Bridge
 from desktop.ui.messages import localised
 from desktop.ui.widgets import button, column, label, lay_out, restyle, row

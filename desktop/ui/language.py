@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from desktop.app.settings import Language
+from desktop.app.system.settings import Language
 from desktop.bundled import RESOURCES
 
 TRANSLATIONS = RESOURCES / "translations"

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QPushButton
 
-from desktop.app.notices import BooksChanged
+from desktop.app.window.notices import BooksChanged
 from desktop.index.collections import EVERYTHING, Scope
 from desktop.ui.bridge import Bridge
 from desktop.ui.icons import icon

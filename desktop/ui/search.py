@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from desktop.app.notices import Found, ModelsChanged, SearchDone
+from desktop.app.window.notices import Found, ModelsChanged, SearchDone
 from desktop.ui import theme
 from desktop.ui.bridge import Bridge
 from desktop.ui.messages import localised

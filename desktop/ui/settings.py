@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.app import settings as limits
-from desktop.app.library import library_in
-from desktop.app.notices import SettingsChanged
+from desktop.app.library.library import library_in
+from desktop.app.system import settings as limits
+from desktop.app.window.notices import SettingsChanged
 from desktop.ui.bridge import Bridge
 from desktop.ui.fields import Field
 from desktop.ui.widgets import Item, button, choice, column, label, panel, row, scrolling

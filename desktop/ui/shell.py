@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from desktop.app.library import Library
-from desktop.app.notices import Problem, SettingsChanged
-from desktop.app.service import Backend
-from desktop.app.settings import Settings
-from desktop.app.workers import reported
+from desktop.app.library.library import Library
+from desktop.app.system.settings import Settings
+from desktop.app.window.notices import Problem, SettingsChanged
+from desktop.app.window.service import Backend
+from desktop.app.window.workers import reported
 from desktop.errors import ShuwenError
 from desktop.ui.backups import Backups
 from desktop.ui.bridge import Bridge

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
-from desktop.app.settings import Theme
+from desktop.app.system.settings import Theme
 from desktop.bundled import RESOURCES
 
 _LEAST_POINTS = 10

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from desktop.app.engine import Engine
-from desktop.app.lookup import Lookup
+from desktop.app.models.engine import Engine
+from desktop.app.reading.tools import Lookup
 from desktop.errors import ShuwenError
 from desktop.index import table_queries
 from desktop.index.table_queries import Condition, Plan, run_plan

@@ -12,18 +12,18 @@ import pytest
 from click.testing import CliRunner
 
 from desktop import paths
-from desktop.app import logs, machine
-from desktop.app.engine import Engine
-from desktop.app.library import Library
-from desktop.app.models import model_store
-from desktop.app.vectorizer import Vectorizer
+from desktop.app.library.library import Library
+from desktop.app.library.vectorizer import Vectorizer
+from desktop.app.models.choice import model_store
+from desktop.app.models.engine import Engine
+from desktop.app.system import logs, machine
 from desktop.cli.main import shuwen
 from desktop.errors import ShuwenError
+from tests.cli.test_cli import ROOT, run
 from tests.fakes import BOOKS, EchoingModel, HashEmbedder, add_text
 from tests.inference.mock_server import calls, says
 from tests.models.samples import encoder_files, write_folder, write_gguf
 from tests.namespaces import CANNOT, run_unshared
-from tests.test_cli import ROOT, run
 
 SECRET = "Edmund Harrow"
 
@@ -148,8 +148,8 @@ def test_output_to_a_full_disk_is_an_error(stocked):
 def fail_in_every_way(secret):
     import logging
 
-    from desktop.app.processes import Child
-    from desktop.app.workers import reported
+    from desktop.app.system.processes import Child
+    from desktop.app.window.workers import reported
 
     logs.start_logging()
     for error in (KeyError(secret), ShuwenError(secret), ExceptionGroup(secret, [OSError(secret)])):
@@ -190,7 +190,7 @@ def test_every_log_call_has_a_literal_template():
 
 def test_the_log_rotates_and_may_be_unwritable(tmp_path, monkeypatch):
     code = (
-        "import logging; from desktop.app import logs; logs.FILE_BYTES = 2000; "
+        "import logging; from desktop.app.system import logs; logs.FILE_BYTES = 2000; "
         "logs.start_logging(); [logging.getLogger('desktop.x').info('%d', n) for n in range(400)]"
     )
     (tmp_path / "a file").touch()
@@ -205,7 +205,7 @@ def test_the_log_rotates_and_may_be_unwritable(tmp_path, monkeypatch):
 
 def test_a_process_with_no_console_gets_streams():
     code = (
-        "import sys; sys.stdout = sys.stderr = None; from desktop.app import logs; "
+        "import sys; sys.stdout = sys.stderr = None; from desktop.app.system import logs; "
         "logs.start_logging(); sys.stderr.write('书')"
     )
     assert subprocess.call([sys.executable, "-c", code], cwd=ROOT) == 0

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from desktop.app.importer import Importer
-from desktop.app.pace import Pace
+from desktop.app.library.importer import Importer
+from desktop.app.window.pace import Pace
 from tests.fakes import InProcessParser, read_queued
 
 
@@ -14,7 +14,7 @@ def test_pausing_ends_the_reading_of_a_book_and_keeps_its_job(library, tmp_path,
             progress(0.5)
             return super().parse(path, options, progress)
 
-    monkeypatch.setattr("desktop.app.importer._REPORT_SECONDS", -1)
+    monkeypatch.setattr("desktop.app.library.importer._REPORT_SECONDS", -1)
     for name in ("a", "b"):
         (tmp_path / f"{name}.txt").write_text(f"The book {name}.")
     list(library.add([tmp_path]))

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.test_cli import run
 from tests.fakes import BOOKS
 from tests.namespaces import run_unshared
-from tests.test_cli import run
 
 pytestmark = pytest.mark.real_models
 

@@ -5,17 +5,17 @@ import pytest
 
 from desktop import bundled, paths
 from desktop.agent.options import AskOptions
-from desktop.app.evaluating import EvaluationRun
-from desktop.app.models import model_store
-from desktop.app.question_sets import OwnQuestions, from_chat
+from desktop.app.evaluation.question_sets import OwnQuestions, from_chat
+from desktop.app.evaluation.runs import EvaluationRun
+from desktop.app.models.choice import model_store
 from desktop.errors import ShuwenError
 from desktop.evaluation.drafting import draft
 from desktop.evaluation.model_check import CHECK_QUESTIONS, ModelCheck, Tally
 from desktop.evaluation.questions import Question, read_questions
 from desktop.evaluation.scoring import is_found
+from tests.cli.test_cli import run
 from tests.fakes import ScriptedModel
 from tests.models.samples import write_gguf
-from tests.test_cli import run
 from tests.ui.fakes import BUILT, evaluated_engine
 
 

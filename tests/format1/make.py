@@ -8,10 +8,10 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from desktop.app.library import Library
-from desktop.app.question_sets import OwnQuestions
-from desktop.app.settings import Settings
-from desktop.app.vectorizer import Vectorizer
+from desktop.app.evaluation.question_sets import OwnQuestions
+from desktop.app.library.library import Library
+from desktop.app.library.vectorizer import Vectorizer
+from desktop.app.system.settings import Settings
 from desktop.evaluation.questions import Question
 from desktop.index.collections import Scope
 from tests.fakes import (

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from desktop.app.intake import digest
-from desktop.app.library import Library
-from desktop.app.question_sets import OwnQuestions
-from desktop.app.reading import open_book
-from desktop.app.settings import Settings
-from desktop.app.vectorizer import Vectorizer
+from desktop.app.evaluation.question_sets import OwnQuestions
+from desktop.app.library.intake import digest
+from desktop.app.library.library import Library
+from desktop.app.library.vectorizer import Vectorizer
+from desktop.app.reading.opening import open_book
+from desktop.app.system.settings import Settings
 from desktop.index.search import Searcher
 from tests.fakes import HashEmbedder, found_files, read_queued
 

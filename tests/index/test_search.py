@@ -1,6 +1,6 @@
 import pytest
 
-from desktop.app.vectorizer import Vectorizer
+from desktop.app.library.vectorizer import Vectorizer
 from desktop.index.search import Searcher
 from tests.fakes import HashEmbedder, add_text, found_files
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from desktop.app.vectorizer import Vectorizer
+from desktop.app.library.vectorizer import Vectorizer
 from desktop.index import keywords, pipeline, reranking, vectors
 from desktop.index.aliases import Aliases
 from desktop.index.layout import best
@@ -183,9 +183,9 @@ def test_a_book_that_is_asked_about_is_embedded_first(stocked):
 @pytest.mark.parametrize(("in_background", "waits"), [(True, 2), (False, 0)])
 def test_only_background_embedding_waits_for_power(stocked, monkeypatch, in_background, waits):
     embedder, naps = HashEmbedder(), []
-    monkeypatch.setattr("desktop.app.machine.on_battery", lambda: len(naps) < 2)
+    monkeypatch.setattr("desktop.app.system.machine.on_battery", lambda: len(naps) < 2)
     monkeypatch.setattr(
-        "desktop.app.vectorizer.time.sleep", lambda _: naps.append(len(embedder.embedded))
+        "desktop.app.library.vectorizer.time.sleep", lambda _: naps.append(len(embedder.embedded))
     )
     Vectorizer(stocked, in_background=in_background).run(lambda: embedder)
     assert naps == [0] * waits

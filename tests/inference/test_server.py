@@ -12,13 +12,14 @@ from click.testing import CliRunner
 
 from desktop import paths
 from desktop.agent.options import AskOptions
-from desktop.app.engine import Engine
-from desktop.app.server_choice import key_for, server_in_use, use_server
+from desktop.app.models.engine import Engine
+from desktop.app.models.server_choice import key_for, server_in_use, use_server
 from desktop.cli.main import shuwen
 from desktop.errors import ShuwenError
 from desktop.inference.server.config import Server, checked_address
 from desktop.inference.server.link import Link
 from desktop.inference.server.standard import StandardChat
+from tests.cli.test_cli import run
 from tests.fakes import add_text, events_of
 from tests.inference.mock_server import (
     KEY,
@@ -32,7 +33,6 @@ from tests.inference.mock_server import (
     trickles,
 )
 from tests.models.samples import write_gguf
-from tests.test_cli import run
 
 QUESTION = "Who built the lighthouse?"
 ANSWER = "It was built by Edmund Harrow [S1]."

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QEvent
 
-from desktop.app.service import Backend
+from desktop.app.window.service import Backend
 from desktop.ui.shell import Shell
 from tests.processes import workers
 from tests.ui import fakes

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from desktop.agent.events import Draft, Finished
 from desktop.agent.trace import Answer, Call, Citation, Evidence, Execution, InputMessage, Round
-from desktop.app import speed
+from desktop.app.models import speed
 from desktop.evaluation.model_check import CHECK_QUESTIONS
 from desktop.evaluation.questions import read_questions
 from desktop.index.results import Candidate, Stage

@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
 from desktop.agent.trace import Answer, Call, Coverage, Round
-from desktop.app import export
+from desktop.app.reading import export
 from desktop.index.collections import Scope
 from desktop.ui.chat import markup
 from desktop.ui.chat.progress import Progress

@@ -3,9 +3,9 @@ import json
 from PySide6.QtCore import Qt
 
 from desktop import paths
-from desktop.app.models import model_store
-from desktop.app.question_sets import OwnQuestions
-from desktop.app.settings import Settings
+from desktop.app.evaluation.question_sets import OwnQuestions
+from desktop.app.models.choice import model_store
+from desktop.app.system.settings import Settings
 from tests.models.samples import write_gguf
 from tests.ui import fakes
 

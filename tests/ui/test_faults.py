@@ -9,20 +9,20 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from desktop import paths
-from desktop.app import locks
-from desktop.app.backup import back_up
-from desktop.app.library import Library
-from desktop.app.model_worker import load_engine
-from desktop.app.notices import ModelsChanged
-from desktop.app.server_choice import saved_server, use_server
-from desktop.app.vectorizer import Vectorizer
+from desktop.app.library.backup import back_up
+from desktop.app.library.library import Library
+from desktop.app.library.vectorizer import Vectorizer
+from desktop.app.models.server_choice import saved_server, use_server
+from desktop.app.system import locks
+from desktop.app.window.model_worker import load_engine
+from desktop.app.window.notices import ModelsChanged
 from desktop.index.vectors import VectorStore
 from desktop.inference.server.config import Server
+from tests.cli.test_cli import ROOT
 from tests.fakes import HashEmbedder, scripted_engine
 from tests.inference.mock_server import KEY, calls, drops, says, stalls
 from tests.models.samples import write_gguf
 from tests.processes import still_running, workers
-from tests.test_cli import ROOT
 from tests.ui.fakes import full_answer
 
 
@@ -105,8 +105,8 @@ def test_a_killed_import_says_so_and_resumes(start, library, tmp_path):
 
 QUITTING = """
 import sys
-from desktop.app.notices import AnswerGrew
-from desktop.app.service import Backend
+from desktop.app.window.notices import AnswerGrew
+from desktop.app.window.service import Backend
 from desktop.ui import bridge, main
 from desktop.ui.window import MainWindow
 from tests.ui.fakes import engine_without_vectors

@@ -2,8 +2,8 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from desktop.app import locks
-from desktop.app.notices import BooksChanged
+from desktop.app.system import locks
+from desktop.app.window.notices import BooksChanged
 from desktop.index.collections import Scope
 from tests.fakes import add_text, scripted_engine
 from tests.formats.pdf_builder import pdf, prose
@@ -134,7 +134,7 @@ def test_a_paused_book_waits_until_it_is_resumed(start, stocked):
 
 
 def test_a_book_says_when_it_waits_for_mains_power(start, stocked, monkeypatch):
-    monkeypatch.setattr("desktop.app.machine.on_battery", lambda: True)
+    monkeypatch.setattr("desktop.app.system.machine.on_battery", lambda: True)
     user = start()
     page = user.go_to("library")
     user.click_row(page.view, 0)

@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QTextCursor
 
-from desktop.app.importer import CHECKPOINTS_FOLDER
-from desktop.app.intake import FILES_FOLDER
-from desktop.app.reading import find
+from desktop.app.library.importer import CHECKPOINTS_FOLDER
+from desktop.app.library.intake import FILES_FOLDER
+from desktop.app.reading.opening import find
 from desktop.formats.ocr.checkpoint import Checkpoint
 from desktop.formats.ocr.engine import Box
 from desktop.index.collections import Scope

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from desktop.app import export
-from desktop.app.library import Library
+from desktop.app.library.library import Library
+from desktop.app.reading import export
 from desktop.index.conversations import Conversation
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import Prompt, save_as

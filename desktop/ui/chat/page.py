@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from desktop.agent.options import LONGEST_QUESTION, Flow, checked_question
 from desktop.agent.trace import Answer
-from desktop.app.answering import Asked
-from desktop.app.notices import AnswerEnded, AnswerGrew, ModelsChanged
+from desktop.app.window.answering import Asked
+from desktop.app.window.notices import AnswerEnded, AnswerGrew, ModelsChanged
 from desktop.errors import ShuwenError
 from desktop.index.collections import EVERYTHING, Scope
 from desktop.index.conversations import Conversation

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from desktop.agent.events import Draft, RoundUpdated
 from desktop.agent.trace import Answer, Citation, Round
-from desktop.app import export
+from desktop.app.reading import export
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat import markup
 from desktop.ui.chat.progress import Progress

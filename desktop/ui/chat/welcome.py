@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from desktop.app.notices import BooksChanged, ModelsChanged
+from desktop.app.window.notices import BooksChanged, ModelsChanged
 from desktop.bundled import GUIDE
 from desktop.index.records import Book
 from desktop.ui.bridge import Bridge

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from desktop.agent.options import checked_question
 from desktop.agent.trace import Answer
-from desktop.app.jobs import MOST_DRAFTS, Draft
-from desktop.app.question_sets import OwnQuestions, from_chat
+from desktop.app.evaluation.question_sets import OwnQuestions, from_chat
+from desktop.app.window.jobs import MOST_DRAFTS, Draft
 from desktop.errors import ShuwenError
 from desktop.evaluation.questions import Question
 from desktop.ui.bridge import Bridge, Done

@@ -8,9 +8,9 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QMenu, QStackedWidget, QWidget
 
-from desktop.app.jobs import Draft, Drafted, Evaluate
-from desktop.app.library import Library
-from desktop.app.question_sets import OwnQuestions, forget_run, last_results
+from desktop.app.evaluation.question_sets import OwnQuestions, forget_run, last_results
+from desktop.app.library.library import Library
+from desktop.app.window.jobs import Draft, Drafted, Evaluate
 from desktop.errors import ShuwenError
 from desktop.evaluation.questions import Question
 from desktop.evaluation.results import FLOWS, Results, Trial

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QSplitter
 
-from desktop.app.question_sets import OwnQuestions
+from desktop.app.evaluation.question_sets import OwnQuestions
 from desktop.evaluation.questions import Question
 from desktop.evaluation.results import FLOWS, Results, Trial
 from desktop.evaluation.web_page import verdict

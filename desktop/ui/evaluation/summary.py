@@ -3,8 +3,8 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QScrollArea
 
-from desktop.app.notices import SettingsChanged
-from desktop.app.settings import MOST_CALLS
+from desktop.app.system.settings import MOST_CALLS
+from desktop.app.window.notices import SettingsChanged
 from desktop.evaluation.figures import ALL
 from desktop.evaluation.results import TITLES, Results
 from desktop.evaluation.web_page import advice, headlines, scale_of

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from desktop.app.library import Library
+from desktop.app.library.library import Library
 from desktop.index.collections import Scope
 from desktop.index.records import Book
 from desktop.ui.bridge import Bridge, Done

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QMenu, QToolBar, QToolButton, QWidget
 
-from desktop.app.notices import BooksChanged
+from desktop.app.window.notices import BooksChanged
 from desktop.bundled import GUIDE
 from desktop.formats import SUFFIXES
 from desktop.ui.bridge import Bridge

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
-from desktop.app.notices import BooksChanged
+from desktop.app.window.notices import BooksChanged
 from desktop.index.collections import Collection
 from desktop.index.records import Book
 from desktop.ui.bridge import Bridge, Done

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject
 
-from desktop.app.notices import BooksChanged
+from desktop.app.window.notices import BooksChanged
 from desktop.index.records import Book
 from desktop.ui.messages import localised
 

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop.app.jobs import Check
-from desktop.app.notices import ModelsChanged
+from desktop.app.window.jobs import Check
+from desktop.app.window.notices import ModelsChanged
 from desktop.evaluation.model_check import ModelCheck
 from desktop.ui.bridge import Bridge
 from desktop.ui.job import JobBar

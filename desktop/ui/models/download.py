@@ -4,8 +4,13 @@ import re
 
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
 
-from desktop.app.notices import ModelProgress, ModelsChanged, ModelUnavailable, SettingsChanged
-from desktop.app.settings import WEB_ADDRESS
+from desktop.app.system.settings import WEB_ADDRESS
+from desktop.app.window.notices import (
+    ModelProgress,
+    ModelsChanged,
+    ModelUnavailable,
+    SettingsChanged,
+)
 from desktop.ui.bridge import Bridge
 from desktop.ui.fields import Field
 from desktop.ui.messages import localised

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from desktop.app.notices import ModelEntry, ModelsChanged
+from desktop.app.window.notices import ModelEntry, ModelsChanged
 from desktop.inference.catalog import Driver
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import Prompt

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from desktop.app.notices import ModelsChanged
+from desktop.app.window.notices import ModelsChanged
 from desktop.inference.catalog import Role
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import Prompt

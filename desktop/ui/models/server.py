@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from desktop.app.notices import ModelsChanged, ServerUnavailable
-from desktop.app.settings import LEAST_CONTEXT
+from desktop.app.system.settings import LEAST_CONTEXT
+from desktop.app.window.notices import ModelsChanged, ServerUnavailable
 from desktop.inference.server.config import USUAL_CONTEXT, Server
 from desktop.ui.bridge import Bridge
 from desktop.ui.messages import localised

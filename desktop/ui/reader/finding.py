@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop.app.reading import MOST_MATCHES, Span, find
+from desktop.app.reading.opening import MOST_MATCHES, Span, find
 from desktop.ui.bridge import Bridge
 from desktop.ui.reader.text import BookText
 from desktop.ui.widgets import icon_button, label, lay_out, row, search_field

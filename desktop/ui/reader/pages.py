@@ -4,9 +4,9 @@ from PySide6.QtCore import QPointF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from desktop.app.notices import PageDrawn
-from desktop.app.page_worker import PageWanted
-from desktop.app.reading import Reading, Span
+from desktop.app.reading.opening import Reading, Span
+from desktop.app.window.notices import PageDrawn
+from desktop.app.window.page_worker import PageWanted
 from desktop.formats.pictures import PagePicture
 from desktop.ui.bridge import Bridge
 from desktop.ui.messages import localised

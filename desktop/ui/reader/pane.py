@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from desktop.agent.trace import Citation, Evidence
-from desktop.app import reading as opening
-from desktop.app.library import Library
-from desktop.app.reading import Reading, Span
+from desktop.app.library.library import Library
+from desktop.app.reading import opening
+from desktop.app.reading.opening import Reading, Span
 from desktop.index.records import Book, Passage
 from desktop.index.results import Candidate
 from desktop.ui.bridge import Bridge

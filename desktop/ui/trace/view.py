@@ -4,8 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop.agent.trace import Answer, Round
-from desktop.app import export
-from desktop.app.answering import unfinished
+from desktop.app.reading import export
+from desktop.app.window.answering import unfinished
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import save_as
 from desktop.ui.rows import Caption, Fold, Row

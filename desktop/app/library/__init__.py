@@ -1,0 +1,1 @@
+"""Adding, indexing, watching, removing and backing up books."""

@@ -1,0 +1,193 @@
+"""A library as one ZIP file, and back."""
+
+import shutil
+import sqlite3
+import time
+import zipfile
+import zlib
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+
+from desktop.app.library.importer import CHECKPOINTS_FOLDER
+from desktop.app.library.intake import FILES_FOLDER
+from desktop.app.library.library import EVALUATION_FOLDER, Library
+from desktop.app.library.scratch import scratch
+from desktop.app.system import locks
+from desktop.errors import Cancelled, ShuwenError
+from desktop.index.damage import (
+    BACKUPS_FOLDER,
+    DAMAGE_MARK,
+    FILE_NAME,
+    USED_MARK,
+    LibraryDamaged,
+    remember_backup,
+)
+from desktop.index.database import Database
+from desktop.index.vectors import FOLDER_NAME as VECTORS_FOLDER
+
+_BESIDE = (FILES_FOLDER, CHECKPOINTS_FOLDER, EVALUATION_FOLDER)
+_SAVED = (VECTORS_FOLDER, *_BESIDE, FILE_NAME)
+_REPLACED = (
+    FILE_NAME,
+    f"{FILE_NAME}-wal",
+    f"{FILE_NAME}-shm",
+    DAMAGE_MARK,
+    USED_MARK,
+    *_SAVED[:-1],
+)
+_CLOSING_SECONDS = 3
+"""The workers of a window that has just closed may need so long to let go of the file."""
+
+
+def backup_name() -> str:
+    return f"shuwen-{_now()}"
+
+
+def back_up(
+    library: Library, target: Path | None = None, cancelled: Callable[[], bool] = lambda: False
+) -> Path:
+    """Other processes may go on writing. `target` is a file or a folder. Returns the file."""
+    target = (target or library.folder / BACKUPS_FOLDER).expanduser().resolve()
+    if any(target.is_relative_to(library.folder / name) for name in _REPLACED):
+        raise ShuwenError(f"{target} is a part of the library. Save the backup elsewhere.")
+    try:
+        if target.is_dir() or target == library.folder / BACKUPS_FOLDER:
+            target = _unused(target / f"{backup_name()}.zip")
+        elif target.exists() and not _is_backup(target):
+            raise ShuwenError(f"{target.name} exists and is no backup. Choose another name.")
+        with locks.backing_up(library.folder), scratch(library.folder, target.parent) as staged:
+            _pack(library, staged, cancelled).replace(target)
+    except OSError as error:
+        raise ShuwenError(f"{target.name} cannot be saved: {error.strerror}.") from error
+    remember_backup(library.folder, target)
+    return target
+
+
+def restore(folder: Path, backup: Path) -> Path | None:
+    """Returns the folder that keeps the library which was replaced, if there was one."""
+    folder, backup = folder.expanduser().resolve(), backup.expanduser()
+    if not backup.exists():
+        raise ShuwenError(f"{backup} does not exist.")
+    if not _is_backup(backup):
+        raise ShuwenError(f"{backup.name} is no Shuwen backup, or is cut short.")
+    try:
+        _require_closed(folder)
+        with scratch(folder, folder) as staged:
+            _unpack(backup, staged)
+            _require_closed(folder)
+            return _swap(folder, staged)
+    except OSError as error:
+        cause = error.strerror or error
+        raise ShuwenError(f"{backup.name} cannot be restored: {cause}.") from error
+
+
+def _pack(library: Library, staged: Path, cancelled: Callable[[], bool]) -> Path:
+    # Vectors must be no newer than the text: an id that it has not used yet will be given to
+    # another passage. Files must be no older, or a book would lack its copy.
+    files = _vector_files(library.folder)
+    with library.db.snapshot():
+        for book in library.books():
+            library.content.verify(book)
+        library.db.copy_to(staged / FILE_NAME)
+    if not _is_sound(staged):
+        library.db.check()
+        raise ShuwenError("The copy came out damaged, so no backup was made. Try another disk.")
+    files += [file for name in _BESIDE for file in _files(library.folder / name)]
+    packed = staged / "backup.zip"
+    with zipfile.ZipFile(packed, "w", strict_timestamps=False) as archive:
+        archive.write(staged / FILE_NAME, FILE_NAME, zipfile.ZIP_DEFLATED, compresslevel=1)
+        for file in files:
+            if cancelled():
+                raise Cancelled
+            with suppress(FileNotFoundError):  # It was purged or compacted away meanwhile.
+                archive.write(file, file.relative_to(library.folder))
+    return packed
+
+
+def _vector_files(folder: Path) -> list[Path]:
+    """LanceDB writes a version's data and then its manifest, so these are listed the other way."""
+    vectors = folder / VECTORS_FOLDER
+    manifests = list(vectors.glob("*/_versions/*.manifest"))
+    return manifests + [file for file in _files(vectors) if file.parent.name != "_versions"]
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
+def _is_backup(file: Path) -> bool:
+    with suppress(OSError, ValueError, zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
+        return FILE_NAME in archive.namelist()
+    return False
+
+
+def _unpack(backup: Path, staged: Path) -> None:
+    fault = ShuwenError(f"{backup.name} is damaged. The library was left as it is.")
+    try:
+        with zipfile.ZipFile(backup) as archive:
+            wanted = [m for m in archive.infolist() if m.filename.split("/")[0] in _SAVED]
+            if sum(member.file_size for member in wanted) > shutil.disk_usage(staged).free:
+                raise ShuwenError(f"The library's disk has too little room for {backup.name}.")
+            archive.extractall(staged, wanted)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise fault from error
+    if not (staged / FILE_NAME).stat().st_size or not _is_sound(staged):
+        raise fault
+
+
+def _is_sound(folder: Path) -> bool:
+    try:
+        with closing(Database(folder)) as db:
+            db.check()
+    except LibraryDamaged:
+        return False
+    except ShuwenError as error:
+        raise ShuwenError(f"The backup cannot be used: {error.__cause__ or error}") from error
+    return True
+
+
+def _require_closed(folder: Path) -> None:
+    """SQLite gives no exclusive lock while another connection is open, even an idle one."""
+    if not (folder / FILE_NAME).exists():
+        return
+    try:
+        with closing(sqlite3.connect(folder / FILE_NAME, _CLOSING_SECONDS)) as connection:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            connection.execute("BEGIN EXCLUSIVE")
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
+            raise ShuwenError(
+                "Another Shuwen has this library open. Close it, or restore from its File menu."
+            ) from error
+
+
+def _swap(folder: Path, staged: Path) -> Path | None:
+    """The SQLite file leaves first and comes last, so that no mixture can be opened."""
+    kept = _unused(folder / BACKUPS_FOLDER / f"replaced-{_now()}")
+    old = [(folder / name, kept / name) for name in _REPLACED if (folder / name).exists()]
+    new = [(staged / name, folder / name) for name in _SAVED if (staged / name).exists()]
+    if old:
+        kept.mkdir(parents=True)
+    done: list[tuple[Path, Path]] = []
+    try:
+        for source, target in old + new:
+            source.rename(target)
+            done.append((source, target))
+    except BaseException:
+        for source, target in reversed(done):
+            target.rename(source)
+        raise
+    return kept if old else None
+
+
+def _unused(path: Path) -> Path:
+    stem, number = path.stem, 1
+    while path.exists():
+        number += 1
+        path = path.with_stem(f"{stem}-{number}")
+    return path
+
+
+def _now() -> str:
+    return time.strftime("%Y-%m-%d-%H%M%S")

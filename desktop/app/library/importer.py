@@ -1,0 +1,106 @@
+"""The "read" jobs: each turns a file into stored text that is searchable by keyword."""
+
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from desktop.app.library import calibre
+from desktop.app.library.library import Library
+from desktop.app.library.parser import Parsed, Parser
+from desktop.app.system import locks
+from desktop.errors import Cancelled
+from desktop.formats import FormatError, ReadOptions
+from desktop.index.catalog import Origin
+
+CHECKPOINTS_FOLDER = "scans"
+"""The lines that OCR found. Reading resumes from them, and the reader marks them on the page."""
+_REPORT_SECONDS = 0.3
+
+
+def checkpoint_folder(library: Library, origin: Origin) -> Path:
+    return library.folder / CHECKPOINTS_FOLDER / origin.sha256[:16]
+
+
+class Importer:
+    def __init__(
+        self,
+        library: Library,
+        on_change: Callable[[], None] = lambda: None,
+        parser: Parser | None = None,
+    ) -> None:
+        self._library = library
+        self._catalog = library.catalog
+        self._pending = library.pending
+        self._on_change = on_change
+        self._parser = parser or Parser()
+
+    def run(self) -> None:
+        """Return when every queued book has been read, or has failed."""
+        locks.work_off(self._library.folder, "read", self._next, self._read_all, self._on_change)
+
+    def unlock(self, book_id: int, password: str) -> None:
+        """Read a book that needs a password. It cannot wait as a job: nothing stores it."""
+        with closing(self._parser):
+            self._read(book_id, password)
+
+    def _next(self) -> int | None:
+        return self._pending.next_job("read")
+
+    def _read_all(self) -> None:
+        with closing(self._parser):
+            while book_id := self._next():
+                self._read(book_id, None)
+
+    def _read(self, book_id: int, password: str | None) -> None:
+        library, catalog = self._library, self._catalog
+        origin = catalog.origin(book_id)
+        checkpoint = checkpoint_folder(library, origin)
+        options = ReadOptions(origin.encoding, password, checkpoint=checkpoint)
+        try:
+            parsed = self._parse(book_id, origin, options)
+        except Cancelled:
+            pass  # Its job stays.
+        except FormatError as error:
+            with library.db.writing():
+                if self._still(book_id, origin):
+                    self._pending.fail(book_id, error.cause, str(error))
+        else:
+            with library.db.writing():
+                if self._still(book_id, origin):
+                    library.content.replace(book_id, parsed.document, parsed.chunks)
+                    self._pending.queue(book_id, "embed")
+        self._on_change()
+
+    def _still(self, book_id: int, origin: Origin) -> bool:
+        """If the file was replaced while it was read, its job stays and it is read again."""
+        now = self._catalog.origin(book_id)
+        return (now.sha256, now.encoding) == (origin.sha256, origin.encoding)
+
+    def _parse(self, book_id: int, origin: Origin, options: ReadOptions) -> Parsed:
+        reported = 0.0
+
+        def report(done: float) -> None:
+            nonlocal reported
+            if time.monotonic() - reported > _REPORT_SECONDS:
+                if self._pending.is_held(book_id):
+                    raise Cancelled
+                self._pending.report(book_id, "read", done)
+                self._on_change()
+                # The parser waits for this to return, so OCR too gives way to an answer.
+                locks.wait_for_answers(self._library.folder)
+                reported = time.monotonic()
+
+        report(0)
+        path = self._library.folder / origin.stored if origin.stored else origin.source
+        # In Calibre, a book whose best format has DRM often has another that has none.
+        others: list[Path] = [p for p in calibre.formats_of(origin.source) if p != origin.source]
+        errors: list[FormatError] = []
+        for candidate in (candidates := [path, *others]):
+            try:
+                return self._parser.parse(candidate, options, report)
+            except FormatError as error:
+                errors.append(error)
+                if error.cause == "killed" and len(errors) == 1:
+                    candidates.insert(1, candidate)  # The file is not at fault.
+        raise errors[0]

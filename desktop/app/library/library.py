@@ -1,0 +1,136 @@
+"""A library folder: its books and conversations. No model is loaded here."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from desktop.agent.trace import Answer
+from desktop.app.library import scratch
+from desktop.app.library.intake import FILES_FOLDER, Added, Intake
+from desktop.app.system.settings import Settings
+from desktop.errors import ShuwenError
+from desktop.formats.document import Table
+from desktop.index.catalog import Catalog
+from desktop.index.collections import EVERYTHING, Collections, Scope
+from desktop.index.content import Content
+from desktop.index.conversations import Conversations
+from desktop.index.damage import FILE_NAME, USED_MARK, damaged, latest_backup, mark_used
+from desktop.index.database import Database
+from desktop.index.pending import Pending
+from desktop.index.records import Book
+from desktop.index.tables import Tables
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+EVALUATION_FOLDER = "evaluation"
+
+
+class Library:
+    def __init__(self, folder: Path | None = None) -> None:
+        """Open a library, and create it if it is absent."""
+        self.folder = (folder or Settings.load().library_folder).expanduser().resolve()
+        if _has_lost_its_file(self.folder):
+            raise damaged(self.folder, missing=True)
+        self.db = Database(self.folder)
+        self.catalog = Catalog(self.db)
+        self.pending = Pending(self.db)
+        self.intake = Intake(self.db)
+        self.content = Content(self.db)
+        self.collections = Collections(self.db)
+        self.conversations = Conversations(self.db)
+        if not (self.folder / USED_MARK).exists() and self.db.value("SELECT 1 FROM books LIMIT 1"):
+            mark_used(self.folder)
+        scratch.sweep(self.folder, everywhere=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.db.close()
+
+    def add(self, given: Iterable[Path], encoding: str | None = None) -> Iterator[Added]:
+        """Copy files and folders in and queue them. An `Importer` does the reading."""
+        return self.intake.add(given, encoding)
+
+    def books(self) -> list[Book]:
+        return self.catalog.books()
+
+    def find(self, book: str) -> Book:
+        return self.catalog.find(book)
+
+    def text(self, book: Book) -> str:
+        return self.content.verified_text(with_text(book).id)
+
+    def tables(self, book: Book) -> list[Table]:
+        return Tables(self.db).of(book.id)
+
+    def remove(self, book_id: int) -> None:
+        self.catalog.remove(book_id)
+
+    def restore(self, book_id: int) -> None:
+        self.catalog.restore(book_id)
+
+    def retry(self, book_id: int) -> None:
+        self.pending.queue(book_id, "read")
+
+    def for_each(self, change: Callable[[int], None], book_ids: Iterable[int]) -> None:
+        """Change several books in one step."""
+        with self.db.writing():
+            for book_id in book_ids:
+                change(book_id)
+
+    def require_cited_books(self, answer: Answer) -> None:
+        """One may have been removed after the search that found it."""
+        cited = {citation.book_id for citation in answer.citations} - {0}
+        if cited - self.catalog.by_id(cited).keys():
+            raise ShuwenError("A book that the answer drew on was removed meanwhile. Ask again.")
+
+    def turns(self, conversation: int) -> list[Answer]:
+        return [_answers().validate_json(turn) for turn in self.conversations.turns(conversation)]
+
+    def save_turn(self, conversation: int | None, answer: Answer, scope: Scope = EVERYTHING) -> int:
+        """Add an answer to a conversation, or to a new one. Returns the conversation's id."""
+        document = _answers().dump_json(answer).decode()
+        with self.db.writing():
+            conversation = conversation or self.conversations.start(answer.question, scope)
+            self.conversations.append(conversation, f"{answer.question}\n{answer.answer}", document)
+        return conversation
+
+
+def with_text(book: Book) -> Book:
+    if not book.revision:
+        raise ShuwenError(f"{book.file} has no text: {book.error or 'it has not been read yet.'}")
+    return book
+
+
+def library_in(folder: Path) -> Path:
+    """Where a library goes in a folder that the user chose: never among their other files."""
+    try:
+        taken = not (folder / FILE_NAME).exists() and any(folder.iterdir())
+    except OSError as error:
+        raise ShuwenError(f"The library in {folder} cannot be opened: {error}") from error
+    return folder / "Shuwen Library" if taken else folder
+
+
+def _has_lost_its_file(folder: Path) -> bool:
+    """SQLite would start an empty library in its place, whose first purge deletes the books."""
+    with suppress(OSError):
+        if (folder / FILE_NAME).stat().st_size:
+            return False
+    with suppress(OSError):
+        traces = (USED_MARK, f"{FILES_FOLDER}/{'[0-9a-f]' * 16}", "vectors/passages_*.lance")
+        return any(any(folder.glob(trace)) for trace in traces) or bool(latest_backup(folder))
+    return False
+
+
+@cache
+def _answers() -> "TypeAdapter[Answer]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Answer)

@@ -1,0 +1,87 @@
+"""Reads and cuts books in a child process, so that a file that crashes or hangs fails alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from desktop import formats
+from desktop.app.library import calibre
+from desktop.app.system.processes import Child, Pipe
+from desktop.formats import Document, FormatError, ReadOptions
+from desktop.index.chunking import Chunk, chunk
+
+SILENCE_SECONDS = 120
+"""A reader that reports no progress for this long has hung."""
+_KILLED = "Its reader was killed, perhaps for lack of memory. Close other programs and try again."
+_TICK_SECONDS = 1
+_READING_SHARE = 0.7
+
+
+@dataclass(frozen=True)
+class Parsed:
+    document: Document
+    chunks: list[Chunk]
+
+
+class Parser:
+    """One child serves file after file, since starting it costs more than most books do."""
+
+    def __init__(self, read: Callable[[Path, ReadOptions], Document] = formats.read) -> None:
+        self._read = read
+        self.silence = SILENCE_SECONDS
+        self._child: Child | None = None
+
+    def parse(self, path: Path, options: ReadOptions, progress: Callable[[float], None]) -> Parsed:
+        self._child = self._child or Child(_serve, self._read)
+        try:
+            self._child.pipe.send((path, options))
+            while isinstance(message := self._receive(self._child.pipe), float):
+                progress(message)
+                self._child.pipe.send(None)
+        except (EOFError, OSError):
+            was_killed = self._child.was_killed()
+            self.close()
+            if was_killed:
+                raise FormatError("killed", _KILLED) from None
+            raise FormatError(
+                "corrupt", "The file crashed its reader. It may be damaged."
+            ) from None
+        except BaseException:
+            self.close()
+            raise
+        if isinstance(message, FormatError):
+            raise message
+        return message
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+            self._child = None
+
+    def _receive(self, pipe: Pipe) -> float | Parsed | FormatError:
+        # Counted in ticks, so that the time a laptop sleeps is not taken for a hang.
+        for _ in range(round(self.silence / _TICK_SECONDS)):
+            if pipe.poll(_TICK_SECONDS):
+                message: float | Parsed | FormatError = pipe.recv()
+                return message
+        raise FormatError("limit", f"The reader made no progress for {self.silence} seconds.")
+
+
+def _serve(pipe: Pipe, read: Callable[[Path, ReadOptions], Document]) -> None:
+    def report(done: float) -> None:
+        pipe.send(done)
+        pipe.recv()
+
+    def reading(done: float) -> None:
+        report(done * _READING_SHARE)
+
+    def cutting(done: float) -> None:
+        report(_READING_SHARE + done * (1 - _READING_SHARE))
+
+    while True:
+        path, options = pipe.recv()
+        try:
+            document = calibre.described(read(path, replace(options, progress=reading)), path)
+            pipe.send(Parsed(document, chunk(document, cutting)))
+        except FormatError as error:
+            pipe.send(error)

@@ -1,0 +1,44 @@
+"""Takes removed books off the disk."""
+
+import shutil
+
+from desktop.app.library import scratch
+from desktop.app.library.importer import CHECKPOINTS_FOLDER
+from desktop.app.library.intake import FILES_FOLDER
+from desktop.app.library.library import Library
+from desktop.app.models.choice import EMBEDDER_KEY
+from desktop.app.system import locks, machine
+from desktop.errors import ShuwenError
+from desktop.index.tables import Tables
+from desktop.index.vectors import VectorStore, delete_vectors
+
+
+def purge(library: Library) -> int:
+    """Also frees the earlier files of changed books. Returns how many books were purged.
+
+    Each step after the first works from what is left, so a purge that was cut off can be rerun.
+    """
+    db, catalog = library.db, library.catalog
+    with locks.no_backup(library.folder), locks.exclusive(library.folder):
+        scratch.sweep(library.folder)
+        with db.writing():
+            removed = catalog.removed()
+            for book_id in removed:
+                Tables(db).replace(book_id, ())
+                catalog.erase(book_id)
+        kept = [book_id for book_id, _, _ in catalog.everything()]
+        hashes = {catalog.origin(book_id).sha256[:16] for book_id in kept}
+        try:
+            for folder in (FILES_FOLDER, CHECKPOINTS_FOLDER):
+                for entry in (library.folder / folder).glob("*/"):
+                    if entry.name not in hashes:
+                        shutil.rmtree(entry)
+        except OSError as error:
+            raise ShuwenError(f"A removed book's file cannot be deleted: {error}") from error
+        db.scrub()
+        if machine.processor_fault():  # LanceDB cannot run, and the vectors must not stay.
+            library.pending.queue_embedding()
+            delete_vectors(library.folder)
+        elif stamp := db.meta(EMBEDDER_KEY):
+            VectorStore(library.folder, stamp).keep_only(kept)
+    return len(removed)

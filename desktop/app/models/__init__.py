@@ -1,0 +1,1 @@
+"""Choosing, fetching, loading and measuring models, and the user's own server."""

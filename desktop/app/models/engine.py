@@ -1,0 +1,188 @@
+"""Search and answers over a library, in this process. Models are loaded when first needed."""
+
+import os
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from desktop import paths
+from desktop.agent.agent import Agent
+from desktop.agent.events import Event, Finished
+from desktop.agent.options import AskOptions, checked_question, searchable
+from desktop.agent.trace import Answer
+from desktop.app.library.library import Library
+from desktop.app.models.choice import embedder_for, missing_embedder, model_store
+from desktop.app.models.server_choice import key_for, server_in_use
+from desktop.app.system import locks, machine
+from desktop.app.system.settings import Settings
+from desktop.errors import ShuwenError
+from desktop.index.results import Mode, SearchResult
+from desktop.index.search import Searcher
+from desktop.inference.catalog import Driver, ModelSpec
+from desktop.inference.chat import ChatModel
+from desktop.inference.encoders import Embedder, LocalClaimChecker, LocalEmbedder, LocalReranker
+from desktop.inference.store import ModelStore
+
+if TYPE_CHECKING:
+    from desktop.inference.llama import LlamaChat
+
+
+class Engine:
+    def __init__(
+        self, library: Library, store: ModelStore | None = None, settings: Settings | None = None
+    ) -> None:
+        self.library = library
+        self.settings = settings or Settings.load()
+        self._store = store or model_store()
+        self.server = server_in_use()
+        """If there is one, it gets the questions and the evidence."""
+        self._embedder: Embedder | None = None
+        self._loading = threading.Lock()
+        self._searchers: dict[Mode, Searcher] = {}
+
+    def search(
+        self,
+        query: str,
+        mode: Mode = "hybrid",
+        top: int = 5,
+        books: Sequence[int] | None = None,
+        without: Collection[str] = (),
+    ) -> SearchResult:
+        query = checked_question(query)
+        if not any(book.revision for book in self.library.books()):
+            return SearchResult((), (), 0, weak=True)
+        if mode == "vector" and self.embedder() is None:
+            raise ShuwenError(missing_embedder(self.library))
+        return self._searcher(mode).search(query, mode, top, books, without)
+
+    def ask(
+        self,
+        question: str,
+        options: AskOptions | None = None,
+        history: Sequence[Answer] = (),
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> Iterator[Event]:
+        """The events of the loop. The last is `Finished`."""
+        options = options or self.settings.ask_options
+        # Checked first, so that a mistake is reported without loading a model.
+        checked_question(question)
+        searchable(self.library.books(), options.books)
+        with locks.answering(self.library.folder):
+            events = self.agent().ask(question, options, history, cancelled)
+        while True:
+            # The lock is free while the caller has the turn, since it may add a book meanwhile.
+            with locks.answering(self.library.folder):
+                event = next(events)
+            if isinstance(event, Finished):
+                break
+            yield event
+        self.library.require_cited_books(event.answer)
+        yield event
+        self._hurry([*(item.book_id for item in event.answer.evidence), *(options.books or ())])
+
+    def answer(
+        self, question: str, options: AskOptions | None = None, history: Sequence[Answer] = ()
+    ) -> Answer:
+        events = self.ask(question, options, history)
+        return [event for event in events if isinstance(event, Finished)][-1].answer
+
+    def agent(self) -> Agent:
+        """With its models loaded."""
+        chat = self._chat()
+        return Agent(self._searcher("hybrid"), chat, self._checker if chat else None)
+
+    def agent_for(self, other: Library) -> Agent:
+        """The same models on a small library that has no vectors."""
+        return Agent(Searcher(other.db, None, self._reranker), self.chat_model(), self._checker)
+
+    def chat_model(self) -> ChatModel:
+        if (chat := self._chat()) is None:
+            raise ShuwenError("No chat model is installed. Download or import one first.")
+        return chat
+
+    @property
+    def chat_name(self) -> str:
+        spec = self._chat_spec()
+        return spec.name if spec else ""
+
+    @property
+    def chat_driver(self) -> Driver | None:
+        spec = self._chat_spec()
+        return spec.driver if spec else None
+
+    def close(self) -> None:
+        if chat := self.__dict__.get("_local_chat"):
+            chat.close()
+
+    def embedder(self) -> Embedder | None:
+        """The library's own, which another process may have changed since the last call."""
+        with self._loading:
+            model = embedder_for(self.library, self._store)
+            if (model and model.spec.name) != (self._embedder and self._embedder.name):
+                self._embedder = LocalEmbedder(model) if model else None
+                self._searchers.clear()
+            return self._embedder
+
+    def _hurry(self, books: Sequence[int]) -> None:
+        """Have these books embedded before others, in this order."""
+        known = self.library.catalog.by_id(books)
+        with suppress(ShuwenError):  # A library that cannot be written is still answered from.
+            for book in reversed(dict.fromkeys(books)):
+                if book in known and known[book].status == "searchable":
+                    self.library.pending.hurry(book)
+
+    def _searcher(self, mode: Mode) -> Searcher:
+        """One with just the models that the mode needs."""
+        embedder = None if mode == "keyword" else self.embedder()
+        searcher = self._searchers.get(mode)
+        if searcher is None:
+            reranker = self._reranker if mode == "hybrid" else None
+            searcher = self._searchers[mode] = Searcher(self.library.db, embedder, reranker)
+            searcher.warm()
+        return searcher
+
+    @cached_property
+    def _reranker(self) -> LocalReranker | None:
+        model = self._store.active("rerank")
+        return LocalReranker(model) if model else None
+
+    @cached_property
+    def _checker(self) -> LocalClaimChecker | None:
+        model = self._store.active("check")
+        return LocalClaimChecker(model) if model else None
+
+    def _chat_spec(self) -> ModelSpec | None:
+        model = self.server or self._store.active("chat")
+        return model.spec if model else None
+
+    def _chat(self) -> ChatModel | None:
+        """A server is asked anew each time, since it may have been restarted with another model."""
+        if self.server is None:
+            return self._local_chat
+        from desktop.inference.server.connect import connect
+
+        return connect(self.server, key_for(self.server), not machine.processor_fault())
+
+    @cached_property
+    def _local_chat(self) -> "LlamaChat | None":
+        model = self._store.active("chat")
+        if model is None:
+            return None
+        machine.require_processor()
+        from desktop.inference.llama import LlamaChat
+
+        return LlamaChat(
+            model,
+            context=self.settings.context or model.spec.context,
+            threads=self.settings.thread_count,
+            gpu=self.settings.gpu,
+            prefixes=self._prefix_folder(),
+        )
+
+    def _prefix_folder(self) -> Path:
+        """Beside the models, as saved prefixes belong to a model, unless those are read-only."""
+        beside = os.access(self._store.folder, os.W_OK)
+        return (self._store.folder if beside else paths.cache_folder()) / ".prefixes"

@@ -1,0 +1,1 @@
+"""The reader's side: opening books, finding words, and exports."""

@@ -1,0 +1,188 @@
+"""The agent's tools for another program's model: they only read, and keep nothing between calls."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from desktop.agent.options import AskOptions
+from desktop.agent.prompts import prompts_for
+from desktop.agent.toolbox import Toolbox
+from desktop.agent.tools.base import Delivery, Found
+from desktop.agent.trace import Call
+from desktop.app.library.library import with_text
+from desktop.app.models.engine import Engine
+from desktop.app.reading.hits import Hit, hits_of
+from desktop.errors import ShuwenError
+from desktop.formats.document import Column
+from desktop.index.finding import occurrences
+from desktop.index.outlines import chapters
+from desktop.index.records import Book
+from desktop.index.results import Mode
+from desktop.index.search import Searcher
+from desktop.index.table_sources import table_sources
+
+LONGEST_TEXT = 20_000
+"""In characters, for one call. Clients cut or refuse results that are much longer."""
+_SAMPLED_WEIGHT = 8000
+_MOST_CHAPTERS = 200
+
+
+@dataclass(frozen=True)
+class ListedBook:
+    id: int
+    title: str
+    author: str
+    file: str
+    language: str
+    status: str
+
+
+@dataclass(frozen=True)
+class ListedTable:
+    name: str
+    book_id: int | None
+    columns: tuple[Column, ...]
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    section: str
+    page: int | None
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Heading:
+    title: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Outline:
+    book_id: int
+    chapter_count: int
+    chapters: list[Heading]
+    passages: list[Excerpt]
+
+
+@dataclass(frozen=True)
+class Page:
+    book_id: int
+    passages: list[Excerpt]
+    next_start: int | None
+    """None at the end."""
+
+
+@dataclass(frozen=True)
+class Match:
+    book: str
+    book_id: int
+    file: str
+    section: str
+    start: int
+    end: int
+    text: str
+    passage: str
+
+
+@dataclass(frozen=True)
+class Matches:
+    count: int
+    matches: list[Match]
+
+
+class Lookup:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._library = engine.library
+
+    def books(self) -> list[ListedBook]:
+        return [
+            ListedBook(book.id, book.title, book.author, book.file, book.language, book.status)
+            for book in self._library.books()
+        ]
+
+    def tables(self) -> list[ListedTable]:
+        return [
+            ListedTable(source.name, source.book.id if source.book else None, source.columns)
+            for source in table_sources(self._library.db, self._library.books())
+        ]
+
+    def search(self, query: str, mode: Mode, top: int, book: str) -> list[Hit]:
+        scope = [self._with_text(book).id] if book else None
+        return hits_of(self._engine.search(query, mode, top, scope))
+
+    def context(self, book: str, start: int, end: int, before: int, after: int) -> Excerpt:
+        """The span and the text around it, cut at `LONGEST_TEXT`."""
+        if end < start:
+            raise ShuwenError(f"end ({end}) is before start ({start}).")
+        content = self._library.content
+        with self._library.db.snapshot():
+            found = self._with_text(book)
+            content.verify(found, anew=False)
+            first = max(0, start - before)
+            text = content.text(found.id, first, min(end + after, first + LONGEST_TEXT))
+            if not content.text(found.id, start, start + 1):
+                raise ShuwenError(f"start ({start}) is past the end of {found.title}.")
+            passage, page = content.passage_at(found.id, start), content.page_at(found.id, first)
+            return Excerpt(passage.section if passage else "", page, first, first + len(text), text)
+
+    def find(self, words: str, book: str, top: int) -> Matches:
+        """The count is of all the places, and the first `top` are listed."""
+        content, matches = self._library.content, []
+        with self._library.db.snapshot():
+            books = [self._with_text(book)] if book else self._library.books()
+            places = [*occurrences(content, books, words)]
+            for found, (start, end) in places[:top]:
+                near = content.passage_at(found.id, start)
+                section, around = (near.section, near.text) if near else ("", "")
+                text = content.text(found.id, start, end)
+                matches.append(
+                    Match(found.title, found.id, found.file, section, start, end, text, around)
+                )
+        return Matches(len(places), matches)
+
+    def section(self, book: str, section: str, start: int) -> Page:
+        with self._library.db.snapshot():
+            found = self._with_text(book)
+            arguments = {"book": found.id, "section": section, "start": start}
+            page = self._call("read_section", arguments, LONGEST_TEXT)
+        return Page(found.id, _excerpts(page), page.next_start)
+
+    def outline(self, book: str, chapter: str) -> Outline:
+        """The book's chapters, and passages from all through it or through one chapter."""
+        with self._library.db.snapshot():
+            found = self._with_text(book)
+            sample = self._call("outline", {"book": found.id, "chapter": chapter}, _SAMPLED_WEIGHT)
+            listed = chapters(self._library.db, found.id)
+            headings = []
+            for each in listed[:_MOST_CHAPTERS]:
+                first, last = each.passages[0], each.passages[-1]
+                ends = self._library.content.passages([first, last])
+                headings.append(Heading(each.title, ends[first].start, ends[last].end))
+        return Outline(found.id, len(listed), headings, _excerpts(sample))
+
+    def query(self, arguments: Mapping[str, object]) -> str:
+        """Takes the arguments of the agent's `query_data`, and gives the rows as text."""
+        return self._call("query_data", arguments, LONGEST_TEXT).evidence[0].text
+
+    def _with_text(self, name: str) -> Book:
+        return with_text(self._library.find(name))
+
+    def _call(self, tool: str, arguments: Mapping[str, object], allowance: int) -> Found:
+        toolbox = Toolbox(Searcher(self._library.db), None, AskOptions(), prompts_for("en"))
+        work = toolbox.run(Call(tool, dict(arguments)), Delivery(allowance, fresh=True))
+        try:
+            while True:
+                next(work)
+        except StopIteration as ended:
+            if ended.value.execution.refused:
+                raise ShuwenError(ended.value.execution.refused) from None
+            found: Found = ended.value.found
+            return found
+
+
+def _excerpts(found: Found) -> list[Excerpt]:
+    return [Excerpt(e.section, e.page, e.start, e.end, e.text) for e in found.evidence if e.end]

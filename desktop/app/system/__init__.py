@@ -1,0 +1,1 @@
+"""Settings, locks, logs, processes and checks of the machine."""

@@ -1,0 +1,1 @@
+"""The workers and notices that only the window needs."""

@@ -1,0 +1,228 @@
+"""The window's side of the model worker. All its methods run on one lane."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+
+from desktop.agent.events import Finished, RoundUpdated
+from desktop.agent.options import Flow, checked_question, searchable
+from desktop.agent.trace import STOPPED, Answer, Round
+from desktop.app.library.library import Library
+from desktop.app.system.settings import Settings
+from desktop.app.window.background import Lane, Worker
+from desktop.app.window.jobs import Job
+from desktop.app.window.model_worker import (
+    Embed,
+    Embedded,
+    EngineLoader,
+    Order,
+    Query,
+    Question,
+    Sent,
+    Stop,
+    serve,
+)
+from desktop.app.window.notices import (
+    AnswerEnded,
+    AnswerGrew,
+    JobAdvanced,
+    JobEnded,
+    Notice,
+    SearchDone,
+)
+from desktop.app.window.workers import Failure
+from desktop.errors import ShuwenError
+from desktop.index.collections import EVERYTHING, Scope
+from desktop.index.results import Mode
+
+_CRASHED = (
+    "The model's process ended unexpectedly, perhaps for lack of memory. Ask again to restart it."
+)
+BUSY = "Shuwen is busy with an answer or a measurement. Try after it."
+_REPLACED = "It was stopped, because the models or their settings changed."
+
+
+@dataclass(frozen=True)
+class Asked:
+    question: str
+    conversation: int | None = None
+    flow: Flow = "agent"
+    scope: Scope = EVERYTHING
+    after: int | None = None
+    """How many of the conversation's turns it follows, if not all: it is being asked again."""
+    whole_book: bool = False
+
+
+@dataclass
+class _Open:
+    ticket: int
+    conversation: int | None
+    question: str
+    scope: Scope
+    rounds: dict[int, Round] = field(default_factory=dict)
+
+
+def unfinished(question: str, rounds: Iterable[Round], why: str = STOPPED) -> Answer:
+    ended = tuple(replace(round_, outcome=round_.outcome or why) for round_ in rounds)
+    return Answer(question, "", "stopped", rounds=ended)
+
+
+class Answering:
+    def __init__(
+        self,
+        library: Library,
+        lane: Lane,
+        notify: Callable[[Notice], None],
+        on_embedded: Callable[[Failure | None], None],
+        load: EngineLoader,
+    ) -> None:
+        self._library = library
+        self._lane = lane
+        self._notify = notify
+        self._on_embedded = on_embedded
+        self._load = load
+        self._worker: Worker | None = None
+        self._open: _Open | None = None
+        self._query: Query | None = None
+        self._job: tuple[int, Callable[[object], None]] | None = None
+        self._outdated = False
+
+    @property
+    def busy(self) -> bool:
+        return self._open is not None or self._job is not None
+
+    def start(self) -> Worker:
+        """Load the models, if they are not loaded."""
+        if self._outdated and self._open is None:
+            self.close()
+        if self._worker is None:
+            self._worker = Worker(
+                self._lane, self._received, self._ended, serve, self._library.folder, self._load
+            )
+            if self._query:
+                self._worker.send(self._query)
+        return self._worker
+
+    def embed(self) -> None:
+        self.start().send(Embed())
+
+    def models_changed(self) -> None:
+        """An answer in progress keeps the models that it began with."""
+        if self._worker:
+            self._outdated = True
+            self.end_job(_REPLACED)
+            self.embed()
+
+    def ask(self, ticket: int, asked: Asked) -> None:
+        self.stop()
+        try:
+            question = checked_question(asked.question)
+            books = self._library.collections.resolve(asked.scope)
+            searchable(self._library.books(), books)
+            history = self._library.turns(asked.conversation) if asked.conversation else []
+        except ShuwenError as error:
+            self._notify(AnswerEnded(ticket, asked.conversation, None, str(error)))
+            return
+        options = replace(
+            Settings.load().ask_options, flow=asked.flow, books=books, whole_book=asked.whole_book
+        )
+        brief = tuple(replace(turn, rounds=()) for turn in history[: asked.after])
+        self.start().send(Question(ticket, question, options, brief))
+        self._open = _Open(ticket, asked.conversation, question, asked.scope)
+
+    def search(self, ticket: int, text: str, mode: Mode, scope: Scope) -> None:
+        self._query = None
+        worker = self.start()
+        self._query = Query(ticket, text, mode, self._library.collections.resolve(scope))
+        worker.send(self._query)
+
+    def begin_job(self, ticket: int, job: Job, on_step: Callable[[object], None]) -> None:
+        """One at a time. `on_step` gets each step before the window does."""
+        if self._job or (self._open and self._outdated):
+            self._notify(JobEnded(ticket, BUSY))
+            return
+        self.start().send(Order(ticket, job))
+        self._job = ticket, on_step
+
+    def end_job(self, error: str = "") -> None:
+        job, self._job = self._job, None
+        if job and self._worker:
+            self._worker.send(Stop(job[0]))
+        if job:
+            self._notify(JobEnded(job[0], error))
+
+    def stop(self) -> None:
+        """Takes effect at once, even if the worker is still loading its models."""
+        if self._open and self._worker:
+            self._worker.send(Stop(self._open.ticket))
+            self._finish(unfinished(self._open.question, self._open.rounds.values()))
+
+    def close(self) -> None:
+        self.stop()
+        self.end_job(_REPLACED)
+        if self._worker:
+            self._worker.dismiss()
+        self._worker, self._outdated = None, False
+
+    def _received(self, message: Sent) -> None:
+        if isinstance(message, JobAdvanced | JobEnded):
+            self._worked(message)
+            return
+        if isinstance(message, SearchDone):
+            if self._query and self._query.ticket == message.ticket and message.final:
+                self._query = None
+            self._notify(message)
+            return
+        if isinstance(message, Embedded):
+            self._on_embedded(message.failure)
+            return
+        ticket, event = message.ticket, message.event
+        if self._open is None or self._open.ticket != ticket:
+            return
+        if isinstance(event, Failure):
+            self._finish(None, event.message)
+        elif isinstance(event, Finished):
+            self._finish(event.answer)
+        else:
+            if isinstance(event, RoundUpdated):
+                self._open.rounds[event.round.number] = event.round
+            self._notify(AnswerGrew(ticket, event))
+
+    def _worked(self, message: JobAdvanced | JobEnded) -> None:
+        if self._job is None or self._job[0] != message.ticket:
+            return
+        if isinstance(message, JobEnded):
+            self.end_job(message.error)
+            return
+        try:
+            self._job[1](message.step)
+        except ShuwenError as error:
+            self.end_job(str(error))
+        else:
+            self._notify(message)
+
+    def _ended(self, _crashed: bool) -> None:
+        self._worker = None
+        self.end_job("The model's process ended unexpectedly.")
+        if self._open is None and self._library.pending.next_job("embed"):
+            self._on_embedded(Failure("The model's process ended unexpectedly."))
+        self._finish(None, _CRASHED)
+        if self._query:
+            self._notify(SearchDone(self._query.ticket, error=_CRASHED))
+            self._query = None
+
+    def _finish(self, answer: Answer | None, error: str = "") -> None:
+        asked, self._open = self._open, None
+        if asked is None:
+            return
+        conversation = asked.conversation
+        try:
+            if answer:
+                self._library.require_cited_books(answer)
+        except ShuwenError as fault:
+            answer, error = None, str(fault)
+        try:
+            if answer:
+                conversation = self._library.save_turn(conversation, answer, asked.scope)
+        except ShuwenError as fault:
+            error = f"This answer was not saved. {fault}"
+        self._notify(AnswerEnded(asked.ticket, conversation, answer, error))

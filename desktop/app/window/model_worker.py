@@ -1,0 +1,212 @@
+"""The worker that holds the models: it answers, and searches and embeds on other threads.
+
+Embedding is done here because another process with torch and the embedder took 1.3 GB more.
+"""
+
+import queue
+import threading
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from desktop.agent.events import Event
+from desktop.agent.options import AskOptions
+from desktop.agent.trace import Answer
+from desktop.app.library.library import Library
+from desktop.app.system.processes import Pipe, lower_thread_priority
+from desktop.app.window.jobs import Job
+from desktop.app.window.notices import JobAdvanced, JobEnded, SearchDone
+from desktop.app.window.workers import Failure, reported
+from desktop.index.results import Mode
+
+if TYPE_CHECKING:
+    from desktop.app.models.engine import Engine
+
+EngineLoader = Callable[[Library], "Engine"]
+"""Runs in the worker, so it must be a module's own function."""
+
+_HITS = 30
+
+
+@dataclass(frozen=True)
+class Question:
+    ticket: int
+    text: str
+    options: AskOptions
+    history: tuple[Answer, ...]
+
+
+@dataclass(frozen=True)
+class Query:
+    ticket: int
+    text: str
+    mode: Mode
+    books: tuple[int, ...] | None
+
+
+@dataclass(frozen=True)
+class Order:
+    ticket: int
+    job: Job
+
+
+@dataclass(frozen=True)
+class Stop:
+    ticket: int
+
+
+@dataclass(frozen=True)
+class Embed:
+    """Look for books that lack vectors."""
+
+
+@dataclass(frozen=True)
+class Answered:
+    ticket: int
+    event: Event | Failure
+
+
+@dataclass(frozen=True)
+class Embedded:
+    failure: Failure | None = None
+
+
+Sent = Answered | Embedded | SearchDone | JobAdvanced | JobEnded
+
+
+def load_engine(library: Library) -> "Engine":
+    from desktop.app.models.engine import Engine
+
+    return Engine(library)
+
+
+def serve(pipe: Pipe, folder: Path, load: EngineLoader) -> None:
+    _ModelWorker(pipe, load(Library(folder))).run()
+
+
+class _ModelWorker:
+    def __init__(self, pipe: Pipe, engine: "Engine") -> None:
+        self._pipe = pipe
+        self._engine = engine
+        self._sending = threading.Lock()
+        self._questions: queue.Queue[Question | Order] = queue.Queue()
+        self._queries: queue.Queue[Query] = queue.Queue()
+        self._stopped: set[int] = set()
+        self._embedding_wanted = threading.Event()
+
+    def run(self) -> None:
+        threading.Thread(target=self._listen, daemon=True).start()
+        threading.Thread(target=self._search, daemon=True).start()
+        # Embedding starts once the models are loaded, since it would slow down their loading.
+        embedding = threading.Thread(target=self._embed, daemon=True)
+        warming = self._warm(embedding.start)
+        working: Generator[bool, None, None] | None = None
+        while True:
+            while self._questions.empty() and (
+                next(warming, False) or (working and next(working, False))
+            ):
+                pass
+            if isinstance(message := self._questions.get(), Question):
+                self._answer(message)
+                continue
+            if working:
+                working.close()
+            working = self._work(message)
+
+    def _listen(self) -> None:
+        while True:
+            try:
+                message = self._pipe.recv()
+            except (EOFError, OSError):
+                return
+            if isinstance(message, Stop):
+                self._stopped.add(message.ticket)
+            elif isinstance(message, Query):
+                self._queries.put(message)
+            elif isinstance(message, Embed):
+                self._embedding_wanted.set()
+            else:
+                self._questions.put(message)
+
+    def _warm(self, then: Callable[[], None]) -> Iterator[bool]:
+        engine = self._engine
+        # A failure is left to the first question, which meets it again and can show it.
+        with reported(lambda _failure: None):
+            books = engine.library.books()
+            for language in sorted({"zh" if book.language == "zh" else "en" for book in books}):
+                for _ in engine.agent().warm(language, engine.settings.ask_options):
+                    yield True
+        then()
+
+    def _answer(self, question: Question) -> None:
+        def stopped() -> bool:
+            return question.ticket in self._stopped
+
+        with reported(lambda failure: self._send(Answered(question.ticket, failure))):
+            for event in self._engine.ask(
+                question.text, question.options, question.history, stopped
+            ):
+                self._send(Answered(question.ticket, event))
+
+    def _work(self, order: Order) -> Generator[bool, None, None]:
+        """A step at a time. A question from the chat interrupts the step, which is done again."""
+        ticket = order.ticket
+
+        def interrupted() -> bool:
+            return ticket in self._stopped or not self._questions.empty()
+
+        with (
+            reported(lambda failure: self._send(JobEnded(ticket, failure.message))),
+            closing(order.job.steps(self._engine, interrupted)) as steps,
+        ):
+            for step in steps if ticket not in self._stopped else ():
+                if step is not None:
+                    self._send(JobAdvanced(ticket, step))
+                yield True
+                if ticket in self._stopped:
+                    break
+            self._send(JobEnded(ticket))
+
+    def _search(self) -> None:
+        has_models = False
+        while True:
+            query = self._queries.get()
+            # Loading the embedder takes seconds, in which keywords can already find something.
+            if query.mode == "hybrid" and not has_models and self._queries.empty():
+                self._find(query, "keyword")
+            if self._queries.empty():  # Otherwise the user has typed on.
+                self._find(query, query.mode)
+                has_models |= query.mode == "hybrid"
+
+    def _find(self, query: Query, mode: Mode) -> None:
+        from desktop.app.reading.matches import highlighted
+
+        final = mode == query.mode
+        with reported(lambda failure: self._send(SearchDone(query.ticket, error=failure.message))):
+            result = self._engine.search(query.text, mode, _HITS, query.books)
+            found = highlighted(query.text, [hit.passage for hit in result.hits])
+            self._send(SearchDone(query.ticket, found, result.ms, final=final, weak=result.weak))
+
+    def _embed(self) -> None:
+        from desktop.app.library.vectorizer import Vectorizer
+
+        lower_thread_priority()
+        vectorizer = Vectorizer(
+            self._engine.library, lambda: self._send(Embedded()), in_background=True
+        )
+        checked = False
+        while True:
+            with reported(lambda failure: self._send(Embedded(failure))):
+                if not checked:
+                    vectorizer.reconcile()
+                checked = False  # After a failure, the store is checked again.
+                vectorizer.run(self._engine.embedder)
+                checked = True
+            self._embedding_wanted.wait()
+            self._embedding_wanted.clear()
+
+    def _send(self, message: Sent) -> None:
+        with self._sending:
+            self._pipe.send(message)

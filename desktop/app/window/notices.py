@@ -1,0 +1,177 @@
+"""What the service tells the window."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from desktop.agent.events import Draft, RoundUpdated
+from desktop.agent.trace import Answer
+from desktop.app.models.speed import Speed
+from desktop.app.system.settings import Settings
+from desktop.formats.pictures import PagePicture
+from desktop.index.collections import Collection
+from desktop.index.records import Book, Passage
+from desktop.inference.catalog import ModelSpec, Role
+from desktop.inference.server.config import Server
+from desktop.inference.store import Progress
+
+
+@dataclass(frozen=True)
+class BooksChanged:
+    books: tuple[Book, ...] = ()
+    removed: tuple[Book, ...] = ()
+    collections: tuple[Collection, ...] = ()
+    seconds_left: Mapping[int, float] = field(default_factory=dict, compare=False)
+    on_battery: bool = False
+    """Embedding waits for mains power."""
+
+
+@dataclass(frozen=True)
+class SettingsChanged:
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class FoldersChanged:
+    folders: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class Problem:
+    text: str
+    file: str = ""
+
+
+@dataclass(frozen=True)
+class AlreadyThere:
+    files: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class AnswerGrew:
+    ticket: int
+    event: RoundUpdated | Draft
+
+
+@dataclass(frozen=True)
+class AnswerEnded:
+    ticket: int
+    conversation: int | None
+    answer: Answer | None
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Found:
+    passage: Passage
+    marks: tuple[tuple[int, int], ...]
+    """The spans of its text that match the query."""
+
+
+@dataclass(frozen=True)
+class SearchDone:
+    ticket: int
+    found: tuple[Found, ...] = ()
+    ms: float = 0
+    error: str = ""
+    final: bool = True
+    """False for the hits by keyword that stand in while the models load."""
+    weak: bool = False
+    """Probably none of them is about the query."""
+
+
+@dataclass(frozen=True)
+class PageDrawn:
+    ticket: int
+    picture: PagePicture | None = None
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class ModelEntry:
+    spec: ModelSpec
+    installed: bool
+    active: bool
+    recommended: bool
+    fits: bool
+    """Whether this machine has the memory for it."""
+    owned: bool
+    """Deleting it takes it off the disk, not just off the list."""
+    speed: Speed | None
+
+
+@dataclass(frozen=True)
+class ModelsChanged:
+    entries: tuple[ModelEntry, ...] = ()
+    memory: int = 0
+    fetching: bool = False
+    measuring: str = ""
+    library_embedder: str = ""
+    """The name of the model that made the library's vectors."""
+    faults: tuple[str, ...] = ()
+    """Why a file in the models folder is not listed."""
+    server: Server | None = None
+    """Whether it is on or off."""
+    has_key: bool = False
+    connecting: bool = False
+
+    @property
+    def server_in_use(self) -> Server | None:
+        return self.server if self.server and self.server.on else None
+
+    def active(self, role: Role) -> ModelSpec | None:
+        if role == "chat" and self.server_in_use:
+            return self.server_in_use.spec
+        return next((e.spec for e in self.entries if e.active and e.spec.role == role), None)
+
+    @property
+    def missing(self) -> list[ModelSpec]:
+        """The recommended model of each role that has none."""
+        return [e.spec for e in self.entries if e.recommended and not self.active(e.spec.role)]
+
+
+@dataclass(frozen=True)
+class ModelProgress:
+    progress: Progress
+
+
+@dataclass(frozen=True)
+class ModelUnavailable:
+    cause: str
+
+
+@dataclass(frozen=True)
+class ServerUnavailable:
+    cause: str
+
+
+@dataclass(frozen=True)
+class JobAdvanced:
+    ticket: int
+    step: object
+    """What the job's `steps` yielded."""
+
+
+@dataclass(frozen=True)
+class JobEnded:
+    ticket: int
+    error: str = ""
+
+
+Notice = (
+    BooksChanged
+    | SettingsChanged
+    | SearchDone
+    | PageDrawn
+    | FoldersChanged
+    | Problem
+    | AlreadyThere
+    | AnswerGrew
+    | AnswerEnded
+    | ModelsChanged
+    | ModelProgress
+    | ModelUnavailable
+    | ServerUnavailable
+    | JobAdvanced
+    | JobEnded
+)
