@@ -19,8 +19,7 @@ class Archive:
     def __init__(self, file: zipfile.ZipFile) -> None:
         entries = file.infolist()
         if len(entries) > limits.ARCHIVE_ENTRIES:
-            message = f"The file has more parts than the limit of {limits.ARCHIVE_ENTRIES:,}."
-            raise FormatError("limit", message)
+            raise FormatError("limit", "too_many_parts", limit=f"{limits.ARCHIVE_ENTRIES:,}")
         self._file = file
         self._exact = {name: entry for entry in entries for name in _spellings(entry)}
         self._folded = {_fold(name): entry for name, entry in self._exact.items()}
@@ -36,18 +35,16 @@ class Archive:
     def read(self, name: str, limit: int = limits.TEXT_BYTES) -> bytes:
         entry = self._entry(name)
         if entry is None:
-            raise FormatError("corrupt", "A part of the file is missing.")
+            raise FormatError("corrupt", "part_missing")
         if entry.flag_bits & _ENCRYPTED:
-            raise FormatError(
-                "password", "The file is zipped with a password. Save a copy without one."
-            )
-        limits.check_size(entry.file_size, limit, "The unpacked file")
+            raise FormatError("password", "zip_password")
+        limits.check_size(entry.file_size, limit, "size_of_unpacked_file")
         try:
             with self._file.open(entry) as member:
                 # Asking for a size keeps a member that lies about its own from filling memory.
                 return member.read(entry.file_size + 1)
         except _DAMAGE as error:
-            raise FormatError("corrupt", "A part of the file is damaged.") from error
+            raise FormatError("corrupt", "part_damaged") from error
 
     def picture(self, name: str) -> bytes | None:
         """A cover is not worth failing for."""

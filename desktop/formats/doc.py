@@ -11,21 +11,17 @@ from desktop.formats.draft import Draft
 from desktop.formats.options import ReadOptions
 
 _FLAGS, _ENCRYPTED = slice(10, 12), 0x100
-_ADVICE = 'Open it in Word or WPS, choose "Save As", save it as DOCX and add that.'
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
     if int.from_bytes(read_stream(path, "WordDocument")[_FLAGS], "little") & _ENCRYPTED:
         raise office_password()
     if (program := libreoffice.find()) is None:
-        raise FormatError(
-            "unsupported",
-            f"This Word 97-2003 document needs LibreOffice, which is not installed. {_ADVICE}",
-        )
+        raise FormatError("unsupported", "libreoffice_missing")
     with tempfile.TemporaryDirectory(prefix="shuwen-", ignore_cleanup_errors=True) as folder:
         # A copy, since LibreOffice puts a lock file beside what it opens.
         copy = shutil.copyfile(path, Path(folder, "book.doc"))
         converted = libreoffice.convert_to_docx(program, copy, options.part(0, 2).report)
         if converted is None:
-            raise FormatError("corrupt", f"LibreOffice could not convert the document. {_ADVICE}")
+            raise FormatError("corrupt", "libreoffice_failed")
         return docx.read(converted, options.part(1, 2))

@@ -11,34 +11,30 @@ Cause = Literal[
 ColumnType = Literal["text", "integer", "real", "date"]
 Value = str | int | float | None
 
-CUT_SHORT_WARNING = "The file is cut short, so its end may be missing."
-
 
 class FormatError(ShuwenError):
     """A file cannot be read. The message leaves out the file's name: the caller shows it."""
 
-    def __init__(self, cause: Cause, message: str) -> None:
-        super().__init__(cause, message)
+    def __init__(self, cause: Cause, code: str, /, **values: object) -> None:
+        super().__init__(code, **values)
         self.cause = cause
-        self.message = message
+        self.args = (cause, self.message)  # What pickle calls the class with.
 
-    def __str__(self) -> str:
-        return self.message
+
+def cannot_open(error: OSError) -> FormatError:
+    return FormatError("unreadable", "file_cannot_be_opened", reason=error.strerror or error)
 
 
 def cut_short() -> FormatError:
-    return FormatError("corrupt", "The file is damaged or cut short. Download or copy it again.")
+    return FormatError("corrupt", "file_damaged")
 
 
 def kindle_drm() -> FormatError:
-    return FormatError("drm", "This Kindle book is protected by DRM, so it cannot be read.")
+    return FormatError("drm", "kindle_drm")
 
 
 def office_password() -> FormatError:
-    return FormatError(
-        "password",
-        "This document is protected by a password. Open it and save a copy without one.",
-    )
+    return FormatError("password", "office_password")
 
 
 @dataclass(frozen=True)

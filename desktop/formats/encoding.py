@@ -8,6 +8,7 @@ from pathlib import Path
 
 from desktop.formats import limits
 from desktop.formats.document import FormatError
+from desktop.phrases import Phrase
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -69,15 +70,15 @@ def decode(data: bytes, override: str | None = None, declared: str | None = None
     if len(_CONTROL.findall(text, 0, _SAMPLE_BYTES)) > 2 + min(len(text), _SAMPLE_BYTES) // 50:
         if override:
             raise _not_in(override)
-        raise FormatError("unsupported", "This is not a text file or a book that Shuwen reads.")
+        raise FormatError("unsupported", "not_text")
     if damaged > 2 + _MOST_DAMAGE * len(text):
         raise _not_in(encoding)
-    warning = f"{damaged} character(s) are not valid {encoding} and show as \ufffd."
+    warning = Phrase("characters_invalid", count=damaged, encoding=encoding)
     return Decoded(text.replace("\r\n", "\n").replace("\r", "\n"), (warning,) if damaged else ())
 
 
 def _not_in(encoding: str) -> FormatError:
-    return FormatError("corrupt", f"The file is not {encoding} text. Choose another encoding.")
+    return FormatError("corrupt", "encoding_wrong", encoding=encoding)
 
 
 def _codec(label: str) -> str | None:
@@ -92,9 +93,7 @@ def _codec(label: str) -> str | None:
 def _chosen(label: str) -> str:
     if codec := _codec(label):
         return codec
-    raise FormatError(
-        "unsupported", f'"{label}" is not a known encoding. Try utf-8, gb18030, big5 or cp1252.'
-    )
+    raise FormatError("unsupported", "encoding_unknown", label=label)
 
 
 def _detect(data: bytes, declared: str | None) -> str:
@@ -192,7 +191,4 @@ def _alphabetic(sample: bytes) -> str:
         return best.encoding
     if len(_NOT_ASCII.findall(sample)) * 4 < len(sample):
         return "cp1252"
-    raise FormatError(
-        "unsupported",
-        "This is not a text file, or its encoding is unknown. If it is text, choose its encoding.",
-    )
+    raise FormatError("unsupported", "encoding_not_found")

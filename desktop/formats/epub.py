@@ -20,8 +20,8 @@ from desktop.formats.html_text import HtmlText, html_text
 from desktop.formats.markup import decode_markup, parse_html
 from desktop.formats.options import ReadOptions
 from desktop.formats.sections import with_numbered_chapters
+from desktop.phrases import Phrase
 
-_DRM = "This EPUB is protected by DRM, so it cannot be read. Add a copy without DRM."
 _NAMES_SHOWN = 5
 
 
@@ -44,11 +44,11 @@ def _chapters(
     archive: Archive, package: Package, options: ReadOptions
 ) -> tuple[dict[str, HtmlText], tuple[str, ...]]:
     total = sum(map(archive.size, package.spine))
-    limits.check_size(total, limits.TEXT_BYTES, "The unpacked text")
+    limits.check_size(total, limits.TEXT_BYTES, "size_of_unpacked_text")
     encrypted = encrypted_paths(archive).intersection(package.spine)
     # A book with DRM often leaves its cover and title page open.
     if sum(map(archive.size, encrypted)) > total / 2:
-        raise FormatError("drm", _DRM)
+        raise FormatError("drm", "epub_drm")
     chapters: dict[str, HtmlText] = {}
     broken: list[str] = []
     garbled: list[str] = []
@@ -58,7 +58,7 @@ def _chapters(
         try:
             decoded = decode_markup(archive.read(name))
             if not decoded.text.strip():
-                raise FormatError("empty", "The chapter is empty.")
+                raise FormatError("empty", "part_damaged")
             root = parse_html(decoded.text)
         except FormatError as error:
             if error.cause in ("limit", "password"):
@@ -68,24 +68,25 @@ def _chapters(
         chapters[name] = html_text(root, options.part(index, len(package.spine)).report)
         garbled += [name] if decoded.warnings else []
     if sum(map(archive.size, broken)) > total / 2 and has_rights_file(archive):
-        raise FormatError("drm", _DRM)
+        raise FormatError("drm", "epub_drm")
     if not any(chapter.blocks for chapter in chapters.values()):
         if broken or not package.spine:
-            raise FormatError("corrupt", "The EPUB is damaged: none of its chapters can be read.")
-        raise FormatError("empty", "The EPUB holds no text. Its pages may be pictures.")
+            raise FormatError("corrupt", "epub_damaged")
+        raise FormatError("empty", "epub_without_text")
     problems = {
-        "Left out, being missing or damaged": broken,
-        "Left out, being protected by DRM": sorted(encrypted),
-        "Some characters cannot be decoded in": garbled,
+        "chapters_damaged": broken,
+        "chapters_protected": sorted(encrypted),
+        "chapters_garbled": garbled,
     }
     return chapters, tuple(
-        f"{what}: {_listed(names)}." for what, names in problems.items() if names
+        Phrase(code, names=_listed(names)) for code, names in problems.items() if names
     )
 
 
 def _listed(names: list[str]) -> str:
     shown = ", ".join(map(posixpath.basename, names[:_NAMES_SHOWN]))
-    return shown + (f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else "")
+    more = len(names) - _NAMES_SHOWN
+    return Phrase("chapters_and_more", names=shown, count=more) if more > 0 else shown
 
 
 def _cover(archive: Archive, package: Package) -> bytes | None:

@@ -102,7 +102,7 @@ def _package_path(archive: Archive) -> str:
     for path in paths:
         if archive.size(path):
             return path
-    raise FormatError("corrupt", "The EPUB is damaged: its list of chapters is missing.")
+    raise FormatError("corrupt", "epub_without_package")
 
 
 def _is_picture(item: _Item) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from desktop.formats import limits
 from desktop.formats.archive import Archive
-from desktop.formats.document import CUT_SHORT_WARNING, FormatError
+from desktop.formats.document import FormatError
 from desktop.formats.draft import Draft
 from desktop.formats.encoding import read_bytes
 from desktop.formats.html_text import heading_tag, html_text
@@ -26,6 +26,7 @@ from desktop.formats.options import ReadOptions
 from desktop.formats.recognise import fiction_books
 from desktop.formats.sections import with_numbered_chapters
 from desktop.language import cjk_count
+from desktop.phrases import Phrase
 
 _TAGS = {
     **{name: name for name in ("p", "table", "tr", "td", "th", "sup")},
@@ -40,7 +41,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
     decoded = decode_markup(_source(path), options.encoding)
     root = parse_xml(decoded.text)
     if not (bodies := find_all(root, "body")):
-        raise FormatError("corrupt", "The FictionBook is damaged: its text is missing.")
+        raise FormatError("corrupt", "fb2_damaged")
     about = child(root, "description", "title-info")
     blurbs = [] if about is None else children(about, "annotation")
     for index, body in enumerate(bodies):
@@ -60,7 +61,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
         author="" if about is None else ", ".join(map(_name, children(about, "author"))),
         language=_field(about, "lang"),
         cover=_cover(root, child(about, "coverpage", "image")),
-        warnings=decoded.warnings + (() if is_whole else (CUT_SHORT_WARNING,)),
+        warnings=decoded.warnings + (() if is_whole else (Phrase("file_cut_short"),)),
     )
 
 

@@ -6,6 +6,7 @@ from desktop.formats.clean import clean, clean_line
 from desktop.formats.document import Document, FormatError, Page, Section
 from desktop.formats.draft import PARAGRAPH, Block, Draft, Heading
 from desktop.formats.languages import book_language
+from desktop.phrases import Phrase
 
 _REPORT_EVERY = 5000
 _LONGEST_NAME = 300
@@ -15,7 +16,7 @@ _LONGEST_NAME = 300
 def finish(draft: Draft, file_stem: str, report: Callable[[float], None]) -> Document:
     text, sections, pages = _assemble(draft.blocks, report)
     if not text:
-        raise FormatError("empty", "The file holds no text.")
+        raise FormatError("empty", "file_without_text")
     document = Document(
         text=text,
         title=_name(draft.title) or _name(file_stem) or "Untitled",
@@ -24,11 +25,19 @@ def finish(draft: Draft, file_stem: str, report: Callable[[float], None]) -> Doc
         sections=_without_level_gaps(sections),
         pages=tuple(pages),
         cover=draft.cover,
-        warnings=tuple(map(clean_line, draft.warnings)),
+        warnings=tuple(map(_clean_phrase, draft.warnings)),
         tables=draft.tables,
     )
     report(1)
     return document
+
+
+def _clean_phrase(text: str) -> str:
+    """Its values come from the file."""
+    if not isinstance(text, Phrase):
+        return clean_line(text)
+    values = {k: _clean_phrase(v) if isinstance(v, str) else v for k, v in text.values.items()}
+    return Phrase(text.code, **values)
 
 
 def _name(text: str) -> str:

@@ -116,11 +116,7 @@ def _wait(process: subprocess.Popen[bytes], report: Callable[[float], None]) -> 
         with suppress(subprocess.TimeoutExpired):
             process.wait(0.25)
             return
-    raise FormatError(
-        "limit",
-        f"LibreOffice took more than {limits.CONVERSION_SECONDS} seconds over the document. "
-        "Save it as DOCX and add that.",
-    )
+    raise FormatError("limit", "libreoffice_slow", seconds=limits.CONVERSION_SECONDS)
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

@@ -1,6 +1,7 @@
 """Sizes past which a file is refused. Each is far above any real book."""
 
 from desktop.formats.document import FormatError
+from desktop.phrases import Phrase
 
 MEGABYTE = 1024 * 1024
 
@@ -19,21 +20,16 @@ COLUMNS = 1900
 """SQLite allows 2,000."""
 
 
-def check_size(size: int, limit: int, what: str = "The file") -> None:
+def check_size(size: int, limit: int, what: str = "size_of_file") -> None:
     if size > limit:
-        raise FormatError(
-            "limit", f"{what} is larger than the limit of {limit // MEGABYTE} MB. Split it up."
-        )
+        raise FormatError("limit", "too_large", what=Phrase(what), megabytes=limit // MEGABYTE)
 
 
 def check_count(count: int, limit: int, what: str) -> None:
     if count > limit:
-        raise FormatError(
-            "limit", f"The file has more {what} than the limit of {limit:,}. Split it up."
-        )
+        raise FormatError("limit", "too_many", what=Phrase(what), limit=f"{limit:,}")
 
 
 def check_depth(depth: int) -> None:
     if depth > MARKUP_DEPTH:
-        message = f"The markup is nested deeper than the limit of {MARKUP_DEPTH} levels."
-        raise FormatError("limit", message)
+        raise FormatError("limit", "too_deep", limit=MARKUP_DEPTH)

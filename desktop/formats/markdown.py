@@ -74,7 +74,7 @@ class _Reader:
     def _watch(self, state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
         # Past its own limit the parser drops text without a word.
         if state.level >= _DEEPEST - 2:
-            raise FormatError("limit", f"The markup is nested deeper than {_DEEPEST // 2} levels.")
+            raise FormatError("limit", "too_deep", limit=_DEEPEST // 2)
         self._options.report(line / len(state.bMarks) / 2)
         return False
 

@@ -58,7 +58,7 @@ def parse_xml(data: bytes | str) -> Element:
     )
     root = _parse(source, parser)
     if root is None:
-        raise FormatError("corrupt", "The file is damaged: a part of it is not valid XML.")
+        raise FormatError("corrupt", "part_not_xml")
     return root
 
 
@@ -118,7 +118,7 @@ def _without_prolog(source: str) -> str:
     body = source[: doctype.start()] + source[doctype.end() :]
     if entities := dict(_PLAIN_ENTITY.findall(doctype["subset"] or "")):
         growth = sum(len(entities.get(match[1], "")) for match in _ENTITY.finditer(body))
-        limits.check_size(len(body) + growth, limits.TEXT_BYTES, "The text")
+        limits.check_size(len(body) + growth, limits.TEXT_BYTES, "size_of_text")
         return _ENTITY.sub(lambda match: entities.get(match[1], match[0]), body)
     return body
 

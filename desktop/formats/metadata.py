@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from desktop.formats.clean import clean_line
-from desktop.formats.document import FormatError
+from desktop.formats.document import FormatError, cannot_open
 from desktop.formats.encoding import read_bytes
 from desktop.formats.languages import language_code
 from desktop.formats.markup import Element, attribute, find_all, parse_xml, text_of
@@ -38,10 +38,9 @@ def read_opf(path: Path) -> Metadata:
     try:
         root = parse_xml(read_bytes(path))
     except OSError as error:
-        message = f"The file cannot be opened: {error.strerror or error}."
-        raise FormatError("unreadable", message) from error
+        raise cannot_open(error) from error
     if not find_all(root, "metadata"):
-        raise FormatError("corrupt", "This is not an OPF file: it has no metadata.")
+        raise FormatError("corrupt", "not_opf")
     return dublin_core(root)
 
 

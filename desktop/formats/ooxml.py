@@ -35,7 +35,7 @@ class Package:
 
     def read(self, path: str) -> bytes:
         self._unpacked += self._archive.size(path)
-        limits.check_size(self._unpacked, limits.TEXT_BYTES, "The unpacked text")
+        limits.check_size(self._unpacked, limits.TEXT_BYTES, "size_of_unpacked_text")
         return self._archive.read(path)
 
     def xml(self, path: str) -> Element:

@@ -13,6 +13,7 @@ from desktop.formats.grid import table_blocks
 from desktop.formats.markup import Element, child, children, find_all, local_name
 from desktop.formats.ooxml import Link, Package, drawing_text, paths, relationship_id
 from desktop.formats.options import ReadOptions
+from desktop.phrases import Phrase
 
 _TITLES = ("title", "ctrTitle")
 _FURNITURE = ("sldNum", "dt", "hdr", "sldImg")
@@ -22,7 +23,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
     with zipfile.ZipFile(path) as file:
         package = Package(Archive(file))
         slides = _slide_paths(package)
-        limits.check_count(len(slides), limits.PAGES, "slides")
+        limits.check_count(len(slides), limits.PAGES, "count_of_slides")
         blocks: list[Block] = []
         broken: list[str] = []
         for number, slide in enumerate(slides, start=1):
@@ -36,7 +37,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
                 continue
             blocks += [replace(block, page=number) for block in found[:1]] + found[1:]
         if broken and not blocks:
-            raise FormatError("corrupt", "The file is damaged: none of its slides can be read.")
+            raise FormatError("corrupt", "slides_all_damaged")
         metadata = package.metadata()
         return Draft(
             tuple(blocks),
@@ -44,7 +45,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
             author=metadata.author,
             language=metadata.language,
             cover=package.thumbnail(),
-            warnings=(f"Left out, being damaged: slide {', '.join(broken)}.",) if broken else (),
+            warnings=(Phrase("slides_damaged", numbers=", ".join(broken)),) if broken else (),
         )
 
 

@@ -8,9 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from desktop.formats import limits
-from desktop.formats.document import Document, FormatError
+from desktop.formats.document import Document, FormatError, cannot_open
 from desktop.formats.draft import Draft
 from desktop.formats.options import ReadOptions
+from desktop.phrases import Phrase
 
 _DEFAULTS = ReadOptions()
 _SECONDS_BETWEEN_REPORTS = 0.5
@@ -64,14 +65,18 @@ def _draft(path: Path, options: ReadOptions) -> Draft:
 
     status = path.stat()
     if not stat.S_ISREG(status.st_mode):
-        raise FormatError("unreadable", "This is a folder or a device, not a file.")
+        raise FormatError("unreadable", "file_is_folder")
     if not status.st_size:
-        raise FormatError("empty", "The file is empty.")
+        raise FormatError("empty", "file_empty")
     limits.check_size(status.st_size, limits.FILE_BYTES)
     found = recognise(path)
     if found.reader is None:
-        message = f"This is {found.label}, which Shuwen does not read. {found.advice}"
-        raise FormatError("unsupported", message.strip())
+        kind = Phrase(found.label)
+        if found.advice:
+            raise FormatError(
+                "unsupported", "kind_not_read_advice", kind=kind, advice=Phrase(found.advice)
+            )
+        raise FormatError("unsupported", "kind_not_read", kind=kind)
     options.report(0)
     draft: Draft = importlib.import_module(f"{__package__}.{found.reader}").read(path, options)
     return draft
@@ -79,10 +84,10 @@ def _draft(path: Path, options: ReadOptions) -> Draft:
 
 def _explain(error: Exception) -> FormatError:
     if isinstance(error, FileNotFoundError):
-        return FormatError("unreadable", "The file does not exist.")
+        return FormatError("unreadable", "file_missing")
     if isinstance(error, OSError):
-        return FormatError("unreadable", f"The file cannot be opened: {error.strerror or error}.")
+        return cannot_open(error)
     if isinstance(error, MemoryError | RecursionError):
-        return FormatError("limit", "The file is too large or too deeply nested to read.")
+        return FormatError("limit", "too_large_or_deep")
     # Parsers fail on damaged input in more ways than they document.
-    return FormatError("corrupt", f"The file could not be read ({type(error).__name__}: {error}).")
+    return FormatError("corrupt", "file_failed", kind=type(error).__name__, reason=error)

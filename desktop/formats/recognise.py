@@ -7,6 +7,7 @@ from pathlib import Path
 from desktop.formats.archive import Archive
 from desktop.formats.document import FormatError, cut_short, kindle_drm, office_password
 from desktop.formats.registry import FORMATS, Format
+from desktop.phrases import Phrase
 
 _HEAD_BYTES = 4096
 _SIGNATURES = {
@@ -98,7 +99,7 @@ def _office_format(path: Path) -> str:
     for stream, key in _OLE_STREAMS.items():
         if stream.lower() in streams:
             return key
-    raise FormatError("unsupported", "This is not a kind of file that Shuwen reads.")
+    raise FormatError("unsupported", "kind_unknown")
 
 
 def _text_format(head: bytes, named: str | None) -> str:
@@ -108,8 +109,11 @@ def _text_format(head: bytes, named: str | None) -> str:
     found = next((key for key, sign in _MARKUP.items() if re.match(sign, start, flags)), None)
     if named in _SIGNED_FORMATS:
         # Most often a failed download: a sign-in page or an error under the book's name.
-        actual = f"it is {FORMATS[found].label}" if found else "it is damaged or misnamed"
-        raise FormatError("corrupt", f"This is not {FORMATS[named].label}: {actual}.")
+        label = Phrase(FORMATS[named].label)
+        if found:
+            actual = Phrase(FORMATS[found].label)
+            raise FormatError("corrupt", "kind_is_other", named=label, found=actual)
+        raise FormatError("corrupt", "kind_misnamed", named=label)
     if named == "xls" and found in (None, "html"):
         # Many programs export a web page or delimited text under this name, and Excel opens it.
         return "html" if found or "<table" in start.lower() else "csv"

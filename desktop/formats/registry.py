@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Format:
-    """`reader` names a module of this package with `read(path, options) -> Draft`."""
+    """`reader` names a module of this package with `read(path, options) -> Draft`.
+
+    `label` and `advice` are the codes of phrases.
+    """
 
     label: str
     suffixes: tuple[str, ...]
@@ -14,31 +17,31 @@ class Format:
 
 
 FORMATS = {
-    "text": Format("a text file", (".txt", ".text"), "plain"),
-    "markdown": Format("a Markdown file", (".md", ".markdown"), "markdown"),
-    "html": Format("a web page", (".html", ".htm", ".xhtml"), "html"),
-    "epub": Format("an EPUB book", (".epub",), "epub"),
-    "pdf": Format("a PDF file", (".pdf",), "pdf"),
-    "docx": Format("a Word document", (".docx", ".docm"), "docx"),
-    "doc": Format("a Word 97-2003 document", (".doc",), "doc"),
-    "pptx": Format("a PowerPoint presentation", (".pptx", ".ppsx"), "pptx"),
-    "odt": Format("an OpenDocument text", (".odt",), "odt"),
-    "rtf": Format("an RTF document", (".rtf",), "rtf"),
-    "fb2": Format("a FictionBook", (".fb2", ".fb2.zip"), "fb2"),
-    "mobi": Format("a Kindle book", (".mobi", ".azw", ".azw3", ".prc"), "kindle"),
-    "csv": Format("a CSV or TSV table", (".csv", ".tsv"), "tables.delimited"),
-    "xlsx": Format("an Excel workbook", (".xlsx", ".xlsm"), "tables.workbook"),
-    "xls": Format("an Excel 97-2003 workbook", (".xls",), "tables.workbook"),
-    "xlsb": Format("a binary Excel workbook", (".xlsb",), advice="Save it as XLSX."),
-    "ods": Format("an OpenDocument spreadsheet", (".ods",), advice="Save it as XLSX."),
-    "ppt": Format("a PowerPoint 97-2003 presentation", (".ppt",), advice="Save it as PPTX."),
-    "odp": Format("an OpenDocument presentation", (".odp",), advice="Save it as PPTX."),
-    "kfx": Format("a Kindle book in KFX or Topaz form", (".kfx",), advice="Convert it to EPUB."),
-    "djvu": Format("a DjVu scan", (".djvu",)),
-    "mhtml": Format("a web archive", (".mht", ".mhtml"), advice="Save the page as HTML."),
-    "xml": Format("an XML file", ()),
-    "archive": Format("an archive", (), advice="Unpack it and add the books inside."),
-    "image": Format("an image", ()),
+    "text": Format("a_text_file", (".txt", ".text"), "plain"),
+    "markdown": Format("a_markdown_file", (".md", ".markdown"), "markdown"),
+    "html": Format("a_web_page", (".html", ".htm", ".xhtml"), "html"),
+    "epub": Format("an_epub", (".epub",), "epub"),
+    "pdf": Format("a_pdf", (".pdf",), "pdf"),
+    "docx": Format("a_docx", (".docx", ".docm"), "docx"),
+    "doc": Format("a_doc", (".doc",), "doc"),
+    "pptx": Format("a_pptx", (".pptx", ".ppsx"), "pptx"),
+    "odt": Format("an_odt", (".odt",), "odt"),
+    "rtf": Format("an_rtf", (".rtf",), "rtf"),
+    "fb2": Format("an_fb2", (".fb2", ".fb2.zip"), "fb2"),
+    "mobi": Format("a_kindle_book", (".mobi", ".azw", ".azw3", ".prc"), "kindle"),
+    "csv": Format("a_csv", (".csv", ".tsv"), "tables.delimited"),
+    "xlsx": Format("an_xlsx", (".xlsx", ".xlsm"), "tables.workbook"),
+    "xls": Format("an_xls", (".xls",), "tables.workbook"),
+    "xlsb": Format("an_xlsb", (".xlsb",), advice="save_as_xlsx"),
+    "ods": Format("an_ods", (".ods",), advice="save_as_xlsx"),
+    "ppt": Format("a_ppt", (".ppt",), advice="save_as_pptx"),
+    "odp": Format("an_odp", (".odp",), advice="save_as_pptx"),
+    "kfx": Format("a_kfx", (".kfx",), advice="convert_to_epub"),
+    "djvu": Format("a_djvu", (".djvu",)),
+    "mhtml": Format("a_web_archive", (".mht", ".mhtml"), advice="save_as_html"),
+    "xml": Format("an_xml_file", ()),
+    "archive": Format("an_archive", (), advice="unpack_archive"),
+    "image": Format("an_image", ()),
 }
 
 SUFFIXES = frozenset(suffix for f in FORMATS.values() if f.reader for suffix in f.suffixes)

@@ -1,3 +1,4 @@
+import pickle
 import random
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import pytest
 
 from desktop.errors import Cancelled
 from desktop.formats import SUFFIXES, FormatError, ReadOptions, limits, read
+from desktop.phrases import translated
 from tests.formats.epub_builder import epub, zipped
 from tests.formats.kindle_builder import mobi
 from tests.formats.office_builder import (
@@ -143,3 +145,15 @@ def test_damage_gives_a_document_or_a_refusal_with_a_known_cause(tmp_path, name)
 )
 def test_repetitive_input_does_not_hang(tmp_path, name, source):
     assert read_bytes(tmp_path, name, source).text.endswith(source.strip()[-1])
+
+
+def test_a_refusal_keeps_its_cause_and_its_code_between_processes(tmp_path):
+    error = pickle.loads(pickle.dumps(refusal(tmp_path, "a.pdf", b"<html>Sign in</html>")))
+    assert (error.cause, str(error)) == ("corrupt", "This is not a PDF file: it is a web page.")
+    assert translated(str(error), "zh") == "这不是 PDF 文件，而是网页。"
+
+
+def test_a_warning_keeps_its_code_and_has_clean_values(tmp_path):
+    data = b'Item,Cost\nTea,1\nJam,2\nHam,"so\nso"\n'
+    (warning,) = read_bytes(tmp_path, "a.csv", data).warnings
+    assert translated(warning, "zh").startswith("表格“a”：“Cost”列按文本保留：“so so”")

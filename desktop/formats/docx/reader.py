@@ -16,6 +16,7 @@ from desktop.formats.markup import Element, attribute, decode_markup, local_name
 from desktop.formats.ooxml import Link, Package, paths, relationship_id
 from desktop.formats.options import ReadOptions
 from desktop.formats.sections import with_numbered_chapters
+from desktop.phrases import Phrase
 
 _TITLE_PARAGRAPHS = 20
 
@@ -90,9 +91,7 @@ class _Document:
     def _inserted(self, data: bytes) -> Iterator[Block]:
         """Exporters wrap a web page or a web archive in a DOCX, for Word to convert on opening."""
         if data.startswith((b"PK", b"{\\rtf")):
-            self.warnings.append(
-                "An inserted document is left out. Open the file in Word and save it again."
-            )
+            self.warnings.append(Phrase("inserted_document"))
             return
         pages: list[object] = [data]
         if b"mime-version:" in data[:1000].lower():

@@ -24,7 +24,7 @@ def unpack_text(records: Sequence[bytes], header: Header, report: Callable[[floa
         if not (packed := record(records, index)):
             raise damaged()
         text += unpack(_without_trailers(packed, header.trailer_flags))
-        limits.check_size(len(text), limits.TEXT_BYTES, "The unpacked text")
+        limits.check_size(len(text), limits.TEXT_BYTES, "size_of_unpacked_text")
     return bytes(text)
 
 
@@ -35,7 +35,7 @@ def _method(records: Sequence[bytes], header: Header) -> Callable[[bytes], bytes
         return _palmdoc
     if header.compression == _HUFFMAN and header.huffman is not None:
         return _Huffman(records[header.huffman :]).unpack
-    raise FormatError("unsupported", "This Kindle book is packed in a way that is not known.")
+    raise FormatError("unsupported", "kindle_packing")
 
 
 def _without_trailers(data: bytes, flags: int) -> bytes:
@@ -100,7 +100,7 @@ class _Huffman:
 
     def _counted(self, phrase: bytes) -> bytes:
         self._stored += len(phrase)
-        limits.check_size(self._stored, limits.TEXT_BYTES, "The unpacked text")
+        limits.check_size(self._stored, limits.TEXT_BYTES, "size_of_unpacked_text")
         return phrase
 
     def unpack(self, data: bytes, depth: int = 0) -> bytes:

@@ -53,7 +53,7 @@ def read_index(records: Sequence[bytes], first: int) -> Index:
     entries: list[Entry] = []
     for number in range(first + 1, end):
         entries += (_entry(raw, tags, controls) for raw in _split(record(records, number, b"INDX")))
-        limits.check_count(len(entries), _MOST_ENTRIES, "parts")
+        limits.check_count(len(entries), _MOST_ENTRIES, "count_of_parts")
     return Index(tuple(entries), records[end:])
 
 

@@ -56,12 +56,11 @@ def _newest_edition(records: Sequence[bytes], header: Header, options: ReadOptio
 def _edition(records: Sequence[bytes], header: Header, options: ReadOptions) -> Draft:
     text = unpack_text(records, header, options.part(0, 2).report)
     if text.startswith(b"%MOP"):
-        message = "This is a Kindle Print Replica, which Shuwen does not read. Convert it to PDF."
-        raise FormatError("unsupported", message)
+        raise FormatError("unsupported", "kindle_replica")
     if b"</" not in text and b"<p" not in text.lower():
         return text_draft(decode(text, options.encoding), options.part(1, 2))
     files, contents = _with_anchors(lay_out(text, records, header))
-    limits.check_count(len(files), limits.ARCHIVE_ENTRIES, "parts")
+    limits.check_count(len(files), limits.ARCHIVE_ENTRIES, "count_of_parts")
     # Decoded as one: a short file gives too little to go on, and old books mislabel GBK.
     joined = _FILE_BREAK.encode().join(files).replace(b"\0", b"")
     decoded = decode(joined, options.encoding, header.encoding)

@@ -10,9 +10,7 @@ _LONGEST_VARINT = 5
 
 
 def damaged() -> FormatError:
-    return FormatError(
-        "corrupt", "The Kindle book is damaged or cut short. Download or copy it again."
-    )
+    return FormatError("corrupt", "kindle_damaged")
 
 
 def split_records(data: bytes) -> list[bytes]:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from desktop.formats.document import FormatError
 from desktop.heap import release_large_blocks_at_once
+from desktop.phrases import Phrase
 
 Picture = NDArray[np.uint8]
 Point = tuple[float, float]
@@ -98,7 +99,7 @@ def load() -> Any:
     folder = Path(rapidocr.__file__).with_name("models")
     models = {f"{task}.model_path": str(folder / name) for task, name in _MODELS.items()}
     if not all(Path(path).is_file() for path in models.values()):
-        raise _not_installed("its models are missing")
+        raise _not_installed(Phrase("ocr_models_missing"))
     # With this and one line at a time, a page takes 0.4 GB in the place of 0.6.
     release_large_blocks_at_once()
     settings = {
@@ -130,6 +131,4 @@ def _import_rapidocr() -> Any:
 
 
 def _not_installed(reason: str) -> FormatError:
-    return FormatError(
-        "unsupported", f"This PDF needs OCR, which cannot start: {reason}. Install Shuwen again."
-    )
+    return FormatError("unsupported", "ocr_cannot_start", reason=reason)

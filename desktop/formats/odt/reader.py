@@ -51,7 +51,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
     with zipfile.ZipFile(path) as file:
         archive = Archive(file)
         total = sum(map(archive.size, ("content.xml", "styles.xml", "meta.xml")))
-        limits.check_size(total, limits.TEXT_BYTES, "The unpacked text")
+        limits.check_size(total, limits.TEXT_BYTES, "size_of_unpacked_text")
         if archive.size(_MANIFEST) and b"encryption-data" in archive.read(_MANIFEST):
             raise office_password()
         root = parse_xml(archive.read("content.xml"))
@@ -59,7 +59,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
         metadata = _metadata(_optional(archive, "meta.xml"))
         cover = archive.picture("Thumbnails/thumbnail.png")
     if (body := child(root, "body")) is None:
-        raise FormatError("corrupt", "The document is damaged: its text is missing.")
+        raise FormatError("corrupt", "document_damaged")
     styles = _Styles(root)
     titles = (text_of(p) for p in find_all(body, "p") if is_title(styles.name(p)))
     title = metadata.title or next(filter(None, titles), "")

@@ -63,7 +63,7 @@ class Pages:
                     else:
                         marks = _on_text(page, bitmap, quote)
         except pdfium.PdfiumError as error:
-            raise FormatError("corrupt", "This page is damaged.") from error
+            raise FormatError("corrupt", "page_damaged") from error
         return PagePicture(number, len(self._document), *size, pixels, tuple(marks))
 
     def _boxes(self, number: int) -> "list[Box]":

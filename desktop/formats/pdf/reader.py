@@ -13,17 +13,17 @@ from desktop.formats.pdf.model import Line, PageText, Span, usual_size
 from desktop.formats.pdf.paragraphs import paragraphs
 from desktop.formats.pdf.source import BOOK_PAGES, Fault, Source, load
 from desktop.formats.sections import with_numbered_chapters
+from desktop.phrases import Phrase
 
 _WARNINGS: dict[Fault, str] = {
-    "picture": "Left out, being pictures whose text OCR cannot make out",
-    "nonsense": "Left out, as their text layer decodes to nonsense and OCR cannot make them out",
-    "damaged": "Left out, being damaged",
+    "picture": "pages_pictures",
+    "nonsense": "pages_nonsense",
+    "damaged": "pages_damaged",
 }
-_OCR = "It reads printed Chinese and English."
 _REFUSALS: dict[Fault, str] = {
-    "picture": f"This PDF is a scan whose text OCR cannot make out. {_OCR}",
-    "nonsense": f"This PDF's text layer decodes to nonsense, and OCR cannot make it out. {_OCR}",
-    "damaged": "The PDF is damaged: none of its pages can be read.",
+    "picture": "pdf_all_pictures",
+    "nonsense": "pdf_all_nonsense",
+    "damaged": "pdf_all_damaged",
 }
 _RANGES_SHOWN = 12
 
@@ -62,12 +62,14 @@ def _warnings(source: Source) -> tuple[str, ...]:
         del faults[1]  # The cover.
     pages = {fault: [n for n, found in faults.items() if found == fault] for fault in _WARNINGS}
     return tuple(
-        f"{_WARNINGS[fault]}: {_ranges(found)}." for fault, found in pages.items() if found
+        Phrase(_WARNINGS[fault], pages=_ranges(found)) for fault, found in pages.items() if found
     )
 
 
 def _ranges(numbers: list[int]) -> str:
     runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda p: p[1] - p[0])]
     texts = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    more = f" and more, {len(numbers)} in all" if len(runs) > _RANGES_SHOWN else ""
-    return f"page{'s' * (len(numbers) > 1)} {', '.join(texts[:_RANGES_SHOWN])}{more}"
+    ranges = ", ".join(texts[:_RANGES_SHOWN])
+    if len(runs) > _RANGES_SHOWN:
+        return Phrase("many_pages", ranges=ranges, count=len(numbers))
+    return Phrase("some_pages" if len(numbers) > 1 else "one_page", ranges=ranges)

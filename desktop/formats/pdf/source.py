@@ -48,7 +48,7 @@ class Source:
 
 def load(path: Path, options: ReadOptions) -> Source:
     with _PDFIUM, closing(open_document(path, options.password)) as document:
-        limits.check_count(len(document), limits.PAGES, "pages")
+        limits.check_count(len(document), limits.PAGES, "count_of_pages")
         layers = _text_layers(document, options)
         found = _with_ocr(document, path, layers, options)
         metadata = plausible(Metadata(_metadata(document, "Title"), _metadata(document, "Author")))
@@ -70,21 +70,17 @@ def open_document(path: Path, password: str | None) -> pdfium.PdfDocument:
             if password:
                 # A file with only an owner's password refuses any other, but opens with none.
                 return _open_without_password(path)
-            raise FormatError("password", "This PDF needs a password.") from error
+            raise FormatError("password", "pdf_needs_password") from error
         if error.err_code == raw.FPDF_ERR_SECURITY:
-            raise FormatError(
-                "drm", "This PDF is protected by DRM, so it cannot be read."
-            ) from error
-        raise FormatError(
-            "corrupt", "The PDF is damaged or cut short. Download or copy it again."
-        ) from error
+            raise FormatError("drm", "pdf_drm") from error
+        raise FormatError("corrupt", "pdf_damaged") from error
 
 
 def _open_without_password(path: Path) -> pdfium.PdfDocument:
     try:
         return pdfium.PdfDocument(path)
     except pdfium.PdfiumError as error:
-        raise FormatError("password", "That password does not open this PDF.") from error
+        raise FormatError("password", "pdf_wrong_password") from error
 
 
 def _text_layers(document: pdfium.PdfDocument, options: ReadOptions) -> dict[int, PageText | Fault]:
@@ -97,7 +93,7 @@ def _text_layers(document: pdfium.PdfDocument, options: ReadOptions) -> dict[int
         if isinstance(page, PageText):
             finished += 1
             length += sum(len(span.text) for span in page.spans)
-            limits.check_size(length, limits.TEXT_BYTES, "The text")
+            limits.check_size(length, limits.TEXT_BYTES, "size_of_text")
     return found
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from desktop.formats import limits
-from desktop.formats.document import CUT_SHORT_WARNING
 from desktop.formats.draft import Block, Draft
 from desktop.formats.metadata import Metadata, plausible
 from desktop.formats.options import ReadOptions
@@ -15,6 +14,7 @@ from desktop.formats.rtf.story import Story
 from desktop.formats.rtf.tokens import Word, tokens
 from desktop.formats.sections import with_numbered_chapters
 from desktop.formats.styles import heading_level
+from desktop.phrases import Phrase
 
 _CHARACTERS = {
     "line": "\n", "tab": " ", "~": " ", "_": "-", "emdash": "—", "endash": "–", "emspace": " ",
@@ -116,7 +116,7 @@ class _Parser:
             title=metadata.title,
             author=metadata.author,
             language=metadata.language,
-            warnings=(CUT_SHORT_WARNING,) if is_cut else (),
+            warnings=(Phrase("file_cut_short"),) if is_cut else (),
         )
 
     def _decode(self) -> None:
@@ -129,7 +129,7 @@ class _Parser:
 
     def _write(self, text: str) -> None:
         self._length += len(text)
-        limits.check_size(self._length, limits.TEXT_BYTES, "The text")
+        limits.check_size(self._length, limits.TEXT_BYTES, "size_of_text")
         if not (self._group.hidden or self._group.deleted):
             self._group.story.write(text)
 

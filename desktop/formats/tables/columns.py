@@ -16,6 +16,7 @@ from desktop.formats.tables.numbers import (
     is_identifier,
     parse_amount,
 )
+from desktop.phrases import Phrase
 
 _ORDERS: tuple[Order, ...] = ("day first", "month first")
 _DATE_NAME = re.compile(
@@ -26,7 +27,6 @@ _SERIAL_DAYS = range(20_000, 60_000)
 _COMPACT_DATE = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)")
 _YEAR_AND_MONTH = re.compile(r"(19|20)\d\d\.(0?[1-9]|1[0-2])")
 _SAMPLE = 200
-_AS_ISO = "Write the dates like 2024-01-31."
 
 _Rule = TypeVar("_Rule")
 _Parsed = TypeVar("_Parsed")
@@ -121,11 +121,7 @@ def _numbers(
     mark: DecimalMark | None,
 ) -> Typed:
     if (amounts := found.choose(mark)) is None:
-        doubt = (
-            f"{_quoted(found.disputed())} may have a decimal mark or a thousands separator. "
-            "Write the numbers with no thousands separators, and not with exactly three decimals."
-        )
-        return _text(column, doubt)
+        return _text(column, Phrase("doubt_decimal_mark", cell=_example(found.disputed())))
     if _DATE_NAME.search(name) and all(dates := [_compact_date(cell) for cell in amounts]):
         by_cell = dict(zip(amounts, dates, strict=True))
         return Typed("date", [by_cell.get(cell) for cell in column])
@@ -143,10 +139,7 @@ def _mixed_units(amounts: Mapping[Cell, Amount]) -> str:
     units = {amount.unit: cell for cell, amount in amounts.items() if amount.value or amount.unit}
     for examples in (list(currencies.values()), list(units.values())):
         if len(examples) > 1:
-            return (
-                f"{_quoted(examples[0])} and {_quoted(examples[1])} are not in one unit. "
-                "Put the units in a column of their own."
-            )
+            return Phrase("doubt_units", cell=_example(examples[0]), other=_example(examples[1]))
     return ""
 
 
@@ -158,18 +151,17 @@ def _compact_date(cell: Cell) -> str | None:
 def _disguised_dates(name: str, amounts: Mapping[Cell, Amount]) -> str:
     if not _DATE_NAME.search(name):
         return ""
-    example = _quoted(next(iter(amounts)))
+    example = _example(next(iter(amounts)))
     if all(int(a.value) in _SERIAL_DAYS and not a.currency + a.unit for a in amounts.values()):
-        return f"{example} may be a spreadsheet's number for a day. {_AS_ISO}"
+        return Phrase("doubt_serial_day", cell=example)
     if all(_YEAR_AND_MONTH.fullmatch(spelled(cell)) for cell in amounts):
-        return f"{example} may be a year and a month. {_AS_ISO}"
+        return Phrase("doubt_year_and_month", cell=example)
     return ""
 
 
 def _dates(column: Sequence[Cell], found: _Readings[Order, str], order: Order | None) -> Typed:
     if (dates := found.choose(order)) is None:
-        doubt = f"{_quoted(found.disputed())} may have the day or the month first. {_AS_ISO}"
-        return _text(column, doubt)
+        return _text(column, Phrase("doubt_day_or_month", cell=_example(found.disputed())))
     return Typed("date", [dates.get(cell) for cell in column])
 
 
@@ -182,14 +174,12 @@ def _near_miss(column: Sequence[Cell]) -> str:
     cells = [cell for cell in column if not is_missing(cell)]
     sample = cells[:: len(cells) // _SAMPLE + 1]
     if sample and all(lacks_century(spelled(cell)) for cell in sample):
-        return f"{_quoted(sample[0])} does not give the century. {_AS_ISO}"
+        return Phrase("doubt_century", cell=_example(sample[0]))
     kinds = list(map(kind, sample))
     if 2 * kinds.count("date") > len(kinds):
-        odd = _odd_one(cells, _ORDERS, _date)
-        return f"{_quoted(odd)} is not a date like the others. Correct it or empty the cell."
+        return Phrase("doubt_not_a_date", cell=_example(_odd_one(cells, _ORDERS, _date)))
     if 2 * kinds.count("number") > len(kinds) and not any(is_identifier(spelled(c)) for c in cells):
-        odd = _odd_one(cells, DECIMAL_MARKS, _amount)
-        return f"{_quoted(odd)} is not a number like the others. Correct it or empty the cell."
+        return Phrase("doubt_not_a_number", cell=_example(_odd_one(cells, DECIMAL_MARKS, _amount)))
     return ""
 
 
@@ -200,5 +190,5 @@ def _odd_one(
     return min(failures, key=len)[0]
 
 
-def _quoted(cell: Cell | None) -> str:
-    return f'"{spelled("" if cell is None else cell)[:60]}"'
+def _example(cell: Cell | None) -> str:
+    return spelled("" if cell is None else cell)[:60]

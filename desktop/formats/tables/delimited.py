@@ -17,6 +17,7 @@ from desktop.formats.options import ReadOptions
 from desktop.formats.tables.cells import Sheet
 from desktop.formats.tables.numbers import any_amount
 from desktop.formats.tables.sheets import sheets_draft
+from desktop.phrases import Phrase
 
 _SEPARATORS = ("\t", ";", ",", "|")
 _ONE_COLUMN = "\x1f"
@@ -89,16 +90,12 @@ def _rows(
         while row and not row[-1].strip():
             row.pop()
         width = max(width, len(row))
-        limits.check_count(width, limits.COLUMNS, "columns")
-        limits.check_count((len(rows) + 1) * max(1, width), limits.CELLS, "cells")
+        limits.check_count(width, limits.COLUMNS, "count_of_columns")
+        limits.check_count((len(rows) + 1) * max(1, width), limits.CELLS, "count_of_cells")
         rows.append([_cell(cell) for cell in row])
     for row in rows:
         row += [""] * (width - len(row))
-    warning = (
-        f"A quotation mark in line {broken_line} is never closed, so all of them are read as "
-        "ordinary characters. Close it or remove it."
-    )
-    return rows, (warning,) if broken_line else ()
+    return rows, (Phrase("quote_unclosed", line=broken_line),) if broken_line else ()
 
 
 def _unclosed_quote(text: str, separator: str) -> int:

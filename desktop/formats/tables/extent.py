@@ -40,7 +40,7 @@ class _Rectangle:
 
 
 def check_cells(count: int) -> None:
-    limits.check_count(count, limits.CELLS, "cells, counting the empty ones in between,")
+    limits.check_count(count, limits.CELLS, "count_of_all_cells")
 
 
 def string_lengths(shared_strings: bytes) -> list[int]:
@@ -78,7 +78,7 @@ def check_xlsx_sheet(sheet: bytes, lengths: list[int], report: Callable[[float],
         rectangle.add(row, column)
         if value and int(value) < len(lengths) and _SHARED.search(attributes):
             text += lengths[int(value)]
-    limits.check_size(text, limits.WORKBOOK_BYTES, "The text")
+    limits.check_size(text, limits.WORKBOOK_BYTES, "size_of_text")
 
 
 def check_xls(stream: bytes) -> None:
@@ -91,7 +91,7 @@ def check_xls(stream: bytes) -> None:
         elif kind == _DIMENSIONS and len(data) == 14:
             top, bottom, _, right = struct.unpack_from("<IIHH", data)
             if bottom and right and (top > bottom or bottom * right > _LARGEST_DECLARED):
-                raise FormatError("corrupt", "The workbook is damaged: a sheet's size is wrong.")
+                raise FormatError("corrupt", "sheet_size_wrong")
         elif kind in _CELL_RECORDS and len(data) >= 4:
             row, column = struct.unpack_from("<HH", data)
             rectangle.add(row, column)

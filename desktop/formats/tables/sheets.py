@@ -12,6 +12,7 @@ from desktop.formats.tables.columns import type_columns
 from desktop.formats.tables.layout import Region, is_cover_sheet, regions, with_unit
 from desktop.formats.tables.numbers import DecimalMark
 from desktop.formats.tables.totals import find_totals
+from desktop.phrases import Phrase
 
 _LONGEST_NAME = 200
 _MOST_TABLES = 2000
@@ -44,11 +45,11 @@ class _Collected:
     def add(self, sheet: Sheet, region: Region, options: ReadOptions) -> None:
         self._write(_notes(region.above))
         if region.names is not None or region.rows:
-            limits.check_count(len(self.tables) + 1, _MOST_TABLES, "tables")
+            limits.check_count(len(self.tables) + 1, _MOST_TABLES, "count_of_tables")
             name = _unique(clean_line(sheet.name) or "Table", self._taken)
             names = _column_names(region.names or [""] * len(region.rows[0]))
             if region.names is None:
-                self._warn(name, "The first row is read as data. Add a row of column names.")
+                self._warn(name, Phrase("header_missing"))
             self._write(_searchable(names, region.rows))
             rows = self._without_totals(name, region.rows)
             if region.names and not region.names[0] and rows and all(r[0] == "" for r in rows):
@@ -60,20 +61,16 @@ class _Collected:
     def _write(self, blocks: Iterable[Block]) -> None:
         for block in blocks:
             self._length += len(block.text)
-            limits.check_size(self._length, limits.TEXT_BYTES, "The text")
+            limits.check_size(self._length, limits.TEXT_BYTES, "size_of_text")
             self.blocks.append(block)
 
     def _warn(self, table: str, message: str) -> None:
-        self.warnings.append(f'Table "{table}": {message}')
+        self.warnings.append(Phrase("about_table", name=table, fault=message))
 
     def _without_totals(self, name: str, rows: Sequence[Row]) -> list[Row]:
         totals, doubtful = find_totals(rows)
         if doubtful:
-            self._warn(
-                name,
-                f'The row "{_joined(rows[min(doubtful)])[:60]}" is not the sum of the others, so '
-                "it counts as data. Delete it if it is a total.",
-            )
+            self._warn(name, Phrase("total_is_no_sum", row=_joined(rows[min(doubtful)])[:60]))
         return [row for index, row in enumerate(rows) if index not in totals]
 
     def _table(
@@ -90,12 +87,12 @@ class _Collected:
         columns = tuple(Column(n, found.type) for n, found in zip(names, typed, strict=True))
         for column, found in zip(columns, typed, strict=True):
             if found.doubt:
-                self._warn(name, f'Column "{column.name}" is kept as text: {found.doubt}')
+                self._warn(name, Phrase("column_kept_as_text", name=column.name, doubt=found.doubt))
         return Table(name, columns, tuple(zip(*(found.values for found in typed), strict=True)))
 
 
 def _column_names(names: Sequence[str]) -> list[str]:
-    limits.check_count(len(names), limits.COLUMNS, "columns")
+    limits.check_count(len(names), limits.COLUMNS, "count_of_columns")
     taken: dict[str, int] = {}
     return [
         _unique(clean_line(name[:_LONGEST_NAME]) or f"Column {number}", taken)

@@ -55,8 +55,7 @@ def _load(path: Path, found: Survey, options: ReadOptions) -> tuple[list[Sheet],
     except BaseException as error:
         # A panic in Rust arrives as a BaseException whose class cannot be imported.
         if isinstance(error, CalamineError) or type(error).__name__ == "PanicException":
-            message = "The workbook is damaged. Open it in Excel and save it again."
-            raise FormatError("corrupt", message) from error
+            raise FormatError("corrupt", "workbook_damaged") from error
         raise
 
 

@@ -12,6 +12,7 @@ from desktop.formats.markup import child, find_all
 from desktop.formats.ooxml import Package, paths, relationship_id
 from desktop.formats.options import ReadOptions
 from desktop.formats.tables.extent import check_xlsx_sheet, string_lengths, xlsx_cells
+from desktop.phrases import Phrase
 
 _STYLE = re.compile(rb"""\bs=["'](\d{1,9})""")
 _NOT_A_NUMBER = re.compile(rb"""\bt=["'](?!n["'])""")
@@ -32,7 +33,9 @@ def survey(path: Path, options: ReadOptions) -> Survey:
     with zipfile.ZipFile(path) as file:
         archive = Archive(file)
         parts = [name for name in archive.names() if name.lower().endswith((".xml", ".rels"))]
-        limits.check_size(sum(map(archive.size, parts)), limits.WORKBOOK_BYTES, "The unpacked file")
+        limits.check_size(
+            sum(map(archive.size, parts)), limits.WORKBOOK_BYTES, "size_of_unpacked_file"
+        )
         package = Package(archive)
         main = package.main_path("xl/workbook.xml")
         links = package.links(main)
@@ -52,10 +55,7 @@ def survey(path: Path, options: ReadOptions) -> Survey:
             check_xlsx_sheet(data, lengths, report)
             shown[name] = _padded_cells(data, widths, report) if widths else {}
             if _has_uncalculated(data):
-                warnings.append(
-                    f'Sheet "{name}" has formulas with no stored result, which are read as '
-                    "empty. Open the file in Excel and save it again."
-                )
+                warnings.append(Phrase("sheet_uncalculated", name=name))
     return Survey(shown, tuple(warnings))
 
 
