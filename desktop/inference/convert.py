@@ -11,11 +11,12 @@ from typing import Any
 
 import gguf
 import numpy as np
+from ml_dtypes import bfloat16
 from numpy.typing import NDArray
+from safetensors import safe_open
 
 from desktop.inference.catalog import ModelSpec
 from desktop.inference.progress import POLL_SECONDS, ModelUnavailable, Reporter
-from desktop.inference.safetensors_file import StoredTensor, list_tensors
 
 # Measured on the 1.7B model: 1.06 GB from 3.42 GB.
 _QUANTISED_SHARE = 0.31
@@ -57,9 +58,12 @@ def write_gguf(
 ) -> None:
     """Rewrites a folder of Llama's tensors as GGUF without loss, holding one at a time."""
     config = _read_json(source / "config.json")
-    shards = sorted(source.glob("*.safetensors"))
-    tensors = [tensor for shard in shards for tensor in list_tensors(shard)]
-    if config["model_type"] not in _FAMILIES or any(tensor.dtype != "BF16" for tensor in tensors):
+    files = sorted(source.glob("*.safetensors"))
+    shards: dict[Path, Any] = {shard: safe_open(shard, "numpy") for shard in files}
+    places = {name: shard for shard, opened in shards.items() for name in opened.offset_keys()}
+    tensors = {name: shards[shard].get_slice(name) for name, shard in places.items()}
+    types = {tensor.get_dtype() for tensor in tensors.values()}
+    if config["model_type"] not in _FAMILIES or types != {"BF16"}:
         raise ModelUnavailable("unknown_layout")
     architecture, word_cutting = _FAMILIES[config["model_type"]]
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
@@ -71,8 +75,8 @@ def write_gguf(
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
-        for count, tensor in enumerate(tensors, 1):
-            writer.write_tensor_data(_load(tensor, config))
+        for count, (name, shard) in enumerate(places.items(), 1):
+            writer.write_tensor_data(_load(shard, name, config))
             report(count / len(tensors))
 
 
@@ -122,31 +126,30 @@ def _describe_vocabulary(writer: gguf.GGUFWriter, source: Path, config: dict[str
 
 
 def _describe_tensors(
-    writer: gguf.GGUFWriter, tensors: list[StoredTensor], names: gguf.TensorNameMap
+    writer: gguf.GGUFWriter, tensors: dict[str, Any], names: gguf.TensorNameMap
 ) -> None:
-    for tensor in tensors:
-        name = names.get_name(tensor.name, try_suffixes=(".weight",))
+    for original, tensor in tensors.items():
+        name, shape = names.get_name(original, try_suffixes=(".weight",)), tensor.get_shape()
         if name is None:
-            raise ModelUnavailable("unknown_tensor", name=tensor.name)
-        count = math.prod(tensor.shape)
-        if len(tensor.shape) == 1:
-            writer.add_tensor_info(name, tensor.shape, np.dtype(np.float32), 4 * count)
+            raise ModelUnavailable("unknown_tensor", name=original)
+        if len(shape) == 1:
+            writer.add_tensor_info(name, shape, np.dtype(np.float32), 4 * shape[0])
         else:
-            bfloat16 = gguf.GGMLQuantizationType.BF16
-            writer.add_tensor_info(name, tensor.shape, np.dtype(np.uint16), 2 * count, bfloat16)
+            kind = gguf.GGMLQuantizationType.BF16
+            writer.add_tensor_info(name, shape, np.dtype(bfloat16), 2 * math.prod(shape), kind)
 
 
-def _load(tensor: StoredTensor, config: dict[str, Any]) -> NDArray[Any]:
-    bits = np.fromfile(tensor.file, np.uint16, math.prod(tensor.shape), offset=tensor.start)
-    bits = bits.reshape(tensor.shape)
-    if bits.ndim == 1:
-        # llama.cpp wants norms in float32, of which bfloat16 is the upper half.
-        return (bits.astype(np.uint32) << 16).view(np.float32)
-    if "q_proj" in tensor.name:
-        return _interleave(bits, config["num_attention_heads"])
-    if "k_proj" in tensor.name:
-        return _interleave(bits, config["num_key_value_heads"])
-    return bits
+def _load(shard: Path, name: str, config: dict[str, Any]) -> NDArray[Any]:
+    # Opened for each tensor, since what was read stays in memory until the file is closed.
+    with safe_open(shard, "numpy") as file:
+        weights: NDArray[Any] = file.get_tensor(name)
+    if weights.ndim == 1:
+        return weights.astype(np.float32)  # As llama.cpp wants its norms.
+    if "q_proj" in name:
+        return _interleave(weights, config["num_attention_heads"])
+    if "k_proj" in name:
+        return _interleave(weights, config["num_key_value_heads"])
+    return weights
 
 
 def _interleave(matrix: NDArray[Any], heads: int) -> NDArray[Any]:

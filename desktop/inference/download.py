@@ -84,7 +84,7 @@ def _complete(
     report(min(furthest, file.size))
     pauses = iter(RETRY_PAUSES)
     while _size(target) < file.size:
-        cause = Phrase("download_cut")
+        cause: str = Phrase("download_cut")
         try:
             _append(file, target, report, reporter)
         except requests.RequestException as error:

@@ -1,7 +1,6 @@
 """Reads a GGUF file's header, and checks that the file is whole.
 
-The `gguf` package's reader imports numpy and takes seconds over a vocabulary, which is too slow
-for listing models in the window's process.
+The `gguf` package's reader takes 12 s and 0.6 GB over SmolLM3's vocabulary; this takes 0.07 s.
 """
 
 import math

@@ -6,10 +6,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from safetensors import SafetensorError, safe_open
+
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import ModelSpec, Role, load_catalog
 from desktop.inference.gguf_file import GgufHeader, read_header
-from desktop.inference.safetensors_file import list_tensors
 from desktop.parsing import parse_json
 from desktop.phrases import Phrase
 
@@ -36,7 +37,7 @@ def identify(path: Path, role: Role | None = None) -> ModelSpec:
     except FileNotFoundError as error:
         raise ShuwenError("does_not_exist", path=path) from error
     except OSError as error:
-        raise ShuwenError("model_unreadable", path=path, cause=error.strerror) from error
+        raise ShuwenError("model_unreadable", path=path, cause=error.strerror or error) from error
     if role not in (None, spec.role):
         actual, wanted = Phrase(_ROLE_NOUNS[spec.role]), Phrase(_ROLE_NOUNS[role])
         raise ShuwenError("wrong_role", name=path.name, actual=actual, wanted=wanted)
@@ -114,7 +115,10 @@ def _folder_spec(folder: Path, given: Role | None) -> ModelSpec:
     if not weights or not (folder / "config.json").is_file():
         raise ShuwenError("not_a_model_folder", name=folder.name)
     for file in folder.glob("*.safetensors"):
-        list_tensors(file)
+        try:
+            safe_open(file, "numpy")  # It checks that the file holds all that its header lists.
+        except SafetensorError as error:
+            raise ShuwenError("weights_damaged", name=file.name, folder=folder.name) from error
     role = _folder_role(folder, given)
     prompts = _read_json(folder / "config_sentence_transformers.json").get("prompts") or {}
     return _known(role, folder.name) or ModelSpec(

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "sk-lantern-4471"
+STREAM = "text/event-stream"
 
 
 def chunk(finish=None, **delta):
@@ -34,8 +35,8 @@ def calls(*queries, reason=""):
     return [*events, chunk("tool_calls")]
 
 
-def fails(status, body):
-    return lambda handler: handler.send(status, body)
+def fails(status, body, *kind):
+    return lambda handler: handler.send(status, body, *kind)
 
 
 def stalls(handler):
@@ -51,7 +52,7 @@ def trickles(line):
 
     def reply(handler):
         with suppress(OSError):
-            handler.send(200, "")
+            handler.send(200, "", STREAM)
             for _ in range(6000):
                 handler.wfile.write(f"{line}\n\n".encode())
                 time.sleep(0.02)
@@ -61,7 +62,8 @@ def trickles(line):
 
 def drops(handler):
     """In the middle of a chunked stream."""
-    handler.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n")
+    handler.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n")
+    handler.wfile.write(f"Content-Type: {STREAM}\r\n\r\n".encode())
     event = f"data: {json.dumps(chunk(content='The light'))}\n\n".encode()
     handler.wfile.write(b"%x\r\n%b\r\n40\r\ndata: {" % (len(event), event))
 
@@ -84,12 +86,13 @@ class _Handler(BaseHTTPRequestHandler):
         if callable(reply):
             reply(self)
         else:
-            self.send(200, "".join(f"data: {json.dumps(event)}\n\n" for event in reply))
+            self.send(200, "".join(f"data: {json.dumps(event)}\n\n" for event in reply), STREAM)
 
-    def send(self, status, body):
+    def send(self, status, body, kind="application/json"):
         with suppress(OSError):
             self.send_response(status)
             self.send_header("Location", f"{self.server.url}/elsewhere")
+            self.send_header("Content-Type", kind)
             self.end_headers()
             self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
 

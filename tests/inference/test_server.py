@@ -23,6 +23,7 @@ from tests.cli.test_cli import run
 from tests.fakes import add_text, events_of
 from tests.inference.mock_server import (
     KEY,
+    STREAM,
     calls,
     chunk,
     drops,
@@ -118,10 +119,13 @@ def test_a_server_that_refuses_optional_fields_is_asked_without_them(stocked, us
         (fails(307, ""), "HTTP 307"),
         (fails(401, ""), "refused the key"),
         (fails(200, "<html>Log in</html>"), "did not answer as an OpenAI-compatible"),
-        (lambda handler: handler.wfile.write(b"Not HTTP\r\n"), "did not answer as an OpenAI"),
+        (lambda handler: handler.wfile.write(b"Not HTTP\r\n"), "broke off"),
         ([{"choices": "none"}], "did not answer as an OpenAI-compatible"),
         ([chunk(content="It"), {"error": {"message": "out of memory"}}], "error: out of memory"),
-        (fails(200, f"data: {'[' * 100_000}\n\n"), "did not answer as an OpenAI-compatible"),
+        (
+            fails(200, f"data: {'[' * 100_000}\n\n", STREAM),
+            "did not answer as an OpenAI-compatible",
+        ),
         ([chunk(content="It was")], "broke off"),
         (drops, "broke off"),
         (lambda _handler: None, "broke off"),
@@ -228,6 +232,15 @@ def test_a_key_goes_only_to_its_own_server(used):
     with mock_server() as other:
         assert key_for(use_server(Server(other.url))) == ""
     assert set(other.keys) == {None}
+
+
+def test_no_proxy_is_used(used, monkeypatch):
+    with mock_server() as proxy:
+        monkeypatch.delenv("no_proxy", raising=False)
+        monkeypatch.setenv("all_proxy", proxy.url)
+        monkeypatch.setenv("http_proxy", proxy.url)
+        assert Link(server_in_use(), KEY).json("/v1/models")["data"]
+    assert proxy.keys == []
 
 
 def test_a_damaged_file_means_no_server(stocked, caplog):

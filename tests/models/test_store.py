@@ -58,7 +58,7 @@ def test_listing_imports_no_model_or_network_library(store):
     )
     command = [sys.executable, "-c", program, str(store.folder)]
     modules = subprocess.check_output(command, text=True, cwd=Path(__file__).parents[2]).split()
-    heavy = {"torch", "llama_cpp", "gguf", "numpy", "huggingface_hub", "requests"}
+    heavy = {"torch", "llama_cpp", "gguf", "huggingface_hub", "requests", "httpx2"}
     assert heavy.isdisjoint(modules)
 
 

@@ -1,31 +1,33 @@
 """HTTP to the user's server. It follows no redirect and uses no proxy, so text goes nowhere else.
 
-It is written on http.client, since Stop has to shut the socket while the server is still silent.
+The client is asynchronous, since only that one can hang up while the server is still silent.
 """
 
-import http.client
+import asyncio
 import json
 import queue
-import socket
 import ssl
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from functools import cache
+from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
+
+import httpx2
 
 from desktop.errors import Cancelled, ShuwenError
 from desktop.inference.server.config import Server
 from desktop.parsing import parse_json
 
-_CONNECT_SECONDS = 10
+_CONNECTING = httpx2.Timeout(None, connect=10)
 _LOOK_UP_SECONDS = 30
 """For a request that runs no model."""
 _TICK_SECONDS = 0.1
 _LONGEST_GAP = 10
-_LONGEST_LINE = 16 << 20
-_ERROR_BYTES = 20_000
+_LONGEST_EVENT = 16 << 20
 _QUOTED = 300
 
 
@@ -61,35 +63,20 @@ class Link:
         self.root = self.base.removesuffix("/v1")
         """Where llama-server has its own API."""
 
-    def json(
-        self,
-        path: str,
-        body: Mapping[str, object] | None = None,
-        cancelled: Callable[[], bool] | None = None,
-    ) -> Any:
-        """Without `cancelled`, it is a look-up, which has to be quick."""
-        timeout = self.server.timeout if cancelled else min(self.server.timeout, _LOOK_UP_SECONDS)
-        data = b"".join(self._lines(path, body, cancelled or (lambda: False), timeout))
-        return self._parsed(data)
+    def json(self, path: str, body: Mapping[str, object] | None = None) -> Any:
+        """A look-up, which has to be quick."""
+        timeout = min(self.server.timeout, _LOOK_UP_SECONDS)
+        return self._parsed("".join(self._received(path, body, lambda: False, timeout)))
 
     def events(
         self, path: str, body: Mapping[str, object], cancelled: Callable[[], bool]
     ) -> Generator[Any, None, None]:
         """The server-sent events of a stream. Whether it ended too soon is the caller's to see."""
-        is_stream, other = False, b""
-        with closing(self._lines(path, body, cancelled, self.server.timeout)) as lines:
-            for line in lines:
-                field, _, data = line.partition(b":")
-                if field not in (b"data", b"error"):
-                    other = (other + line)[:_ERROR_BYTES] if field.strip() else other
-                    continue
-                is_stream = True
-                if data.strip() == b"[DONE]" or not line.endswith(b"\n"):
+        with closing(self._received(path, body, cancelled, self.server.timeout)) as received:
+            for data in received:
+                if data.strip() == "[DONE]":
                     return
-                yield self._parsed(data if field == b"data" else b'{"error":%b}' % data)
-        if other and not is_stream:
-            self._parsed(other)
-            raise self.strange()
+                yield self._parsed(data)
 
     @contextmanager
     def understanding(self) -> Iterator[None]:
@@ -105,7 +92,7 @@ class Link:
     def dropped(self) -> ShuwenError:
         return ShuwenError("server_broke_off", host=self.server.host)
 
-    def _parsed(self, data: bytes) -> Any:
+    def _parsed(self, data: str) -> Any:
         with self.understanding():
             value = parse_json(data)
             json.dumps(value, ensure_ascii=False).encode()  # A lone surrogate is no text.
@@ -114,79 +101,63 @@ class Link:
                 raise Refused("server_error", host=self.server.host, said=said)
         return value
 
-    def _lines(
+    def _received(
         self,
         path: str,
         body: Mapping[str, object] | None,
         cancelled: Callable[[], bool],
         timeout: float,
-    ) -> Generator[bytes, None, None]:
-        exchange = _Exchange()
-        threading.Thread(target=self._talk, args=(exchange, path, body), daemon=True).start()
-        with closing(exchange):
-            patience = Patience(timeout)
+    ) -> Generator[str, None, None]:
+        texts: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        talk = asyncio.run_coroutine_threadsafe(self._talk(path, body, texts.put), _loop())
+        talk.add_done_callback(lambda _: texts.put(None))
+        patience, host = Patience(timeout), self.server.host
+        try:
             while not cancelled():
                 if patience.is_out():
-                    raise ShuwenError(
-                        "server_silent", host=self.server.host, seconds=f"{timeout:g}"
-                    )
-                try:
-                    line = exchange.lines.get(timeout=_TICK_SECONDS)
-                except queue.Empty:
-                    continue
-                if isinstance(line, Exception):
-                    raise line
-                if not line:
-                    return
-                yield line
-                if line.startswith(b"data"):  # Anything else may be a keep-alive.
+                    raise ShuwenError("server_silent", host=host, seconds=f"{timeout:g}")
+                with suppress(queue.Empty):
+                    if (text := texts.get(timeout=_TICK_SECONDS)) is None:
+                        return talk.result()
+                    yield text
                     patience = Patience(timeout)
             raise Cancelled
+        finally:
+            talk.cancel()
 
-    def _talk(self, exchange: "_Exchange", path: str, body: Mapping[str, object] | None) -> None:
+    async def _talk(
+        self, path: str, body: Mapping[str, object] | None, give: Callable[[str], None]
+    ) -> None:
+        """Gives the data of each event, or all of a reply that is no stream."""
         headers = {"Content-Type": "application/json"}
-        if self._key:
-            headers["Authorization"] = f"Bearer {self._key}"
-        data = None if body is None else json.dumps(body).encode()
+        headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
+        address, host = f"{self._url.scheme}://{self.server.host}{path}", self.server.host
         try:
-            with closing(self._connect()) as connection:
-                exchange.attach(connection.sock)
-                connection.request("GET" if data is None else "POST", path, data, headers)
-                with connection.getresponse() as response:
-                    if response.status != http.client.OK:
-                        raise self._refusal(response.status, response.read(_ERROR_BYTES))
-                    while line := response.readline(_LONGEST_LINE):
-                        exchange.lines.put(line)
-            exchange.lines.put(b"")
-        except (OSError, http.client.IncompleteRead):
-            exchange.lines.put(self.dropped())
-        except http.client.HTTPException:
-            exchange.lines.put(self.strange())
-        except Exception as error:
-            exchange.lines.put(error)
+            async with (
+                httpx2.AsyncClient(verify=_trust(), trust_env=False, timeout=_CONNECTING) as client,
+                client.stream(method, address, content=content, headers=headers) as response,
+            ):
+                if response.is_success and "event-stream" in response.headers.get(
+                    "Content-Type", ""
+                ):
+                    async for event in httpx2.EventSource(response, _LONGEST_EVENT):
+                        if event.data:
+                            give(event.data)
+                    return
+                await response.aread()
+                if not response.is_success:
+                    raise self._refusal(response.status_code, response.text)
+                give(response.text)
+        except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.InvalidURL) as error:
+            code = "server_not_secure" if _is_about_tls(error) else "server_unreachable"
+            raise ShuwenError(code, host=host) from None
+        except httpx2.HTTPError:
+            raise self.dropped() from None
 
-    def _connect(self) -> http.client.HTTPConnection:
+    def _refusal(self, status: int, data: str) -> Refused:
         host = self.server.host
-        connection = http.client.HTTPConnection(host, timeout=_CONNECT_SECONDS)
-        if self._url.scheme == "https":
-            import certifi
-
-            trust = ssl.create_default_context()
-            trust.load_verify_locations(certifi.where())  # On macOS, Python may come with none.
-            connection = http.client.HTTPSConnection(host, timeout=_CONNECT_SECONDS, context=trust)
-        try:
-            connection.connect()
-        except OSError as error:
-            connection.close()
-            if isinstance(error, ssl.SSLError):
-                raise ShuwenError("server_not_secure", host=host) from None
-            raise ShuwenError("server_unreachable", host=host) from None
-        connection.sock.settimeout(None)
-        return connection
-
-    def _refusal(self, status: int, data: bytes) -> Refused:
-        host = self.server.host
-        if status in (http.client.UNAUTHORIZED, http.client.FORBIDDEN):
+        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             error = Refused("key_refused" if self._key else "key_needed", host=host)
         else:
             said = f"HTTP {status} {self._said(data)}".strip()
@@ -194,7 +165,7 @@ class Link:
         error.status = status
         return error
 
-    def _said(self, data: bytes) -> str:
+    def _said(self, data: str) -> str:
         """The server's own words. Some servers repeat the key in them."""
         with suppress(ValueError, LookupError, TypeError):
             error = parse_json(data)["error"]
@@ -204,22 +175,17 @@ class Link:
         return ""
 
 
-class _Exchange:
-    """What the thread that reads a reply shares with the one that waits for it."""
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="server", daemon=True).start()
+    return loop
 
-    def __init__(self) -> None:
-        self.lines: queue.SimpleQueue[bytes | Exception] = queue.SimpleQueue()
-        self._socket: socket.socket | None = None
-        self._closed = False
 
-    def attach(self, connected: socket.socket) -> None:
-        self._socket = connected
-        if self._closed:
-            raise Cancelled
+_trust = cache(httpx2.create_ssl_context)
 
-    def close(self) -> None:
-        """The server sees its client leave, and stops working."""
-        self._closed = True
-        if self._socket:
-            with suppress(OSError):
-                self._socket.shutdown(socket.SHUT_RDWR)
+
+def _is_about_tls(error: BaseException | None) -> bool:
+    return error is not None and (
+        isinstance(error, ssl.SSLError) or _is_about_tls(error.__context__)
+    )
