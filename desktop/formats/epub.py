@@ -9,6 +9,7 @@ from desktop.formats.archive import Archive
 from desktop.formats.contents import with_contents
 from desktop.formats.document import FormatError
 from desktop.formats.draft import Draft
+from desktop.formats.encoding import decode
 from desktop.formats.epub_package import (
     Package,
     encrypted_paths,
@@ -17,7 +18,7 @@ from desktop.formats.epub_package import (
     read_package,
 )
 from desktop.formats.html_text import HtmlText, html_text
-from desktop.formats.markup import decode_markup, parse_html
+from desktop.formats.markup import parse_html
 from desktop.formats.options import ReadOptions
 from desktop.formats.sections import with_numbered_chapters
 from desktop.phrases import Phrase
@@ -56,7 +57,7 @@ def _chapters(
         if name in encrypted or (name == package.nav and len(package.spine) > 1):
             continue
         try:
-            decoded = decode_markup(archive.read(name))
+            decoded = decode(archive.read(name), options.encoding)
             if not decoded.text.strip():
                 raise FormatError("empty", "part_damaged")
             root = parse_html(decoded.text)

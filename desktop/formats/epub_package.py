@@ -8,11 +8,11 @@ from desktop.formats.archive import Archive, resolve
 from desktop.formats.contents import ContentsEntry
 from desktop.formats.document import FormatError
 from desktop.formats.draft import Heading
+from desktop.formats.encoding import decode
 from desktop.formats.html_text import html_text
 from desktop.formats.markup import (
     Element,
     attribute,
-    decode_markup,
     find_all,
     local_name,
     parse_html,
@@ -121,7 +121,7 @@ def _cover(root: Element, items: dict[str, _Item]) -> str:
 
 
 def _nav_entries(data: bytes, path: str) -> Iterator[ContentsEntry]:
-    navs = list(parse_html(decode_markup(data).text).iter("nav"))
+    navs = list(parse_html(decode(data).text).iter("nav"))
     tables = [nav for nav in navs if "toc" in attribute(nav, "type").split()] or navs
     for item in tables[0].iter("li") if tables else ():
         label = next((child for child in item if child.tag != "ol"), item)

@@ -8,14 +8,13 @@ from desktop.formats import limits
 from desktop.formats.archive import Archive
 from desktop.formats.document import FormatError
 from desktop.formats.draft import Draft
-from desktop.formats.encoding import read_bytes
+from desktop.formats.encoding import decode, read_bytes
 from desktop.formats.html_text import heading_tag, html_text
 from desktop.formats.markup import (
     Element,
     attribute,
     child,
     children,
-    decode_markup,
     empty,
     find_all,
     local_name,
@@ -38,7 +37,7 @@ _LONGEST_NOTE_MARK = 8
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
-    decoded = decode_markup(_source(path), options.encoding)
+    decoded = decode(_source(path), options.encoding)
     root = parse_xml(decoded.text)
     if not (bodies := find_all(root, "body")):
         raise FormatError("corrupt", "fb2_damaged")

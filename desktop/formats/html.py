@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from desktop.formats.draft import Draft
-from desktop.formats.encoding import read_bytes
+from desktop.formats.encoding import decode, read_bytes
 from desktop.formats.html_text import html_text
-from desktop.formats.markup import Element, decode_markup, empty, parse_html, text_of
+from desktop.formats.markup import Element, empty, parse_html, text_of
 from desktop.formats.options import ReadOptions
 from desktop.formats.sections import with_numbered_chapters
 
@@ -17,7 +17,7 @@ _MOST_MENUS = 200
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
-    decoded = decode_markup(read_bytes(path), options.encoding)
+    decoded = decode(read_bytes(path), options.encoding)
     root = parse_html(decoded.text)
     meta = {
         (tag.get("name") or tag.get("property") or "").lower(): tag.get("content", "")

@@ -9,13 +9,10 @@ from lxml import etree
 
 from desktop.formats import limits
 from desktop.formats.document import FormatError
-from desktop.formats.encoding import Decoded, decode
+from desktop.formats.encoding import decode
 
 Element: TypeAlias = etree._Element
 
-_DECLARED = re.compile(
-    rb"<(?:\?xml[^>]*?encoding|meta[^>]*?charset)\s*=\s*[\"']?\s*([\w-]+)", re.IGNORECASE
-)
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 _DOCTYPE = re.compile(r"<!DOCTYPE[^>\[]{0,500}(?:\[(?P<subset>.{0,20000}?)\]\s*)?>", re.I | re.S)
 _PLAIN_ENTITY = re.compile(r"<!ENTITY\s+(\w+)\s+[\"']((?:[^\"'&<]|&#\w+;){0,100})[\"']")
@@ -24,11 +21,6 @@ _SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*+)([^<>]*+)(?<=/)>", re.IGN
 _CDATA = re.compile(r"<!\[CDATA\[([^\]]*+(?:\](?!\]>)[^\]]*+)*+)(?:\]\]>|\Z)")
 _END_OF_PAGE = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
-
-
-def decode_markup(data: bytes, override: str | None = None) -> Decoded:
-    declared = _DECLARED.search(data, 0, 8192)
-    return decode(data, override, declared[1].decode("ascii") if declared else None)
 
 
 def parse_html(source: str) -> Element:
@@ -45,7 +37,7 @@ def parse_html(source: str) -> Element:
 
 
 def parse_xml(data: bytes | str) -> Element:
-    source = data if isinstance(data, str) else decode_markup(data).text
+    source = data if isinstance(data, str) else decode(data).text
     source = _ENTITY.sub(_as_numeric_entity, _without_prolog(source))
     parser = etree.XMLParser(
         encoding="utf-8",

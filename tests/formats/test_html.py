@@ -49,7 +49,7 @@ def test_metadata_and_headings(tmp_path):
         ("gb2312", "gbk", TRADITIONAL),
         ("gb2312", "utf-8", SIMPLIFIED),
         ("utf-8", "gbk", SIMPLIFIED),
-        ("iso-8859-1", "big5", TRADITIONAL),
+        ("utf-8", "big5", TRADITIONAL),
         ("utf-8", "utf-16", SIMPLIFIED),
         ("utf-16", "utf-8", SIMPLIFIED),
         ("iso-8859-2", "iso-8859-2", "Łódź"),

@@ -23,7 +23,9 @@ def test_each_compression_gives_the_same_book(tmp_path, compression):
     assert (book.title, book.author, book.cover) == ("The Ferry", "Ann Lee", COVER)
 
 
-@pytest.mark.parametrize(("text", "encoding"), [("Café “noir”", "cp1252"), (SIMPLIFIED, "gbk")])
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("Un café “noir”, s’il vous plaît", "cp1252"), (SIMPLIFIED, "gbk")]
+)
 def test_a_western_label_holds_only_where_the_bytes_fit_it(tmp_path, text, encoding):
     content = mobi(f"<p>{text}</p>".encode(encoding), code_page=1252)
     assert read_bytes(tmp_path, "a.mobi", content).text == text

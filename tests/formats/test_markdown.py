@@ -81,3 +81,10 @@ def test_a_book_in_one_paragraph_loses_nothing(tmp_path):
 
 def test_endless_nesting_is_refused(tmp_path):
     assert refusal(tmp_path, "a.md", "Text\n\n" + ">" * 500 + " deep").cause == "limit"
+
+
+def test_front_matter_values_stay_text_and_invalid_front_matter_is_not_lost(tmp_path):
+    document = read_bytes(tmp_path, "a.md", "---\ntitle: 1984\nauthor: {name: No}\n---\nWords.")
+    assert (document.title, document.author, document.text) == ("1984", "No", "Words.")
+    document = read_bytes(tmp_path, "a.md", "---\ntitle: Ferry: a tale\n---\nWords.")
+    assert document.title == "Ferry: a tale"

@@ -11,8 +11,9 @@ from desktop.formats.docx.body import Body, inline_text
 from desktop.formats.docx.lists import Lists
 from desktop.formats.docx.properties import Styles
 from desktop.formats.draft import Block, Draft
+from desktop.formats.encoding import decode
 from desktop.formats.html_text import fragment_blocks
-from desktop.formats.markup import Element, attribute, decode_markup, local_name
+from desktop.formats.markup import Element, attribute, local_name
 from desktop.formats.ooxml import Link, Package, paths, relationship_id
 from desktop.formats.options import ReadOptions
 from desktop.formats.sections import with_numbered_chapters
@@ -99,4 +100,4 @@ class _Document:
             pages = [p.get_payload(decode=True) for p in parts if p.get_content_subtype() == "html"]
         for page in pages:
             if isinstance(page, bytes):
-                yield from fragment_blocks(decode_markup(page).text)
+                yield from fragment_blocks(decode(page).text)

@@ -63,7 +63,7 @@ def _edition(records: Sequence[bytes], header: Header, options: ReadOptions) -> 
     limits.check_count(len(files), limits.ARCHIVE_ENTRIES, "count_of_parts")
     # Decoded as one: a short file gives too little to go on, and old books mislabel GBK.
     joined = _FILE_BREAK.encode().join(files).replace(b"\0", b"")
-    decoded = decode(joined, options.encoding, header.encoding)
+    decoded = decode(joined, options.encoding or ("utf-8" if header.encoding == "utf-8" else None))
     chapters = {
         str(index): html_text(_parsed(file), options.part(1, 2).part(index, len(files)).report)
         for index, file in enumerate(decoded.text.split(_FILE_BREAK))
