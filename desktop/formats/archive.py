@@ -46,8 +46,8 @@ class Archive:
         except _DAMAGE as error:
             raise FormatError("corrupt", "part_damaged") from error
 
-    def picture(self, name: str) -> bytes | None:
-        """A cover is not worth failing for."""
+    def optional(self, name: str) -> bytes | None:
+        """A picture or a style sheet is not worth failing for."""
         try:
             return self.read(name, limits.COVER_BYTES) or None
         except FormatError:

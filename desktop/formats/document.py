@@ -1,6 +1,7 @@
 """What every reader produces, and how it refuses."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from desktop.errors import ShuwenError
@@ -9,6 +10,7 @@ Cause = Literal[
     "empty", "corrupt", "unsupported", "unreadable", "password", "drm", "limit", "killed"
 ]
 ColumnType = Literal["text", "integer", "real", "date"]
+MarkKind = Literal["emphasis", "strong", "quote", "verse", "code", "picture", "note"]
 Value = str | int | float | None
 
 
@@ -54,6 +56,20 @@ class Page:
     number: int
 
 
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """How a span of the text looks. Marks of different kinds may overlap.
+
+    A picture is an empty span, and its `target` is a key of `Document.pictures`. A note's `target`
+    is the note's text, and its span is the note's number, or empty if that is not in the text.
+    """
+
+    start: int
+    end: int
+    kind: MarkKind
+    target: str = ""
+
+
 @dataclass(frozen=True)
 class Column:
     name: str
@@ -89,3 +105,6 @@ class Document:
     cover: bytes | None = None
     warnings: tuple[str, ...] = ()
     tables: tuple[Table, ...] = ()
+    marks: tuple[Mark, ...] = ()
+    pictures: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """PNG, JPEG, GIF, WebP or BMP by their first bytes, within `limits.PICTURES_BYTES` in all."""

@@ -1,8 +1,9 @@
 """What a reader hands over: a book's blocks in reading order, not yet cleaned."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from desktop.formats.document import Table
+from desktop.formats.document import Mark, Table
 
 PARAGRAPH = "\n\n"
 LINE = "\n"
@@ -19,13 +20,15 @@ class Block:
     """A paragraph, with the sections and the page that begin at it.
 
     `joint` stands between it and the block before. A paragraph that runs over a page break is
-    two blocks, joined by a space or by nothing.
+    two blocks, joined by a space or by nothing. The offsets of `marks` count only the characters
+    that are not white space, so a reader may respace the text without moving them.
     """
 
     text: str
     headings: tuple[Heading, ...] = ()
     page: int | None = None
     joint: str = PARAGRAPH
+    marks: tuple[Mark, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Draft:
     cover: bytes | None = None
     warnings: tuple[str, ...] = ()
     tables: tuple[Table, ...] = ()
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
 
 
 def heading_block(text: str, level: int) -> Block:

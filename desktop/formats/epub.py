@@ -2,11 +2,13 @@
 
 import posixpath
 import zipfile
+from functools import cache, partial
 from pathlib import Path
 
 from desktop.formats import limits
-from desktop.formats.archive import Archive
+from desktop.formats.archive import Archive, resolve
 from desktop.formats.contents import with_contents
+from desktop.formats.css import StyleSheet
 from desktop.formats.document import FormatError
 from desktop.formats.draft import Draft
 from desktop.formats.encoding import decode
@@ -17,13 +19,16 @@ from desktop.formats.epub_package import (
     read_contents,
     read_package,
 )
+from desktop.formats.html_links import linked, picture_warnings
 from desktop.formats.html_text import HtmlText, html_text
-from desktop.formats.markup import parse_html
+from desktop.formats.marks import gather_pictures
+from desktop.formats.markup import Element, parse_html
 from desktop.formats.options import ReadOptions
 from desktop.formats.sections import with_numbered_chapters
 from desktop.phrases import Phrase
 
 _NAMES_SHOWN = 5
+_MOST_STYLE_SHEETS = 10
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
@@ -31,13 +36,15 @@ def read(path: Path, options: ReadOptions) -> Draft:
         archive = Archive(file)
         package = read_package(archive)
         chapters, warnings = _chapters(archive, package, options)
+        blocks = with_contents(linked(chapters), read_contents(archive, package))
         return Draft(
-            with_numbered_chapters(with_contents(chapters, read_contents(archive, package))),
+            with_numbered_chapters(blocks),
             title=package.metadata.title,
             author=package.metadata.author,
             language=package.metadata.language,
             cover=_cover(archive, package),
-            warnings=warnings,
+            warnings=warnings + picture_warnings(chapters),
+            pictures=gather_pictures(blocks, archive.optional),
         )
 
 
@@ -53,6 +60,7 @@ def _chapters(
     chapters: dict[str, HtmlText] = {}
     broken: list[str] = []
     garbled: list[str] = []
+    styles = cache(partial(_style_sheet, archive))
     for index, name in enumerate(package.spine):
         if name in encrypted or (name == package.nav and len(package.spine) > 1):
             continue
@@ -66,11 +74,15 @@ def _chapters(
                 raise
             broken.append(name)
             continue
-        chapters[name] = html_text(root, options.part(index, len(package.spine)).report)
+        chapters[name] = html_text(
+            root,
+            options.part(index, len(package.spine)).report,
+            styles(*_style_sources(name, root)),
+        )
         garbled += [name] if decoded.warnings else []
     if sum(map(archive.size, broken)) > total / 2 and has_rights_file(archive):
         raise FormatError("drm", "epub_drm")
-    if not any(chapter.blocks for chapter in chapters.values()):
+    if not any(block.text for chapter in chapters.values() for block in chapter.blocks):
         if broken or not package.spine:
             raise FormatError("corrupt", "epub_damaged")
         raise FormatError("empty", "epub_without_text")
@@ -84,6 +96,18 @@ def _chapters(
     )
 
 
+def _style_sources(name: str, root: Element) -> tuple[tuple[str, ...], str]:
+    """The paths of a chapter's style sheets, and its own rules."""
+    links = (link for link in root.iter("link") if link.get("rel", "").lower() == "stylesheet")
+    paths = tuple(dict.fromkeys(resolve(name, link.get("href", "")) for link in links))
+    return paths[:_MOST_STYLE_SHEETS], "".join(sheet.text or "" for sheet in root.iter("style"))
+
+
+def _style_sheet(archive: Archive, paths: tuple[str, ...], own: str) -> StyleSheet:
+    sources = (archive.optional(path) or b"" for path in paths)
+    return StyleSheet([*(source.decode("utf-8-sig", "replace") for source in sources), own])
+
+
 def _listed(names: list[str]) -> str:
     shown = ", ".join(map(posixpath.basename, names[:_NAMES_SHOWN]))
     more = len(names) - _NAMES_SHOWN
@@ -93,4 +117,4 @@ def _listed(names: list[str]) -> str:
 def _cover(archive: Archive, package: Package) -> bytes | None:
     if not package.cover or package.cover in encrypted_paths(archive):
         return None
-    return archive.picture(package.cover)
+    return archive.optional(package.cover)

@@ -3,20 +3,27 @@
 from collections.abc import Callable, Sequence
 
 from desktop.formats.clean import clean, clean_line
-from desktop.formats.document import Document, FormatError, Page, Section
+from desktop.formats.document import Document, FormatError, Mark, Page, Section
 from desktop.formats.draft import PARAGRAPH, Block, Draft, Heading
 from desktop.formats.languages import book_language
+from desktop.formats.marks import finished, placed, shifted
 from desktop.phrases import Phrase
 
 _REPORT_EVERY = 5000
+_TEXT_PER_PICTURE = 100
+"""With fewer characters than this, the pictures are the book."""
 _LONGEST_NAME = 300
 """A section's title is stored with each of its passages. The text keeps all of it."""
 
 
 def finish(draft: Draft, file_stem: str, report: Callable[[float], None]) -> Document:
-    text, sections, pages = _assemble(draft.blocks, report)
+    text, sections, pages, found = _assemble(draft.blocks, report)
     if not text:
         raise FormatError("empty", "file_without_text")
+    marks, pictures = finished(found, text, draft.pictures)
+    warnings = tuple(map(_clean_phrase, draft.warnings))
+    if len(text) < _TEXT_PER_PICTURE * len(pictures):
+        warnings = tuple(dict.fromkeys((*warnings, Phrase("mostly_pictures"))))
     document = Document(
         text=text,
         title=_name(draft.title) or _name(file_stem) or "Untitled",
@@ -25,8 +32,10 @@ def finish(draft: Draft, file_stem: str, report: Callable[[float], None]) -> Doc
         sections=_without_level_gaps(sections),
         pages=tuple(pages),
         cover=draft.cover,
-        warnings=tuple(map(_clean_phrase, draft.warnings)),
+        warnings=warnings,
         tables=draft.tables,
+        marks=marks,
+        pictures=pictures,
     )
     report(1)
     return document
@@ -47,10 +56,11 @@ def _name(text: str) -> str:
 
 def _assemble(
     blocks: Sequence[Block], report: Callable[[float], None]
-) -> tuple[str, list[Section], list[Page]]:
+) -> tuple[str, list[Section], list[Page], list[Mark]]:
     parts: list[str] = []
     sections: list[Section] = []
     pages: list[Page] = []
+    marks: list[Mark] = []
     # What begins at a block with no text, such as a picture, begins at the next text.
     headings: list[Heading] = []
     page = None
@@ -61,6 +71,7 @@ def _assemble(
         headings += block.headings
         page = block.page or page
         if not (text := clean(block.text)):
+            marks += shifted(placed(block, text), length)
             continue
         joint = "" if not parts else PARAGRAPH if headings else block.joint
         start = length + len(joint)
@@ -69,10 +80,12 @@ def _assemble(
                 sections.append(Section(start, heading.level, title))
         if page:
             pages.append(Page(start, page))
+        if block.marks:
+            marks += shifted(placed(block, text), start)
         headings, page = [], None
         parts += (joint, text)
         length = start + len(text)
-    return "".join(parts), sections, pages
+    return "".join(parts), sections, pages, marks
 
 
 def _without_level_gaps(sections: list[Section]) -> tuple[Section, ...]:

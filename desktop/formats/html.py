@@ -3,9 +3,12 @@
 import re
 from pathlib import Path
 
+from desktop.formats.css import StyleSheet
 from desktop.formats.draft import Draft
 from desktop.formats.encoding import decode, read_bytes
+from desktop.formats.html_links import page_blocks
 from desktop.formats.html_text import html_text
+from desktop.formats.marks import gather_pictures
 from desktop.formats.markup import Element, empty, parse_html, text_of
 from desktop.formats.options import ReadOptions
 from desktop.formats.sections import with_numbered_chapters
@@ -25,13 +28,15 @@ def read(path: Path, options: ReadOptions) -> Draft:
     }
     titles = [text_of(tag) for tag in (*root.iterfind("head/title"), *root.iter("h1"))]
     _drop_menus(root)
-    blocks = html_text(_content(root), options.report).blocks
+    styles = StyleSheet(sheet.text or "" for sheet in root.iter("style"))
+    blocks = page_blocks(html_text(_content(root), options.report, styles))
     return Draft(
         with_numbered_chapters(blocks),
         title=meta.get("dc.title") or next(filter(None, titles), ""),
         author=meta.get("author") or meta.get("dc.creator", ""),
         language=root.get("lang") or root.get("xml:lang") or meta.get("dc.language", ""),
         warnings=decoded.warnings,
+        pictures=gather_pictures(blocks),
     )
 
 

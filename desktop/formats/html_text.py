@@ -2,14 +2,28 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lxml import etree
 
+from desktop.formats.css import StyleSheet
 from desktop.formats.draft import LINE, PARAGRAPH, Block, Heading
+from desktop.formats.formulas import beside, mathml
 from desktop.formats.grid import LAYOUT_CELL_LENGTH
+from desktop.formats.html_look import Counter, Setting, kinds
+from desktop.formats.html_objects import (
+    attribute_note,
+    field_value,
+    is_note_mark,
+    note_link,
+    picture_source,
+)
+from desktop.formats.html_spans import fill_spans, is_data_row
 from desktop.formats.lines import is_unspaced, wrap_joint
-from desktop.formats.markup import Element, parse_html, text_of
+from desktop.formats.marks import shifted, solid_length
+from desktop.formats.markup import Element, text_of
+from desktop.formats.runs import Run, shown
+from desktop.formats.symbols import in_font
 
 
 def _words(words: str) -> frozenset[str]:
@@ -17,7 +31,7 @@ def _words(words: str) -> frozenset[str]:
 
 
 _NOT_TEXT = _words(
-    "title script style template noscript rt rp rtc select datalist button iframe noembed audio"
+    "title script style template noscript rt rp rtc datalist button iframe noembed audio"
     " video canvas annotation annotation-xml desc metadata"
 )
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -27,7 +41,9 @@ _BLOCKS = _words(
     " figure footer form header hgroup hr legend main nav ol p pre section summary table ul"
 ) | {*_HEADINGS, *_LINES}
 _PAGE_MARKS = _words("pagebreak doc-pagebreak pagenum pageno pagenumber page-number linenum lnum")
-_NOTE_LINKS = _words("noteref doc-noteref backlink doc-backlink mw-editsection mw-cite-backlink")
+_NOTE_LINKS = _words("noteref doc-noteref")
+_LINKS = _words("backlink doc-backlink mw-editsection mw-cite-backlink") | _NOTE_LINKS
+_MATH = ("math", "m:math", "mml:math")
 _PAGE_MARK = re.compile(r"\W*(?:page|pg|p)?\W*(?:\d{1,5}|[ivxlc]+)?\W*", re.IGNORECASE)
 _LONGEST_MARK = 20
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
@@ -39,14 +55,23 @@ _REPORT_EVERY = 5000
 
 @dataclass(frozen=True)
 class HtmlText:
-    """`anchors` gives the index of the block at or after each id."""
+    """`anchors` gives the index of the block at or after each id, and `ends` of that after it.
+
+    The target of a mark is still an address, which `html_links` follows.
+    """
 
     blocks: list[Block] = field(default_factory=list)
     anchors: dict[str, int] = field(default_factory=dict)
+    ends: dict[str, int] = field(default_factory=dict)
 
 
-def html_text(root: Element, report: Callable[[float], None] = lambda _: None) -> HtmlText:
-    layout = _Layout()
+def html_text(
+    root: Element,
+    report: Callable[[float], None] = lambda _: None,
+    styles: StyleSheet | None = None,
+) -> HtmlText:
+    fill_spans(root)
+    layout = _Layout(styles or StyleSheet(sheet.text or "" for sheet in root.iter("style")))
     total = sum(1 for _ in root.iter())
     # Not recursive: unclosed tags nest a page deeper than Python's stack goes.
     walk = etree.iterwalk(root, events=("start", "end"))
@@ -58,18 +83,10 @@ def html_text(root: Element, report: Callable[[float], None] = lambda _: None) -
             if element is not skipped:
                 layout.close(element)
             layout.write(element.tail if element is not root else None)
-        elif _is_text(element):
-            layout.open(element)
-        else:
-            layout.anchor(element)
+        elif not layout.open(element):
             skipped = element
             walk.skip_subtree()
-    layout.end_block(PARAGRAPH)
-    return layout.result
-
-
-def fragment_blocks(source: str) -> list[Block]:
-    return html_text(parse_html(source)).blocks
+    return layout.finish()
 
 
 def heading_tag(level: int) -> str:
@@ -83,13 +100,14 @@ def _is_text(element: Element) -> bool:
     if not element.attrib:
         return True
     if element.get("hidden") is not None or _HIDDEN.search(element.get("style", "")):
-        return False
-    kinds = (
-        " ".join(element.get(name, "") for name in ("class", "epub:type", "role")).lower().split()
-    )
-    if not _NOTE_LINKS.isdisjoint(kinds):
+        # Wikipedia hides a formula behind a picture of it.
+        return len(element) == 1 and element[0].tag in _MATH
+    names = kinds(element).split()
+    if "katex-html" in names:
+        return False  # The formula beside it, drawn a second time.
+    if not _LINKS.isdisjoint(names):
         return _length(element) > _LONGEST_MARK
-    if _PAGE_MARKS.isdisjoint(kinds) or element.tag in _HEADINGS:
+    if _PAGE_MARKS.isdisjoint(names) or element.tag in _HEADINGS:
         return True
     # The same names are given to whole paragraphs that begin a page.
     return _length(element) > _LONGEST_MARK or not _PAGE_MARK.fullmatch(text_of(element))
@@ -98,63 +116,65 @@ def _is_text(element: Element) -> bool:
 class _Layout:
     """Gathers inline text into blocks."""
 
-    def __init__(self) -> None:
-        self.result = HtmlText()
-        self._parts: list[str] = []
+    def __init__(self, styles: StyleSheet) -> None:
+        self._result = HtmlText()
+        self._styles = styles
+        self._runs: list[Run] = []
+        self._before = ""
+        self._settings = [Setting()]
+        self._notes: list[str] = []
+        self._note_count = 0
         self._joint = PARAGRAPH
         self._marker = ""
         self._preformatted = 0
-        self._counters: list[int | None] = []
+        self._counters: list[Counter] = []
         # Headings and rows of data stay in one block, whatever is inside them.
         self._whole: Element | None = None
 
-    def anchor(self, element: Element) -> None:
-        for name in (element.get("id"), element.get("name")):
-            if name:
-                self.result.anchors.setdefault(name, len(self.result.blocks))
+    def finish(self) -> HtmlText:
+        self._end_block(PARAGRAPH)
+        if marks := shown(self._runs).marks:
+            self._result.blocks.append(Block("", marks=marks))
+        return self._result
 
     def write(self, text: str | None) -> None:
         if text:
-            self._parts.append(text.replace("\n", _BREAK) if self._preformatted else text)
+            setting = self._settings[-1]
+            text = text.replace("\n", _BREAK) if self._preformatted else text
+            text = in_font(text, setting.font) if setting.font else text
+            self._runs.append(Run(text, setting.look, setting.note))
+            self._before = text if self._before or text.strip() else ""
 
-    def open(self, element: Element) -> None:
+    def open(self, element: Element) -> bool:
+        """False if what is inside is not text. The element is then not to be closed."""
         tag = element.tag
+        is_text = _is_text(element)
+        if not is_text or self._write_object(element):
+            self._anchor(element)
+            if not is_text and not _NOTE_LINKS.isdisjoint(kinds(element).split()):
+                self._write_note_mark(element)
+            return False
+        is_block = tag in _BLOCKS or tag in ("td", "th")
         if self._whole is not None:
             self._open_inside_whole(element)
-        elif tag in _BLOCKS or tag in ("td", "th"):
+        elif is_block:
             self._open_block(element)
         elif tag == "br":
-            self._parts.append(_BREAK)
-        if tag == "sup" and self._parts and self._parts[-1][-1].isdigit():
-            # 10<sup>3</sup> is not 103.
-            self.write("^" if (element.text or "")[:1].isdigit() or len(element) else None)
-        self.anchor(element)
+            self._runs.append(Run(_BREAK))
+        setting = self._settings[-1].within(element, self._styles.properties(element), is_block)
+        if tag == "a" and is_note_mark(element, "raised" in setting.look, self._before):
+            setting = replace(setting, look=setting.look | {"raised"}, note=note_link(element))
+            self._runs.append(Run("", setting.look, setting.note))
+        self._settings.append(setting)
+        self._anchor(element)
         self.write(element.text)
-
-    def _open_inside_whole(self, element: Element) -> None:
-        if element.tag in ("td", "th"):
-            self._parts.append(" | " if element.getprevious() is not None else " ")
-        elif element.tag in _BLOCKS or element.tag == "br":
-            self._parts.append(" ")
-
-    def _open_block(self, element: Element) -> None:
-        tag = element.tag
-        nested_list = tag in ("ol", "ul") and bool(self._counters)
-        self.end_block(LINE if tag in _LINES or nested_list else PARAGRAPH)
-        is_heading = tag in _HEADINGS and _length(element) < LAYOUT_CELL_LENGTH
-        if is_heading or (tag == "tr" and _is_data_row(element)):
-            self._whole = element
-        elif tag == "pre":
-            self._preformatted += 1
-        elif tag in ("ol", "ul"):
-            start = element.get("start", "1")
-            self._counters.append(int(start[:9]) if tag == "ol" and start.isdecimal() else None)
-        elif tag == "li" and self._counters and (number := self._counters[-1]) is not None:
-            self._marker = f"{number}. "
-            self._counters[-1] = number + 1
+        return True
 
     def close(self, element: Element) -> None:
         tag = element.tag
+        if element.attrib:
+            self._write_attribute_note(element)
+        self._settings.pop()
         if self._whole is not None and element is not self._whole:
             self.write(" " if tag in _BLOCKS else None)
         elif tag in _BLOCKS:
@@ -164,20 +184,97 @@ class _Layout:
                 self._preformatted -= 1
             elif tag in ("ol", "ul"):
                 self._counters.pop()
-            self.end_block(LINE if tag in _LINES or self._counters else PARAGRAPH, level)
+            self._end_block(LINE if tag in _LINES or self._counters else PARAGRAPH, level)
             if tag == "li":
                 self._marker = ""
+            if name := element.get("id"):
+                self._result.ends.setdefault(name, len(self._result.blocks))
 
-    def end_block(self, joint: str, level: int = 0) -> None:
+    def _anchor(self, element: Element) -> None:
+        for name in (element.get("id"), element.get("name")):
+            if name:
+                self._result.anchors.setdefault(name, len(self._result.blocks))
+
+    def _write_object(self, element: Element) -> bool:
+        if element.tag in _MATH:
+            gap = " " * (element.get("display") == "block")
+            self.write(gap + beside(self._before, mathml(element)) + gap)
+        elif (value := field_value(element)) is not None:
+            self.write(value and f" {value} ")
+        elif source := picture_source(element):
+            if not self._write_attribute_note(element) and not self._settings[-1].note:
+                self._runs.append(Run("", picture=source))
+        else:
+            return False
+        return True
+
+    def _write_note_mark(self, element: Element) -> None:
+        if link := note_link(element):
+            self._runs.append(Run("", note=link))
+        else:
+            any(map(self._write_attribute_note, element.iter()))
+
+    def _write_attribute_note(self, element: Element) -> bool:
+        """The note follows the paragraph, under an id that no element can have."""
+        if not self._settings[-1].note and (note := attribute_note(element)):
+            self._runs.append(Run("", note=f"# {self._note_count + len(self._notes)}"))
+            self._notes.append(note)
+            return True
+        return False
+
+    def _open_inside_whole(self, element: Element) -> None:
+        if element.tag in ("td", "th"):
+            self._runs.append(Run(" | " if element.getprevious() is not None else " "))
+            self._before = ""
+        elif element.tag in _BLOCKS or element.tag == "br":
+            self._runs.append(Run(" "))
+
+    def _open_block(self, element: Element) -> None:
+        tag = element.tag
+        nested_list = tag in ("ol", "ul") and bool(self._counters)
+        self._end_block(LINE if tag in _LINES or nested_list else PARAGRAPH)
+        is_heading = tag in _HEADINGS and _length(element) < LAYOUT_CELL_LENGTH
+        if is_heading or (tag == "tr" and is_data_row(element)):
+            self._whole = element
+        elif tag == "pre":
+            self._preformatted += 1
+        elif tag in ("ol", "ul"):
+            self._counters.append(Counter(element, self._styles.properties(element)))
+        elif tag == "li" and self._counters:
+            label = self._counters[-1].label(element, self._styles.properties(element))
+            self._marker = label or self._marker
+
+    def _end_block(self, joint: str, level: int = 0) -> None:
         """`joint` goes before the next block. With no text since the last, the wider one wins."""
-        text = _SPACE.sub(_collapse, "".join(self._parts)).replace(_BREAK, "\n").strip()
-        self._parts = []
-        if not text.strip("| "):
+        block = shown(self._runs)
+        text = _SPACE.sub(_collapse, block.text).replace(_BREAK, "\n").strip()
+        blocks = self._result.blocks
+        self._runs, self._before = [], ""
+        if text.strip("| "):
+            headings = (Heading(level, text),) if level else ()
+            marks = shifted(block.marks, solid_length(self._marker))
+            blocks.append(Block(self._marker + text, headings, joint=self._joint, marks=marks))
+            self._joint, self._marker = joint, ""
+        else:
             self._joint = max(self._joint, joint, key=len)
-            return
-        headings = (Heading(level, text),) if level else ()
-        self.result.blocks.append(Block(self._marker + text, headings, joint=self._joint))
-        self._joint, self._marker = joint, ""
+            self._keep_pictures(block)
+        for note in self._notes:
+            self._result.anchors[f" {self._note_count}"] = len(blocks)
+            self._result.ends[f" {self._note_count}"] = len(blocks) + 1
+            blocks.append(Block(note))
+            self._note_count += 1
+        self._notes = []
+
+    def _keep_pictures(self, block: Block) -> None:
+        """Those of a paragraph with no text stand at the end of the one before, or wait for one."""
+        pictures = [mark.target for mark in block.marks if mark.kind == "picture"]
+        runs = [Run("", picture=target) for target in pictures]
+        if runs and self._result.blocks:
+            last = self._result.blocks[-1]
+            marks = last.marks + shifted(shown(runs).marks, solid_length(last.text))
+            self._result.blocks[-1] = replace(last, marks=marks)
+        else:
+            self._runs = runs
 
 
 def _collapse(match: re.Match[str]) -> str:
@@ -189,10 +286,3 @@ def _collapse(match: re.Match[str]) -> str:
 
 def _length(element: Element) -> int:
     return len(text_of(element))
-
-
-def _is_data_row(row: Element) -> bool:
-    """Old pages use a table to lay out the whole text."""
-    if next(row.iterdescendants("table", "pre", *_HEADINGS), None) is not None:
-        return False
-    return len(row) > 1 and all(_length(cell) < LAYOUT_CELL_LENGTH for cell in row)

@@ -11,7 +11,11 @@ TEXT_BYTES = 100 * MEGABYTE
 WORKBOOK_BYTES = 400 * MEGABYTE
 """A workbook unpacked, whose markup takes some 50 bytes a cell."""
 COVER_BYTES = 20 * MEGABYTE
+PICTURES_BYTES = 64 * MEGABYTE
+"""All of a book's pictures. Those that do not fit are left out, and the book is still read."""
 ARCHIVE_ENTRIES = 50_000
+NOTE_LENGTH = 3000
+"""Of the copy of a note that goes with its mark. The text keeps all of it."""
 MARKUP_DEPTH = 1000
 PAGES = 20_000
 CONVERSION_SECONDS = 300

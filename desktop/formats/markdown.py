@@ -114,7 +114,7 @@ class _Reader:
             lines = [line.strip() for line in token.content.split("\n")]
             yield Block(_join_soft_breaks(lines) if is_unspaced(token.content) else token.content)
         elif token.type == "html_block" and _TAG.match(token.content.lstrip()):
-            from desktop.formats.html_text import fragment_blocks
+            from desktop.formats.html_links import fragment_blocks
 
             yield from fragment_blocks(token.content)
         elif token.type == "html_block":

@@ -69,7 +69,7 @@ class Package:
     def thumbnail(self) -> bytes | None:
         found = paths(self.links(""), "thumbnail")
         usable = [path for path in found if path.lower().endswith((".jpeg", ".jpg", ".png"))]
-        return self._archive.picture(usable[0]) if usable else None
+        return self._archive.optional(usable[0]) if usable else None
 
     def drawing_blocks(self, element: Element, links: dict[str, Link]) -> Iterator[Block]:
         """The words of the SmartArt or chart that an element links to."""

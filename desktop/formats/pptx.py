@@ -9,7 +9,7 @@ from desktop.formats import limits
 from desktop.formats.archive import Archive
 from desktop.formats.document import FormatError
 from desktop.formats.draft import LINE, PARAGRAPH, Block, Draft, heading_block
-from desktop.formats.grid import table_blocks
+from desktop.formats.grid import Cell, table_blocks
 from desktop.formats.markup import Element, child, children, find_all, local_name
 from desktop.formats.ooxml import Link, Package, drawing_text, paths, relationship_id
 from desktop.formats.options import ReadOptions
@@ -87,7 +87,9 @@ def _shape_blocks(package: Package, shape: Element, links: dict[str, Link]) -> I
     for part in () if content is None else content:
         if local_name(part) == "tbl":
             rows = children(part, "tr")
-            yield from table_blocks([_paragraphs(c) for c in children(row, "tc")] for row in rows)
+            yield from table_blocks(
+                [Cell(_paragraphs(c)) for c in children(row, "tc")] for row in rows
+            )
         else:
             yield from package.drawing_blocks(part, links)
 

@@ -21,6 +21,7 @@ TRADITIONAL = (
     "渡船在天亮以前就離開了港口，等到太陽升起來的時候，船上的人已經看不見那座小城了。"
     "她站在欄杆旁邊，口袋裡裝著父親的來信，心裡想著那個海島是不是真的像他說的那樣小。"
 )
+PNG = b"\x89PNG a map"
 JAPANESE = "船は夜明け前に港を出た。日が昇るころには、もう町は見えなくなっていた。"
 
 
@@ -46,6 +47,20 @@ def outline(document: Document) -> list[tuple[int, str]]:
     return [(section.level, section.title) for section in document.sections]
 
 
+def marked(document: Document, kind: str) -> list[str]:
+    return [document.text[m.start : m.end] for m in document.marks if m.kind == kind]
+
+
+def notes(document: Document) -> list[tuple[str, str]]:
+    """Each note, after the word at which its mark stands."""
+    found = (mark for mark in document.marks if mark.kind == "note")
+    return [(document.text[: mark.end].split()[-1], mark.target) for mark in found]
+
+
+def pictures(document: Document) -> list[tuple[int, bytes]]:
+    return [(m.start, document.pictures[m.target]) for m in document.marks if m.kind == "picture"]
+
+
 def paragraphs(document: Document) -> list[str]:
     return document.text.split("\n\n")
 
@@ -59,4 +74,7 @@ def assert_well_formed(document: Document) -> None:
         starts = [mark.start for mark in marks]
         assert starts == sorted(starts)
         assert all(0 <= start < len(text) for start in starts)
+    assert list(document.marks) == sorted(document.marks, key=lambda mark: mark.start)
+    assert all(0 <= mark.start <= mark.end <= len(text) for mark in document.marks)
+    assert {m.target for m in document.marks if m.kind == "picture"} == document.pictures.keys()
     assert all(not s.start or text[s.start - 2 : s.start] == "\n\n" for s in document.sections)

@@ -16,7 +16,7 @@ from tests.formats.samples import ENGLISH, SIMPLIFIED, TRADITIONAL, outline, rea
         ('the <span epub:type="pagebreak">xii</span>sea<a role="doc-noteref">3</a>.', "the sea."),
         ('<p class="pagebreak">It was late, and she slept.</p>', "It was late, and she slept."),
         ('<p class="pagebreak">The end</p>', "The end"),
-        ("10<sup>3</sup> on the 4<sup>th</sup>", "10^3 on the 4th"),
+        ("10<sup>3</sup> on the 4<sup>th</sup>", "10³ on the 4th"),
         ("<ol start=3><li>a<ul><li>b</ul><li>c</ol>d", "3. a\nb\n4. c\n\nd"),
         ("<table><tr><th>a<th>b<tr><td><p>1</p><td>2</table>", "a | b\n1 | 2"),
         ("<table><tr><td><h2>A</h2><p>b<td><p>c</table>", "A\n\nb\n\nc"),

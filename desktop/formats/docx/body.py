@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from desktop.formats.docx.lists import Lists
 from desktop.formats.docx.properties import Styles, is_on, value
 from desktop.formats.draft import LINE, PARAGRAPH, Block, Heading
-from desktop.formats.grid import table_blocks
+from desktop.formats.grid import Cell, table_blocks
 from desktop.formats.markup import Element, child, local_name
 from desktop.formats.styles import can_be_heading
 
@@ -39,7 +39,7 @@ class Body:
 
     def _table(self, table: Element) -> Iterator[Block]:
         return table_blocks(
-            [list(self.blocks(cell)) for cell in _parts(row, ("tc",))]
+            [Cell(list(self.blocks(cell))) for cell in _parts(row, ("tc",))]
             for row in _parts(table, ("tr",))
             if child(row, "trpr", "del") is None
         )

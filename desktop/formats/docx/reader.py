@@ -12,7 +12,7 @@ from desktop.formats.docx.lists import Lists
 from desktop.formats.docx.properties import Styles
 from desktop.formats.draft import Block, Draft
 from desktop.formats.encoding import decode
-from desktop.formats.html_text import fragment_blocks
+from desktop.formats.html_links import fragment_blocks
 from desktop.formats.markup import Element, attribute, local_name
 from desktop.formats.ooxml import Link, Package, paths, relationship_id
 from desktop.formats.options import ReadOptions

@@ -28,6 +28,7 @@ class Header:
     contents: int | None
     fragments: int | None
     skeletons: int | None
+    first_picture: int | None
     cover: int | None
     kf8_start: int | None
     metadata: Metadata
@@ -51,6 +52,7 @@ def read_header(data: bytes) -> Header:
         contents=_field(fixed, 0xF4),
         fragments=_field(fixed, 0xF8),
         skeletons=_field(fixed, 0xFC),
+        first_picture=_field(fixed, 0x6C),
         cover=_cover(_field(fixed, 0x6C), extra),
         kf8_start=_field(extra.get(_KF8_START, [b""])[0], 0),
         metadata=_metadata(data, fixed, extra, encoding),

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 from desktop.formats.document import FormatError
 from desktop.formats.draft import Heading
-from desktop.formats.html_text import fragment_blocks
+from desktop.formats.html_links import fragment_blocks
 from desktop.formats.kindle.header import Header
 from desktop.formats.kindle.index import Entry, read_index
 from desktop.formats.kindle.records import damaged
@@ -18,6 +18,7 @@ _LONGEST_TAG = 1000
 _PAGE_BREAK = re.compile(rb"<mbp:pagebreak", re.IGNORECASE)
 _FILEPOS = rb"""[^<>]{0,200}?filepos=["']?(\d{1,10})"""
 _GUIDE = re.compile(rb"""<reference(?=[^<>]{0,200}type=["']?toc)""" + _FILEPOS, re.IGNORECASE)
+_KF8_LINK = re.compile(rb"kindle:pos:fid:([0-9A-V]{4}):off:([0-9A-V]{10})")
 _LINK = re.compile(rb"<a\s" + _FILEPOS + rb"[^<>]{0,200}>(.{1,500}?)</a>", re.I | re.S)
 
 
@@ -31,19 +32,31 @@ class Target:
 
 @dataclass(frozen=True)
 class Layout:
+    """`links` has the position that each link's address stands for."""
+
     files: tuple[bytes, ...]
     targets: tuple[Target, ...]
+    links: dict[str, int]
+    styles: bytes = b""
 
 
 def lay_out(text: bytes, records: Sequence[bytes], header: Header) -> Layout:
     if header.is_kf8 and header.skeletons is not None and header.fragments is not None:
         fragments = read_index(records, header.fragments).entries
-        files = _assemble(text, read_index(records, header.skeletons).entries, fragments)
-        return Layout(tuple(files), _indexed_contents(records, header, fragments))
+        files = tuple(_assemble(text, read_index(records, header.skeletons).entries, fragments))
+        links = {
+            link[0].decode(): _place(fragments[int(link[1], 32)]) + int(link[2], 32)
+            for link in _KF8_LINK.finditer(text)
+            if int(link[1], 32) < len(fragments)
+        }
+        # The style sheets follow the last file.
+        styles = text[sum(map(len, files)) :]
+        return Layout(files, _indexed_contents(records, header, fragments), links, styles)
     breaks = [0, *(match.start() for match in _PAGE_BREAK.finditer(text)), len(text)]
     return Layout(
         tuple(text[start:end] for start, end in pairwise(breaks)),
         _indexed_contents(records, header, ()) or tuple(_linked_contents(text, header.encoding)),
+        {link[1].decode(): int(link[1]) for link in _LINK.finditer(text)},
     )
 
 

@@ -57,7 +57,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
         root = parse_xml(archive.read("content.xml"))
         shared = _optional(archive, "styles.xml")
         metadata = _metadata(_optional(archive, "meta.xml"))
-        cover = archive.picture("Thumbnails/thumbnail.png")
+        cover = archive.optional("Thumbnails/thumbnail.png")
     if (body := child(root, "body")) is None:
         raise FormatError("corrupt", "document_damaged")
     styles = _Styles(root)

@@ -1,7 +1,7 @@
 """Gathers the characters of one flow of RTF text into paragraphs and table rows."""
 
 from desktop.formats.draft import LINE, PARAGRAPH, Block, Heading
-from desktop.formats.grid import table_blocks
+from desktop.formats.grid import Cell, table_blocks
 from desktop.formats.styles import can_be_heading
 
 _BULLETS = dict.fromkeys((0xF0A7, 0xF0B7, 0xF0D8, 0xF0FC), "•")
@@ -59,5 +59,5 @@ class Story:
     def _end_table(self) -> None:
         if self._row or self._cell:
             self.end_row()
-        self._blocks += table_blocks(self._rows)
+        self._blocks += table_blocks([*map(Cell, row)] for row in self._rows)
         self._rows = []
