@@ -17,7 +17,7 @@ from time import perf_counter
 
 from peak import PeakMemory
 
-from desktop.app.library.library import Library
+from desktop.app import Shuwen
 from desktop.app.window.notices import BooksChanged, Notice
 from desktop.app.window.service import Backend, Service
 
@@ -40,8 +40,8 @@ def drop(path: Path, term: str) -> tuple[float, float]:
 
     with (
         tempfile.TemporaryDirectory() as folder,
-        Library(Path(folder)) as library,
-        closing(Service(library, notify, Backend())) as service,
+        Shuwen(folder) as shuwen,
+        closing(Service(shuwen, notify, Backend())) as service,
         PeakMemory(own=False) as memory,
     ):
         query_terms(term)  # The model worker loads the dictionary ahead of any search.

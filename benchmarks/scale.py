@@ -17,8 +17,7 @@ from time import perf_counter
 import numpy as np
 import psutil
 
-from desktop.app.library.library import Library
-from desktop.app.models.choice import EMBEDDER_KEY
+from desktop.app.library.library import EMBEDDER_KEY, Library
 from desktop.app.models.engine import Engine
 from desktop.evaluation.questions import read_questions
 from desktop.formats.document import Document

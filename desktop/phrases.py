@@ -4,7 +4,7 @@ import json
 import re
 import string
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, Self
 
 from desktop.bundled import RESOURCES
@@ -85,6 +85,7 @@ Worded = Annotated[str, _Storing]
 """A field of a stored record that may hold a phrase."""
 
 
+@lru_cache(maxsize=4096)
 def _recognised(text: str) -> str:
     """Format 1 stored only the English. What is not recognised is shown in English."""
     if 0 < len(text) <= _LONGEST_RECOGNISED:

@@ -5,7 +5,7 @@ import random
 from collections import Counter
 from contextlib import closing
 
-from desktop.app.library.library import Library
+from desktop.app import Shuwen
 from desktop.app.models.engine import Engine
 from desktop.app.system import machine
 from desktop.app.window.answering import Asked
@@ -38,8 +38,8 @@ class Soak:
     def run(self, questions):
         """Yields after each answer. Fails if one cites a book whose removal came before it."""
         with (
-            Library(self._folder / "library") as library,
-            closing(Service(library, self._notices.put, Backend(engine))) as service,
+            Shuwen(self._folder / "library") as shuwen,
+            closing(Service(shuwen, self._notices.put, Backend(engine))) as service,
         ):
             service.start()
             service.add(self._write(2 * _BATCH))

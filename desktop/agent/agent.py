@@ -12,7 +12,7 @@ from desktop.agent.drivers.scanning import ModelReader
 from desktop.agent.drivers.stepwise.driver import StepwiseDriver
 from desktop.agent.events import Event, Finished
 from desktop.agent.inquiry import Inquiry
-from desktop.agent.options import AskOptions, checked_question, searchable
+from desktop.agent.options import AskOptions, searchable
 from desktop.agent.prompts import prompts_for
 from desktop.agent.sizes import Sizes
 from desktop.agent.toolbox import Toolbox
@@ -48,7 +48,7 @@ class Agent:
         history: Sequence[Answer] = (),
         cancelled: Callable[[], bool] = lambda: False,
     ) -> Iterator[Event]:
-        question = checked_question(question)
+        """The question has passed `checked_question`."""
         prompts = prompts_for(question_language(question), options.instructions)
         books = searchable(self._searcher.catalog.books(), options.books)
         readable = [book for book in books if self._knows(book.language)]

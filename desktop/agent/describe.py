@@ -1,9 +1,9 @@
 """Parts of the trace as plain text, the same in the window and on the command line."""
 
 import json
+from typing import Protocol
 
-from desktop.agent.trace import Call, Place
-from desktop.index.records import Passage
+from desktop.agent.trace import Call
 from desktop.index.results import Candidate, Stage
 
 
@@ -23,7 +23,15 @@ def candidate_text(candidate: Candidate) -> str:
     return f"{candidate.score:.2f}  {candidate.label}{dropped}"
 
 
-def place_text(place: Place | Passage) -> str:
-    title = place.book if isinstance(place, Place) else place.book.title
-    section = "" if place.section == title else place.section
-    return " · ".join(filter(None, [title, section, f"p. {place.page}" if place.page else ""]))
+class Placed(Protocol):
+    @property
+    def book(self) -> str: ...
+    @property
+    def section(self) -> str: ...
+    @property
+    def page(self) -> int | None: ...
+
+
+def place_text(place: Placed) -> str:
+    section = "" if place.section == place.book else place.section
+    return " · ".join(filter(None, [place.book, section, f"p. {place.page}" if place.page else ""]))

@@ -1,6 +1,6 @@
 """What the loop yields. Each event holds a whole state, so a reader may skip to the latest."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -29,3 +29,7 @@ Event = RoundUpdated | Draft | Finished
 _Result = TypeVar("_Result")
 Work = Generator[Event, None, _Result]
 """A step that yields events as it goes, and then returns its result."""
+
+
+def final_answer(events: Iterable[Event]) -> Answer:
+    return [event for event in events if isinstance(event, Finished)][-1].answer

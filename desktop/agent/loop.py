@@ -11,11 +11,12 @@ from desktop.agent.inquiry import Inquiry
 from desktop.agent.toolbox import Result
 from desktop.agent.trace import STOPPED, Answer
 from desktop.errors import Cancelled
+from desktop.phrases import Phrase
 
 _MOST_REPEATS = 2
 _TRIES = 2
 """Rounds with a new call, after which a refusal stands."""
-_TIME_UP = "time was up"
+_TIME_UP = Phrase("time_up")
 
 
 def run(
@@ -54,7 +55,7 @@ def _rounds(inquiry: Inquiry, driver: Driver, seconds: float) -> Work[Answer]:
             driver.observe(results)
             tries += any(not result.execution.refused for result in results)
             new = sum(len(result.execution.evidence) for result in results)
-            turn, outcome = "free", f"went on: {new} new, {inquiry.toolbox.left} calls left"
+            turn, outcome = "free", Phrase("went_on", new=new, left=inquiry.toolbox.left)
         else:
             judged = verdict.on(inquiry, decision)
             answer, may_call = judged.answer, driver.can_try_again and turn == "free" and not limit
@@ -62,13 +63,12 @@ def _rounds(inquiry: Inquiry, driver: Driver, seconds: float) -> Work[Answer]:
                 answer, may_call = doubted.answer, False  # A check must not cost a right answer.
             if judged.objection and not doubted and limit != _TIME_UP:
                 driver.send_back(judged.objection)
-                doubted, outcome = judged, "sent back: a claim was not borne out"
+                doubted, outcome = judged, Phrase("sent_back_doubted")
             elif answer.status == "not_found" and may_call and tries < _TRIES:
                 driver.send_back(inquiry.prompts.text("declined"))
-                outcome = "sent back: it gave up with calls left"
+                outcome = Phrase("sent_back_gave_up")
             else:
-                outcome = "found no answer" if answer.status == "not_found" else "answered"
-                yield inquiry.record(outcome=f"{outcome}: {limit}" if limit else outcome)
+                yield inquiry.record(outcome=_ending(answer, limit))
                 return answer
             turn = "call"
             yield Draft("")
@@ -76,13 +76,19 @@ def _rounds(inquiry: Inquiry, driver: Driver, seconds: float) -> Work[Answer]:
         yield inquiry.begin_round()
 
 
+def _ending(answer: Answer, limit: str) -> str:
+    if answer.status == "not_found":
+        return Phrase("unanswered_since", why=limit) if limit else Phrase("unanswered")
+    return Phrase("answered_since", why=limit) if limit else Phrase("answered")
+
+
 def _limit_reached(inquiry: Inquiry, seconds: float) -> str:
     toolbox = inquiry.toolbox
     if toolbox.has_searched and inquiry.watch.ms > seconds * 1000:
         return _TIME_UP
     if not toolbox.left:
-        return "no calls were left"
-    return "the model kept repeating a call" if toolbox.repeats >= _MOST_REPEATS else ""
+        return Phrase("no_calls_left")
+    return Phrase("kept_repeating") if toolbox.repeats >= _MOST_REPEATS else ""
 
 
 def _execute(inquiry: Inquiry, decision: Calls) -> Work[list[Result]]:

@@ -34,11 +34,10 @@ def checked_question(question: str) -> str:
     # A terminal in another encoding, or a paste, can bring NULs and lone surrogates.
     question = question.encode("utf-8", "replace").decode().replace("\0", " ").strip()
     if not any(char.isalnum() for char in question):
-        raise ShuwenError("The question is empty. Type a few words.")
+        raise ShuwenError("question_empty")
     if weight(question) > LONGEST_QUESTION:
         raise ShuwenError(
-            f"The question is too long: keep it under {LONGEST_QUESTION:,} letters or "
-            f"{LONGEST_QUESTION // 3} Chinese characters. Add a long text as a book instead."
+            "question_too_long", letters=LONGEST_QUESTION, characters=LONGEST_QUESTION // 3
         )
     return question
 
@@ -49,7 +48,7 @@ def searchable(books: Sequence[Book], scope: Sequence[int] | None) -> list[Book]
     if with_text := [book for book in chosen if book.revision]:
         return with_text
     if not books:
-        raise ShuwenError("The library is empty. Add a book first.")
+        raise ShuwenError("library_empty")
     if any(book.status in ("queued", "reading") for book in chosen):
-        raise ShuwenError("No book has been read yet. Wait until one is searchable.")
-    raise ShuwenError("There is no readable book to search. Add a book first.")
+        raise ShuwenError("no_book_read")
+    raise ShuwenError("no_readable_book")

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from desktop.index.results import Stage
+from desktop.phrases import Phrase, Worded
 
 AnswerStatus = Literal["answered", "partial", "not_found", "stopped"]
-STOPPED = "stopped by the user"
-REPEATED = "repeated"
+STOPPED = Phrase("stopped")
+REPEATED = Phrase("repeated")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Execution:
     stages: tuple[Stage, ...] = ()
     evidence: tuple[str, ...] = ()
     """The ids of the evidence that was new."""
-    refused: str = ""
+    refused: Worded = ""
     """Why the call was not run."""
 
 
@@ -51,7 +52,7 @@ class Round:
     prompt_tokens: int = 0
     cached_tokens: int = 0
     output_tokens: int = 0
-    outcome: str = ""
+    outcome: Worded = ""
     """Why the loop went on or stopped. Empty while the round runs."""
 
 

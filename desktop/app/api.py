@@ -1,36 +1,39 @@
-"""The public Python API. What docs/api.md says of it may be added to, but never changed."""
+"""The one way in. What docs/api.md says of it may be added to, but never changed.
+
+The window's process makes one too, so a part is imported only when it is first used.
+"""
 
 import os
-import sys
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from types import ModuleType
-from typing import Self, get_args
+from typing import TYPE_CHECKING, Self, get_args
 
-from desktop.agent.events import Draft, Event, Finished, RoundUpdated
-from desktop.agent.options import AskOptions
-from desktop.agent.trace import Answer, Citation
-from desktop.app.library.importer import Importer
+from desktop.agent.events import Event, final_answer
+from desktop.agent.options import Flow
+from desktop.agent.trace import Answer
 from desktop.app.library.intake import Added
-from desktop.app.library.library import Library
-from desktop.app.library.vectorizer import Vectorizer
-from desktop.app.models.engine import Engine
-from desktop.app.reading.hits import Hit, hits_of
+from desktop.app.library.library import BookName, BookNames, Library
+from desktop.app.library.watching import Watching
+from desktop.app.reading.hits import Hits, hits_of
+from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
+from desktop.formats.document import Table
 from desktop.index.records import Book
 from desktop.index.results import Mode
+from desktop.inference.catalog import DRIVERS, Driver
 
-__all__ = [
-    "Added", "Answer", "Book", "Citation", "Draft", "Finished", "Hit", "RoundUpdated", "Shuwen",
-    "ShuwenError",
-]  # fmt: skip
+if TYPE_CHECKING:
+    from desktop.app.doctor import Finding
+    from desktop.app.evaluation.question_sets import OwnQuestions
+    from desktop.app.evaluation.runs import Evaluation
+    from desktop.app.library.indexing import Indexing
+    from desktop.app.models.choice import Models
+    from desktop.app.models.engine import Engine
+    from desktop.app.reading.tools import Tools
 
 PathName = str | os.PathLike[str]
-BookName = int | str
-"""An id, a file name, a title, or a part of only one title."""
-Scope = BookName | Iterable[BookName] | None
 
 
 class Shuwen:
@@ -38,8 +41,8 @@ class Shuwen:
 
     def __init__(self, library: PathName | None = None) -> None:
         """Open a library, and create it if it is absent. By default it is the user's own."""
-        self._library = Library(None if library is None else Path(library))
-        self._engine = Engine(self._library)
+        self.library = Library(_path(library))
+        self.folders = Watching(self.library)
 
     def __enter__(self) -> Self:
         return self
@@ -48,75 +51,138 @@ class Shuwen:
         self.close()
 
     def close(self) -> None:
-        self._engine.close()
-        self._library.close()
+        if "engine" in vars(self):
+            self.engine.close()
+        self.library.close()
 
-    def add(self, *paths: PathName, keyword_only: bool = False) -> list[Added]:
+    def add(
+        self, *paths: PathName, keyword_only: bool = False, encoding: str | None = None
+    ) -> list[Added]:
         """Add files and folders, and return when they are indexed. A bad file raises nothing."""
-        outcomes = list(self._library.add(map(Path, paths)))
-        with _script_hidden():
-            Importer(self._library).run()
+        added = self.indexing.add(map(Path, paths), encoding)
         if not keyword_only:
-            Vectorizer(self._library).run(self._engine.embedder)
-        errors: dict[int | None, str | None] = {book.id: book.error for book in self.books()}
-        return [replace(each, error=each.error or errors.get(each.book_id)) for each in outcomes]
+            self.indexing.embed()
+        return added
 
     def books(self) -> list[Book]:
-        return self._library.books()
+        return self.library.books()
 
     def text(self, book: BookName) -> str:
         """The extracted text, in which every `start` and `end` counts."""
-        return self._library.text(self._find(book))
+        return self.library.text(self.library.find(book))
 
-    def remove(self, book: BookName) -> None:
-        self._library.remove(self._find(book).id)
+    def tables(self, book: BookName) -> list[Table]:
+        return self.library.tables(self.library.find(book))
+
+    def remove(self, book: BookName) -> Book:
+        self.library.remove((found := self.library.find(book)).id)
+        return found
+
+    def purge(self) -> int:
+        """Take the removed books off the disk, and return how many they were."""
+        from desktop.app.library.purge import purge
+
+        return purge(self.library)
+
+    def backup(
+        self, to: PathName | None = None, *, cancelled: Callable[[], bool] | None = None
+    ) -> Path:
+        from desktop.app.library.backup import back_up
+
+        return back_up(self.library, _path(to), cancelled or _never)
+
+    def doctor(self, *, repair: bool = True) -> Iterator["Finding"]:
+        from desktop.app.doctor import examine
+
+        return examine(self.library, self.models, self.indexing, repair)
 
     def search(
-        self, query: str, *, mode: Mode = "hybrid", top: int = 5, books: Scope = None
-    ) -> list[Hit]:
+        self, query: str, *, mode: Mode = "hybrid", top: int = 5, books: BookNames = None
+    ) -> Hits:
         """The best passages first. No chat model is loaded."""
-        if mode not in get_args(Mode):
-            raise ShuwenError(f"There is no mode {mode!r}. Use {', '.join(get_args(Mode))}.")
-        if top < 1:
-            raise ShuwenError(f"top must be 1 or more, and is {top}.")
-        return hits_of(self._engine.search(query, mode, top, self._ids(books)))
+        _require_one_of("mode", mode, get_args(Mode))
+        _require_positive("top", top)
+        return hits_of(self.engine.search(query, mode, top, self.library.ids(books)))
 
     def ask(
-        self, question: str, *, books: Scope = None, history: Sequence[Answer] = ()
+        self,
+        question: str,
+        *,
+        books: BookNames = None,
+        history: Sequence[Answer] = (),
+        flow: Flow = "agent",
+        driver: Driver | None = None,
+        budget: int | None = None,
+        whole_book: bool = False,
+        cancelled: Callable[[], bool] | None = None,
+        warming: Callable[[], None] | None = None,
     ) -> Generator[Event, None, None]:
         """The events of an answer, of which the last is `Finished`. Closing it stops the work."""
-        yield from self._engine.ask(question, self._options(books), history)
+        _require_one_of("flow", flow, get_args(Flow))
+        _require_one_of("driver", driver or DRIVERS[0], DRIVERS)
+        _require_positive("budget", budget)
+        options = replace(
+            Settings.load().asking(driver, budget, whole_book),
+            flow=flow,
+            books=self.library.ids(books),
+        )
+        yield from self.engine.ask(question, options, history, cancelled or _never, warming)
 
     def answer(
-        self, question: str, *, books: Scope = None, history: Sequence[Answer] = ()
+        self, question: str, *, books: BookNames = None, history: Sequence[Answer] = ()
     ) -> Answer:
-        return self._engine.answer(question, self._options(books), history)
+        return final_answer(self.ask(question, books=books, history=history))
 
-    def _options(self, books: Scope) -> AskOptions:
-        return replace(self._engine.settings.ask_options, books=self._ids(books))
+    @cached_property
+    def engine(self) -> "Engine":
+        from desktop.app.models.engine import Engine
 
-    def _ids(self, books: Scope) -> tuple[int, ...] | None:
-        if books is None:
-            return None
-        names = [books] if isinstance(books, int | str) else books
-        return tuple(self._find(name).id for name in names)
+        return Engine(self.library)
 
-    def _find(self, book: BookName) -> Book:
-        return self._library.find(str(book))
+    @cached_property
+    def models(self) -> "Models":
+        from desktop.app.models.choice import Models
+
+        return Models()
+
+    @cached_property
+    def indexing(self) -> "Indexing":
+        from desktop.app.library.indexing import Indexing
+
+        return Indexing(self.library, lambda: self.engine.embedder())
+
+    @cached_property
+    def tools(self) -> "Tools":
+        from desktop.app.reading.tools import Tools
+
+        return Tools(self.library)
+
+    @cached_property
+    def questions(self) -> "OwnQuestions":
+        from desktop.app.evaluation.question_sets import OwnQuestions
+
+        return OwnQuestions(self.library)
+
+    @cached_property
+    def evaluation(self) -> "Evaluation":
+        from desktop.app.evaluation.runs import Evaluation
+
+        return Evaluation(self.library, lambda: self.engine)
 
 
-@contextmanager
-def _script_hidden() -> Iterator[None]:
-    """Keeps the process that reads books from running the caller's script again.
+def _require_one_of(name: str, value: str, allowed: Sequence[str]) -> None:
+    if value not in allowed:
+        raise ShuwenError("no_such_choice", name=name, value=repr(value), known=", ".join(allowed))
 
-    multiprocessing would, to define what the script defines. That fails for a script on standard
-    input, and repeats the work of one that has no `if __name__ == "__main__"`.
-    """
-    script = sys.modules["__main__"]
-    stand_in = ModuleType("__main__")
-    vars(stand_in).update(vars(script), __file__=None, __spec__=None)
-    sys.modules["__main__"] = stand_in
-    try:
-        yield
-    finally:
-        sys.modules["__main__"] = script
+
+def _require_positive(name: str, value: int | None) -> None:
+    if value is not None and value < 1:
+        raise ShuwenError("too_small", name=name, value=value)
+
+
+def _path(name: PathName | None) -> Path | None:
+    return None if name is None else Path(name)
+
+
+def _never() -> bool:
+    return False

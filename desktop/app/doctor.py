@@ -6,78 +6,80 @@ from typing import Literal
 
 import psutil
 
-from desktop.app.library.importer import Importer
+from desktop.app.library.indexing import Indexing
 from desktop.app.library.library import Library
-from desktop.app.library.vectorizer import Vectorizer
-from desktop.app.models.choice import EMBEDDER_KEY, embedder_for, missing_embedder, needed_roles
+from desktop.app.library.vectorizer import missing_embedder
+from desktop.app.models.choice import Models, needed_roles
 from desktop.app.models.server_choice import key_for, server_in_use
 from desktop.app.system import machine
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
-from desktop.index.damage import TEXT_DAMAGED, LibraryDamaged, TextDamaged
+from desktop.index.damage import LibraryDamaged, TextDamaged
 from desktop.index.records import Book
 from desktop.inference.server.config import Server
 from desktop.inference.server.connect import verified
-from desktop.inference.store import ModelStore
+from desktop.phrases import Phrase
 
 
 @dataclass(frozen=True)
-class Check:
+class Finding:
     subject: str
     verdict: Literal["ok", "note", "mended", "fault"]
     detail: str
 
 
-def examine(library: Library, store: ModelStore, repair: bool) -> Iterator[Check]:
+def examine(
+    library: Library, models: Models, indexing: Indexing, repair: bool
+) -> Iterator[Finding]:
     """With `repair`, damaged text is read again, and bad vectors are queued to be remade."""
     memory = f"{psutil.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GB of memory"
     yield _check("machine", machine.processor_fault() or machine.sqlite_fault(), memory)
     window = machine.window_fault()
-    yield Check("window", "note" if window else "ok", window or "can open")
+    yield Finding("window", "note" if window else "ok", window or "can open")
     if fault := Settings.fault():
-        yield Check("settings", "note", fault)
+        yield Finding("settings", "note", fault)
     if server := server_in_use():
         yield _check("chat server", _server_fault(server), f"{server.spec.name} gets the questions")
-    yield from (Check("models", "note", fault) for fault in store.faults())
+    yield from (Finding("models", "note", fault) for fault in models.store.faults())
     for role in needed_roles():
-        model = store.active(role)
+        model = models.store.active(role)
         if model is None and role == "check":
             lacking = "None is installed, so only ids and quotations are checked."
-            yield Check("check model", "note", f"{lacking} Run `shuwen models get`.")
+            yield Finding("check model", "note", f"{lacking} Run `shuwen models get`.")
             continue
         fault = None if model else "None is installed. Run `shuwen models get`."
         yield _check(f"{role} model", fault, model.spec.name if model else "")
     try:
         library.db.check()
     except LibraryDamaged as error:
-        yield Check("library", "fault", str(error))
+        yield Finding("library", "fault", str(error))
         return
-    yield from _texts(library, repair)
+    yield from _texts(library, indexing, repair)
     books = library.books()
-    yield Check("library", "ok", f"{len(books)} books in {library.folder}")
-    yield from (Check(book.file, "note", book.error) for book in books if book.error)
+    yield Finding("library", "ok", f"{len(books)} books in {library.folder}")
+    yield from (Finding(book.file, "note", book.error) for book in books if book.error)
     if pending := sum(book.status not in ("ready", "failed") for book in books):
-        yield Check("jobs", "note", f"{pending} books are not fully indexed. Run `shuwen index`.")
-    if library.db.meta(EMBEDDER_KEY) and not machine.processor_fault():
-        missing = None if embedder_for(library, store) else missing_embedder(library)
-        drift = Vectorizer(library).reconcile(repair)
-        yield from (Check("vectors", "mended" if repair else "fault", fault) for fault in drift)
+        yield Finding("jobs", "note", f"{pending} books are not fully indexed. Run `shuwen index`.")
+    if library.embedder and not machine.processor_fault():
+        missing = None if models.embedder_for(library) else missing_embedder(library)
+        drift = indexing.reconcile(repair)
+        yield from (Finding("vectors", "mended" if repair else "fault", fault) for fault in drift)
         if missing or not drift:
             yield _check("vectors", missing, "match the passages")
 
 
-def _texts(library: Library, repair: bool) -> Iterator[Check]:
+def _texts(library: Library, indexing: Indexing, repair: bool) -> Iterator[Finding]:
     for book in filter(lambda book: not _is_sound(library, book), library.books()):
         if not repair:
-            yield Check(book.file, "fault", TEXT_DAMAGED)
+            yield Finding(book.file, "fault", Phrase("text_damaged"))
             continue
         library.retry(book.id)
-        Importer(library).run()
+        indexing.read()
         if _is_sound(library, book):
-            yield Check(book.file, "mended", "Its stored text was damaged, and was read again.")
+            yield Finding(book.file, "mended", "Its stored text was damaged, and was read again.")
         else:
             lost = "Its stored text is damaged, and its file cannot be read."
-            yield Check(book.file, "fault", f"{lost} Add it again, or restore a backup.")
+            yield Finding(book.file, "fault", f"{lost} Add it again, or restore a backup.")
 
 
 def _is_sound(library: Library, book: Book) -> bool:
@@ -96,5 +98,5 @@ def _server_fault(server: Server) -> str | None:
     return None
 
 
-def _check(subject: str, fault: str | None, fine: str) -> Check:
-    return Check(subject, "fault", fault) if fault else Check(subject, "ok", fine)
+def _check(subject: str, fault: str | None, fine: str) -> Finding:
+    return Finding(subject, "fault", fault) if fault else Finding(subject, "ok", fine)

@@ -5,18 +5,17 @@ from dataclasses import asdict
 
 import click
 
-from desktop.app.library.purge import purge as purge_library
 from desktop.cli.printing import book_text
-from desktop.cli.shared import json_option, open_library, say, say_json
+from desktop.cli.shared import command, json_option, open_shuwen, say, say_json
 
 _FIELDS = ("id", "title", "author", "file", "status", "error", "cause", "language", "warnings")
 
 
-@click.command()
+@command()
 @json_option
 def books(as_json: bool) -> None:
     """List the books."""
-    listed = open_library().books()
+    listed = open_shuwen().books()
     if as_json:
         say_json([{field: getattr(book, field) for field in _FIELDS} for book in listed])
         return
@@ -27,36 +26,31 @@ def books(as_json: bool) -> None:
         say("The library is empty. Add books with `shuwen add PATH`.", err=True)
 
 
-@click.command()
+@command()
 @click.argument("book")
 def text(book: str) -> None:
     """Print a book's extracted text. BOOK is an id, a file name or a title."""
-    library = open_library()
     # Exactly the stored text, since offsets count in it.
-    sys.stdout.write(library.text(library.find(book)))
+    sys.stdout.write(open_shuwen().text(book))
     if sys.stdout.isatty():
         say()
 
 
-@click.command()
+@command()
 @click.argument("book")
 def tables(book: str) -> None:
     """Print a spreadsheet's typed tables, as JSON."""
-    library = open_library()
-    say_json([asdict(table) for table in library.tables(library.find(book))])
+    say_json([asdict(table) for table in open_shuwen().tables(book)])
 
 
-@click.command()
+@command()
 @click.argument("book")
 def remove(book: str) -> None:
     """Remove a book. Adding its file again brings it back, until a purge."""
-    library = open_library()
-    found = library.find(book)
-    library.remove(found.id)
-    say(f"Removed {book_text(found)}")
+    say(f"Removed {book_text(open_shuwen().remove(book))}")
 
 
-@click.command()
+@command()
 def purge() -> None:
     """Take the removed books off the disk. Original files are left alone."""
-    say(f"Books purged: {purge_library(open_library())}")
+    say(f"Books purged: {open_shuwen().purge()}")

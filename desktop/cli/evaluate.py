@@ -1,37 +1,44 @@
 """The eval command."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args
 
 import click
 
-from desktop.agent.options import Flow, searchable
-from desktop.app.evaluation.question_sets import OwnQuestions
-from desktop.app.evaluation.runs import EvaluationRun
-from desktop.app.reading import export
+from desktop.app import (
+    Driver,
+    Flow,
+    Mode,
+    Outcome,
+    Phrase,
+    Results,
+    Settings,
+    ShuwenError,
+    export,
+    figures,
+    figures_json,
+    summarise,
+    web_page,
+)
 from desktop.cli.questions import (
-    ask_options,
     budget_option,
     driver_option,
     mode_option,
 )
-from desktop.cli.shared import json_option, open_engine, progress_line, say, say_json
-from desktop.errors import ShuwenError
-from desktop.evaluation.figures import Outcome, figures, summarise
-from desktop.evaluation.questions import read_questions
-from desktop.evaluation.report import HITS, measure_search, score
-from desktop.evaluation.results import Results, figures_json
-from desktop.evaluation.stages import compare_stages
-from desktop.evaluation.web_page import web_page
-from desktop.index.results import Mode
-from desktop.inference.catalog import Driver
+from desktop.cli.shared import (
+    command,
+    json_option,
+    open_shuwen,
+    progress_line,
+    say,
+    say_json,
+)
 
 _FLOWS = ("search", *get_args(Flow))
 
 
-@click.command("eval")
+@command("eval")
 @click.argument(
     "questions", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
@@ -64,7 +71,7 @@ _FLOWS = ("search", *get_args(Flow))
 @json_option
 def evaluate(
     questions: Path | None,
-    flows: tuple[str, ...],
+    flows: tuple[Flow | Literal["search"], ...],
     mode: Mode,
     stages: bool,
     driver: Driver | None,
@@ -81,34 +88,32 @@ def evaluate(
     if html and set(flows) == {"search"}:
         raise click.UsageError("--html reports on answers. Add --flow agent or --flow fixed.")
     if html and not html.absolute().parent.is_dir():
-        raise ShuwenError(f"{html.name} cannot be saved: its folder does not exist.")
+        raise ShuwenError("cannot_save", name=html.name, cause=Phrase("folder_missing"))
     if html and html.resolve() in [path.resolve() for path in (questions, save) if path]:
         raise click.UsageError("--html would overwrite the questions or the saved run.")
-    engine = open_engine()
-    given = read_questions(questions) if questions else OwnQuestions(engine.library).accepted()
+    shuwen = open_shuwen()
+    evaluation = shuwen.evaluation
     chosen = [
         question
-        for question in given
+        for question in evaluation.questions(questions)
         if (not types or question.type in types) and lang in (None, question.lang)
     ][:limit]
     if not chosen:
-        raise ShuwenError("No question of the set has that type and language.")
-    searchable(engine.library.books(), None)
-    run = EvaluationRun(engine, save)
-    results = Results(tuple(chosen), engine.chat_name, budget or engine.settings.budget)
+        raise ShuwenError("no_question_matches")
+    shuwen.library.searchable(None)
+    options = Settings.load().asking(driver, budget, whole_book)
+    results = Results(tuple(chosen), shuwen.engine.chat_name, options.budget)
     report: dict[str, object] = {}
     for flow in dict.fromkeys(flows):
         if flow == "search":
-            outcomes = [measure_search(q, engine.search(q.question, mode, HITS)) for q in chosen]
+            outcomes = evaluation.searches(chosen, mode)
             report[flow] = figures_json(outcomes) | {"answers": []}
         else:
-            options = ask_options(engine, "fixed" if flow == "fixed" else "agent", driver, budget)
-            options = replace(options, whole_book=whole_book)
-            for number, question in enumerate(chosen):
-                with progress_line() as show:
-                    show(f"{flow}: question {number + 1} of {len(chosen)}")
-                    answer = run.answer(question, options)
-                results.trials.append(score(number, flow, question, answer))
+            with progress_line() as show:
+                show(f"{flow}: question 1 of {len(chosen)}")
+                for trial in filter(None, evaluation.answers(chosen, [flow], options, save)):
+                    results.trials.append(trial)
+                    show(f"{flow}: {trial.number + 1} of {len(chosen)} answered")
             outcomes = results.outcomes(flow)
         if not as_json:
             _print_table(flow, summarise(outcomes))
@@ -116,9 +121,7 @@ def evaluate(
     if not as_json:
         _print_conclusions(results)
     if stages:
-        report["stages"] = compared = compare_stages(
-            chosen, lambda query, without: engine.search(query, mode, HITS, None, without)
-        )
+        report["stages"] = compared = evaluation.stages(chosen, mode)
         if not as_json:
             _print_table("without", compared)
     if as_json:

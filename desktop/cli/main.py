@@ -6,53 +6,35 @@ import os
 import sys
 from importlib import import_module
 from pathlib import Path
+from pkgutil import iter_modules
 
 import click
 
-from desktop.app.system.logs import start_logging
+from desktop.app import ShuwenError, start_logging, window_fault
 from desktop.cli.terminal import printable
-from desktop.errors import ShuwenError
 
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
-_COMMANDS = {
-    "demo": "demo",
-    "add": "indexing",
-    "index": "indexing",
-    "watch": "indexing",
-    "books": "books",
-    "text": "books",
-    "tables": "books",
-    "remove": "books",
-    "purge": "books",
-    "search": "questions",
-    "ask": "questions",
-    "eval": "evaluate",
-    "questions": "question_sets",
-    "models": "models",
-    "doctor": "doctor",
-    "backup": "backup",
-    "restore": "backup",
-    "mcp": "mcp",
-    "install-shortcut": "shortcut",
-}
-"""Each command's module, which is imported only to run it: the window needs none of them."""
 
 
 class _Shuwen(click.Group):
+    """Each module of this package adds its commands when it is imported. The window needs none."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        self.get_command(ctx, "")
+        return super().list_commands(ctx)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        members = vars(import_module(f"desktop.cli.{_COMMANDS[cmd_name]}")).values()
-        return next(m for m in members if isinstance(m, click.Command) and m.name == cmd_name)
+        for module in iter_modules([str(Path(__file__).parent)]):
+            if cmd_name not in self.commands and not module.ispkg:
+                import_module(f"desktop.cli.{module.name}")
+        return self.commands.get(cmd_name)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         # A file manager's "Open with" gives files in the place of a command.
-        if args[0] not in _COMMANDS and os.path.exists(args[0]):  # noqa: PTH110  (it never raises)
+        is_file = os.path.exists(args[0])  # noqa: PTH110  (it never raises)
+        if is_file and ("." in args[0] or not self.get_command(ctx, args[0])):
             return "window", _window, args
         return super().resolve_command(ctx, args)
 
@@ -87,8 +69,6 @@ def shuwen(ctx: click.Context, library: Path | None) -> None:
 @click.pass_context
 def _window(ctx: click.Context, files: tuple[Path, ...]) -> None:
     """Open the window, and add FILES to the library."""
-    from desktop.app.system.machine import window_fault
-
     if fault := window_fault():
         raise ShuwenError(fault)
     # By name, since the window and the command line are peers that do not import each other.

@@ -3,11 +3,8 @@
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
-from desktop.agent.describe import call_text, candidate_text, place_text, stage_text
-from desktop.agent.trace import Answer, Round
+from desktop.app import Answer, Book, Hit, Round, call_text, candidate_text, place_text, stage_text
 from desktop.cli.shared import say
-from desktop.index.records import Book
-from desktop.index.results import Hit
 
 
 def book_text(book: Book) -> str:
@@ -17,8 +14,8 @@ def book_text(book: Book) -> str:
 
 def print_hits(hits: Sequence[Hit]) -> None:
     for rank, hit in enumerate(hits, 1):
-        say(f"{rank}. {place_text(hit.passage)} ({hit.score:.2f})")
-        say(indent(hit.passage.text, "   ") + "\n")
+        say(f"{rank}. {place_text(hit)} ({hit.score:.2f})")
+        say(indent(hit.text, "   ") + "\n")
     if not hits:
         say("Nothing matched.", err=True)
 

@@ -4,14 +4,18 @@ from dataclasses import asdict, replace
 
 import click
 
-from desktop.app.evaluation.question_sets import OwnQuestions
-from desktop.app.window.jobs import MOST_DRAFTS, Draft
-from desktop.cli.shared import json_option, open_engine, open_library, progress_line, say, say_json
-from desktop.errors import ShuwenError
-from desktop.evaluation.questions import Question
+from desktop.app import MOST_DRAFTS, Question, ShuwenError
+from desktop.cli.shared import (
+    group,
+    json_option,
+    open_shuwen,
+    progress_line,
+    say,
+    say_json,
+)
 
 
-@click.group()
+@group()
 def questions() -> None:
     """Build the question set that `eval` runs when it is given no file."""
 
@@ -20,7 +24,7 @@ def questions() -> None:
 @json_option
 def list_questions(as_json: bool) -> None:
     """List the questions and the drafts."""
-    own = OwnQuestions(open_library()).all()
+    own = open_shuwen().questions.all()
     if as_json:
         say_json([*map(asdict, own)])
         return
@@ -33,17 +37,16 @@ def list_questions(as_json: bool) -> None:
 @click.option("--count", type=click.IntRange(1, MOST_DRAFTS), default=5, show_default=True)
 def draft(book: str, count: int) -> None:
     """Have the model draft questions about BOOK. They count only once accepted."""
-    engine, kept = open_engine(), 0
-    own, job = OwnQuestions(engine.library), Draft(engine.library.find(book).id, count)
+    kept = 0
     with progress_line() as show:
         show("Loading the model")
-        for step in filter(None, job.steps(engine, lambda: False)):
+        for step in filter(None, open_shuwen().evaluation.draft(book, count)):
             kept = step.kept
             show(f"{kept} of {count} drafted, from {step.tried} passages")
             if step.question:
-                _print(own.add(step.question))
+                _print(step.question)
     if not kept:
-        raise ShuwenError("No draft passed the checks against the book.")
+        raise ShuwenError("no_draft_passed")
     say(f"{kept} drafted. Accept the good ones with `shuwen questions accept ID…`.", err=True)
 
 
@@ -51,7 +54,7 @@ def draft(book: str, count: int) -> None:
 @click.argument("ids", nargs=-1, required=True)
 def accept(ids: tuple[str, ...]) -> None:
     """Let these drafts count."""
-    own = OwnQuestions(open_library())
+    own = open_shuwen().questions
     for question in [*map(own.find, dict.fromkeys(ids))]:
         own.change(question, replace(question, accepted=True))
 
@@ -60,7 +63,7 @@ def accept(ids: tuple[str, ...]) -> None:
 @click.argument("ids", nargs=-1, required=True)
 def remove(ids: tuple[str, ...]) -> None:
     """Take these questions or drafts out of the set."""
-    own = OwnQuestions(open_library())
+    own = open_shuwen().questions
     for question in [*map(own.find, dict.fromkeys(ids))]:
         own.change(question, None)
 

@@ -1,24 +1,39 @@
 """The search and ask commands."""
 
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
-from desktop.agent.events import Finished, RoundUpdated
-from desktop.agent.options import AskOptions, Flow, checked_question, searchable
-from desktop.agent.trace import Answer
-from desktop.app.models.engine import Engine
-from desktop.app.reading.hits import hits_of
+from desktop.app import (
+    DRIVERS,
+    Answer,
+    Driver,
+    Event,
+    Finished,
+    Flow,
+    Mode,
+    Phrase,
+    RoundUpdated,
+    Shuwen,
+    ShuwenError,
+    decode,
+    final_answer,
+)
 from desktop.cli.printing import print_answer, print_hits, print_round
-from desktop.cli.shared import json_option, open_engine, progress_line, say, say_json
-from desktop.errors import ShuwenError
-from desktop.index.results import Mode
-from desktop.inference.catalog import DRIVERS, Driver
-from desktop.language import question_language
+from desktop.cli.shared import (
+    command,
+    json_option,
+    open_shuwen,
+    progress_line,
+    say,
+    say_json,
+)
 
 _lines_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 _book_option = click.option(
@@ -31,7 +46,7 @@ driver_option = click.option(
 budget_option = click.option("--budget", type=click.IntRange(min=1), help="The most tool calls.")
 
 
-@click.command()
+@command()
 @click.argument("query", required=False)
 @click.option("--queries", type=_lines_file, help="A file with one query a line.")
 @mode_option
@@ -48,22 +63,22 @@ def search(
 ) -> None:
     """Find passages. No chat model is loaded."""
     lines = _lines(query, queries, "QUERY or --queries")
-    engine = open_engine()
-    scope = _scope(engine, books)
-    if not engine.library.books():
-        say("The library is empty. Add a book first.", err=True)
+    shuwen = open_shuwen()
+    scope = shuwen.library.ids(books or None)
+    if not shuwen.books():
+        say(Phrase("library_empty"), err=True)
 
     def one(line: str) -> None:
-        result = engine.search(line, mode, top, scope)
+        hits = shuwen.search(line, mode=mode, top=top, books=scope)
         if as_json:
-            say_json({"query": line, "ms": result.ms, "hits": [*map(asdict, hits_of(result))]})
+            say_json({"query": line, "ms": hits.ms, "hits": [*map(asdict, hits)]})
         else:
-            print_hits(result.hits)
+            print_hits(hits)
 
     _each(lines, one, "query", as_json)
 
 
-@click.command()
+@command()
 @click.argument("question", required=False)
 @click.option("--questions", type=_lines_file, help="A file with one question a line.")
 @click.option("--conversation", is_flag=True, help="Take those lines as one conversation.")
@@ -88,52 +103,35 @@ def ask(
 ) -> None:
     """Answer a question from the books, with citations."""
     lines = _lines(question, questions, "QUESTION or --questions")
-    engine = open_engine()
-    options = replace(ask_options(engine, flow, driver, budget), books=_scope(engine, books))
-    options = replace(options, whole_book=whole_book)
-    searchable(engine.library.books(), options.books)
-
+    shuwen = open_shuwen()
+    shuwen.library.searchable(scope := shuwen.library.ids(books or None))  # Not for each line.
+    options = {"flow": flow, "driver": driver, "budget": budget, "whole_book": whole_book}
     history: list[Answer] = []
 
     def one(line: str) -> None:
+        events = asking(shuwen, line, books=scope, history=history, **options)
         if as_json:
-            warm(engine, line, options)
-            say_json(asdict(answer := engine.answer(line, options, history)))
+            say_json(asdict(answer := final_answer(events)))
         else:
-            answer = converse(engine, line, options, history, rounds=trace, in_full=trace)
+            answer = converse(events, rounds=trace, in_full=trace)
         if conversation:
             history.append(answer)
 
     _each(lines, one, "question", as_json)
 
 
-def ask_options(
-    engine: Engine, flow: Flow, driver: Driver | None, budget: int | None
-) -> AskOptions:
-    usual = engine.settings.ask_options
-    return replace(usual, flow=flow, driver=driver, budget=budget or usual.budget)
-
-
-def warm(engine: Engine, question: str, options: AskOptions) -> None:
-    language = question_language(checked_question(question))
+def asking(shuwen: Shuwen, question: str, **options: Any) -> Iterator[Event]:
+    """`Shuwen.ask`, with a progress line until its first event."""
     with progress_line() as show:
         show("Loading the models")
-        for _ in engine.agent().warm(language, options):
-            show("Reading the fixed prompts, which is done only once")
+        warming = partial(show, "Reading the fixed prompts, which is done only once")
+        events = shuwen.ask(question, warming=warming, **options)
+        return chain([next(events)], events)
 
 
-def converse(
-    engine: Engine,
-    question: str,
-    options: AskOptions,
-    history: Sequence[Answer] = (),
-    *,
-    rounds: bool,
-    in_full: bool,
-) -> Answer:
+def converse(events: Iterable[Event], *, rounds: bool, in_full: bool) -> Answer:
     """Print an answer, and before it each round as it ends."""
-    warm(engine, question, options)
-    for event in engine.ask(question, options, history):
+    for event in events:
         if isinstance(event, Finished):
             print_answer(answer := event.answer)
         elif isinstance(event, RoundUpdated) and event.round.outcome:
@@ -146,17 +144,8 @@ def _lines(single: str | None, file: Path | None, names: str) -> list[str]:
         return [single]
     if single is not None or file is None:
         raise click.UsageError(f"Give either {names}.")
-    data = file.read_bytes()
-    try:
-        # Windows PowerShell writes UTF-16.
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeError:
-        raise ShuwenError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+    text = decode(file.read_bytes()).text
     return [line.strip() for line in text.split("\n") if line.strip()]
-
-
-def _scope(engine: Engine, books: tuple[str, ...]) -> tuple[int, ...] | None:
-    return tuple(engine.library.find(book).id for book in books) or None
 
 
 def _each(lines: list[str], one: Callable[[str], None], key: str, as_json: bool) -> None:

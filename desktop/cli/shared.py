@@ -1,30 +1,28 @@
-"""What several commands need: the library, output and a progress line."""
+"""What several commands need: Shuwen, output and a progress line."""
 
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 import click
 from rich.console import Console
 from rich.text import Text
 
-from desktop.app.library.library import Library
-from desktop.app.models.engine import Engine
+from desktop.app import Shuwen
+from desktop.cli import main
 from desktop.cli.terminal import printable
 
+command, group = main.shuwen.command, main.shuwen.group
+"""Decorators that add to `shuwen`."""
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 _ESCAPED = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
 
 
-def open_library() -> Library:
+def open_shuwen() -> Shuwen:
     context = click.get_current_context()
-    return context.with_resource(Library(context.find_root().obj))
-
-
-def open_engine() -> Engine:
-    return click.get_current_context().with_resource(closing(Engine(open_library())))
+    return context.with_resource(Shuwen(context.find_root().obj))
 
 
 def say(text: str = "", err: bool = False) -> None:

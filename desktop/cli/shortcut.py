@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from desktop.app.system import shortcut
-from desktop.cli.shared import say
+from desktop.app import shortcut
+from desktop.cli.shared import command, say
 
 
-@click.command()
+@command()
 @click.option("--remove", is_flag=True, help="Take the shortcut away.")
 @click.pass_obj
 def install_shortcut(library: Path | None, remove: bool) -> None:

@@ -35,9 +35,9 @@ def read_questions(path: Path) -> list[Question]:
     """Those that count. It is an error if there are none."""
     questions = [question for _, question in read_lines(path)]
     if not questions:
-        raise ShuwenError(f"{path} holds no question.")
+        raise ShuwenError("holds_no_question", path=path)
     if not any(question.accepted for question in questions):
-        raise ShuwenError("The set holds only drafts. Accept some first.")
+        raise ShuwenError("only_drafts")
     return [question for question in questions if question.accepted]
 
 
@@ -49,7 +49,7 @@ def read_lines(path: Path) -> list[tuple[str, Question]]:
     try:
         lines = path.read_text("utf-8-sig").split("\n")
     except (OSError, UnicodeError) as error:
-        raise ShuwenError(f"{path} cannot be read as UTF-8 text: {error}") from error
+        raise ShuwenError("not_utf8", path=path, cause=error) from error
     read = []
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -58,9 +58,10 @@ def read_lines(path: Path) -> list[tuple[str, Question]]:
             read.append((line, question := adapter.validate_json(line)))
             checked_question(question.question)
         except ShuwenError as error:
-            raise ShuwenError(f"{path}, line {number}: {error}") from error
+            raise ShuwenError("about_line", path=path, line=number, fault=error) from error
         except ValidationError as error:
             fault = error.errors()[0]
             field = ".".join(map(str, fault["loc"]))
-            raise ShuwenError(f"{path}, line {number}: {field} {fault['msg']}") from error
+            said = f"{field} {fault['msg']}"
+            raise ShuwenError("about_line", path=path, line=number, fault=said) from error
     return read

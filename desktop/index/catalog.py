@@ -9,6 +9,7 @@ from typing import Any
 from desktop.errors import ShuwenError
 from desktop.index.database import Database
 from desktop.index.records import Book, Status
+from desktop.phrases import from_column, restored
 
 _BOOKS = """
     SELECT id, title, author, file, error, cause, language, warnings, revision, tags, paused,
@@ -60,8 +61,8 @@ class Catalog:
                 return matches[0]
             if matches:
                 listed = ", ".join(f"{book.id} ({book.file})" for book in matches[:8])
-                raise ShuwenError(f'Several books match "{name}". Give an id: {listed}.')
-        raise ShuwenError(f'The library has no book "{name}".')
+                raise ShuwenError("several_books", name=name, books=listed)
+        raise ShuwenError("no_such_book", name=name)
 
     def move(self, book_id: int, source: Path) -> None:
         with self._db.writing():
@@ -106,7 +107,7 @@ class Catalog:
         """The user's title and author, which reading the file again does not replace."""
         title, author = " ".join(title.split()), " ".join(author.split())
         if not title:
-            raise ShuwenError("A book needs a title.")
+            raise ShuwenError("book_needs_title")
         self._db.change(
             "UPDATE books SET title = ?1, author = ?2, renamed = 1 "
             "WHERE id = ?3 AND (title != ?1 OR author != ?2)",
@@ -173,16 +174,16 @@ def _book(row: Sequence[Any]) -> Book:
         author=author,
         file=file,
         status=status,
-        error=error,
+        error=error and from_column(error),
         cause=cause,
         progress=1.0 if status == "ready" else progress or 0.0,
         language=language,
-        warnings=_strings(warnings),
+        warnings=(*map(restored, _listed(warnings)),),
         revision=revision,
-        tags=_strings(tags),
+        tags=_listed(tags),
         paused=bool(paused and kind),
     )
 
 
-def _strings(stored: str) -> tuple[str, ...]:
+def _listed(stored: str) -> tuple[Any, ...]:
     return () if stored == "[]" else tuple(json.loads(stored))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from desktop.errors import ShuwenError
+from desktop.index.catalog import Catalog
 from desktop.index.database import Database
 
 
@@ -76,9 +77,11 @@ class Collections:
     def resolve(self, scope: Scope) -> tuple[int, ...] | None:
         """The ids of the books in scope, or None for all. A deleted collection has none."""
         if scope.collection is None:
-            return scope.books or None
+            return (*Catalog(self._db).by_id(scope.books),) if scope.books else None
         rows = self._db.rows(
-            "SELECT book_id FROM collected WHERE collection_id = ?", [scope.collection]
+            "SELECT id FROM collected JOIN books ON id = book_id "
+            "WHERE collection_id = ? AND removed IS NULL",
+            [scope.collection],
         )
         return tuple(row[0] for row in rows)
 
@@ -89,7 +92,7 @@ class Collections:
     def _checked(self, name: str, own: int | None) -> str:
         name = " ".join(name.split())
         if not name:
-            raise ShuwenError("A collection needs a name.")
+            raise ShuwenError("collection_needs_name")
         if any(c.name.casefold() == name.casefold() and c.id != own for c in self.all()):
-            raise ShuwenError(f"There is already a collection called {name}.")
+            raise ShuwenError("collection_exists", name=name)
         return name

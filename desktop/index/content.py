@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from desktop.formats.document import Document, Page, Section
 from desktop.index.catalog import Catalog
-from desktop.index.damage import TEXT_DAMAGED, TextDamaged
+from desktop.index.damage import TextDamaged
 from desktop.index.database import Database
 from desktop.index.records import Book, Passage
 from desktop.index.tables import Tables
+from desktop.phrases import stored
 
 if TYPE_CHECKING:  # Its imports would slow the window's start.
     from desktop.index.chunking import Chunk
@@ -74,7 +75,7 @@ class Content:
                 book_id,
                 {
                     "language": document.language,
-                    "warnings": json.dumps(document.warnings, ensure_ascii=False),
+                    "warnings": json.dumps([*map(stored, document.warnings)], ensure_ascii=False),
                     "revision": _revision(text),
                 },
             )
@@ -93,7 +94,7 @@ class Content:
             text = self.text(book_id)
             revision = self._db.value("SELECT revision FROM books WHERE id = ?", [book_id])
         if revision and revision != _revision(text):
-            raise TextDamaged(TEXT_DAMAGED)
+            raise TextDamaged("text_damaged")
         return text
 
     def verify(self, book: Book, anew: bool = True) -> None:

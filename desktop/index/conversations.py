@@ -36,7 +36,7 @@ class Conversations:
 
     def rename(self, conversation: int, title: str) -> None:
         if not title.strip():
-            raise ShuwenError("A conversation needs a title.")
+            raise ShuwenError("conversation_needs_title")
         self._db.change(
             "UPDATE conversations SET title = ? WHERE id = ?", [_title(title), conversation]
         )

@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from desktop.errors import ShuwenError
+from desktop.phrases import Phrase
 
 FILE_NAME = "library.sqlite"
 BACKUPS_FOLDER = "backups"
@@ -11,7 +12,6 @@ DAMAGE_MARK = "damaged"
 """While this file is in a library's folder, no process writes to its SQLite file."""
 USED_MARK = "has-had-books"
 """With this in the folder, a missing SQLite file is a loss, and no new library."""
-TEXT_DAMAGED = "Some stored text is damaged. Run `shuwen doctor` to read it from its file again."
 _BACKUP_LIST = "made.txt"
 
 
@@ -24,13 +24,10 @@ class TextDamaged(ShuwenError):
 
 
 def damaged(folder: Path, missing: bool = False) -> LibraryDamaged:
-    fault = "is damaged. It was left as it is"
-    if missing:
-        fault = "is missing or empty. Nothing was changed"
-    offer = "No backup is known. If you have one, use Restore a backup, or `shuwen restore FILE`."
-    if backup := latest_backup(folder):
-        offer = f"To go back to {backup.name}, use Restore a backup, or `shuwen restore`."
-    return LibraryDamaged(f"{FILE_NAME} {fault}. {offer}")
+    backup = latest_backup(folder)
+    offer = Phrase("go_back_to", name=backup.name) if backup else Phrase("no_backup_known")
+    code = "library_missing" if missing else "library_damaged"
+    return LibraryDamaged(code, name=FILE_NAME, offer=offer)
 
 
 def mark_used(folder: Path) -> None:

@@ -1,11 +1,14 @@
 """The library's SQLite file: opening, migrating and transactions."""
 
 import errno
+import shutil
 import sqlite3
 import threading
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 import sqlite_utils
@@ -15,7 +18,6 @@ from desktop.index.damage import (
     BACKUPS_FOLDER,
     DAMAGE_MARK,
     FILE_NAME,
-    TEXT_DAMAGED,
     LibraryDamaged,
     TextDamaged,
     damaged,
@@ -34,7 +36,7 @@ class Database:
         self._local = threading.local()
         self._opened: dict[threading.Thread, sqlite3.Connection] = {}
         self._unwritable = ""
-        """Why the file had to be opened for reading only."""
+        """The code of why the file had to be opened for reading only."""
         self._mark = folder / DAMAGE_MARK
         self._is_open = False
         try:
@@ -46,7 +48,7 @@ class Database:
         except (OSError, sqlite3.Error, ShuwenError) as error:
             self.close()
             kind = LibraryDamaged if isinstance(error, LibraryDamaged) else ShuwenError
-            raise kind(f"The library in {folder} cannot be opened: {error}") from error
+            raise kind("cannot_open_library", folder=folder, cause=error) from error
         self._is_open = True
 
     @property
@@ -169,8 +171,11 @@ class Database:
     def _migrate(self) -> None:
         version = self.value("PRAGMA user_version")
         if version > len(MIGRATIONS):
-            raise ShuwenError("a newer version of Shuwen made it. Update Shuwen.")
+            raise ShuwenError("library_too_new")
         if version == len(MIGRATIONS):
+            return
+        if self._unwritable:
+            self._read_from_migrated_copy()
             return
         # Imported here, as only a new or old library needs it and it is slow to import.
         from filelock import FileLock
@@ -178,13 +183,23 @@ class Database:
         # SQLite does not wait for another process that is switching the same file to WAL.
         with FileLock(self.folder / "migration.lock"):
             self._db.enable_wal()
-            for number in range(self.value("PRAGMA user_version"), len(MIGRATIONS)):
-                if number:
+            found = self.value("PRAGMA user_version")
+            for number in range(found, len(MIGRATIONS)):
+                if found:
                     (backups := self.folder / BACKUPS_FOLDER).mkdir(exist_ok=True)
                     self.copy_to(backups / f"before-format-{number + 1}.sqlite")
                 with self.writing() as db:
                     MIGRATIONS[number](db)
                     db.execute(f"PRAGMA user_version = {number + 1}")
+
+    def _read_from_migrated_copy(self) -> None:
+        """An old library on a disk that cannot be written stays as it is."""
+        folder = Path(mkdtemp(prefix="shuwen-"))
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        self.copy_to(folder / FILE_NAME)
+        Database(folder).close()
+        self.close()
+        self._path, self._local = folder / FILE_NAME, threading.local()
 
     def _recheck(self) -> None:
         """The user may have put a sound file in the damaged one's place."""
@@ -207,7 +222,7 @@ class Database:
         except sqlite3.Error as error:
             code = _code(error)
             if not code and "Could not decode" in str(error):
-                raise TextDamaged(TEXT_DAMAGED) from None
+                raise TextDamaged("text_damaged") from None
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self._damage() from error
             if code in _FAULTS:
@@ -220,9 +235,9 @@ def _code(error: sqlite3.Error) -> int:
 
 
 _FAULTS = {
-    sqlite3.SQLITE_FULL: "The disk that holds the library is full. Free some space and try again.",
-    sqlite3.SQLITE_IOERR: "The library's disk could not be read or written. It may be full.",
-    sqlite3.SQLITE_READONLY: "The library's folder is read-only.",
-    sqlite3.SQLITE_BUSY: "Another program is holding the library. Try again in a moment.",
-    sqlite3.SQLITE_CANTOPEN: "The library's folder is read-only, or its file cannot be read.",
+    sqlite3.SQLITE_FULL: "disk_full",
+    sqlite3.SQLITE_IOERR: "disk_failed",
+    sqlite3.SQLITE_READONLY: "read_only",
+    sqlite3.SQLITE_BUSY: "library_held",
+    sqlite3.SQLITE_CANTOPEN: "read_only_or_unreadable",
 }

@@ -20,7 +20,7 @@ def occurrences(content: Content, books: Sequence[Book], words: str) -> Iterator
     """In each book's order. A word is not found inside a longer one."""
     words = " ".join(words.split())
     if not 0 < len(words) <= LONGEST:
-        raise ShuwenError(f"Give the words to find, of at most {LONGEST} characters.")
+        raise ShuwenError("words_needed", most=LONGEST)
     for book in books:
         text = content.verified_text(book.id)
         yield from ((book, match.span()) for match in _pattern(words, text).finditer(text))

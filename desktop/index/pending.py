@@ -3,6 +3,7 @@
 from typing import Literal
 
 from desktop.index.database import Database
+from desktop.phrases import to_column
 
 JobKind = Literal["read", "embed"]
 
@@ -68,6 +69,7 @@ class Pending:
     def fail(self, book_id: int, cause: str, error: str) -> None:
         with self._db.writing() as db:
             db.execute(
-                "UPDATE books SET cause = ?, error = ? WHERE id = ?", [cause, error, book_id]
+                "UPDATE books SET cause = ?, error = ? WHERE id = ?",
+                [cause, to_column(error), book_id],
             )
             self.finish(book_id, "read")

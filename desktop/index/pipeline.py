@@ -20,6 +20,7 @@ from desktop.index.terms import content_words, weighted_terms
 from desktop.index.vectors import EXACT_UP_TO
 from desktop.inference.encoders import Reranker
 from desktop.language import question_language
+from desktop.phrases import Phrase
 from desktop.timing import Stopwatch
 
 Nearest = Callable[[str, Sequence[Book], int, bool], tuple[dict[int, float], str]]
@@ -155,7 +156,7 @@ class Pipeline:
 
     def _rerank(self, reranker: Reranker | None, top: int) -> None:
         if reranker is None:
-            self._record("rerank", 0, "skipped: no rerank model")
+            self._record("rerank", 0, Phrase("skipped", why=Phrase("no_reranker")))
             return
         readable = {
             place: passage
@@ -163,11 +164,11 @@ class Pipeline:
             if reranker.reads(passage.book.language) and reranker.reads(self._language)
         }
         if not readable:
-            self._record("rerank", 0, "skipped: no passage in the model's languages")
+            self._record("rerank", 0, Phrase("skipped", why=Phrase("no_readable_passage")))
             return
         self._logits = reranking.read(reranker, self._query, readable)
         self._scores = reranking.blended(self._scores, self._logits)
-        dropped = dict.fromkeys(self._order()[top:], f"below the top {top}")
+        dropped = dict.fromkeys(self._order()[top:], Phrase("below_top", top=top))
         self._record("rerank", len(self._logits), reranker.name, self._logits, dropped, limit=None)
 
     def _follow(self) -> None:
@@ -185,7 +186,7 @@ class Pipeline:
     def _vary(self) -> None:
         before, self._scores = self._scores, sifting.varied(self._layout, self._scores)
         if lowered := {at: score for at, score in self._scores.items() if score < before[at]}:
-            why = dict.fromkeys(lowered, "its section has a better hit")
+            why = dict.fromkeys(lowered, Phrase("section_has_better"))
             self._record("variety", len(before) - len(lowered), "", lowered, why)
 
     def _is_small(self, books: Sequence[Book]) -> bool:

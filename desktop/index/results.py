@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from desktop.index.records import Passage
+from desktop.phrases import Worded
 
 Mode = Literal["hybrid", "keyword", "vector"]
 OPTIONAL_STAGES = (
@@ -28,7 +29,7 @@ class Candidate:
     passage: int
     score: float
     label: str = ""
-    dropped: str = ""
+    dropped: Worded = ""
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Stage:
     name: str
     count: int
     ms: float
-    note: str = ""
+    note: Worded = ""
     candidates: tuple[Candidate, ...] = ()
 
 

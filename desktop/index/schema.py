@@ -132,4 +132,9 @@ def create_library(db: Database) -> None:
     db.table("terms").enable_fts(["heading", "body"], tokenize="ascii", create_triggers=True)
 
 
-MIGRATIONS: list[Callable[[Database], None]] = [create_library]
+def to_format_2(db: Database) -> None:
+    # An error is now a phrase as JSON. One that was stored as English becomes a JSON string.
+    db.execute("UPDATE books SET error = json_quote(error) WHERE error IS NOT NULL")
+
+
+MIGRATIONS: list[Callable[[Database], None]] = [create_library, to_format_2]

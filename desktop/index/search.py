@@ -15,6 +15,7 @@ from desktop.index.records import Book
 from desktop.index.results import Mode, SearchResult
 from desktop.index.vectors import VectorStore, VectorStoreError
 from desktop.inference.encoders import Embedder, Reranker
+from desktop.phrases import Phrase
 from desktop.timing import Stopwatch
 
 
@@ -48,7 +49,7 @@ class Searcher:
         """`without` names stages to switch off, from `OPTIONAL_STAGES`."""
         watch = Stopwatch()
         if mode == "vector" and self._embedder is None:
-            raise ShuwenError("Vector search needs an embedding model, and none is installed.")
+            raise ShuwenError("vectors_need_embedder")
         with self.db.snapshot():
             everything = self.catalog.books()
             index = self._current_index(everything)
@@ -76,12 +77,12 @@ class Searcher:
         required: bool,
     ) -> tuple[dict[int, float], str]:
         if self._embedder is None:
-            return {}, "skipped: no embedding model"
+            return {}, Phrase("skipped", why=Phrase("no_embedder"))
         scope = None if len(books) == stored else [book.id for book in books]
         try:
             found = self._vectors.nearest(self._embedder.embed_query(query), scope, count, exact)
         except VectorStoreError as error:
             if required:
                 raise
-            return {}, f"skipped: {error}"
-        return found, self._embedder.name if found else "no vectors yet"
+            return {}, Phrase("skipped", why=error)
+        return found, self._embedder.name if found else Phrase("no_vectors")

@@ -10,6 +10,7 @@ import numpy as np
 from desktop.index.layout import Layout
 from desktop.index.records import Passage
 from desktop.index.terms import units
+from desktop.phrases import Phrase
 
 DEMOTED = 0.4
 _SAME_ENTRY = 0.7
@@ -27,10 +28,10 @@ def redundant(layout: Layout, passages: Sequence[Passage]) -> Iterator[str]:
         text = passage.text
         pairs = set(pairwise(text if passage.book.language in ("zh", "ja") else text.split()))
         if any(_alike(pairs, other) for other in earlier):
-            yield "nearly the same as a better hit"
+            yield Phrase("nearly_same")
         else:
             earlier.append(pairs)
-            yield "a table of contents" if _is_contents(layout, passage) else ""
+            yield Phrase("table_of_contents") if _is_contents(layout, passage) else ""
 
 
 def varied(layout: Layout, scores: Mapping[int, float]) -> dict[int, float]:

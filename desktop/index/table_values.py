@@ -3,7 +3,6 @@
 import math
 import re
 
-from desktop.errors import ShuwenError
 from desktop.formats.document import Column, Value
 from desktop.formats.tables.dates import parse_date
 from desktop.formats.tables.numbers import parse_amount
@@ -16,8 +15,8 @@ _YEAR_OR_MONTH = re.compile(r"(\d{4})(?: ?[-/.年] ?(?:(0?[1-9]|1[0-2]) ?月?)?)
 _SCALES = ("万", "亿")
 
 
-class BadPlan(ShuwenError):
-    """The plan does not fit the table, or takes too long."""
+class BadPlan(Exception):
+    """The plan does not fit the table, or takes too long. The message is for the model."""
 
 
 def leading_number(cell: Value) -> float | None:

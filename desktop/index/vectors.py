@@ -164,7 +164,7 @@ class VectorStore:
             yield self._opened
         except (OSError, RuntimeError, ValueError) as error:
             self._opened = None
-            raise VectorStoreError(f"The vector store cannot be used: {error}") from error
+            raise VectorStoreError("vectors_unusable", cause=error) from error
 
 
 def delete_vectors(library: Path) -> None:
@@ -172,7 +172,7 @@ def delete_vectors(library: Path) -> None:
         if (library / FOLDER_NAME).exists():
             shutil.rmtree(library / FOLDER_NAME)
     except OSError as error:
-        raise VectorStoreError(f"The old vectors cannot be deleted: {error}") from error
+        raise VectorStoreError("cannot_delete_vectors", cause=error) from error
 
 
 def _listed(numbers: Sequence[int]) -> str:

@@ -6,13 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 
-from desktop.app.window.background import Lane
-from desktop.app.window.notices import Notice, Problem
-from desktop.errors import ShuwenError
-from desktop.index.damage import LibraryDamaged, latest_backup
+from desktop.app import Lane, LibraryDamaged, Notice, Problem, ShuwenError, latest_backup
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.dialogs import Prompt, save_as
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.widgets import PLAIN
 
 _Role = QMessageBox.ButtonRole
@@ -22,7 +19,7 @@ class Backups(QObject):
     _finished = Signal()
 
     def save(self, window: QWidget, bridge: Bridge) -> None:
-        from desktop.app.library.backup import backup_name
+        from desktop.app import backup_name
 
         title, kind = self.tr("Back up the library"), self.tr("Shuwen backup")
         if target := save_as(window, title, backup_name(), kind, ".zip"):
@@ -40,7 +37,7 @@ class Backups(QObject):
 
     def restore(self, folder: Path, backup: Path) -> Done | Problem:
         """Returns when it is done. The library has to be closed, so there is no window."""
-        from desktop.app.library.backup import restore
+        from desktop.app import restore_backup
 
         failures: list[Notice] = []
         busy = QProgressDialog(self.tr("Restoring the backup…"), "", 0, 0)
@@ -50,7 +47,7 @@ class Backups(QObject):
         busy.show()
         loop, lane = QEventLoop(), Lane(failures.append)
         self._finished.connect(loop.quit, Qt.ConnectionType.QueuedConnection)
-        lane.run(restore, folder, backup)
+        lane.run(restore_backup, folder, backup)
         lane.run(self._finished.emit)
         loop.exec()
         lane.close()

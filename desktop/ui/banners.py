@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from desktop.app.window.notices import AlreadyThere, ModelsChanged, Problem
+from desktop.app import AlreadyThere, ModelsChanged, Problem
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.widgets import button, icon_button, label, lay_out, row, tooltip
 
 _SHOWN_PROBLEMS = 3

@@ -8,12 +8,18 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSettings, Qt, QTimer, Signal
 
-from desktop import paths
-from desktop.app.library.library import Library
-from desktop.app.reading import export
-from desktop.app.system.settings import Settings
-from desktop.app.window.notices import BooksChanged, FoldersChanged, ModelsChanged, SettingsChanged
-from desktop.app.window.service import Backend, Service
+from desktop.app import (
+    Backend,
+    BooksChanged,
+    FoldersChanged,
+    ModelsChanged,
+    Service,
+    Settings,
+    SettingsChanged,
+    Shuwen,
+    export,
+    paths,
+)
 
 _Value = TypeVar("_Value")
 _LOOK_MS = 2000
@@ -32,7 +38,7 @@ class Done:
 class Bridge(QObject):
     _arrived = Signal(object)
 
-    def __init__(self, library: Library, backend: Backend | None = None) -> None:
+    def __init__(self, shuwen: Shuwen, backend: Backend | None = None) -> None:
         super().__init__()
         self._listeners: dict[type, list[Callable[[Any], None]]] = {}
         self._states: dict[type, Any] = {SettingsChanged: SettingsChanged(Settings.load())}
@@ -40,9 +46,9 @@ class Bridge(QObject):
         self._held: list[Callable[[], None]] | None = []
         """Reads that wait for `start`."""
         self._arrived.connect(self._run, Qt.ConnectionType.QueuedConnection)
-        self.folder = library.folder
+        self.folder = shuwen.library.folder
         self.memory = QSettings(str(paths.data_folder() / "window.ini"), QSettings.Format.IniFormat)
-        self.service = Service(library, self._post, backend or Backend())
+        self.service = Service(shuwen, self._post, backend or Backend())
         self._timer = QTimer(self, interval=_LOOK_MS)
         self._timer.timeout.connect(self.service.refresh)
 
@@ -78,7 +84,7 @@ class Bridge(QObject):
         for listener in tuple(self._listeners.get(type(notice), ())):
             listener(notice)
 
-    def read(self, query: Callable[[Library], _Value], done: Callable[[_Value], None]) -> None:
+    def read(self, query: Callable[[Shuwen], _Value], done: Callable[[_Value], None]) -> None:
         """Run `query` in the background, and then `done` on the GUI thread."""
         read = partial(self.service.read, query, self._returning(done))
         if self._held is None:
@@ -88,13 +94,13 @@ class Bridge(QObject):
 
     def write(
         self,
-        change: Callable[[Library], _Value],
+        change: Callable[[Shuwen], _Value],
         done: Callable[[_Value], object] = lambda _result: None,
     ) -> None:
         self.service.write(change, self._returning(done))
 
-    def save_file(self, path: Path, content: Callable[[Library], str]) -> None:
-        self.read(lambda library: export.write(path, content(library)), lambda _: self._saved(path))
+    def save_file(self, path: Path, content: Callable[[Shuwen], str]) -> None:
+        self.read(lambda shuwen: export.write(path, content(shuwen)), lambda _: self._saved(path))
 
     def back_up(self, target: Path) -> None:
         self.service.back_up(target, self._returning(self._saved))

@@ -3,10 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from desktop.app.window.jobs import Job
-from desktop.app.window.notices import JobAdvanced, JobEnded
+from desktop.app import Job, JobAdvanced, JobEnded
 from desktop.ui.bridge import Bridge
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.widgets import button, column, label, lay_out, restyle, row
 
 

@@ -2,8 +2,7 @@
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
-from desktop.app.system.settings import Language
-from desktop.bundled import RESOURCES
+from desktop.app import RESOURCES, Language, translated
 
 TRANSLATIONS = RESOURCES / "translations"
 _LOCALES = {"en": "en", "zh": "zh_CN"}
@@ -15,6 +14,11 @@ def spoken(language: Language) -> str:
         return language
     preferred = next(iter(QLocale.system().uiLanguages()), "")
     return "zh" if preferred.startswith("zh") else "en"
+
+
+def localised(text: str) -> str:
+    """A phrase from the layers below, in the language that the window is in."""
+    return translated(text, QCoreApplication.translate("Language", "en", "its code: en or zh"))
 
 
 class Translation:

@@ -2,24 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMessageBox
 
-from desktop.bundled import GUIDE
+from desktop.app import GUIDE
 from desktop.ui.backups import Backups
 from desktop.ui.widgets import PLAIN
-
-if TYPE_CHECKING:
-    from desktop.ui.window import MainWindow
+from desktop.ui.window import MainWindow
 
 _Key = QKeySequence.StandardKey
 
 
 class Menus(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         bar = window.menuBar()

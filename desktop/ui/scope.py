@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QPushButton
 
-from desktop.app.window.notices import BooksChanged
-from desktop.index.collections import EVERYTHING, Scope
+from desktop.app import EVERYTHING, BooksChanged, Scope
 from desktop.ui.bridge import Bridge
 from desktop.ui.icons import icon
 from desktop.ui.widgets import literal, tooltip

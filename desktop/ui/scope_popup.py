@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from desktop.index.collections import EVERYTHING, Scope
+from desktop.app import EVERYTHING, Scope
 from desktop.ui.bridge import Bridge
 from desktop.ui.icons import icon
 from desktop.ui.library.listing import matching, ordered

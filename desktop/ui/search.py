@@ -6,10 +6,10 @@ from html import escape
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from desktop.app.window.notices import Found, ModelsChanged, SearchDone
+from desktop.app import Found, ModelsChanged, SearchDone
 from desktop.ui import theme
 from desktop.ui.bridge import Bridge
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.rows import Caption, Clickable
 from desktop.ui.scope import ScopeButton
 from desktop.ui.trace.wording import Wording

@@ -15,9 +15,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.app.library.library import library_in
-from desktop.app.system import settings as limits
-from desktop.app.window.notices import SettingsChanged
+from desktop.app import (
+    LEAST_CONTEXT,
+    LONGEST_INSTRUCTIONS,
+    MOST_CALLS,
+    MOST_THREADS,
+    SettingsChanged,
+    library_in,
+)
 from desktop.ui.bridge import Bridge
 from desktop.ui.fields import Field
 from desktop.ui.widgets import Item, button, choice, column, label, panel, row, scrolling
@@ -67,7 +72,7 @@ class SettingsPage(QScrollArea):
                 "budget",
                 self.tr("Call budget"),
                 self.tr("Tool calls before the model must answer."),
-                range(1, limits.MOST_CALLS + 1),
+                range(1, MOST_CALLS + 1),
             ),
             self._number(
                 "seconds",
@@ -85,14 +90,14 @@ class SettingsPage(QScrollArea):
                 "context",
                 self.tr("Context size"),
                 self.tr("Tokens that the model sees at once. More needs more memory."),
-                range(limits.LEAST_CONTEXT, _LONGEST_CONTEXT + 1),
+                range(LEAST_CONTEXT, _LONGEST_CONTEXT + 1),
                 optional=True,
             ),
             self._number(
                 "threads",
                 self.tr("Threads"),
                 self.tr("For the chat model. Automatic is one for each core."),
-                range(1, limits.MOST_THREADS + 1),
+                range(1, MOST_THREADS + 1),
                 optional=True,
             ),
             (self.tr("GPU"), self._check("gpu", self.tr("Use it, if this installation can"))),
@@ -145,7 +150,7 @@ class SettingsPage(QScrollArea):
         return name, self.fields[key]
 
     def _instructions(self, text: str) -> str:
-        if (excess := len(text.strip()) - limits.LONGEST_INSTRUCTIONS) > 0:
+        if (excess := len(text.strip()) - LONGEST_INSTRUCTIONS) > 0:
             raise ValueError(self.tr("This is %n character(s) too long.", "", excess))
         return text.strip()
 
@@ -156,7 +161,7 @@ class SettingsPage(QScrollArea):
         title, folder = self.tr("Choose the library's folder"), self._bridge.folder
         if not (name := QFileDialog.getExistingDirectory(self, title, str(folder))):
             return
-        self._bridge.read(lambda _library: library_in(Path(name)), self.library_chosen.emit)
+        self._bridge.read(lambda _shuwen: library_in(Path(name)), self.library_chosen.emit)
 
 
 def _section(title: str, *entries: tuple[str, Item]) -> QWidget:

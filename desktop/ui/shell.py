@@ -8,16 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from desktop.app.library.library import Library
-from desktop.app.system.settings import Settings
-from desktop.app.window.notices import Problem, SettingsChanged
-from desktop.app.window.service import Backend
-from desktop.app.window.workers import reported
-from desktop.errors import ShuwenError
+from desktop.app import Backend, Problem, Settings, SettingsChanged, Shuwen, ShuwenError, reported
 from desktop.ui.backups import Backups
 from desktop.ui.bridge import Bridge
 from desktop.ui.instance import Doorbell, hand_over
 from desktop.ui.language import Translation, spoken
+from desktop.ui.menus import Menus
 from desktop.ui.theme import Look
 from desktop.ui.window import MainWindow
 
@@ -42,12 +38,12 @@ class Shell(QObject):
 
     def open(self, folder: Path) -> None:
         """If the library cannot be opened, the one that is open stays."""
-        library = Library(folder)
+        shuwen = Shuwen(folder)
         self._opened.close()
-        self._opened.enter_context(library)
-        self.bridge = Bridge(library, self._backend)
+        self._opened.enter_context(shuwen)
+        self.bridge = Bridge(shuwen, self._backend)
         self._opened.callback(self.bridge.close)
-        doorbell = Doorbell(library.folder)
+        doorbell = Doorbell(self.bridge.folder)
         doorbell.rung.connect(self.present)
         self._opened.callback(doorbell.close)
         self._make_window()
@@ -89,6 +85,7 @@ class Shell(QObject):
 
     def _make_window(self) -> None:
         self.window = MainWindow(self.bridge)
+        self.menus = Menus(self.window)
         self.window.library_chosen.connect(self._switch, Qt.ConnectionType.QueuedConnection)
         self.window.backup_chosen.connect(self._restore, Qt.ConnectionType.QueuedConnection)
         self.bridge.on(SettingsChanged, self._settings_changed)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton
 
-from desktop.app.window.notices import BooksChanged
+from desktop.app import BooksChanged
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.conversations import ConversationList
 from desktop.ui.library.states import States

@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
-from desktop.app.system.settings import Theme
-from desktop.bundled import RESOURCES
+from desktop.app import RESOURCES, Theme
 
 _LEAST_POINTS = 10
 _CHINESE_FAMILY = {"win32": "Microsoft YaHei UI", "darwin": "PingFang SC"}

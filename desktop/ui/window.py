@@ -10,12 +10,11 @@ from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from desktop.index.collections import Scope
+from desktop.app import Scope
 from desktop.ui.banners import Problems, ServerStrip, Toast
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.page import ChatPage
 from desktop.ui.focus import move_focus
-from desktop.ui.menus import Menus
 from desktop.ui.reader.pane import Reader
 from desktop.ui.sidebar import Sidebar
 from desktop.ui.widgets import column, panel
@@ -72,7 +71,6 @@ class MainWindow(QMainWindow):
         self.current: QWidget = self.chat
         self._lay_out()
         self.toast = Toast(bridge, self)
-        self.menus = Menus(self)
 
         self.sidebar.chosen.connect(self.go_to)
         self.sidebar.conversations.chosen.connect(lambda: self._show("chat"))

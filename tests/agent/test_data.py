@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from desktop.app.models.engine import Engine
-from desktop.app.reading.tools import Lookup
+from desktop.app.reading.tools import Tools
 from desktop.errors import ShuwenError
 from desktop.index import table_queries
 from desktop.index.table_queries import Condition, Plan, run_plan
@@ -139,7 +138,7 @@ def rows(library, tmp_path):
     )
 
     def query(*where, **plan):
-        text = Lookup(Engine(library)).query({"table": "t", "where": where} | plan)
+        text = Tools(library).query({"table": "t", "where": where} | plan)
         return int(re.search(r"(\d+) rows", text)[1])
 
     return query

@@ -65,7 +65,8 @@ def test_the_docs_name_all_that_is_public_and_nothing_else():
         _self, *rest = (p.replace(annotation=p.empty) for p in signature.parameters.values())
         return str(inspect.Signature(rest)).replace("'", '"')
 
-    methods = {name: bare(m) for name, m in vars(Shuwen).items() if not name.startswith("_")}
+    members = inspect.getmembers(Shuwen, inspect.isfunction)
+    methods = {name: bare(method) for name, method in members if not name.startswith("_")}
     assert dict(re.findall(r"^\| `(\w+)(\(.*?\))` \|", DOCS, re.MULTILINE)) == methods
 
 
@@ -144,4 +145,4 @@ def test_a_new_thread_for_each_call_leaks_no_connection(stocked):
         for _ in range(20):
             with ThreadPoolExecutor(1) as thread:
                 assert len(thread.submit(shuwen.books).result()) == 3
-        assert len(shuwen._library.db._opened) == 2
+        assert len(shuwen.library.db._opened) == 2

@@ -12,10 +12,10 @@ import pytest
 from click.testing import CliRunner
 
 from desktop import paths
+from desktop.app import Shuwen
 from desktop.app.library.library import Library
 from desktop.app.library.vectorizer import Vectorizer
 from desktop.app.models.choice import model_store
-from desktop.app.models.engine import Engine
 from desktop.app.system import logs, machine
 from desktop.cli.main import shuwen
 from desktop.errors import ShuwenError
@@ -113,14 +113,15 @@ def test_a_disk_that_is_full_and_then_read_only(tmp_path):
     run_unshared("mount", fill_and_lock_a_disk, disk, tmp_path)
 
 
-def test_an_answer_is_withdrawn_if_its_book_is_removed_while_it_is_written(stocked):
-    engine = Engine(stocked)
-    engine._chat = EchoingModel
+def test_an_answer_is_withdrawn_if_its_book_is_removed_while_it_is_written(request, stocked):
+    shuwen = Shuwen()
+    request.addfinalizer(shuwen.close)
+    shuwen.engine._chat = EchoingModel
     with pytest.raises(ShuwenError, match="removed meanwhile"):
-        for event in engine.ask("Who built the lighthouse?"):
+        for event in shuwen.ask("Who built the lighthouse?"):
             if "Harrow" in getattr(event, "text", ""):
                 stocked.remove(1)
-    assert engine.answer("Who planted the pear wall?").citations[0].file == "orchard.md"
+    assert shuwen.answer("Who planted the pear wall?").citations[0].file == "orchard.md"
 
 
 def test_control_characters_in_an_error_do_not_reach_the_terminal(stocked):

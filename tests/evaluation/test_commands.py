@@ -6,7 +6,7 @@ import pytest
 from desktop import bundled, paths
 from desktop.agent.options import AskOptions
 from desktop.app.evaluation.question_sets import OwnQuestions, from_chat
-from desktop.app.evaluation.runs import EvaluationRun
+from desktop.app.evaluation.runs import Evaluation
 from desktop.app.models.choice import model_store
 from desktop.errors import ShuwenError
 from desktop.evaluation.drafting import draft
@@ -21,7 +21,7 @@ from tests.ui.fakes import BUILT, evaluated_engine
 
 @pytest.fixture
 def scripted(stocked, monkeypatch):
-    monkeypatch.setattr("desktop.cli.shared.Engine", evaluated_engine)
+    monkeypatch.setattr("desktop.app.models.engine.Engine", evaluated_engine)
     return stocked
 
 
@@ -107,11 +107,15 @@ def test_mistakes_are_told_before_any_work(tmp_path, monkeypatch, lines, options
 
 def test_a_saved_run_keeps_whole_answers_only(stocked, tmp_path):
     engine, file, question = evaluated_engine(stocked), tmp_path / "run", Question("pear wall")
-    first = EvaluationRun(engine, file)
-    assert first.answer(question, AskOptions(), lambda: True).status == "stopped"
-    answer = first.answer(question, AskOptions())
+
+    def first_step(cancelled=lambda: False):
+        evaluation = Evaluation(stocked, lambda: engine)
+        return next(evaluation.answers([question], ["agent"], AskOptions(), file, cancelled))
+
+    assert first_step(lambda: True) is None
+    answer = first_step().answer
     engine.ask = None
-    assert EvaluationRun(engine, file).answer(question, AskOptions()) == answer
+    assert first_step().answer == answer
     assert "Silas Wren" in answer.answer
 
 

@@ -40,7 +40,7 @@ def halting_engine(library):
 def telling_engine(library):
     """Answers with what it was asked with."""
 
-    def ask(question, options, history, _cancelled):
+    def ask(question, options, history, _cancelled, _warming):
         told = {"options": asdict(options), "history": [turn.question for turn in history]}
         yield Finished(Answer(question, "Told.", "answered", notice=repr(told)))
 

@@ -14,7 +14,6 @@ from desktop.app.library.library import Library
 from desktop.app.library.vectorizer import Vectorizer
 from desktop.app.models.server_choice import saved_server, use_server
 from desktop.app.system import locks
-from desktop.app.window.model_worker import load_engine
 from desktop.app.window.notices import ModelsChanged
 from desktop.index.vectors import VectorStore
 from desktop.inference.server.config import Server
@@ -35,7 +34,7 @@ def test_a_backup_is_made_and_restored_from_the_menu(start, stocked, tmp_path):
     user = start()
     stocked.close()
     file = user.will_pick(tmp_path / "saved.zip")
-    user.window.menus.back_up_action.trigger()
+    user.shell.menus.back_up_action.trigger()
     user.wait(lambda: user.window.toast.text.text() == "Saved saved.zip")
     user.shell.bridge.write(lambda library: library.remove(1))
     user.wait_for_books("searchable", "searchable")
@@ -43,7 +42,7 @@ def test_a_backup_is_made_and_restored_from_the_menu(start, stocked, tmp_path):
     for picked, books in ((__file__, 2), (file, 3)):
         window = user.window
         user.will_pick(picked)
-        window.menus.restore_action.trigger()
+        user.shell.menus.restore_action.trigger()
         user.click(user.prompt().ok)
         user.wait(lambda window=window: user.window is not window)
         user.wait_for_books(*["searchable"] * books)
@@ -142,7 +141,7 @@ def test_quitting_in_the_middle_of_an_answer_leaves_no_process_and_keeps_the_que
 
 def test_a_server_is_set_shown_used_and_left(start, stocked, chat_server):
     chat_server.key = KEY
-    user = start(load_engine)
+    user = start(None)
     form, strip = user.go_to("models").server, user.window.server_strip
     user.click(form.open_button)
     user.type(form.address, chat_server.url)

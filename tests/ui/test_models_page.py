@@ -4,7 +4,8 @@ import json
 import pytest
 
 from desktop import paths
-from desktop.app.models.choice import EMBEDDER_KEY, model_store
+from desktop.app.library.library import EMBEDDER_KEY
+from desktop.app.models.choice import model_store
 from desktop.app.system.settings import Settings
 from desktop.inference.catalog import load_catalog
 from tests.models import hub as hubs
@@ -118,7 +119,7 @@ def test_models_are_imported_chosen_measured_and_deleted(start, library, tmp_pat
 
 @pytest.mark.parametrize(("gigabytes", "name"), [(16, "Qwen3-4B-Instruct-2507"), (6, LIGHT.name)])
 def test_the_recommendation_follows_the_memory(start, monkeypatch, gigabytes, name):
-    monkeypatch.setattr("desktop.app.window.model_manager.total_memory", lambda: gigabytes * 2**30)
+    monkeypatch.setattr("desktop.app.models.choice.total_memory", lambda: gigabytes * 2**30)
     user = start()
     assert entry(user, name).badge.text() == "Recommended"
     assert ("may not fit" in entry(user, "Qwen3-8B").remark.text()) == (gigabytes == 6)

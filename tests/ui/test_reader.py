@@ -7,7 +7,7 @@ from PySide6.QtGui import QTextCursor
 
 from desktop.app.library.importer import CHECKPOINTS_FOLDER
 from desktop.app.library.intake import FILES_FOLDER
-from desktop.app.reading.opening import find
+from desktop.app.reading.opening import find_in_text
 from desktop.formats.ocr.checkpoint import Checkpoint
 from desktop.formats.ocr.engine import Box
 from desktop.index.collections import Scope
@@ -161,5 +161,5 @@ def test_a_citation_is_marked_on_the_printed_page(start, library, tmp_path, scan
 
 def test_find_crosses_scripts_and_the_stretches_it_searches_in():
     text = "x" * 99_999 + "關羽 " + "y" * 99_997 + "It’s"
-    assert [text[a:b] for a, b in find(text, "关羽")] == ["關羽"]
-    assert [text[a:b] for a, b in find(text, "IT'S")] == ["It’s"]
+    assert [text[a:b] for a, b in find_in_text(text, "关羽")] == ["關羽"]
+    assert [text[a:b] for a, b in find_in_text(text, "IT'S")] == ["It’s"]

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from desktop.ui import messages
-from desktop.ui.language import Translation
+from desktop.phrases import Phrase
+from desktop.ui.language import Translation, localised
 from tests.ui.translations import FOLDER, LANGUAGES, ROOT, release, update
 
 ADVICE = "Run `python -m tests.ui.translations`, translate, and run it again."
@@ -47,8 +47,8 @@ def test_messages_from_below_are_translated_with_their_parts(qapp):
     translation = Translation()
     translation.choose("zh")
     try:
-        nested = "X could not be fetched: hub.test could not be reached."
-        assert messages.localised(nested) == "无法获取 X：无法连接 hub.test。"
-        assert messages.localised("Something {new}.") == "Something {new}."
+        nested = Phrase("not_fetched", name="X", cause=Phrase("hub_unreachable", host="hub.test"))
+        assert localised(nested) == "无法获取 X：无法连接 hub.test。"
+        assert localised("Something {new}.") == "Something {new}."
     finally:
         translation.remove()

@@ -55,7 +55,4 @@ def fitted(
     for count in range(len(evidence), 0, -1) if evidence else [0]:
         if has_room(model, request := build(evidence[:count])):
             return request
-    raise ContextOverflow(
-        "The model's context window is too small for this question. Shorten the question, "
-        "or raise the context size."
-    )
+    raise ContextOverflow("window_too_small")

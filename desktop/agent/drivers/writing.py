@@ -86,6 +86,6 @@ def draft(text: str) -> Draft:
 def reply_of(text: str, completion: Completion) -> Reply:
     """The word for a refusal may also stand for one part of an answer that cites others."""
     if not text:
-        raise ShuwenError("The model's reply was empty. Ask again.")
+        raise ShuwenError("reply_empty")
     declines = text.lstrip('*"“ ').startswith(REFUSAL) or (REFUSAL in text and not has_marks(text))
     return Reply() if declines else Reply(text, is_cut=completion.ending == "length")

@@ -14,6 +14,7 @@ from desktop.index.records import Passage
 from desktop.index.results import Candidate, Stage, label
 from desktop.index.verdicts import Verdicts
 from desktop.language import weight
+from desktop.phrases import Phrase
 from desktop.timing import Stopwatch
 
 _ORDERED = 1000
@@ -53,7 +54,7 @@ def scan_book(
     for passage in (passages[id_] for id_ in kept if id_ in passages):
         left -= weight(passage.text)
         shown += [passage] * (left >= 0)
-        dropped = "" if left >= 0 else "no room in the prompt"
+        dropped = "" if left >= 0 else Phrase("no_room")
         candidates.append(Candidate(passage.id, scores[passage.id], label(passage), dropped))
     seconds_each = round(reading.ms / 1000 / max(1, fresh), 2)
     coverage = Coverage(found.id, found.title, len(scores), len(ids), seconds_each)

@@ -10,6 +10,7 @@ from desktop.index.chunking import PASSAGE_WEIGHT
 from desktop.index.records import Passage
 from desktop.index.results import Candidate, SearchResult, Stage, label
 from desktop.language import weight
+from desktop.phrases import Phrase
 from desktop.timing import Stopwatch
 
 _SPARE_HITS = 12
@@ -47,7 +48,7 @@ def search_knowledge(
             hit.passage.id,
             round(hit.score, 3),
             label(hit.passage),
-            "seen before" if hit.passage in seen else "",
+            Phrase("seen_before") if hit.passage in seen else "",
         )
         for hit in hits
         if hit.passage in chosen or hit.passage in seen

@@ -1,15 +1,12 @@
 """Asks the bundled questions of the bundled guide, with both drivers, in a scratch library."""
 
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable, Generator
 
-from desktop import bundled
 from desktop.agent.agent import Agent
-from desktop.agent.events import Finished
+from desktop.agent.events import final_answer
 from desktop.agent.options import AskOptions
 from desktop.agent.trace import Answer
-from desktop.app.library.importer import Importer
+from desktop.app.library.guide import guide_library
 from desktop.app.library.library import Library
 from desktop.app.models.engine import Engine
 from desktop.app.system import locks
@@ -20,23 +17,18 @@ from desktop.evaluation.report import measure_answer
 from desktop.inference.catalog import DRIVERS
 
 
-def check_model(engine: Engine, cancelled: Callable[[], bool]) -> Iterator[ModelCheck | None]:
+def check_model(
+    engine: Engine, cancelled: Callable[[], bool]
+) -> Generator[ModelCheck | None, None, None]:
     """The state at the start and after each answer, and None where one was interrupted."""
     spec, everything = engine.chat_model().spec, read_questions(CHECK_QUESTIONS)
     questions = [q for q in everything if not spec.languages or q.lang in spec.languages]
     if not questions:
-        raise ShuwenError(f"{spec.name} knows neither Chinese nor English.")
+        raise ShuwenError("knows_neither_language", name=spec.name)
     skipped = tuple(sorted({q.lang for q in everything if q not in questions}))
     state = ModelCheck(spec.name, len(questions) * len(DRIVERS), skipped)
     yield state
-    with (
-        TemporaryDirectory(prefix="shuwen-", ignore_cleanup_errors=True) as folder,
-        Library(Path(folder)) as library,
-    ):
-        for added in library.add(bundled.GUIDE):
-            if added.error:
-                raise ShuwenError(f"{added.path}: {added.error}")
-        Importer(library).run()
+    with guide_library() as folder, Library(folder) as library:
         agent = engine.agent_for(library)
         for driver in DRIVERS:
             for question in questions:
@@ -57,6 +49,5 @@ def _ask(
     with locks.answering(engine.library.folder):
         if any(cancelled() for _ in agent.warm(question.lang, options)):
             return None
-        events = agent.ask(question.question, options, (), cancelled)
-        answer = [event for event in events if isinstance(event, Finished)][-1].answer
+        answer = final_answer(agent.ask(question.question, options, (), cancelled))
     return None if answer.status == "stopped" else answer

@@ -1,11 +1,9 @@
 """The library's own question set, and the saved runs of any set. Both are files in the library."""
 
-import hashlib
 import json
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from desktop.agent.options import checked_question
@@ -13,12 +11,20 @@ from desktop.app.library.library import EVALUATION_FOLDER, Library
 from desktop.app.reading import export
 from desktop.errors import ShuwenError
 from desktop.evaluation.questions import Point, Question, read_lines, read_questions
-from desktop.evaluation.results import Results
 from desktop.index.sentences import sentences
 from desktop.language import question_language, weight
 
+MOST_DRAFTS = 100
 _SHORTEST_QUOTE = 24
 """In weight. A shorter sentence could be found anywhere."""
+
+
+@dataclass(frozen=True)
+class Drafted:
+    question: Question | None
+    """None if the draft failed its checks."""
+    kept: int
+    tried: int
 
 
 class OwnQuestions:
@@ -32,7 +38,7 @@ class OwnQuestions:
 
     def accepted(self) -> list[Question]:
         if not self._lines():
-            raise ShuwenError("This library has no questions yet. Save or draft some first.")
+            raise ShuwenError("no_questions")
         return read_questions(self.file)
 
     def add(self, question: Question) -> Question:
@@ -51,14 +57,14 @@ class OwnQuestions:
         with self._changing() as lines:
             at = next((n for n, (_, question) in enumerate(lines) if question == old), None)
             if at is None:
-                raise ShuwenError("This question is no longer in the set.")
+                raise ShuwenError("question_gone")
             lines[at : at + 1] = [_line(new)] if new else []
 
     def find(self, id_: str) -> Question:
         for question in self.all():
             if str(question.id) == id_:
                 return question
-        raise ShuwenError(f"There is no question {id_}. See `shuwen questions list`.")
+        raise ShuwenError("no_such_question", id=id_)
 
     def _lines(self) -> list[tuple[str, Question]]:
         return read_lines(self.file) if self.file.exists() else []
@@ -67,7 +73,7 @@ class OwnQuestions:
     def _changing(self) -> Iterator[list[tuple[str, Question]]]:
         from filelock import FileLock
 
-        with _writing(self.file), FileLock(self.file.with_suffix(".lock")):
+        with writing(self.file), FileLock(self.file.with_suffix(".lock")):
             lines = self._lines()
             yield lines
             export.write(self.file, "".join(f"{text}\n" for text, _ in lines))
@@ -91,29 +97,6 @@ def from_chat(
     )
 
 
-def questions_of(library: Library, file: Path | None) -> list[Question]:
-    return read_questions(file) if file else OwnQuestions(library).accepted()
-
-
-def run_file(library: Library, file: Path | None) -> Path:
-    name = hashlib.sha256(os.fsencode(file)).hexdigest()[:12] if file else "own"
-    with _writing(path := library.folder / EVALUATION_FOLDER / f"run-{name}.jsonl"):
-        return path
-
-
-def last_results(library: Library, file: Path | None) -> Results:
-    from desktop.app.evaluation.runs import saved_results
-
-    own = OwnQuestions(library)
-    questions = read_questions(file) if file else [q for q in own.all() if q.accepted]
-    return saved_results(questions, run_file(library, file)) if questions else Results()
-
-
-def forget_run(library: Library, file: Path | None) -> None:
-    with _writing(path := run_file(library, file)):
-        path.unlink(missing_ok=True)
-
-
 def _point(quote: str) -> Point:
     """The model is shown single sentences of a passage, so any one of them finds the point."""
     parts = (quote[start:end] for start, end in sentences(quote))
@@ -125,9 +108,9 @@ def _line(question: Question) -> tuple[str, Question]:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
     try:
         path.parent.mkdir(exist_ok=True)
         yield
     except OSError as error:
-        raise ShuwenError(f"{path.name} cannot be saved: {error.strerror}.") from error
+        raise ShuwenError("cannot_save", name=path.name, cause=error.strerror) from error

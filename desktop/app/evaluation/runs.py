@@ -1,128 +1,107 @@
-"""Answers the questions of a set, and keeps the answers so that a run can resume."""
+"""Measures search and answers on a question set.
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+Each long job yields None where `cancelled` interrupted a step, which is done again if it goes on.
+The window's process reads results too, so what needs the models is imported when it runs.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pydantic import TypeAdapter, ValidationError
-
-from desktop.agent.events import Finished
-from desktop.agent.options import AskOptions
-from desktop.agent.trace import Answer
-from desktop.app.system.settings import Settings
-from desktop.errors import ShuwenError
-from desktop.evaluation.questions import Question
-from desktop.evaluation.report import score
-from desktop.evaluation.results import FLOWS, Results, Trial
-from desktop.language import question_language
+from desktop.agent.events import final_answer
+from desktop.agent.options import AskOptions, Flow
+from desktop.app.evaluation.question_sets import Drafted, OwnQuestions, writing
+from desktop.app.library.library import EVALUATION_FOLDER, BookName, Library
+from desktop.evaluation.figures import Outcome
+from desktop.evaluation.model_check import ModelCheck
+from desktop.evaluation.questions import Question, read_questions
+from desktop.evaluation.results import Results, Trial
+from desktop.index.results import Mode
 
 if TYPE_CHECKING:
     from desktop.app.models.engine import Engine
 
 
-@dataclass(frozen=True)
-class _Saved:
-    question: str
-    options: AskOptions
-    model: str
-    answer: Answer
+class Evaluation:
+    """A set is given as its file, or as None for the library's own questions."""
 
-
-_LINES = TypeAdapter(_Saved)
-_HEADER = b'{"shuwen_run": 1}'
-
-
-class EvaluationRun:
-    def __init__(self, engine: "Engine", file: Path | None = None) -> None:
+    def __init__(self, library: Library, engine: Callable[[], "Engine"]) -> None:
+        self._library = library
         self._engine = engine
-        self._file = file
-        self._saved: dict[tuple[str, AskOptions, str], Answer] = {}
-        if file:
-            self._load(file)
 
-    def answer(
-        self, question: Question, options: AskOptions, cancelled: Callable[[], bool] = lambda: False
-    ) -> Answer:
-        """One that was stopped is not kept."""
-        engine = self._engine
-        if question.type in ("table", "summary") and question.books:
-            books = tuple(engine.library.find(name).id for name in question.books)
-            options = replace(options, books=books)
-        key = (question.question, options, engine.chat_name)
-        if key not in self._saved:
-            for _ in engine.agent().warm(question_language(question.question), options):
-                if cancelled():
-                    return Answer(question.question, "", "stopped")
-            events = engine.ask(question.question, options, (), cancelled)
-            answer = [event for event in events if isinstance(event, Finished)][-1].answer
-            if answer.status == "stopped":
-                return answer
-            self._saved[key] = answer
-            self._append(b"\n" + _LINES.dump_json(_Saved(*key, answer)))
-        return self._saved[key]
+    def questions(self, file: Path | None) -> list[Question]:
+        return read_questions(file) if file else OwnQuestions(self._library).accepted()
 
-    def _load(self, file: Path) -> None:
-        self._append(b"")  # A file that cannot be written is better reported before any work.
-        data = file.read_bytes()
-        if not data:
-            self._append(_HEADER)
-        elif not data.startswith(_HEADER):
-            raise ShuwenError(f"{file} is not a saved run. Give another file.")
-        for saved in _parsed(data):
-            self._saved[saved.question, saved.options, saved.model] = saved.answer
+    def searches(self, questions: Sequence[Question], mode: Mode) -> list[Outcome]:
+        from desktop.evaluation.report import HITS, measure_search
 
-    def _append(self, data: bytes) -> None:
-        if self._file is None:
-            return
-        try:
-            with self._file.open("ab") as file:
-                file.write(data)
-        except OSError as error:
-            raise ShuwenError(f"{self._file} cannot be written: {error}") from error
+        return [measure_search(q, self._engine().search(q.question, mode, HITS)) for q in questions]
 
+    def stages(self, questions: Sequence[Question], mode: Mode) -> dict[str, dict[str, float]]:
+        """The scores of search with each stage switched off in turn."""
+        from desktop.evaluation.report import HITS
+        from desktop.evaluation.stages import compare_stages
 
-def compare_flows(
-    engine: "Engine", questions: Sequence[Question], file: Path, cancelled: Callable[[], bool]
-) -> Iterator[Results | Trial | None]:
-    """The empty results, then each answer as it is scored, and None where one was interrupted."""
-    # The driver is named, so that answers saved under the other one are not taken for its own.
-    options = replace(Settings.load().ask_options, driver=engine.chat_driver)
-    run = EvaluationRun(engine, file)
-    yield Results(tuple(questions), engine.chat_name, options.budget)
-    for number, question in enumerate(questions):
-        for flow in FLOWS:
-            asked = replace(options, flow=flow)
-            while (answer := run.answer(question, asked, cancelled)).status == "stopped":
-                yield None
-            yield score(number, flow, question, answer)
+        search = self._engine().search
+        return compare_stages(questions, lambda query, off: search(query, mode, HITS, None, off))
 
+    def answers(
+        self,
+        questions: Sequence[Question],
+        flows: Sequence[Flow],
+        options: AskOptions,
+        saved: Path | None,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> Generator[Trial | None, None, None]:
+        """Each answer as it is scored. Those that the file `saved` has are not made again."""
+        from desktop.app.evaluation.saved import SavedRun
+        from desktop.evaluation.report import score
 
-def saved_results(questions: Sequence[Question], file: Path) -> Results:
-    """What the file holds for the model and the settings of its latest answer."""
-    try:
-        lines = list(_parsed(file.read_bytes()))
-    except OSError:
-        lines = []
-    if not lines:
-        return Results(tuple(questions))
+        engine, run = self._engine(), SavedRun(saved)
+        for number, question in enumerate(questions):
+            is_scoped = question.type in ("table", "summary") and question.books
+            books = self._library.ids(question.books) if is_scoped else options.books
+            for flow in flows:
+                asked = replace(options, flow=flow, books=books)
+                while (key := (question.question, asked, engine.chat_name)) not in run.answers:
+                    events = engine.ask(question.question, asked, (), cancelled, lambda: None)
+                    if (answer := final_answer(events)).status == "stopped":
+                        yield None
+                    else:
+                        run.keep(key, answer)
+                yield score(number, flow, question, run.answers[key])
 
-    def conditions(saved: _Saved) -> object:
-        return saved.model, replace(saved.options, flow="agent", books=None)
+    def draft(
+        self, book: BookName, count: int, cancelled: Callable[[], bool] = lambda: False
+    ) -> Generator[Drafted | None, None, None]:
+        """Add drafts to the library's own set. Yields after each passage that was tried."""
+        from desktop.app.evaluation.drafting import draft_questions
 
-    alike = (saved for saved in lines if conditions(saved) == conditions(lines[-1]))
-    answers = {(saved.question, saved.options.flow): saved.answer for saved in alike}
-    trials = [
-        score(number, flow, question, answers[question.question, flow])
-        for number, question in enumerate(questions)
-        for flow in FLOWS
-        if (question.question, flow) in answers
-    ]
-    return Results(tuple(questions), lines[-1].model, lines[-1].options.budget, trials)
+        return draft_questions(self._engine(), self._library.find(book).id, count, cancelled)
 
+    def check_model(
+        self, cancelled: Callable[[], bool] = lambda: False
+    ) -> Generator[ModelCheck | None, None, None]:
+        from desktop.app.evaluation.checking import check_model
 
-def _parsed(data: bytes) -> Iterator[_Saved]:
-    for line in data.splitlines():
-        with suppress(ValidationError):  # A kill may have cut a line short.
-            yield _LINES.validate_json(line)
+        return check_model(self._engine(), cancelled)
+
+    def run_file(self, file: Path | None) -> Path:
+        """Where the library keeps the answers to a set."""
+        name = hashlib.sha256(os.fsencode(file)).hexdigest()[:12] if file else "own"
+        with writing(path := self._library.folder / EVALUATION_FOLDER / f"run-{name}.jsonl"):
+            return path
+
+    def last_results(self, file: Path | None) -> Results:
+        from desktop.app.evaluation.saved import saved_results
+
+        own = OwnQuestions(self._library)
+        questions = read_questions(file) if file else [q for q in own.all() if q.accepted]
+        return saved_results(questions, self.run_file(file)) if questions else Results()
+
+    def forget_run(self, file: Path | None) -> None:
+        with writing(path := self.run_file(file)):
+            path.unlink(missing_ok=True)

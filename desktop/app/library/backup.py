@@ -50,27 +50,27 @@ def back_up(
     """Other processes may go on writing. `target` is a file or a folder. Returns the file."""
     target = (target or library.folder / BACKUPS_FOLDER).expanduser().resolve()
     if any(target.is_relative_to(library.folder / name) for name in _REPLACED):
-        raise ShuwenError(f"{target} is a part of the library. Save the backup elsewhere.")
+        raise ShuwenError("backup_inside", path=target)
     try:
         if target.is_dir() or target == library.folder / BACKUPS_FOLDER:
             target = _unused(target / f"{backup_name()}.zip")
         elif target.exists() and not _is_backup(target):
-            raise ShuwenError(f"{target.name} exists and is no backup. Choose another name.")
+            raise ShuwenError("exists_and_is_no_backup", name=target.name)
         with locks.backing_up(library.folder), scratch(library.folder, target.parent) as staged:
             _pack(library, staged, cancelled).replace(target)
     except OSError as error:
-        raise ShuwenError(f"{target.name} cannot be saved: {error.strerror}.") from error
+        raise ShuwenError("cannot_save", name=target.name, cause=error.strerror) from error
     remember_backup(library.folder, target)
     return target
 
 
-def restore(folder: Path, backup: Path) -> Path | None:
-    """Returns the folder that keeps the library which was replaced, if there was one."""
+def restore_backup(folder: Path, backup: Path) -> Path | None:
+    """The library must be closed. Returns the folder that keeps the one which was replaced."""
     folder, backup = folder.expanduser().resolve(), backup.expanduser()
     if not backup.exists():
-        raise ShuwenError(f"{backup} does not exist.")
+        raise ShuwenError("does_not_exist", path=backup)
     if not _is_backup(backup):
-        raise ShuwenError(f"{backup.name} is no Shuwen backup, or is cut short.")
+        raise ShuwenError("no_backup", name=backup.name)
     try:
         _require_closed(folder)
         with scratch(folder, folder) as staged:
@@ -79,7 +79,7 @@ def restore(folder: Path, backup: Path) -> Path | None:
             return _swap(folder, staged)
     except OSError as error:
         cause = error.strerror or error
-        raise ShuwenError(f"{backup.name} cannot be restored: {cause}.") from error
+        raise ShuwenError("cannot_restore", name=backup.name, cause=cause) from error
 
 
 def _pack(library: Library, staged: Path, cancelled: Callable[[], bool]) -> Path:
@@ -92,7 +92,7 @@ def _pack(library: Library, staged: Path, cancelled: Callable[[], bool]) -> Path
         library.db.copy_to(staged / FILE_NAME)
     if not _is_sound(staged):
         library.db.check()
-        raise ShuwenError("The copy came out damaged, so no backup was made. Try another disk.")
+        raise ShuwenError("copy_damaged")
     files += [file for name in _BESIDE for file in _files(library.folder / name)]
     packed = staged / "backup.zip"
     with zipfile.ZipFile(packed, "w", strict_timestamps=False) as archive:
@@ -123,12 +123,12 @@ def _is_backup(file: Path) -> bool:
 
 
 def _unpack(backup: Path, staged: Path) -> None:
-    fault = ShuwenError(f"{backup.name} is damaged. The library was left as it is.")
+    fault = ShuwenError("backup_damaged", name=backup.name)
     try:
         with zipfile.ZipFile(backup) as archive:
             wanted = [m for m in archive.infolist() if m.filename.split("/")[0] in _SAVED]
             if sum(member.file_size for member in wanted) > shutil.disk_usage(staged).free:
-                raise ShuwenError(f"The library's disk has too little room for {backup.name}.")
+                raise ShuwenError("no_room_to_restore", name=backup.name)
             archive.extractall(staged, wanted)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise fault from error
@@ -143,7 +143,7 @@ def _is_sound(folder: Path) -> bool:
     except LibraryDamaged:
         return False
     except ShuwenError as error:
-        raise ShuwenError(f"The backup cannot be used: {error.__cause__ or error}") from error
+        raise ShuwenError("backup_unusable", cause=error.__cause__ or error) from error
     return True
 
 
@@ -157,9 +157,7 @@ def _require_closed(folder: Path) -> None:
             connection.execute("BEGIN EXCLUSIVE")
     except sqlite3.Error as error:
         if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY:
-            raise ShuwenError(
-                "Another Shuwen has this library open. Close it, or restore from its File menu."
-            ) from error
+            raise ShuwenError("library_open_elsewhere") from error
 
 
 def _swap(folder: Path, staged: Path) -> Path | None:

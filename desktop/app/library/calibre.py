@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from desktop.formats import SUFFIXES, Document, FormatError
+from desktop.phrases import Phrase
 
 METADATA, COVER = "metadata.opf", "cover.jpg"
 _BEST_FIRST = [".epub", ".azw3", ".mobi", ".azw", ".fb2", ".docx", ".odt", ".md", ".txt", ".pdf"]
@@ -55,7 +56,10 @@ def described(document: Document, path: Path) -> Document:
     try:
         metadata = read_opf(path.parent / METADATA)
     except FormatError as error:
-        return replace(document, warnings=(*document.warnings, f"{METADATA} was not used: {error}"))
+        return replace(
+            document,
+            warnings=(*document.warnings, Phrase("metadata_unused", name=METADATA, fault=error)),
+        )
     return replace(
         document, title=metadata.title or document.title, author=metadata.author or document.author
     )

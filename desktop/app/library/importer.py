@@ -96,11 +96,11 @@ class Importer:
         # In Calibre, a book whose best format has DRM often has another that has none.
         others: list[Path] = [p for p in calibre.formats_of(origin.source) if p != origin.source]
         errors: list[FormatError] = []
-        for candidate in (candidates := [path, *others]):
+        for candidate in (path, path, *others):
+            if errors and candidate == path and errors[0].cause != "killed":
+                continue  # Only a reader that was killed gets a second try at the same file.
             try:
                 return self._parser.parse(candidate, options, report)
             except FormatError as error:
                 errors.append(error)
-                if error.cause == "killed" and len(errors) == 1:
-                    candidates.insert(1, candidate)  # The file is not at fault.
         raise errors[0]

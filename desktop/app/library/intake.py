@@ -17,6 +17,7 @@ from desktop.index.damage import mark_used
 from desktop.index.database import Database
 from desktop.index.folders import Folders
 from desktop.index.identity import Identity
+from desktop.phrases import Phrase
 
 FILES_FOLDER = "files"
 
@@ -49,9 +50,9 @@ class Intake:
                 if path.name in (calibre.METADATA, calibre.COVER):
                     found = [self._chosen(calibre.formats_in(path.parent)) or path]
             for error in unread:
-                yield Added(Path(error.filename), error=f"It cannot be listed: {error.strerror}.")
+                yield Added(Path(error.filename), error=Phrase("cannot_list", cause=error.strerror))
             if not found and not unread:
-                yield Added(path, error="The folder holds no file that Shuwen reads.")
+                yield Added(path, error=Phrase("folder_without_books"))
             files |= dict.fromkeys(found)
         whereabouts = Whereabouts(self._db, files)
         for path in files:
@@ -62,7 +63,7 @@ class Intake:
             except ShuwenError as error:
                 added = Added(path, error=str(error))
             except OSError as error:
-                added = Added(path, error=f"It cannot be copied in: {error.strerror or error}.")
+                added = Added(path, error=Phrase("cannot_copy_in", cause=error.strerror or error))
             yield added
 
     def take(
@@ -167,14 +168,14 @@ def _is_book(name: str) -> bool:
 
 def digest(path: Path) -> str:
     if not path.exists():
-        raise ShuwenError("There is no such file.")
+        raise ShuwenError("no_such_file")
     if not path.is_file():
-        raise ShuwenError("This is not an ordinary file.")
+        raise ShuwenError("not_ordinary_file")
     limits.check_size(path.stat().st_size, limits.FILE_BYTES)
     try:
         str(path).encode()
     except UnicodeEncodeError:
-        raise ShuwenError("Its name or its folder's name is not valid text. Rename it.") from None
+        raise ShuwenError("name_not_text") from None
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

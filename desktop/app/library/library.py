@@ -1,11 +1,12 @@
 """A library folder: its books and conversations. No model is loaded here."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from desktop.agent.options import searchable
 from desktop.agent.trace import Answer
 from desktop.app.library import scratch
 from desktop.app.library.intake import FILES_FOLDER, Added, Intake
@@ -21,11 +22,18 @@ from desktop.index.database import Database
 from desktop.index.pending import Pending
 from desktop.index.records import Book
 from desktop.index.tables import Tables
+from desktop.phrases import Phrase
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 EVALUATION_FOLDER = "evaluation"
+EMBEDDER_KEY = "embedder"
+
+BookName = int | str
+"""An id, a file name, a title, or a part of only one title."""
+BookNames = BookName | Iterable[BookName] | None
+"""None is all the books."""
 
 
 class Library:
@@ -61,8 +69,23 @@ class Library:
     def books(self) -> list[Book]:
         return self.catalog.books()
 
-    def find(self, book: str) -> Book:
-        return self.catalog.find(book)
+    @property
+    def embedder(self) -> str:
+        """The name of the model that made the vectors, if there are any."""
+        return self.db.meta(EMBEDDER_KEY)
+
+    def find(self, book: BookName) -> Book:
+        return self.catalog.find(str(book))
+
+    def ids(self, books: BookNames) -> tuple[int, ...] | None:
+        if books is None:
+            return None
+        names = [books] if isinstance(books, int | str) else [*books]
+        known = self.catalog.by_id(name for name in names if isinstance(name, int))
+        return tuple(int(name) if name in known else self.find(name).id for name in names)
+
+    def searchable(self, books: Sequence[int] | None) -> list[Book]:
+        return searchable(self.books(), books)
 
     def text(self, book: Book) -> str:
         return self.content.verified_text(with_text(book).id)
@@ -89,7 +112,7 @@ class Library:
         """One may have been removed after the search that found it."""
         cited = {citation.book_id for citation in answer.citations} - {0}
         if cited - self.catalog.by_id(cited).keys():
-            raise ShuwenError("A book that the answer drew on was removed meanwhile. Ask again.")
+            raise ShuwenError("cited_book_removed")
 
     def turns(self, conversation: int) -> list[Answer]:
         return [_answers().validate_json(turn) for turn in self.conversations.turns(conversation)]
@@ -105,7 +128,7 @@ class Library:
 
 def with_text(book: Book) -> Book:
     if not book.revision:
-        raise ShuwenError(f"{book.file} has no text: {book.error or 'it has not been read yet.'}")
+        raise ShuwenError("has_no_text", name=book.file, why=book.error or Phrase("not_read_yet"))
     return book
 
 
@@ -114,7 +137,7 @@ def library_in(folder: Path) -> Path:
     try:
         taken = not (folder / FILE_NAME).exists() and any(folder.iterdir())
     except OSError as error:
-        raise ShuwenError(f"The library in {folder} cannot be opened: {error}") from error
+        raise ShuwenError("cannot_open_library", folder=folder, cause=error) from error
     return folder / "Shuwen Library" if taken else folder
 
 

@@ -12,7 +12,6 @@ from desktop.index.chunking import Chunk, chunk
 
 SILENCE_SECONDS = 120
 """A reader that reports no progress for this long has hung."""
-_KILLED = "Its reader was killed, perhaps for lack of memory. Close other programs and try again."
 _TICK_SECONDS = 1
 _READING_SHARE = 0.7
 
@@ -42,10 +41,8 @@ class Parser:
             was_killed = self._child.was_killed()
             self.close()
             if was_killed:
-                raise FormatError("killed", _KILLED) from None
-            raise FormatError(
-                "corrupt", "The file crashed its reader. It may be damaged."
-            ) from None
+                raise FormatError("killed", "reader_killed") from None
+            raise FormatError("corrupt", "reader_crashed") from None
         except BaseException:
             self.close()
             raise
@@ -64,7 +61,7 @@ class Parser:
             if pipe.poll(_TICK_SECONDS):
                 message: float | Parsed | FormatError = pipe.recv()
                 return message
-        raise FormatError("limit", f"The reader made no progress for {self.silence} seconds.")
+        raise FormatError("limit", "reader_hung", seconds=self.silence)
 
 
 def _serve(pipe: Pipe, read: Callable[[Path, ReadOptions], Document]) -> None:

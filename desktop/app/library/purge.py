@@ -6,7 +6,6 @@ from desktop.app.library import scratch
 from desktop.app.library.importer import CHECKPOINTS_FOLDER
 from desktop.app.library.intake import FILES_FOLDER
 from desktop.app.library.library import Library
-from desktop.app.models.choice import EMBEDDER_KEY
 from desktop.app.system import locks, machine
 from desktop.errors import ShuwenError
 from desktop.index.tables import Tables
@@ -34,11 +33,11 @@ def purge(library: Library) -> int:
                     if entry.name not in hashes:
                         shutil.rmtree(entry)
         except OSError as error:
-            raise ShuwenError(f"A removed book's file cannot be deleted: {error}") from error
+            raise ShuwenError("cannot_purge", cause=error) from error
         db.scrub()
         if machine.processor_fault():  # LanceDB cannot run, and the vectors must not stay.
             library.pending.queue_embedding()
             delete_vectors(library.folder)
-        elif stamp := db.meta(EMBEDDER_KEY):
+        elif stamp := library.embedder:
             VectorStore(library.folder, stamp).keep_only(kept)
     return len(removed)

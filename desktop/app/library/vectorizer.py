@@ -3,14 +3,16 @@
 import time
 from collections.abc import Callable
 
-from desktop.app.library.library import Library
-from desktop.app.models.choice import EMBEDDER_KEY, PRECISION_KEY
+from desktop.app.library.library import EMBEDDER_KEY, Library
 from desktop.app.system import locks, machine
 from desktop.app.system.settings import Settings
 from desktop.index.embedding import embed_book
 from desktop.index.vectors import VectorStore, VectorStoreError, delete_vectors
 from desktop.inference.encoders import Embedder
+from desktop.phrases import Phrase
 
+PRECISION_KEY = "embedder_precision"
+"""In which the latest vectors were computed. int8 is used only where it agrees with floats."""
 _BATTERY_POLL_SECONDS = 5
 _UNTIDY_WRITES = 40
 """About 10,000 vectors. Until they are indexed, each search scans them."""
@@ -55,7 +57,7 @@ class Vectorizer:
         """Each way in which vectors differ from passages. A repair queues what is lacking."""
         if machine.processor_fault():
             return []
-        stamp = self._library.db.meta(EMBEDDER_KEY)
+        stamp = self._library.embedder
         with locks.lease(self._library.folder, "embed") as held:
             if not (stamp and held):
                 return []
@@ -122,3 +124,11 @@ class Vectorizer:
 
     def _saves_battery(self) -> bool:
         return self._in_background and machine.on_battery() and not Settings.load().embed_on_battery
+
+
+def missing_embedder(library: Library) -> str:
+    """Why the library has no embedder, with the fix."""
+    if fault := machine.processor_fault():
+        return fault
+    stamp = library.embedder
+    return Phrase("embedder_gone", name=stamp) if stamp else Phrase("no_embedder_yet")

@@ -12,6 +12,7 @@ from desktop.app.library.library import Library
 from desktop.app.system import locks
 from desktop.errors import ShuwenError
 from desktop.index.folders import Folder, Folders, Seen
+from desktop.phrases import Phrase
 
 _RECHECK_SECONDS = 5
 """How often to look whether a drive came or went, of which no event tells."""
@@ -37,9 +38,9 @@ class Watching:
     def watch(self, path: Path) -> None:
         path = path.expanduser().resolve()
         if not path.is_dir():
-            raise ShuwenError(f"{path} is not a folder.")
+            raise ShuwenError("not_a_folder", path=path)
         if path.is_relative_to(self._library.folder):
-            raise ShuwenError("The library's own folder cannot be watched.")
+            raise ShuwenError("own_folder_watched")
         self._folders.add(path)
 
     def unwatch(self, path: Path) -> None:
@@ -47,7 +48,7 @@ class Watching:
         wanted = (path, path.expanduser().resolve())
         folder = next((folder for folder in self._folders.all() if folder.path in wanted), None)
         if folder is None:
-            raise ShuwenError(f"{path} is not watched.")
+            raise ShuwenError("not_watched", path=path)
         self._folders.forget(folder)
 
     def sync(
@@ -76,10 +77,7 @@ class Watching:
                 if folder not in self._folders.all():
                     continue
                 if not remove_missing and (lost := self._many_lost(before, after, present)):
-                    questions.append(
-                        f"The files of {lost} books are missing from {folder.path}. It may be "
-                        "another drive, so nothing was changed."
-                    )
+                    questions.append(Phrase("files_missing", count=lost, folder=folder.path))
                     continue
                 self._folders.record(folder, identity, after)
                 was |= {path: seen.sha256 for path, seen in before.items()}

@@ -1,18 +1,32 @@
-"""Which of the models are in use."""
+"""Which models there are, and which are in use. All libraries share them."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from desktop import paths
 from desktop.app.library.library import Library
 from desktop.app.models.server_choice import save_server, server_in_use, stop_using_server
+from desktop.app.models.speed import Speed
 from desktop.app.system import machine
 from desktop.app.system.settings import Settings
-from desktop.inference.catalog import ROLES, Driver, ModelSpec, Role
-from desktop.inference.store import InstalledModel, ModelStore
+from desktop.errors import ShuwenError
+from desktop.inference.catalog import ROLES, Driver, ModelSpec, Role, load_catalog
+from desktop.inference.memory import fits, total_memory
+from desktop.inference.store import InstalledModel, ModelStore, Progress
 
-EMBEDDER_KEY = "embedder"
-PRECISION_KEY = "embedder_precision"
-"""In which the latest vectors were computed. int8 is used only where it agrees with floats."""
+
+@dataclass(frozen=True)
+class ModelEntry:
+    spec: ModelSpec
+    installed: bool
+    active: bool
+    recommended: bool
+    fits: bool
+    """Whether this machine has the memory for it."""
+    owned: bool
+    """Deleting it takes it off the disk, not just off the list."""
+    speed: Speed | None = None
 
 
 def model_store() -> ModelStore:
@@ -24,34 +38,71 @@ def needed_roles() -> list[Role]:
     return [role for role in ROLES if role != "chat" or not server_in_use()]
 
 
-def use_model(store: ModelStore, name: str, driver: Driver | None = None) -> ModelSpec:
-    """Choosing a chat model on this computer turns the server off."""
-    if (server := server_in_use()) and name == server.spec.name:
-        save_server(server := replace(server, driver=driver or server.driver))
-        return server.spec
-    spec = store.use(name, driver).spec
-    if spec.role == "chat":
-        stop_using_server()
-    return spec
+class Models:
+    def __init__(self) -> None:
+        self.store = model_store()
 
+    def entries(self) -> list[ModelEntry]:
+        """Those of the catalog, and those that the user has added."""
+        store, memory = self.store, total_memory()
+        installed = {model.spec.name: model for model in store.installed()}
+        active = [store.active(role) for role in needed_roles()]
+        best = [store.candidates(role, memory)[0].name for role in ROLES]
+        specs = {spec.name: spec for spec in load_catalog()}
+        specs |= {name: model.spec for name, model in installed.items()}
+        return [
+            ModelEntry(
+                spec,
+                installed=name in installed,
+                active=name in installed and installed[name] in active,
+                recommended=name in best,
+                fits=fits(spec, memory),
+                owned=name in installed and store.owns(installed[name]),
+            )
+            for name, spec in specs.items()
+        ]
 
-def embedder_for(library: Library, store: ModelStore) -> InstalledModel | None:
-    """The model that made the library's vectors. Choosing another never re-indexes unasked."""
-    if machine.processor_fault():
-        return None
-    stamp = library.db.meta(EMBEDDER_KEY)
-    if not stamp:
-        return store.active("embed")
-    return next((model for model in store.installed("embed") if model.spec.name == stamp), None)
+    def get(self, name: str, on_progress: Callable[[Progress], None]) -> InstalledModel:
+        return self.store.get(name, on_progress, lambda: False)
 
+    def get_best(
+        self, on_progress: Callable[[Progress], None], on_unavailable: Callable[[str], None]
+    ) -> list[InstalledModel]:
+        """One for each role. A role that fails does not keep the others from being fetched."""
+        fetched, errors = [], []
+        # The small ones first: they are worth having even if the user cancels the chat model.
+        for role in sorted(needed_roles(), key=lambda role: role == "chat"):
+            try:
+                fetched.append(
+                    self.store.get_best(
+                        role, on_progress, lambda: False, on_unavailable, total_memory()
+                    )
+                )
+            except ShuwenError as error:
+                errors.append(error)
+        for fault in errors[:-1]:
+            on_unavailable(str(fault))
+        if errors:
+            raise errors[-1]
+        return sorted(fetched, key=lambda model: ROLES.index(model.spec.role))
 
-def missing_embedder(library: Library) -> str:
-    """Why `embedder_for` found none, with the fix."""
-    if fault := machine.processor_fault():
-        return fault
-    if stamp := library.db.meta(EMBEDDER_KEY):
-        return (
-            f"The library's vectors were made by {stamp}, which is not installed. Run "
-            f"`shuwen models get {stamp}`, or `shuwen index --rebuild` to use another model."
-        )
-    return "No embedding model is installed. Run `shuwen models get`, then `shuwen index`."
+    def add(self, path: Path, role: Role | None) -> InstalledModel:
+        return self.store.add(path, role)
+
+    def use(self, name: str, driver: Driver | None = None) -> ModelSpec:
+        """Choosing a chat model on this computer turns the server off."""
+        if (server := server_in_use()) and name == server.spec.name:
+            save_server(server := replace(server, driver=driver or server.driver))
+            return server.spec
+        spec = self.store.use(name, driver).spec
+        if spec.role == "chat":
+            stop_using_server()
+        return spec
+
+    def embedder_for(self, library: Library) -> InstalledModel | None:
+        """The model that made the library's vectors. Choosing another never re-indexes unasked."""
+        if machine.processor_fault():
+            return None
+        if not (stamp := library.embedder):
+            return self.store.active("embed")
+        return next((m for m in self.store.installed("embed") if m.spec.name == stamp), None)

@@ -1,4 +1,4 @@
-"""Search and answers over a library, in this process. Models are loaded when first needed."""
+"""The loaded models, and search and answers with them. Each is loaded when first needed."""
 
 import os
 import threading
@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 from desktop import paths
 from desktop.agent.agent import Agent
 from desktop.agent.events import Event, Finished
-from desktop.agent.options import AskOptions, checked_question, searchable
+from desktop.agent.options import AskOptions, checked_question
 from desktop.agent.trace import Answer
 from desktop.app.library.library import Library
-from desktop.app.models.choice import embedder_for, missing_embedder, model_store
+from desktop.app.library.vectorizer import missing_embedder
+from desktop.app.models.choice import Models
 from desktop.app.models.server_choice import key_for, server_in_use
 from desktop.app.system import locks, machine
 from desktop.app.system.settings import Settings
@@ -24,19 +25,18 @@ from desktop.index.search import Searcher
 from desktop.inference.catalog import Driver, ModelSpec
 from desktop.inference.chat import ChatModel
 from desktop.inference.encoders import Embedder, LocalClaimChecker, LocalEmbedder, LocalReranker
-from desktop.inference.store import ModelStore
+from desktop.language import question_language
 
 if TYPE_CHECKING:
     from desktop.inference.llama import LlamaChat
 
 
 class Engine:
-    def __init__(
-        self, library: Library, store: ModelStore | None = None, settings: Settings | None = None
-    ) -> None:
+    def __init__(self, library: Library) -> None:
         self.library = library
-        self.settings = settings or Settings.load()
-        self._store = store or model_store()
+        self.settings = Settings.load()
+        self._models = Models()
+        self._store = self._models.store
         self.server = server_in_use()
         """If there is one, it gets the questions and the evidence."""
         self._embedder: Embedder | None = None
@@ -61,17 +61,27 @@ class Engine:
     def ask(
         self,
         question: str,
-        options: AskOptions | None = None,
+        options: AskOptions,
         history: Sequence[Answer] = (),
         cancelled: Callable[[], bool] = lambda: False,
+        warming: Callable[[], None] | None = None,
     ) -> Iterator[Event]:
-        """The events of the loop. The last is `Finished`."""
-        options = options or self.settings.ask_options
+        """The events of the loop. The last is `Finished`.
+
+        With `warming`, the fixed prompts are read first, outside the answer's time, and it is
+        called after each.
+        """
         # Checked first, so that a mistake is reported without loading a model.
-        checked_question(question)
-        searchable(self.library.books(), options.books)
+        question = checked_question(question)
+        self.library.searchable(options.books)
         with locks.answering(self.library.folder):
-            events = self.agent().ask(question, options, history, cancelled)
+            agent = self.agent()
+            if warming:
+                for _ in agent.warm(question_language(question), options):
+                    warming()
+                    if cancelled():
+                        break
+            events = agent.ask(question, options, history, cancelled)
         while True:
             # The lock is free while the caller has the turn, since it may add a book meanwhile.
             with locks.answering(self.library.folder):
@@ -82,12 +92,6 @@ class Engine:
         self.library.require_cited_books(event.answer)
         yield event
         self._hurry([*(item.book_id for item in event.answer.evidence), *(options.books or ())])
-
-    def answer(
-        self, question: str, options: AskOptions | None = None, history: Sequence[Answer] = ()
-    ) -> Answer:
-        events = self.ask(question, options, history)
-        return [event for event in events if isinstance(event, Finished)][-1].answer
 
     def agent(self) -> Agent:
         """With its models loaded."""
@@ -100,7 +104,7 @@ class Engine:
 
     def chat_model(self) -> ChatModel:
         if (chat := self._chat()) is None:
-            raise ShuwenError("No chat model is installed. Download or import one first.")
+            raise ShuwenError("no_chat_model")
         return chat
 
     @property
@@ -120,7 +124,7 @@ class Engine:
     def embedder(self) -> Embedder | None:
         """The library's own, which another process may have changed since the last call."""
         with self._loading:
-            model = embedder_for(self.library, self._store)
+            model = self._models.embedder_for(self.library)
             if (model and model.spec.name) != (self._embedder and self._embedder.name):
                 self._embedder = LocalEmbedder(model) if model else None
                 self._searchers.clear()

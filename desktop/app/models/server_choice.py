@@ -61,7 +61,7 @@ def forget_server() -> None:
     try:
         _path().unlink(missing_ok=True)
     except OSError as error:
-        raise ShuwenError(f"{_path().name} cannot be deleted: {error.strerror}.") from error
+        raise ShuwenError("cannot_delete", name=_path().name, cause=error.strerror) from error
 
 
 def _read() -> tuple[Server | None, str]:
@@ -104,7 +104,7 @@ def _write(server: Server, key: str) -> None:
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
-        raise ShuwenError(f"{path.name} cannot be saved: {error.strerror}.") from error
+        raise ShuwenError("cannot_save", name=path.name, cause=error.strerror) from error
 
 
 def _path() -> Path:

@@ -53,7 +53,7 @@ def write(path: Path, text: str) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise ShuwenError(f"{path.name} cannot be saved: {error.strerror}.") from error
+        raise ShuwenError("cannot_save", name=path.name, cause=error.strerror) from error
 
 
 def _literal(text: str) -> str:

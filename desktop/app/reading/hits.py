@@ -1,7 +1,8 @@
-"""A search's hit as other programs get it: from the API, as JSON and over MCP."""
+"""A search's hit as other programs get it, and as the window does."""
 
 from dataclasses import dataclass
 
+from desktop.index.records import Passage
 from desktop.index.results import SearchResult
 
 
@@ -18,8 +19,20 @@ class Hit:
     score: float
 
 
-def hits_of(result: SearchResult) -> list[Hit]:
-    return [
+class Hits(list[Hit]):
+    ms: float
+    """What the search took, without the loading of models."""
+
+
+@dataclass(frozen=True)
+class Found:
+    passage: Passage
+    marks: tuple[tuple[int, int], ...]
+    """The spans of its text that match the query."""
+
+
+def hits_of(result: SearchResult) -> Hits:
+    hits = Hits(
         Hit(
             book=hit.passage.book.title,
             book_id=hit.passage.book.id,
@@ -32,4 +45,6 @@ def hits_of(result: SearchResult) -> list[Hit]:
             score=round(hit.score, 4),
         )
         for hit in result.hits
-    ]
+    )
+    hits.ms = result.ms
+    return hits

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from desktop.app.window.notices import Found
+from desktop.app.reading.hits import Found
 from desktop.index.records import Passage
 from desktop.index.terms import fold, index_terms, query_terms
 from desktop.language import CJK

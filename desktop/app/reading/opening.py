@@ -57,7 +57,7 @@ def open_book(library: Library, book_id: int, span: Span | None = None) -> Readi
     with library.db.snapshot():
         book = library.catalog.by_id([book_id]).get(book_id)
         if book is None:
-            raise ShuwenError("This book is no longer in the library.")
+            raise ShuwenError("book_gone")
         text = library.text(book)
         left_at = min(library.catalog.position(book_id), len(text))
         origin = library.catalog.origin(book_id)
@@ -84,7 +84,7 @@ def open_place(library: Library, place: Place, quote: str) -> Reading:
 def open_passage(library: Library, passage_id: int) -> Reading:
     passage = library.content.passages([passage_id]).get(passage_id)
     if passage is None:
-        raise ShuwenError("This passage is no longer in the library.")
+        raise ShuwenError("passage_gone")
     return open_book(library, passage.book.id, (passage.start, passage.end))
 
 
@@ -94,7 +94,7 @@ def open_guide(path: Path) -> Reading:
     return Reading(document.title, document.text, (0, 0), sections=document.sections, kind="guide")
 
 
-def find(text: str, wanted: str) -> list[Span]:
+def find_in_text(text: str, wanted: str) -> list[Span]:
     """The first matches, in any case and in simplified or traditional characters."""
     if not wanted.strip():
         return []

@@ -8,15 +8,12 @@ from desktop.agent.prompts import prompts_for
 from desktop.agent.toolbox import Toolbox
 from desktop.agent.tools.base import Delivery, Found
 from desktop.agent.trace import Call
-from desktop.app.library.library import with_text
-from desktop.app.models.engine import Engine
-from desktop.app.reading.hits import Hit, hits_of
+from desktop.app.library.library import BookName, Library, with_text
 from desktop.errors import ShuwenError
 from desktop.formats.document import Column
 from desktop.index.finding import occurrences
 from desktop.index.outlines import chapters
 from desktop.index.records import Book
-from desktop.index.results import Mode
 from desktop.index.search import Searcher
 from desktop.index.table_sources import table_sources
 
@@ -24,16 +21,6 @@ LONGEST_TEXT = 20_000
 """In characters, for one call. Clients cut or refuse results that are much longer."""
 _SAMPLED_WEIGHT = 8000
 _MOST_CHAPTERS = 200
-
-
-@dataclass(frozen=True)
-class ListedBook:
-    id: int
-    title: str
-    author: str
-    file: str
-    language: str
-    status: str
 
 
 @dataclass(frozen=True)
@@ -68,7 +55,7 @@ class Outline:
 
 
 @dataclass(frozen=True)
-class Page:
+class SectionPage:
     book_id: int
     passages: list[Excerpt]
     next_start: int | None
@@ -93,16 +80,9 @@ class Matches:
     matches: list[Match]
 
 
-class Lookup:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._library = engine.library
-
-    def books(self) -> list[ListedBook]:
-        return [
-            ListedBook(book.id, book.title, book.author, book.file, book.language, book.status)
-            for book in self._library.books()
-        ]
+class Tools:
+    def __init__(self, library: Library) -> None:
+        self._library = library
 
     def tables(self) -> list[ListedTable]:
         return [
@@ -110,14 +90,10 @@ class Lookup:
             for source in table_sources(self._library.db, self._library.books())
         ]
 
-    def search(self, query: str, mode: Mode, top: int, book: str) -> list[Hit]:
-        scope = [self._with_text(book).id] if book else None
-        return hits_of(self._engine.search(query, mode, top, scope))
-
-    def context(self, book: str, start: int, end: int, before: int, after: int) -> Excerpt:
+    def context(self, book: BookName, start: int, end: int, before: int, after: int) -> Excerpt:
         """The span and the text around it, cut at `LONGEST_TEXT`."""
         if end < start:
-            raise ShuwenError(f"end ({end}) is before start ({start}).")
+            raise ShuwenError("end_before_start", end=end, start=start)
         content = self._library.content
         with self._library.db.snapshot():
             found = self._with_text(book)
@@ -125,11 +101,11 @@ class Lookup:
             first = max(0, start - before)
             text = content.text(found.id, first, min(end + after, first + LONGEST_TEXT))
             if not content.text(found.id, start, start + 1):
-                raise ShuwenError(f"start ({start}) is past the end of {found.title}.")
+                raise ShuwenError("start_past_end", start=start, title=found.title)
             passage, page = content.passage_at(found.id, start), content.page_at(found.id, first)
             return Excerpt(passage.section if passage else "", page, first, first + len(text), text)
 
-    def find(self, words: str, book: str, top: int) -> Matches:
+    def find(self, words: str, book: BookName, top: int) -> Matches:
         """The count is of all the places, and the first `top` are listed."""
         content, matches = self._library.content, []
         with self._library.db.snapshot():
@@ -144,14 +120,14 @@ class Lookup:
                 )
         return Matches(len(places), matches)
 
-    def section(self, book: str, section: str, start: int) -> Page:
+    def section(self, book: BookName, section: str, start: int) -> SectionPage:
         with self._library.db.snapshot():
             found = self._with_text(book)
             arguments = {"book": found.id, "section": section, "start": start}
             page = self._call("read_section", arguments, LONGEST_TEXT)
-        return Page(found.id, _excerpts(page), page.next_start)
+        return SectionPage(found.id, _excerpts(page), page.next_start)
 
-    def outline(self, book: str, chapter: str) -> Outline:
+    def outline(self, book: BookName, chapter: str) -> Outline:
         """The book's chapters, and passages from all through it or through one chapter."""
         with self._library.db.snapshot():
             found = self._with_text(book)
@@ -168,7 +144,7 @@ class Lookup:
         """Takes the arguments of the agent's `query_data`, and gives the rows as text."""
         return self._call("query_data", arguments, LONGEST_TEXT).evidence[0].text
 
-    def _with_text(self, name: str) -> Book:
+    def _with_text(self, name: BookName) -> Book:
         return with_text(self._library.find(name))
 
     def _call(self, tool: str, arguments: Mapping[str, object], allowance: int) -> Found:

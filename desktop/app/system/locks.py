@@ -53,7 +53,7 @@ def backing_up(library: Path) -> AbstractContextManager[None]:
 def no_backup(library: Path) -> Iterator[None]:
     with _attempt(library / "backup.lock", 0) as free:
         if not free:
-            raise ShuwenError("A backup is being made. Try when it is done.")
+            raise ShuwenError("backup_under_way")
         yield
 
 
@@ -74,7 +74,7 @@ def exclusive(library: Path) -> Iterator[None]:
     """No other process adds, reads or embeds meanwhile."""
     with lease(library, "read") as reading, lease(library, "embed") as embedding:
         if not (reading and embedding):
-            raise ShuwenError("Another Shuwen is indexing this library. Try when it is done.")
+            raise ShuwenError("indexing_elsewhere")
         with adding(library):
             yield
 
@@ -99,5 +99,5 @@ def _attempt(path: Path, seconds: float) -> Iterator[bool]:
         except Timeout:
             held = False
         except OSError as error:
-            raise ShuwenError(f"The library's folder cannot be written: {error}") from error
+            raise ShuwenError("folder_unwritable", cause=error) from error
         yield held

@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 
 from desktop.errors import ShuwenError
+from desktop.phrases import Phrase
 
 _WINDOWS_AVX2 = 40  # PF_AVX2_INSTRUCTIONS_AVAILABLE
 _FIRST_WINDOWS_THAT_REPORTS_AVX2 = 19041
@@ -44,10 +45,7 @@ def on_battery() -> bool:
 def processor_fault() -> str | None:
     if platform.machine().lower() not in ("x86_64", "amd64") or _has_avx2():
         return None
-    return (
-        "This processor lacks AVX2, which llama.cpp and LanceDB need. Books can be added, read and "
-        "searched by keyword, and a chat model on a server of your own can answer."
-    )
+    return Phrase("no_avx2")
 
 
 def require_processor() -> None:
@@ -61,7 +59,7 @@ def sqlite_fault() -> str | None:
             connection.execute("CREATE VIRTUAL TABLE probe USING fts5 (text)")
             connection.execute("SELECT json('1')")
         except sqlite3.OperationalError:
-            return "This Python's SQLite lacks FTS5 or JSON. Install Python from python.org."
+            return Phrase("sqlite_lacking")
     return None
 
 
@@ -76,10 +74,7 @@ def window_fault(
     plugin = environment.get("QT_QPA_PLATFORM", "")
     on_x11 = plugin == "xcb" or (not plugin and not environment.get("WAYLAND_DISPLAY"))
     if on_x11 and not environment.get("DISPLAY"):
-        return (
-            "There is no display to open the window on. Start Shuwen from a desktop, or use the "
-            "command line: try `python run.py demo`."
-        )
+        return Phrase("no_display")
     missing = []
     for library, package in (_QT_LIBRARIES | (_X11_LIBRARIES if on_x11 else {})).items():
         try:
@@ -87,10 +82,7 @@ def window_fault(
         except OSError:
             missing.append(package)
     if missing:
-        return (
-            "The window needs system libraries that are missing. On Debian or Ubuntu, run: "
-            f"sudo apt install {' '.join(missing)}"
-        )
+        return Phrase("window_lacks_libraries", packages=" ".join(missing))
     return None
 
 

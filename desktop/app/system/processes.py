@@ -7,8 +7,9 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from types import ModuleType
 from typing import Any, Protocol
 
 import psutil
@@ -66,6 +67,23 @@ class Child:
     def close(self) -> None:
         self.kill()
         self.finished_well()
+
+
+@contextmanager
+def script_hidden() -> Iterator[None]:
+    """Keeps a child from running the script of a program that uses the API again.
+
+    multiprocessing would, to define what the script defines. That fails for a script on standard
+    input, and repeats the work of one that has no `if __name__ == "__main__"`.
+    """
+    script = sys.modules["__main__"]
+    stand_in = ModuleType("__main__")
+    vars(stand_in).update(vars(script), __file__=None, __spec__=None)
+    sys.modules["__main__"] = stand_in
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
 
 
 def lower_priority() -> None:

@@ -15,8 +15,10 @@ import psutil
 from desktop import paths
 from desktop.agent.options import AskOptions
 from desktop.errors import ShuwenError
+from desktop.inference.catalog import Driver
 from desktop.inference.hubs import MIRROR, Hub, Source, hub_for
 from desktop.parsing import parse_json
+from desktop.phrases import Phrase
 
 _log = logging.getLogger(__name__)
 
@@ -83,7 +85,7 @@ class Settings:
         try:
             _read()
         except (OSError, ValueError) as error:
-            return f"{_path().name} is ignored, and the default settings are used: {error}"
+            return Phrase("settings_ignored", name=_path().name, cause=error)
         return None
 
     def save(self) -> None:
@@ -101,7 +103,7 @@ class Settings:
             draft.write_text(document, "utf-8")
             draft.replace(path)
         except (OSError, ValueError) as error:
-            raise ShuwenError(f"The settings cannot be saved: {error}.") from error
+            raise ShuwenError("settings_not_saved", cause=error) from error
 
     @property
     def library_folder(self) -> Path:
@@ -118,9 +120,16 @@ class Settings:
         """What the model worker reads once, when it starts."""
         return self.context, self.threads, self.gpu, self.instructions
 
-    @property
-    def ask_options(self) -> AskOptions:
-        return AskOptions(budget=self.budget, seconds=self.seconds, instructions=self.instructions)
+    def asking(
+        self, driver: Driver | None = None, budget: int | None = None, whole_book: bool = False
+    ) -> AskOptions:
+        return AskOptions(
+            driver=driver,
+            budget=budget or self.budget,
+            seconds=self.seconds,
+            whole_book=whole_book,
+            instructions=self.instructions,
+        )
 
     @property
     def thread_count(self) -> int:

@@ -33,7 +33,7 @@ def install_shortcut(library: Path | None = None, system: str = sys.platform) ->
         path.parent.mkdir(parents=True, exist_ok=True)
         _kind(system).write(path, _command(library))
     except (OSError, UnicodeError) as error:
-        raise ShuwenError(f"The shortcut {path} cannot be written: {error}") from error
+        raise ShuwenError("shortcut_not_written", path=path, cause=error) from error
     return path
 
 
@@ -48,7 +48,7 @@ def remove_shortcut(system: str = sys.platform) -> Path | None:
         else:
             path.unlink()
     except OSError as error:
-        raise ShuwenError(f"The shortcut {path} cannot be removed: {error}") from error
+        raise ShuwenError("shortcut_not_removed", path=path, cause=error) from error
     return path
 
 
@@ -62,7 +62,7 @@ def _kind(system: str) -> _Kind:
 def _place(system: str) -> Path:
     path = _kind(system).place()
     if path.is_dir() and any(path.iterdir()) and not _is_own_bundle(path):
-        raise ShuwenError(f"{path} was not made by this command, and is left as it is.")
+        raise ShuwenError("shortcut_foreign", path=path)
     return path
 
 

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from desktop.agent.events import Finished, RoundUpdated
-from desktop.agent.options import Flow, checked_question, searchable
+from desktop.agent.options import Flow
 from desktop.agent.trace import STOPPED, Answer, Round
 from desktop.app.library.library import Library
-from desktop.app.system.settings import Settings
 from desktop.app.window.background import Lane, Worker
 from desktop.app.window.jobs import Job
 from desktop.app.window.model_worker import (
@@ -33,12 +32,11 @@ from desktop.app.window.workers import Failure
 from desktop.errors import ShuwenError
 from desktop.index.collections import EVERYTHING, Scope
 from desktop.index.results import Mode
+from desktop.phrases import Phrase
 
-_CRASHED = (
-    "The model's process ended unexpectedly, perhaps for lack of memory. Ask again to restart it."
-)
-BUSY = "Shuwen is busy with an answer or a measurement. Try after it."
-_REPLACED = "It was stopped, because the models or their settings changed."
+_CRASHED = Phrase("model_crashed_asking")
+BUSY = Phrase("busy")
+_REPLACED = Phrase("models_replaced")
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,7 @@ class Answering:
         lane: Lane,
         notify: Callable[[Notice], None],
         on_embedded: Callable[[Failure | None], None],
-        load: EngineLoader,
+        load: EngineLoader | None,
     ) -> None:
         self._library = library
         self._lane = lane
@@ -83,7 +81,7 @@ class Answering:
         self._worker: Worker | None = None
         self._open: _Open | None = None
         self._query: Query | None = None
-        self._job: tuple[int, Callable[[object], None]] | None = None
+        self._job: int | None = None
         self._outdated = False
 
     @property
@@ -115,19 +113,17 @@ class Answering:
     def ask(self, ticket: int, asked: Asked) -> None:
         self.stop()
         try:
-            question = checked_question(asked.question)
             books = self._library.collections.resolve(asked.scope)
-            searchable(self._library.books(), books)
+            self._library.searchable(books)  # So that no model is loaded beside an import.
             history = self._library.turns(asked.conversation) if asked.conversation else []
         except ShuwenError as error:
             self._notify(AnswerEnded(ticket, asked.conversation, None, str(error)))
             return
-        options = replace(
-            Settings.load().ask_options, flow=asked.flow, books=books, whole_book=asked.whole_book
-        )
         brief = tuple(replace(turn, rounds=()) for turn in history[: asked.after])
-        self.start().send(Question(ticket, question, options, brief))
-        self._open = _Open(ticket, asked.conversation, question, asked.scope)
+        self.start().send(
+            Question(ticket, asked.question, books, asked.flow, asked.whole_book, brief)
+        )
+        self._open = _Open(ticket, asked.conversation, asked.question, asked.scope)
 
     def search(self, ticket: int, text: str, mode: Mode, scope: Scope) -> None:
         self._query = None
@@ -135,20 +131,20 @@ class Answering:
         self._query = Query(ticket, text, mode, self._library.collections.resolve(scope))
         worker.send(self._query)
 
-    def begin_job(self, ticket: int, job: Job, on_step: Callable[[object], None]) -> None:
-        """One at a time. `on_step` gets each step before the window does."""
+    def begin_job(self, ticket: int, job: Job) -> None:
+        """One at a time."""
         if self._job or (self._open and self._outdated):
             self._notify(JobEnded(ticket, BUSY))
             return
         self.start().send(Order(ticket, job))
-        self._job = ticket, on_step
+        self._job = ticket
 
     def end_job(self, error: str = "") -> None:
         job, self._job = self._job, None
         if job and self._worker:
-            self._worker.send(Stop(job[0]))
+            self._worker.send(Stop(job))
         if job:
-            self._notify(JobEnded(job[0], error))
+            self._notify(JobEnded(job, error))
 
     def stop(self) -> None:
         """Takes effect at once, even if the worker is still loading its models."""
@@ -188,23 +184,18 @@ class Answering:
             self._notify(AnswerGrew(ticket, event))
 
     def _worked(self, message: JobAdvanced | JobEnded) -> None:
-        if self._job is None or self._job[0] != message.ticket:
+        if self._job != message.ticket:
             return
         if isinstance(message, JobEnded):
             self.end_job(message.error)
-            return
-        try:
-            self._job[1](message.step)
-        except ShuwenError as error:
-            self.end_job(str(error))
         else:
             self._notify(message)
 
     def _ended(self, _crashed: bool) -> None:
         self._worker = None
-        self.end_job("The model's process ended unexpectedly.")
+        self.end_job(Phrase("model_crashed"))
         if self._open is None and self._library.pending.next_job("embed"):
-            self._on_embedded(Failure("The model's process ended unexpectedly."))
+            self._on_embedded(Failure(Phrase("model_crashed")))
         self._finish(None, _CRASHED)
         if self._query:
             self._notify(SearchDone(self._query.ticket, error=_CRASHED))
@@ -224,5 +215,5 @@ class Answering:
             if answer:
                 conversation = self._library.save_turn(conversation, answer, asked.scope)
         except ShuwenError as fault:
-            error = f"This answer was not saved. {fault}"
+            error = Phrase("answer_not_saved", fault=fault)
         self._notify(AnswerEnded(asked.ticket, conversation, answer, error))

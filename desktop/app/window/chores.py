@@ -8,6 +8,7 @@ from desktop.app.window.background import Lane, Worker
 from desktop.app.window.notices import Notice, Problem
 from desktop.app.window.workers import Failure
 from desktop.errors import ShuwenError
+from desktop.phrases import Phrase
 
 
 class Chores:
@@ -50,7 +51,7 @@ class Chores:
     def end(self, crashed: bool = False) -> None:
         self.close()
         if crashed:
-            self._notify(Problem("Its process ended unexpectedly."))
+            self._notify(Problem(Phrase("worker_crashed")))
         self._on_ended()
 
     def close(self) -> None:

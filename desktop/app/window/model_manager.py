@@ -1,10 +1,10 @@
 """The window's side of getting, choosing and measuring models. It all runs on one lane."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
-from desktop.app.library.library import Library
-from desktop.app.models.choice import EMBEDDER_KEY, model_store, use_model
+from desktop.app.api import Shuwen
 from desktop.app.models.server_choice import key_for, saved_server
 from desktop.app.models.speed import Measure, Speed
 from desktop.app.system.processes import Pipe
@@ -12,7 +12,6 @@ from desktop.app.window.answering import Answering
 from desktop.app.window.background import Lane, Worker
 from desktop.app.window.chores import Chores
 from desktop.app.window.notices import (
-    ModelEntry,
     ModelProgress,
     ModelsChanged,
     ModelUnavailable,
@@ -21,16 +20,17 @@ from desktop.app.window.notices import (
 )
 from desktop.app.window.workers import Failure, fetch_models, reported, try_server
 from desktop.errors import ShuwenError
-from desktop.inference.catalog import ROLES, Driver, Role, load_catalog
-from desktop.inference.memory import fits, total_memory
+from desktop.inference.catalog import ROLES, Driver, Role
+from desktop.inference.memory import total_memory
 from desktop.inference.server.config import Server
 from desktop.inference.store import InstalledModel, Progress
+from desktop.phrases import Phrase
 
 
 class ModelManager:
     def __init__(
         self,
-        library: Library,
+        shuwen: Shuwen,
         lane: Lane,
         notify: Callable[[Notice], None],
         answering: Answering,
@@ -38,14 +38,15 @@ class ModelManager:
         on_changed: Callable[[], None],
         measure: Measure,
     ) -> None:
-        self._library = library
+        self._library = shuwen.library
+        self._models = shuwen.models
         self._lane = lane
         self._notify = notify
         self._answering = answering
         self._chores = chores
         self._on_changed = on_changed
         self._measure = measure
-        self._store = model_store()
+        self._store = shuwen.models.store
         self._fetcher: Worker | None = None
         self._connector: Worker | None = None
         self._server: Server | None = None
@@ -54,8 +55,7 @@ class ModelManager:
         self.measuring = ""
 
     def announce(self) -> None:
-        store, memory = self._store, total_memory()
-        installed = {model.spec.name: model for model in store.installed()}
+        store = self._store
         server = self._server = saved_server()
         in_use = [
             server if role == "chat" and server and server.on else store.active(role)
@@ -66,28 +66,18 @@ class ModelManager:
             self._answering.stop()  # No more text goes to a server that is no longer shown.
         if self._in_use != before:
             self._answering.models_changed()
-        best = [store.candidates(role, memory)[0].name for role in ROLES]
-        specs = {spec.name: spec for spec in load_catalog() if spec.tier != "test"}
-        specs |= {name: model.spec for name, model in installed.items()}
         entries = tuple(
-            ModelEntry(
-                spec,
-                installed=name in installed,
-                active=name in installed and installed[name] in self._in_use,
-                recommended=name in best,
-                fits=fits(spec, memory),
-                owned=name in installed and store.owns(installed[name]),
-                speed=self._speeds.get(name),
-            )
-            for name, spec in specs.items()
+            replace(entry, speed=self._speeds.get(entry.spec.name))
+            for entry in self._models.entries()
+            if entry.installed or entry.spec.tier != "test"
         )
         self._notify(
             ModelsChanged(
                 entries,
-                memory,
+                total_memory(),
                 fetching=bool(self._fetcher),
                 measuring=self.measuring,
-                library_embedder=self._library.db.meta(EMBEDDER_KEY),
+                library_embedder=self._library.embedder,
                 faults=tuple(store.faults()),
                 server=server,
                 has_key=bool(server and key_for(server)),
@@ -122,14 +112,14 @@ class ModelManager:
     def end_fetch(self, crashed: bool = False) -> None:
         self._end_fetching()
         if crashed:
-            self._notify(ModelUnavailable("The download's process ended unexpectedly."))
+            self._notify(ModelUnavailable(Phrase("download_crashed")))
         self._changed()
 
     def add(self, path: Path, role: Role) -> None:
-        self.use(self._store.add(path, role).spec.name, None)
+        self.use(self._models.add(path, role).spec.name, None)
 
     def use(self, name: str, driver: Driver | None) -> None:
-        use_model(self._store, name, driver)
+        self._models.use(name, driver)
         self._changed()
 
     def delete(self, name: str) -> None:
@@ -142,7 +132,7 @@ class ModelManager:
     def measure(self, name: str) -> None:
         model = next((m for m in self._store.installed() if m.spec.name == name), None)
         if model is None:
-            raise ShuwenError(f"No model called {name} is installed.")
+            raise ShuwenError("model_gone", name=name)
         self._chores.start(
             _measure, self._measure, model, on_result=lambda s: self._speeds.update({name: s})
         )
@@ -156,7 +146,7 @@ class ModelManager:
     def _connected(self, crashed: bool) -> None:
         self._connector = None
         if crashed:
-            self._notify(ServerUnavailable("Its process ended unexpectedly."))
+            self._notify(ServerUnavailable(Phrase("worker_crashed")))
         self.announce()
 
     def _end_connecting(self) -> None:

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from desktop.agent.events import Event
-from desktop.agent.options import AskOptions
+from desktop.agent.options import Flow
 from desktop.agent.trace import Answer
+from desktop.app.api import Shuwen
 from desktop.app.library.library import Library
 from desktop.app.system.processes import Pipe, lower_thread_priority
 from desktop.app.window.jobs import Job
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from desktop.app.models.engine import Engine
 
 EngineLoader = Callable[[Library], "Engine"]
-"""Runs in the worker, so it must be a module's own function."""
+"""Makes another engine than the usual. It runs in the worker, so it is a module's own function."""
 
 _HITS = 30
 
@@ -34,7 +35,9 @@ _HITS = 30
 class Question:
     ticket: int
     text: str
-    options: AskOptions
+    books: tuple[int, ...] | None
+    flow: Flow
+    whole_book: bool
     history: tuple[Answer, ...]
 
 
@@ -76,20 +79,18 @@ class Embedded:
 Sent = Answered | Embedded | SearchDone | JobAdvanced | JobEnded
 
 
-def load_engine(library: Library) -> "Engine":
-    from desktop.app.models.engine import Engine
-
-    return Engine(library)
-
-
-def serve(pipe: Pipe, folder: Path, load: EngineLoader) -> None:
-    _ModelWorker(pipe, load(Library(folder))).run()
+def serve(pipe: Pipe, folder: Path, load: EngineLoader | None) -> None:
+    shuwen = Shuwen(folder)
+    if load:
+        shuwen.engine = load(shuwen.library)
+    _ModelWorker(pipe, shuwen).run()
 
 
 class _ModelWorker:
-    def __init__(self, pipe: Pipe, engine: "Engine") -> None:
+    def __init__(self, pipe: Pipe, shuwen: Shuwen) -> None:
         self._pipe = pipe
-        self._engine = engine
+        self._shuwen = shuwen
+        self._engine = shuwen.engine
         self._sending = threading.Lock()
         self._questions: queue.Queue[Question | Order] = queue.Queue()
         self._queries: queue.Queue[Query] = queue.Queue()
@@ -136,7 +137,7 @@ class _ModelWorker:
         with reported(lambda _failure: None):
             books = engine.library.books()
             for language in sorted({"zh" if book.language == "zh" else "en" for book in books}):
-                for _ in engine.agent().warm(language, engine.settings.ask_options):
+                for _ in engine.agent().warm(language, engine.settings.asking()):
                     yield True
         then()
 
@@ -145,8 +146,13 @@ class _ModelWorker:
             return question.ticket in self._stopped
 
         with reported(lambda failure: self._send(Answered(question.ticket, failure))):
-            for event in self._engine.ask(
-                question.text, question.options, question.history, stopped
+            for event in self._shuwen.ask(
+                question.text,
+                books=question.books,
+                history=question.history,
+                flow=question.flow,
+                whole_book=question.whole_book,
+                cancelled=stopped,
             ):
                 self._send(Answered(question.ticket, event))
 
@@ -159,7 +165,7 @@ class _ModelWorker:
 
         with (
             reported(lambda failure: self._send(JobEnded(ticket, failure.message))),
-            closing(order.job.steps(self._engine, interrupted)) as steps,
+            closing(order.job.steps(self._shuwen, interrupted)) as steps,
         ):
             for step in steps if ticket not in self._stopped else ():
                 if step is not None:
@@ -190,19 +196,16 @@ class _ModelWorker:
             self._send(SearchDone(query.ticket, found, result.ms, final=final, weak=result.weak))
 
     def _embed(self) -> None:
-        from desktop.app.library.vectorizer import Vectorizer
-
         lower_thread_priority()
-        vectorizer = Vectorizer(
-            self._engine.library, lambda: self._send(Embedded()), in_background=True
-        )
+        indexing = self._shuwen.indexing
+        indexing.on_change = lambda: self._send(Embedded())
         checked = False
         while True:
             with reported(lambda failure: self._send(Embedded(failure))):
                 if not checked:
-                    vectorizer.reconcile()
+                    indexing.reconcile()
                 checked = False  # After a failure, the store is checked again.
-                vectorizer.run(self._engine.embedder)
+                indexing.embed(in_background=True)
                 checked = True
             self._embedding_wanted.wait()
             self._embedding_wanted.clear()

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from desktop.agent.events import Draft, RoundUpdated
 from desktop.agent.trace import Answer
-from desktop.app.models.speed import Speed
+from desktop.app.models.choice import ModelEntry
+from desktop.app.reading.hits import Found
 from desktop.app.system.settings import Settings
 from desktop.formats.pictures import PagePicture
 from desktop.index.collections import Collection
-from desktop.index.records import Book, Passage
+from desktop.index.records import Book
 from desktop.inference.catalog import ModelSpec, Role
 from desktop.inference.server.config import Server
 from desktop.inference.store import Progress
@@ -62,13 +63,6 @@ class AnswerEnded:
 
 
 @dataclass(frozen=True)
-class Found:
-    passage: Passage
-    marks: tuple[tuple[int, int], ...]
-    """The spans of its text that match the query."""
-
-
-@dataclass(frozen=True)
 class SearchDone:
     ticket: int
     found: tuple[Found, ...] = ()
@@ -85,19 +79,6 @@ class PageDrawn:
     ticket: int
     picture: PagePicture | None = None
     error: str = ""
-
-
-@dataclass(frozen=True)
-class ModelEntry:
-    spec: ModelSpec
-    installed: bool
-    active: bool
-    recommended: bool
-    fits: bool
-    """Whether this machine has the memory for it."""
-    owned: bool
-    """Deleting it takes it off the disk, not just off the list."""
-    speed: Speed | None
 
 
 @dataclass(frozen=True)

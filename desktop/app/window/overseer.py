@@ -13,13 +13,14 @@ from desktop.app.window.background import Lane, Worker
 from desktop.app.window.notices import BooksChanged, FoldersChanged, Notice, Problem
 from desktop.app.window.pace import Pace
 from desktop.app.window.workers import Failure, import_books
+from desktop.phrases import Phrase
 
 _REST_SECONDS = 0.2
 _REST_FACTOR = 8
 """Listing thousands of books holds the interpreter, so it gets a ninth of the time at most."""
 
 
-class Indexing:
+class Overseer:
     """Its methods run on one lane, except `request`."""
 
     def __init__(
@@ -80,8 +81,7 @@ class Indexing:
     def progressed(self, failure: Failure | None) -> None:
         if failure:
             self._halted = True
-            advice = "It resumes when you add a book or start Shuwen again."
-            self._notify(Problem(f"Indexing has stopped. {failure.message} {advice}"))
+            self._notify(Problem(Phrase("indexing_stopped", fault=failure.message)))
         self.request()
 
     def close(self) -> None:
@@ -124,4 +124,4 @@ class Indexing:
 
     def _importer_ended(self, crashed: bool) -> None:
         self._importer = None
-        self.progressed(Failure("Its process ended unexpectedly.") if crashed else None)
+        self.progressed(Failure(Phrase("worker_crashed")) if crashed else None)

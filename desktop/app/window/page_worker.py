@@ -10,6 +10,7 @@ from desktop.app.window.background import Lane, Worker
 from desktop.app.window.notices import Notice, PageDrawn
 from desktop.app.window.workers import reported
 from desktop.errors import ShuwenError
+from desktop.phrases import Phrase
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Rendering:
 
     def _ended(self, _crashed: bool) -> None:
         self._worker = None
-        self._notify(PageDrawn(self._ticket, error="This page is damaged."))
+        self._notify(PageDrawn(self._ticket, error=Phrase("page_damaged")))
 
 
 def _serve(pipe: Pipe, folder: Path) -> None:
@@ -62,7 +63,7 @@ def _serve(pipe: Pipe, folder: Path) -> None:
                 while opened:
                     opened.popitem()[1].close()
                 if not wanted.file.is_file():
-                    raise ShuwenError("The file does not exist.")
+                    raise ShuwenError("file_missing")
                 origin = library.catalog.origin(wanted.book_id)
                 opened[wanted.file] = Pages(wanted.file, checkpoint_folder(library, origin))
             picture = opened[wanted.file].picture(wanted.number, wanted.width, wanted.quote)

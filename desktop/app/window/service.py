@@ -1,4 +1,4 @@
-"""The window's way into Shuwen. No method blocks: results come as notices, from other threads."""
+"""Runs `Shuwen` for the window. No method blocks: results come as notices, from other threads."""
 
 import itertools
 import threading
@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from desktop.app.library.library import Library
-from desktop.app.library.watching import Watching
+from desktop.app.api import Shuwen
 from desktop.app.models import speed
 from desktop.app.models.server_choice import forget_server, stop_using_server
 from desktop.app.system import machine
@@ -21,7 +20,7 @@ from desktop.app.window.chores import Chores
 from desktop.app.window.jobs import Job
 from desktop.app.window.model_manager import ModelManager
 from desktop.app.window.notices import AlreadyThere, Notice, Problem, SettingsChanged
-from desktop.app.window.overseer import Indexing
+from desktop.app.window.overseer import Overseer
 from desktop.app.window.page_worker import PageWanted, Rendering
 from desktop.app.window.workers import forget_vectors, purge_removed
 from desktop.errors import Cancelled
@@ -30,6 +29,7 @@ from desktop.index.damage import damaged
 from desktop.index.results import Mode
 from desktop.inference.catalog import Driver, Role
 from desktop.inference.server.config import Server
+from desktop.phrases import Phrase
 
 _Value = TypeVar("_Value")
 
@@ -38,35 +38,34 @@ _Value = TypeVar("_Value")
 class Backend:
     """What the workers load and measure models with."""
 
-    load_engine: model_worker.EngineLoader = model_worker.load_engine
+    load_engine: model_worker.EngineLoader | None = None
     measure: speed.Measure = speed.measure
 
 
 class Service:
-    def __init__(
-        self, library: Library, notify: Callable[[Notice], None], backend: Backend
-    ) -> None:
-        self._library = library
+    def __init__(self, shuwen: Shuwen, notify: Callable[[Notice], None], backend: Backend) -> None:
+        self._shuwen = shuwen
+        self._library = library = shuwen.library
         self._notify = notify
         self._lane = lane = Lane(notify)
         # A write may wait for the importer's, so reading has a lane of its own.
         self._read_lane, self._file_lane, self._watch_lane = (Lane(notify) for _ in range(3))
         self._closing = threading.Event()
         self._tickets = itertools.count(1)
-        self._watching = Watching(library)
+        self._watching = shuwen.folders
         self._asked_about: tuple[str, ...] = ()
-        self._indexing = Indexing(library, lane, notify, self._embed)
+        self._overseer = Overseer(library, lane, notify, self._embed)
         self._answering = Answering(
-            library, lane, notify, self._indexing.progressed, backend.load_engine
+            library, lane, notify, self._overseer.progressed, backend.load_engine
         )
         self._chores = Chores(lane, notify, self._answering, self._chore_ended)
         self._models = ModelManager(
-            library,
+            shuwen,
             lane,
             notify,
             self._answering,
             self._chores,
-            self._indexing.resume,
+            self._overseer.resume,
             backend.measure,
         )
         self._rendering = Rendering(library, self._read_lane, notify)
@@ -74,7 +73,7 @@ class Service:
     def start(self) -> None:
         self._lane.run(self._warn)
         self._lane.run(self._models.announce)
-        self._lane.run(self._indexing.refresh)
+        self._lane.run(self._overseer.refresh)
         self._watch_lane.run(
             self._watching.follow, self._closing, lambda: self._file_lane.run(self._sync)
         )
@@ -82,17 +81,17 @@ class Service:
     def refresh(self) -> None:
         """Notice what other processes changed, and take up pending work."""
         self._lane.run(self._models.follow_server)
-        self._indexing.request()
+        self._overseer.request()
 
-    def read(self, query: Callable[[Library], _Value], done: Callable[[_Value], None]) -> None:
-        self._read_lane.run(lambda: done(query(self._library)))
+    def read(self, query: Callable[[Shuwen], _Value], done: Callable[[_Value], None]) -> None:
+        self._read_lane.run(lambda: done(query(self._shuwen)))
 
-    def write(self, change: Callable[[Library], _Value], done: Callable[[_Value], None]) -> None:
+    def write(self, change: Callable[[Shuwen], _Value], done: Callable[[_Value], None]) -> None:
         """Changes take effect in order. `done` comes after the notices of what changed."""
 
         def write() -> None:
-            result = change(self._library)
-            self._indexing.refresh()
+            result = change(self._shuwen)
+            self._overseer.refresh()
             done(result)
 
         self._lane.run(write)
@@ -121,18 +120,18 @@ class Service:
 
     def unwatch(self, folder: Path) -> None:
         self._lane.run(self._watching.unwatch, folder)
-        self._lane.run(self._indexing.refresh)
+        self._lane.run(self._overseer.refresh)
 
     def resume(self, book_ids: Sequence[int]) -> None:
         self._lane.run(self._library.for_each, self._library.pending.resume, book_ids)
-        self._lane.run(self._indexing.resume)
+        self._lane.run(self._overseer.resume)
 
     def retry(self, book_ids: Sequence[int]) -> None:
         self._lane.run(self._library.for_each, self._library.retry, book_ids)
-        self._lane.run(self._indexing.resume)
+        self._lane.run(self._overseer.resume)
 
     def unlock(self, book_id: int, password: str) -> None:
-        self._lane.run(self._indexing.unlock, book_id, password)
+        self._lane.run(self._overseer.unlock, book_id, password)
 
     def purge(self) -> None:
         self.release_pages()
@@ -140,10 +139,8 @@ class Service:
 
     def back_up(self, target: Path, done: Callable[[Path], None]) -> None:
         def back_up() -> None:
-            from desktop.app.library import backup
-
             with suppress(Cancelled):
-                done(backup.back_up(self._library, target, self._closing.is_set))
+                done(self._shuwen.backup(target, cancelled=self._closing.is_set))
 
         self._file_lane.run(back_up)
 
@@ -204,11 +201,7 @@ class Service:
         """Returns the ticket that its notices carry."""
         self.cancel_measuring()
         self._lane.run(self._models.follow_server)
-
-        def keep(step: object) -> None:
-            job.keep(self._library, step)
-
-        return self._ticketed(self._lane, self._answering.begin_job, job, keep)
+        return self._ticketed(self._lane, self._answering.begin_job, job)
 
     def end_job(self) -> None:
         self._lane.run(self._answering.end_job)
@@ -217,7 +210,7 @@ class Service:
         self._closing.set()
         for lane in (self._watch_lane, self._file_lane, self._read_lane, self._lane):
             lane.close()
-        for part in (self._answering, self._models, self._chores, self._rendering, self._indexing):
+        for part in (self._answering, self._models, self._chores, self._rendering, self._overseer):
             part.close()
 
     def _ticketed(self, lane: Lane, task: Callable[..., None], *arguments: object) -> int:
@@ -242,15 +235,15 @@ class Service:
                 known.append(added.path.name)
             if self._closing.is_set():
                 return
-            self._indexing.request()
+            self._overseer.request()
         if known:
             self._notify(AlreadyThere(tuple(known)))
-        self._lane.run(self._indexing.resume)
+        self._lane.run(self._overseer.resume)
 
     def _sync(self, remove_missing: bool = False) -> None:
         questions = self._watching.sync(self._closing.is_set, remove_missing).questions
         for question in set(questions) - set(self._asked_about):
-            self._notify(Problem(f"{question} To remove them, open Watched folders."))
+            self._notify(Problem(Phrase("remove_in_watched_folders", question=question)))
         self._asked_about = questions
         self.refresh()
 
@@ -261,4 +254,4 @@ class Service:
     def _chore_ended(self) -> None:
         self._models.measuring = ""
         self._models.announce()
-        self._indexing.resume()
+        self._overseer.resume()

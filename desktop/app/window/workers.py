@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from desktop.app.library.library import Library
-from desktop.app.models.choice import model_store, needed_roles
+from desktop.app.api import Shuwen
+from desktop.app.models.choice import Models
 from desktop.app.models.server_choice import use_server
 from desktop.app.system.processes import Pipe, lower_priority
 from desktop.errors import ShuwenError
-from desktop.inference.memory import total_memory
 from desktop.inference.server.config import Server
+from desktop.phrases import Phrase
 
 _log = logging.getLogger(__name__)
 
@@ -24,28 +24,22 @@ class Failure:
 
 def import_books(pipe: Pipe, folder: Path, unlock: tuple[int, str] | None) -> None:
     """Sends None after each change, and ends when nothing is queued."""
-    from desktop.app.library.importer import Importer
-
     lower_priority()
-    with reported(pipe.send), Library(folder) as library:
-        importer = Importer(library, on_change=lambda: pipe.send(None))
+    with reported(pipe.send), Shuwen(folder) as shuwen:
+        shuwen.indexing.on_change = lambda: pipe.send(None)
         if unlock:
-            importer.unlock(*unlock)
+            shuwen.indexing.unlock(*unlock)
         else:
-            importer.run()
+            shuwen.indexing.read()
 
 
 def fetch_models(pipe: Pipe, name: str | None) -> None:
     """One model, or the best for each role. Sends Progress, and as text why one cannot be had."""
-    store = model_store()
-    if name:
-        with reported(pipe.send):
-            store.get(name, pipe.send, lambda: False)
-        return
-    # The small ones first: they are worth having even if the user cancels the chat model.
-    for role in sorted(needed_roles(), key=lambda role: role == "chat"):
-        with reported(pipe.send):
-            store.get_best(role, pipe.send, lambda: False, pipe.send, total_memory())
+    with reported(pipe.send):
+        if name:
+            Models().get(name, pipe.send)
+        else:
+            Models().get_best(pipe.send, pipe.send)
 
 
 def try_server(pipe: Pipe, server: Server, key: str | None) -> None:
@@ -54,17 +48,13 @@ def try_server(pipe: Pipe, server: Server, key: str | None) -> None:
 
 
 def purge_removed(pipe: Pipe, folder: Path) -> None:
-    from desktop.app.library.purge import purge
-
-    with reported(pipe.send), Library(folder) as library:
-        purge(library)
+    with reported(pipe.send), Shuwen(folder) as shuwen:
+        shuwen.purge()
 
 
 def forget_vectors(pipe: Pipe, folder: Path) -> None:
-    from desktop.app.library.vectorizer import Vectorizer
-
-    with reported(pipe.send), Library(folder) as library:
-        Vectorizer(library).forget()
+    with reported(pipe.send), Shuwen(folder) as shuwen:
+        shuwen.indexing.forget_vectors()
 
 
 @contextmanager
@@ -76,4 +66,4 @@ def reported(send: Callable[[Failure], None]) -> Iterator[None]:
         send(Failure(str(error)))
     except Exception as error:
         _log.exception("Unexpected error")
-        send(Failure(f"Shuwen met an unexpected error: {type(error).__name__}: {error}"))
+        send(Failure(Phrase("unexpected", kind=type(error).__name__, cause=error)))

@@ -6,9 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from desktop.app.library.library import Library
-from desktop.app.reading import export
-from desktop.index.conversations import Conversation
+from desktop.app import Conversation, Shuwen, export
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import Prompt, save_as
 from desktop.ui.widgets import column, icon_button, label, lay_out, row, say, search_field
@@ -67,7 +65,9 @@ class ConversationList(QWidget):
 
     def reload(self) -> None:
         wanted = self.filter.text()
-        self._bridge.read(lambda library: library.conversations.latest_first(wanted), self._show)
+        self._bridge.read(
+            lambda shuwen: shuwen.library.conversations.latest_first(wanted), self._show
+        )
 
     def _show(self, conversations: Sequence[Conversation]) -> None:
         self.shown, filtered = conversations, bool(self.filter.text())
@@ -93,7 +93,7 @@ class ConversationList(QWidget):
 
     def _rename(self, conversation: Conversation) -> None:
         def rename(title: str) -> None:
-            self._change(lambda library: library.conversations.rename(conversation.id, title))
+            self._change(lambda shuwen: shuwen.library.conversations.rename(conversation.id, title))
 
         Prompt(
             self,
@@ -108,7 +108,7 @@ class ConversationList(QWidget):
         def delete() -> None:
             self.deleting.emit(conversation.id)
             self.start_new()
-            self._change(lambda library: library.conversations.delete(conversation.id))
+            self._change(lambda shuwen: shuwen.library.conversations.delete(conversation.id))
 
         text = self.tr("Delete “{0}” with its answers and traces? This cannot be undone.")
         title = self.tr("Delete the conversation")
@@ -119,8 +119,10 @@ class ConversationList(QWidget):
         if path := save_as(self, self.tr("Export the conversation"), title, "Markdown", ".md"):
             self._bridge.save_file(
                 path,
-                lambda library: export.markdown(title, library.turns(conversation.id), *headings),
+                lambda shuwen: export.markdown(
+                    title, shuwen.library.turns(conversation.id), *headings
+                ),
             )
 
-    def _change(self, change: Callable[[Library], None]) -> None:
+    def _change(self, change: Callable[[Shuwen], None]) -> None:
         self._bridge.write(change, lambda _: self.reload())

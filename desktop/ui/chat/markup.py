@@ -5,7 +5,7 @@ from functools import cache
 from html import escape
 from typing import TYPE_CHECKING
 
-from desktop.agent.trace import Answer
+from desktop.app import Answer
 from desktop.ui import theme
 
 if TYPE_CHECKING:

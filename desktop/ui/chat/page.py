@@ -7,20 +7,27 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from desktop.agent.options import LONGEST_QUESTION, Flow, checked_question
-from desktop.agent.trace import Answer
-from desktop.app.window.answering import Asked
-from desktop.app.window.notices import AnswerEnded, AnswerGrew, ModelsChanged
-from desktop.errors import ShuwenError
-from desktop.index.collections import EVERYTHING, Scope
-from desktop.index.conversations import Conversation
+from desktop.app import (
+    EVERYTHING,
+    LONGEST_QUESTION,
+    Answer,
+    AnswerEnded,
+    AnswerGrew,
+    Asked,
+    Conversation,
+    Flow,
+    ModelsChanged,
+    Scope,
+    ShuwenError,
+    checked_question,
+)
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat.composer import Composer
 from desktop.ui.chat.conversations import ConversationList
 from desktop.ui.chat.transcript import WIDEST, Transcript
 from desktop.ui.chat.turn import TurnView
 from desktop.ui.chat.welcome import Welcome
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.rows import Caption
 from desktop.ui.scope import ScopeButton
 from desktop.ui.widgets import (
@@ -80,7 +87,7 @@ class ChatPage(QWidget):
         bridge.on(AnswerGrew, self._grew)
         bridge.on(AnswerEnded, self._ended)
         bridge.on(ModelsChanged, self._show_model)
-        bridge.read(lambda library: library.conversations.latest_first(), self._reopen)
+        bridge.read(lambda shuwen: shuwen.library.conversations.latest_first(), self._reopen)
 
     def open(self, conversation: Conversation | None) -> None:
         """Show a stored conversation, or with None a new one. A running answer goes on unseen."""
@@ -104,13 +111,13 @@ class ChatPage(QWidget):
 
         if running and running.conversation == conversation.id:
             self.transcript.append(running.turn)
-        self._bridge.read(lambda library: library.turns(conversation.id), show)
+        self._bridge.read(lambda shuwen: shuwen.library.turns(conversation.id), show)
 
     def set_scope(self, scope: Scope) -> None:
         self.scope.show_scope(scope)
         if conversation := self.conversation:
             self._bridge.write(
-                lambda library: library.conversations.set_scope(conversation, scope),
+                lambda shuwen: shuwen.library.conversations.set_scope(conversation, scope),
                 lambda _: self._list.reload(),
             )
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop.agent.trace import Round
+from desktop.app import Round
 from desktop.ui import theme
 from desktop.ui.rows import Row
 from desktop.ui.trace.wording import Wording

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QScrollArea
 
-from desktop.agent.trace import Answer
+from desktop.app import Answer
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.turn import TurnView
 from desktop.ui.widgets import button, column, discard, panel, row, scrolling, settle

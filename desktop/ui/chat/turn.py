@@ -4,13 +4,11 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QMoveEvent
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from desktop.agent.events import Draft, RoundUpdated
-from desktop.agent.trace import Answer, Citation, Round
-from desktop.app.reading import export
+from desktop.app import Answer, Citation, Draft, Round, RoundUpdated, export
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat import markup
 from desktop.ui.chat.progress import Progress
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.rows import Row
 from desktop.ui.trace.view import TraceView
 from desktop.ui.trace.wording import Wording

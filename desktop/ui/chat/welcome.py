@@ -3,9 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from desktop.app.window.notices import BooksChanged, ModelsChanged
-from desktop.bundled import GUIDE
-from desktop.index.records import Book
+from desktop.app import GUIDE, Book, BooksChanged, ModelsChanged
 from desktop.ui.bridge import Bridge
 from desktop.ui.icons import icon
 from desktop.ui.library.states import States

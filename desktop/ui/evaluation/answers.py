@@ -2,8 +2,7 @@
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from desktop.evaluation.results import Trial
-from desktop.evaluation.web_page import FLOW_TITLES
+from desktop.app import FLOW_TITLES, Trial
 from desktop.ui.bridge import Bridge
 from desktop.ui.evaluation.wording import word
 from desktop.ui.trace.view import TraceView

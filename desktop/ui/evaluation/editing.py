@@ -7,16 +7,19 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from desktop.agent.options import checked_question
-from desktop.agent.trace import Answer
-from desktop.app.evaluation.question_sets import OwnQuestions, from_chat
-from desktop.app.window.jobs import MOST_DRAFTS, Draft
-from desktop.errors import ShuwenError
-from desktop.evaluation.questions import Question
+from desktop.app import (
+    MOST_DRAFTS,
+    Answer,
+    DraftQuestions,
+    Question,
+    ShuwenError,
+    checked_question,
+    from_chat,
+)
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.dialogs import Prompt
 from desktop.ui.evaluation.wording import word
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.widgets import choice
 
 _TYPES = ("single", "bridge", "comparison", "open", "cross", "unanswerable")
@@ -97,11 +100,13 @@ class SavePrompt(EditPrompt):
             bridge.tell(done)
 
         question = from_chat(edited.question, edited.type, edited.answers, ticked)
-        bridge.write(lambda library: OwnQuestions(library).add(question), saved)
+        bridge.write(lambda shuwen: shuwen.questions.add(question), saved)
 
 
 class DraftPrompt(Prompt):
-    def __init__(self, parent: QWidget, bridge: Bridge, then: Callable[[Draft], None]) -> None:
+    def __init__(
+        self, parent: QWidget, bridge: Bridge, then: Callable[[DraftQuestions], None]
+    ) -> None:
         def fault(count: str) -> str:
             if count.strip().isdecimal() and 1 <= int(count) <= MOST_DRAFTS:
                 return ""
@@ -113,7 +118,7 @@ class DraftPrompt(Prompt):
             parent,
             QCoreApplication.translate("DraftPrompt", "Draft questions"),
             QCoreApplication.translate("DraftPrompt", "Draft"),
-            lambda count: then(Draft(int(self.book.currentData()), int(count))),
+            lambda count: then(DraftQuestions(int(self.book.currentData()), int(count))),
             QCoreApplication.translate(
                 "DraftPrompt",
                 "The model writes questions about passages of a book, and each quote is checked "

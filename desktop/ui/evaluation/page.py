@@ -8,13 +8,19 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QMenu, QStackedWidget, QWidget
 
-from desktop.app.evaluation.question_sets import OwnQuestions, forget_run, last_results
-from desktop.app.library.library import Library
-from desktop.app.window.jobs import Draft, Drafted, Evaluate
-from desktop.errors import ShuwenError
-from desktop.evaluation.questions import Question
-from desktop.evaluation.results import FLOWS, Results, Trial
-from desktop.evaluation.web_page import web_page
+from desktop.app import (
+    FLOWS,
+    Drafted,
+    DraftQuestions,
+    Evaluate,
+    Phrase,
+    Question,
+    Results,
+    Shuwen,
+    ShuwenError,
+    Trial,
+    web_page,
+)
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.dialogs import Prompt, save_as
 from desktop.ui.evaluation.editing import DraftPrompt, QuestionSaved
@@ -22,7 +28,7 @@ from desktop.ui.evaluation.questions import QuestionsView
 from desktop.ui.evaluation.summary import Summary
 from desktop.ui.evaluation.wording import word
 from desktop.ui.job import JobBar
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.widgets import (
     Empty,
     Switch,
@@ -50,7 +56,7 @@ class EvaluationPage(QWidget):
         self.results = Results()
         self._drafts: list[Question] = []
         self._fault = ""
-        self._drafting: Draft | None = None
+        self._drafting: DraftQuestions | None = None
         self._kept = 0
         self._stale = False
         """The set was changed during a run."""
@@ -138,7 +144,7 @@ class EvaluationPage(QWidget):
                 self.results, self._drafts, self._fault = loaded
                 self._show()
 
-        self._bridge.read(lambda library: _read(library, file), show)
+        self._bridge.read(lambda shuwen: _read(shuwen, file), show)
 
     def _show(self) -> None:
         results, running, own = self.results, self.job.running, self._file is None
@@ -182,9 +188,9 @@ class EvaluationPage(QWidget):
         if any(book.revision for book in self._bridge.library.books):
             DraftPrompt(self, self._bridge, self._draft).open()
         else:
-            self._bridge.tell(Done(localised("The library is empty. Add a book first.")))
+            self._bridge.tell(Done(localised(Phrase("library_empty"))))
 
-    def _draft(self, job: Draft) -> None:
+    def _draft(self, job: DraftQuestions) -> None:
         self._drafting, self._kept = job, 0
         self.job.begin(job)
         self.tabs.select("questions")
@@ -213,14 +219,14 @@ class EvaluationPage(QWidget):
             self.job.tell(said.format(self._kept, drafting.count))
         elif not (drafting or error or self._is_partial) and self.results.trials:
             self.job.tell(self.tr("Done. The answers are kept until you choose Start over."))
-        if self._stale:
+        if self._stale or drafting:
             self._load()
         self._show()
 
     def _export(self, kind: str) -> None:
         results = replace(self.results, trials=[*self.results.trials])
 
-        def content(_library: Library) -> str:
+        def content(_shuwen: Shuwen) -> str:
             if kind == "HTML":
                 return web_page(results, word)
             return json.dumps(results.as_json(), ensure_ascii=False, indent=2) + "\n"
@@ -233,15 +239,17 @@ class EvaluationPage(QWidget):
         file, title = self._file, self.tr("Start over")
 
         def forget() -> None:
-            self._bridge.write(lambda library: forget_run(library, file), lambda _: self._load())
+            self._bridge.write(
+                lambda shuwen: shuwen.evaluation.forget_run(file), lambda _: self._load()
+            )
 
         text = self.tr("Delete the saved answers to these questions? The questions stay.")
         Prompt(self, title, title, forget, text).open()
 
 
-def _read(library: Library, file: Path | None) -> _Loaded:
+def _read(shuwen: Shuwen, file: Path | None) -> _Loaded:
     try:
-        own = [] if file else OwnQuestions(library).all()
-        return last_results(library, file), [q for q in own if not q.accepted], ""
+        own = [] if file else shuwen.questions.all()
+        return shuwen.evaluation.last_results(file), [q for q in own if not q.accepted], ""
     except ShuwenError as error:
         return Results(), [], str(error)

@@ -6,10 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QSplitter
 
-from desktop.app.evaluation.question_sets import OwnQuestions
-from desktop.evaluation.questions import Question
-from desktop.evaluation.results import FLOWS, Results, Trial
-from desktop.evaluation.web_page import verdict
+from desktop.app import FLOWS, Question, Results, Trial, verdict
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.evaluation.answers import FlowAnswer
 from desktop.ui.evaluation.editing import EditPrompt
@@ -90,7 +87,7 @@ class QuestionsView(QSplitter):
 
     def _change(self, old: Question, new: Question | None) -> None:
         self._bridge.write(
-            lambda library: OwnQuestions(library).change(old, new), lambda _: self.changed.emit()
+            lambda shuwen: shuwen.questions.change(old, new), lambda _: self.changed.emit()
         )
 
     def _accept(self) -> None:
@@ -104,7 +101,7 @@ class QuestionsView(QSplitter):
         old, bridge = self._current, self._bridge
 
         def undo() -> None:
-            bridge.write(lambda lib: OwnQuestions(lib).add(old), lambda _: self.changed.emit())
+            bridge.write(lambda shuwen: shuwen.questions.add(old), lambda _: self.changed.emit())
 
         self._change(old, None)
         bridge.tell(Done(self.tr("The question was removed"), undo))

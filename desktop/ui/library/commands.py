@@ -8,15 +8,13 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from desktop.app.library.library import Library
-from desktop.index.collections import Scope
-from desktop.index.records import Book
+from desktop.app import Book, Scope, Shuwen
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.dialogs import Prompt
 from desktop.ui.icons import icon
+from desktop.ui.language import localised
 from desktop.ui.library.shelves import ShelfChoice
 from desktop.ui.library.view import Shelf
-from desktop.ui.messages import localised
 from desktop.ui.widgets import literal
 
 _PENDING = ("queued", "reading", "searchable")
@@ -78,7 +76,9 @@ class Commands(QObject):
         self.asked_about.emit(Scope(books=tuple(_ids(books))))
 
     def _pause(self, books: list[Book]) -> None:
-        self._bridge.write(lambda library: library.for_each(library.pending.pause, _ids(books)))
+        self._bridge.write(
+            lambda shuwen: shuwen.library.for_each(shuwen.library.pending.pause, _ids(books))
+        )
 
     def _remove(self, books: list[Book]) -> None:
         ids = _ids(books)
@@ -86,12 +86,12 @@ class Commands(QObject):
         if len(ids) > 1:
             text = self.tr("Removed %n book(s)", "", len(ids))
         self._bridge.write(
-            lambda library: library.for_each(library.remove, ids),
+            lambda shuwen: shuwen.library.for_each(shuwen.library.remove, ids),
             lambda _: self._bridge.tell(Done(text, partial(self._restore, ids))),
         )
 
     def _restore(self, ids: list[int]) -> None:
-        self._bridge.write(lambda library: library.for_each(library.restore, ids))
+        self._bridge.write(lambda shuwen: shuwen.library.for_each(shuwen.library.restore, ids))
 
     def _retry(self, books: list[Book]) -> None:
         service, book = self._bridge.service, books[0]
@@ -116,7 +116,8 @@ class Commands(QObject):
         shared = [tag for tag in first.tags if all(tag in book.tags for book in books)]
 
         def save(*values: str) -> None:
-            def change(library: Library) -> None:
+            def change(shuwen: Shuwen) -> None:
+                library = shuwen.library
                 tags = re.split("[,，、]", values[-1])
                 with library.db.writing():
                     for book in books:
@@ -154,9 +155,9 @@ class Commands(QObject):
 
     def _collect(self, collection: int, ids: list[int], wanted: bool) -> None:
         if wanted:
-            self._bridge.write(lambda library: library.collections.add(collection, ids))
+            self._bridge.write(lambda shuwen: shuwen.library.collections.add(collection, ids))
         else:
-            self._bridge.write(lambda library: library.collections.take_out(collection, ids))
+            self._bridge.write(lambda shuwen: shuwen.library.collections.take_out(collection, ids))
 
 
 def _ids(books: Sequence[Book]) -> list[int]:

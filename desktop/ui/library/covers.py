@@ -7,7 +7,7 @@ from collections import OrderedDict
 from PySide6.QtCore import QBuffer, QObject, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QImage, QImageReader, QPainter, QTextOption
 
-from desktop.index.records import Book
+from desktop.app import Book
 from desktop.ui import theme
 from desktop.ui.bridge import Bridge
 from desktop.ui.widgets import CENTRE, draw_rounded
@@ -36,7 +36,7 @@ class Covers(QObject):
         if key not in self._images and book.revision:
             self._keep(key, None)
             self._bridge.read(
-                lambda library: _decoded(library.content.cover(book.id)),
+                lambda shuwen: _decoded(shuwen.library.content.cover(book.id)),
                 lambda image: self._keep(key, image) if image else None,
             )
         return self._images.get(key)

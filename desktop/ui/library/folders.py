@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QWidget
 
-from desktop.app.window.notices import FoldersChanged
+from desktop.app import FoldersChanged
 from desktop.ui.bridge import Bridge
 from desktop.ui.widgets import button, column, label, lay_out, panel, row
 

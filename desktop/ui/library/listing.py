@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from desktop.index.records import Book
+from desktop.app import Book
 
 _URGENCY = ["failed", "reading", "queued", "searchable", "ready"]
 

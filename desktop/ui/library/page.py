@@ -7,16 +7,14 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QMenu, QToolBar, QToolButton, QWidget
 
-from desktop.app.window.notices import BooksChanged
-from desktop.bundled import GUIDE
-from desktop.formats import SUFFIXES
+from desktop.app import GUIDE, SUFFIXES, BooksChanged
 from desktop.ui.bridge import Bridge
+from desktop.ui.language import localised
 from desktop.ui.library.commands import Commands
 from desktop.ui.library.folders import FoldersDialog
 from desktop.ui.library.listing import matching, ordered
 from desktop.ui.library.shelves import ShelfChoice
 from desktop.ui.library.view import Shelf
-from desktop.ui.messages import localised
 from desktop.ui.widgets import (
     PAGE_MARGINS,
     Empty,

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
-from desktop.app.window.notices import BooksChanged
-from desktop.index.collections import Collection
-from desktop.index.records import Book
+from desktop.app import Book, BooksChanged, Collection
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.dialogs import Prompt
 from desktop.ui.icons import icon
@@ -77,7 +75,7 @@ class ShelfChoice(QWidget):
     def create_collection(self, books: Sequence[int] = ()) -> None:
         def create(name: str) -> None:
             self._bridge.write(
-                lambda library: library.collections.create(name, books),
+                lambda shuwen: shuwen.library.collections.create(name, books),
                 lambda made: self.box.setCurrentIndex(self.box.findData(made)),
             )
 
@@ -103,7 +101,9 @@ class ShelfChoice(QWidget):
                 self,
                 self.tr("Rename the collection"),
                 self.tr("Rename"),
-                lambda name: self._bridge.write(lambda lib: lib.collections.rename(own.id, name)),
+                lambda name: self._bridge.write(
+                    lambda shuwen: shuwen.library.collections.rename(own.id, name)
+                ),
                 fields={self.tr("Name"): own.name},
                 check=lambda name: self._name_fault(name, own),
             ).open()
@@ -113,9 +113,12 @@ class ShelfChoice(QWidget):
             bridge = self._bridge
             done = Done(
                 self.tr("Deleted the collection “{0}”. Its books stay.").format(own.name),
-                lambda: bridge.write(lambda library: library.collections.put_back(own)),
+                lambda: bridge.write(lambda shuwen: shuwen.library.collections.put_back(own)),
             )
-            bridge.write(lambda lib: lib.collections.delete(own.id), lambda _: bridge.tell(done))
+            bridge.write(
+                lambda shuwen: shuwen.library.collections.delete(own.id),
+                lambda _: bridge.tell(done),
+            )
 
     def _purge(self) -> None:
         text = self.tr(

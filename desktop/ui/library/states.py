@@ -2,9 +2,8 @@
 
 from PySide6.QtCore import QObject
 
-from desktop.app.window.notices import BooksChanged
-from desktop.index.records import Book
-from desktop.ui.messages import localised
+from desktop.app import Book, BooksChanged
+from desktop.ui.language import localised
 
 
 class States(QObject):

@@ -17,12 +17,12 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from desktop.index.records import Book
+from desktop.app import Book
 from desktop.ui import icons, theme
 from desktop.ui.bridge import Bridge
+from desktop.ui.language import localised
 from desktop.ui.library.covers import COVER, Covers
 from desktop.ui.library.states import States
-from desktop.ui.messages import localised
 from desktop.ui.widgets import draw_line, draw_rounded, tooltip
 
 _Index = QModelIndex | QPersistentModelIndex

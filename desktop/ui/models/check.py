@@ -2,9 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop.app.window.jobs import Check
-from desktop.app.window.notices import ModelsChanged
-from desktop.evaluation.model_check import ModelCheck
+from desktop.app import CheckModel, ModelCheck, ModelsChanged
 from desktop.ui.bridge import Bridge
 from desktop.ui.job import JobBar
 from desktop.ui.widgets import button, column, label, lay_out, row, say
@@ -35,7 +33,7 @@ class CheckView(QWidget):
         self._state = None
         self.result.hide()
         self.check_button.setEnabled(False)
-        self.job.begin(Check())
+        self.job.begin(CheckModel())
 
     def _advanced(self, state: ModelCheck) -> None:
         self._state = state

@@ -4,16 +4,10 @@ import re
 
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
 
-from desktop.app.system.settings import WEB_ADDRESS
-from desktop.app.window.notices import (
-    ModelProgress,
-    ModelsChanged,
-    ModelUnavailable,
-    SettingsChanged,
-)
+from desktop.app import WEB_ADDRESS, ModelProgress, ModelsChanged, ModelUnavailable, SettingsChanged
 from desktop.ui.bridge import Bridge
 from desktop.ui.fields import Field
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.widgets import button, choice, column, label, lay_out, panel, row, say
 
 _STEPS = 1000

@@ -4,8 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from desktop.app.window.notices import ModelEntry, ModelsChanged
-from desktop.inference.catalog import Driver
+from desktop.app import Driver, ModelEntry, ModelsChanged
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import Prompt
 from desktop.ui.rows import Caption

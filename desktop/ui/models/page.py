@@ -5,11 +5,10 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from desktop.app.window.notices import ModelsChanged
-from desktop.inference.catalog import Role
+from desktop.app import ModelsChanged, Role
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import Prompt
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.models.check import CheckView
 from desktop.ui.models.download import DownloadOffer
 from desktop.ui.models.entry import EntryView

@@ -4,11 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from desktop.app.system.settings import LEAST_CONTEXT
-from desktop.app.window.notices import ModelsChanged, ServerUnavailable
-from desktop.inference.server.config import USUAL_CONTEXT, Server
+from desktop.app import LEAST_CONTEXT, USUAL_CONTEXT, ModelsChanged, Server, ServerUnavailable
 from desktop.ui.bridge import Bridge
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.widgets import button, choice, column, label, lay_out, panel, row, say
 
 

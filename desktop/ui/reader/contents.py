@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget
 
-from desktop.formats.document import Section
+from desktop.app import Section
 
 _DEEPEST = 4
 

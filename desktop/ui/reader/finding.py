@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop.app.reading.opening import MOST_MATCHES, Span, find
+from desktop.app import MOST_MATCHES, Span, find_in_text
 from desktop.ui.bridge import Bridge
 from desktop.ui.reader.text import BookText
 from desktop.ui.widgets import icon_button, label, lay_out, row, search_field
@@ -54,7 +54,7 @@ class FindBar(QWidget):
                 self._show()
 
         if wanted.strip():
-            self._bridge.read(lambda _library: find(reading.text, wanted), show)
+            self._bridge.read(lambda _shuwen: find_in_text(reading.text, wanted), show)
         else:
             show(())
 

@@ -4,12 +4,9 @@ from PySide6.QtCore import QPointF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from desktop.app.reading.opening import Reading, Span
-from desktop.app.window.notices import PageDrawn
-from desktop.app.window.page_worker import PageWanted
-from desktop.formats.pictures import PagePicture
+from desktop.app import PageDrawn, PagePicture, PageWanted, Reading, Span
 from desktop.ui.bridge import Bridge
-from desktop.ui.messages import localised
+from desktop.ui.language import localised
 from desktop.ui.widgets import CENTRE, column, label, panel, say
 
 _MARKER = QColor("#ffe066")

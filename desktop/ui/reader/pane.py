@@ -6,12 +6,20 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop.agent.trace import Citation, Evidence
-from desktop.app.library.library import Library
-from desktop.app.reading import opening
-from desktop.app.reading.opening import Reading, Span
-from desktop.index.records import Book, Passage
-from desktop.index.results import Candidate
+from desktop.app import (
+    Book,
+    Candidate,
+    Citation,
+    Evidence,
+    Passage,
+    Reading,
+    Shuwen,
+    Span,
+    open_book,
+    open_guide,
+    open_passage,
+    open_place,
+)
 from desktop.ui.bridge import Bridge
 from desktop.ui.reader.contents import Contents
 from desktop.ui.reader.finding import FindBar
@@ -74,7 +82,7 @@ class Reader(QWidget):
                 if isinstance(target, Book | Path):
                     self.setFocus()
 
-        self._bridge.read(lambda library: _open(library, target), show)
+        self._bridge.read(lambda shuwen: _open(shuwen, target), show)
 
     def dismiss(self) -> None:
         self.keep_position()
@@ -228,7 +236,7 @@ class Reader(QWidget):
     def _keep(self) -> None:
         if book := self.text.reading.book:
             offset = self.text.place
-            self._bridge.write(lambda library: library.catalog.keep_position(book.id, offset))
+            self._bridge.write(lambda shuwen: shuwen.library.catalog.keep_position(book.id, offset))
 
     def _selected(self, has_selection: bool) -> None:
         self.ask_button.setVisible(has_selection and self.text.reading.book is not None)
@@ -238,17 +246,18 @@ class Reader(QWidget):
             self.asked_about.emit(self.text.selection, book.id)
 
 
-def _open(library: Library, target: Target) -> Reading:
+def _open(shuwen: Shuwen, target: Target) -> Reading:
+    library = shuwen.library
     match target:
         case Book():
-            return opening.open_book(library, target.id)
+            return open_book(library, target.id)
         case Citation():
-            return opening.open_place(library, target, target.quote)
+            return open_place(library, target, target.quote)
         case Evidence():
-            return opening.open_place(library, target, target.text)
+            return open_place(library, target, target.text)
         case Passage():
-            return opening.open_book(library, target.book.id, (target.start, target.end))
+            return open_book(library, target.book.id, (target.start, target.end))
         case Candidate():
-            return opening.open_passage(library, target.passage)
+            return open_passage(library, target.passage)
         case Path():
-            return opening.open_guide(target)
+            return open_guide(target)

@@ -16,8 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QScrollBar, QTextEdit
 
-from desktop.app.reading.opening import Reading, Span
-from desktop.language import weight
+from desktop.app import Reading, Span, weight
 from desktop.ui import theme
 
 _SCREENS = 3

@@ -5,10 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
-from desktop.agent.describe import call_text
-from desktop.agent.trace import Evidence, Execution, InputMessage, Round
-from desktop.index.results import Stage
-from desktop.ui.messages import localised
+from desktop.app import Evidence, Execution, InputMessage, Round, Stage, call_text
+from desktop.ui.language import localised
 from desktop.ui.rows import Fold, Row
 from desktop.ui.trace.charts import FunnelRow, Segment, StackedBar
 from desktop.ui.trace.wording import Wording

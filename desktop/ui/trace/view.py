@@ -3,9 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from desktop.agent.trace import Answer, Round
-from desktop.app.reading import export
-from desktop.app.window.answering import unfinished
+from desktop.app import Answer, Phrase, Round, export, unfinished
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import save_as
 from desktop.ui.rows import Caption, Fold, Row
@@ -60,7 +58,7 @@ class TraceView(QFrame):
 
     def break_off(self, question: str) -> None:
         """No answer will come, so no round is still running."""
-        self.show_answer(unfinished(question, self._rounds, "ended by an error"))
+        self.show_answer(unfinished(question, self._rounds, Phrase("ended_by_error")))
 
     def show_round(self, round_: Round) -> None:
         while len(self.folds) < round_.number:

@@ -2,9 +2,8 @@
 
 from PySide6.QtCore import QObject
 
-from desktop.agent.describe import call_text
-from desktop.agent.trace import Call, Place, Round
-from desktop.ui.messages import localised
+from desktop.app import Call, Place, Round, call_text
+from desktop.ui.language import localised
 
 
 class Wording(QObject):

@@ -142,7 +142,7 @@ def test_a_restore_that_fails_midway_puts_everything_back(stocked, tmp_path, mon
 
     monkeypatch.setattr(Path, "rename", failing)
     with pytest.raises(ShuwenError, match="cannot be restored: In use"):
-        backup.restore(stocked.folder, file)
+        backup.restore_backup(stocked.folder, file)
     assert contents(stocked.folder) == before
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import wraps
 from importlib.metadata import version
 from inspect import getdoc
@@ -13,22 +14,23 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from desktop.agent.tools.conditions import Where
-from desktop.app.models.engine import Engine
-from desktop.app.reading.hits import Hit
-from desktop.app.reading.tools import (
+from desktop.app import (
     LONGEST_TEXT,
+    MOST_ROWS,
+    Aggregate,
     Excerpt,
-    ListedBook,
+    Hit,
     ListedTable,
-    Lookup,
     Matches,
+    Mode,
+    Neighbour,
     Outline,
-    Page,
+    SectionPage,
+    Shuwen,
+    ShuwenError,
+    Where,
+    with_text,
 )
-from desktop.errors import ShuwenError
-from desktop.index.results import Mode
-from desktop.index.table_queries import MOST_ROWS, Aggregate, Neighbour
 
 _INSTRUCTIONS = (
     "The user's own books, in Chinese and English. Search for one fact at a time, then read around "
@@ -48,17 +50,31 @@ _Conditions = Annotated[
 ]
 
 
+@dataclass(frozen=True)
+class ListedBook:
+    id: int
+    title: str
+    author: str
+    file: str
+    language: str
+    status: str
+
+
 class _Tools:
-    def __init__(self, engine: Engine) -> None:
-        self._lookup = Lookup(engine)
+    def __init__(self, shuwen: Shuwen) -> None:
+        self._shuwen = shuwen
+        self._tools = shuwen.tools
 
     def list_books(self) -> list[ListedBook]:
         """List the books in the library."""
-        return self._lookup.books()
+        return [
+            ListedBook(book.id, book.title, book.author, book.file, book.language, book.status)
+            for book in self._shuwen.books()
+        ]
 
     def list_tables(self) -> list[ListedTable]:
         """List the tables that query_data reads, with their columns."""
-        return self._lookup.tables()
+        return self._tools.tables()
 
     def search_knowledge(
         self,
@@ -68,19 +84,20 @@ class _Tools:
         top: Annotated[int, Field(ge=1, le=50)] = 8,
     ) -> list[Hit]:
         """Search all the books, or one. Returns short passages, the best first."""
-        return self._lookup.search(query, mode, top, str(book))
+        scope = with_text(self._shuwen.library.find(book)).id if book != "" else None
+        return self._shuwen.search(query, mode=mode, top=top, books=scope)
 
     def find_text(
         self, text: str, book: _Book = "", top: Annotated[int, Field(ge=0, le=50)] = 20
     ) -> Matches:
         """Count exact words or a name, in all the books or one, and list their first places."""
-        return self._lookup.find(text, str(book), top)
+        return self._tools.find(text, str(book), top)
 
     def read_context(
         self, book: _Book, start: _Offset, end: _Offset, before: _Margin = 800, after: _Margin = 800
     ) -> Excerpt:
         """Read a hit or a chapter with the text around it. A long one is cut: go on from `end`."""
-        return self._lookup.context(str(book), start, end, before, after)
+        return self._tools.context(str(book), start, end, before, after)
 
     def outline(
         self,
@@ -88,16 +105,16 @@ class _Tools:
         chapter: Annotated[int | str, Field(description="A number or a title")] = "",
     ) -> Outline:
         """A book's chapters, and passages from beginning to end of it or of one chapter."""
-        return self._lookup.outline(str(book), str(chapter))
+        return self._tools.outline(str(book), str(chapter))
 
     def read_section(
         self,
         book: _Book,
         section: Annotated[int | str, Field(description="A chapter's number or title")] = "",
         start: _Offset = 0,
-    ) -> Page:
+    ) -> SectionPage:
         """Read a chapter, or the whole book, a page at a time. Go on from `next_start`."""
-        return self._lookup.section(str(book), str(section), start)
+        return self._tools.section(str(book), str(section), start)
 
     def query_data(
         self,
@@ -112,7 +129,7 @@ class _Tools:
         row: Annotated[Neighbour | None, Field(description="Take the row next to a match")] = None,
     ) -> str:
         """Count, sum or look up rows, over the whole of a table that list_tables names."""
-        return self._lookup.query(
+        return self._tools.query(
             {
                 "table": table,
                 "column": column,
@@ -139,12 +156,12 @@ class _Server(MCPServer[Any]):
         return await super().call_tool(name, arguments, context)
 
 
-def serve(engine: Engine) -> None:
+def serve(shuwen: Shuwen) -> None:
     """Returns when the client closes stdin. Meanwhile the SDK turns stray output to stderr."""
     server = _Server(
         "shuwen", instructions=_INSTRUCTIONS, version=version("shuwen"), log_level=None
     )
-    tools = _Tools(engine)
+    tools = _Tools(shuwen)
     # One thread, since the models are not thread-safe and each thread keeps a connection.
     with ThreadPoolExecutor(1) as thread:
         for name in vars(_Tools):
