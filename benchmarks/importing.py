@@ -49,7 +49,7 @@ def drop(path: Path, term: str) -> tuple[float, float]:
         start = perf_counter()
         service.add([path])
         read.wait()
-        if not Searcher(library.db).search(term, "keyword").hits:
+        if not Searcher(shuwen.library.db).search(term, "keyword").hits:
             raise SystemExit(f"{path.name} is not searchable.")
         return perf_counter() - start, memory.resident / 1e6
 
