@@ -16,12 +16,12 @@ SPECIAL = ["<unk>", "<s>", "</s>"]
 
 
 @cache
-def byte_vocabulary():
+def byte_vocabulary(marks=()):
     with TemporaryDirectory() as folder:
         writer = gguf.GGUFWriter(path := Path(folder) / "bytes.gguf", "llama")
         writer.add_tokenizer_model("llama")
-        writer.add_token_list([*SPECIAL, *(f"<0x{byte:02X}>" for byte in range(256))])
-        writer.add_token_types([2, 3, 3] + [int(gguf.TokenType.BYTE)] * 256)
+        writer.add_token_list([*SPECIAL, *(f"<0x{byte:02X}>" for byte in range(256)), *marks])
+        writer.add_token_types([2, 3, 3] + [int(gguf.TokenType.BYTE)] * 256 + [3] * len(marks))
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.close()

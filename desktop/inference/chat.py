@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from desktop.errors import ShuwenError
+from desktop.inference.calls import JSON_CALLS, CallFormat
 from desktop.inference.catalog import ModelSpec
 
 Role = Literal["system", "user", "assistant", "tool"]
 ToolChoice = Literal["auto", "required", "none"]
-CallFormat = Literal["json", "xml"]
-"""What stands inside <tool_call>: a JSON object, or Qwen3.5's <function=…> and <parameter=…>."""
 
 
 class ContextOverflow(ShuwenError):
@@ -32,6 +31,8 @@ class Request:
     """How many leading messages are Shuwen's own and never change. These are read only once,
     and only these may hold markup such as <tool_call>."""
     tools: tuple[Mapping[str, object], ...] = ()
+    tool_prompt: str = ""
+    """Shuwen's own description of `tools`, for a server that turns out to refuse them."""
     prefill: str = ""
     """The start of the reply, which the model continues."""
     grammar: str | None = None
@@ -67,7 +68,7 @@ class Capabilities:
     saved_prefixes: bool
     template_tools: bool
     """Whether the chat template describes tools and their results itself."""
-    call_format: CallFormat = "json"
+    call_format: CallFormat = JSON_CALLS
     prefill: bool = True
     """Without it, a request's prefill is ignored, and the model writes its whole reply."""
 

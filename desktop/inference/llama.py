@@ -63,6 +63,7 @@ class LlamaChat:
         seed = zlib.crc32(repr(prompt.tokens).encode())
         sampling = None if request.greedy else self.spec.sampling
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        turn_end = vocabulary.encode(self._prompts.turn_end)
         text, output = "", list[int]()
         ending: Literal["end", "length"] = "length"
         with closing(Sampler(vocabulary, sampling, request.grammar, seed)) as sampler:
@@ -72,7 +73,7 @@ class LlamaChat:
                 if output:
                     self._context.append(output[-1])
                 token = sampler.pick(self._context.logits())
-                if vocabulary.ends_turn(token):
+                if vocabulary.ends_turn(token) or [token] == turn_end:
                     ending = "end"
                     break
                 output.append(token)

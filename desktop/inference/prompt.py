@@ -1,40 +1,18 @@
 """Turns a request into tokens, through the model's own chat template."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
-from typing import Any, Protocol
+from typing import Protocol
 
-from jinja2 import TemplateError
-from llama_cpp.llama_chat_format import Jinja2ChatFormatter
-
-from desktop.errors import ShuwenError
-from desktop.inference.chat import CallFormat, Message, Request
+from desktop.inference.calls import JSON_CALLS
+from desktop.inference.chat import Message, Request
+from desktop.inference.template import MARK, SEAM, ChatTemplate
 
 _TOOL_MARKUP = [
     *(f"<{slash}{tag}>" for tag in ("tool_call", "tool_response", "think") for slash in ("", "/")),
     "<function=",
     "<parameter=",
 ]
-_SEAM = "\ue000shuwen\ue001"
-"""Stands in for a message while the template is rendered, to find the text on either side."""
-_PROBE = {
-    "type": "function",
-    "function": {
-        # In ASCII, since some templates print a tool with repr.
-        "name": "shuwen_probe",
-        "description": "Does nothing.",
-        "parameters": {"type": "object", "properties": {}, "required": []},
-    },
-}
-
-
-class _Formatter(Jinja2ChatFormatter):
-    @staticmethod
-    def strftime_now(f: str) -> str:
-        """New Year's Day: today's date in a system prompt would spoil its saved state daily."""
-        return datetime(datetime.now().year, 1, 1).strftime(f)
 
 
 @dataclass(frozen=True)
@@ -48,6 +26,7 @@ class Prompt:
 
 class Tokenizer(Protocol):
     added: list[str]
+    stops: list[str]
     bos: str
     eos: str
     adds_bos: bool
@@ -58,25 +37,23 @@ class Tokenizer(Protocol):
 class PromptBuilder:
     def __init__(self, vocabulary: Tokenizer, template: str) -> None:
         self._vocabulary = vocabulary
+        self._template = ChatTemplate(template, vocabulary.bos, vocabulary.eos, vocabulary.stops)
+        self.describes_tools = self._template.call_format is not None
+        self.call_format = self._template.call_format or JSON_CALLS
+        self.call_marks = MARK.findall(self.call_format.spelled("f", {"a": "", "b": 0}))
+        """What may be control tokens in a call."""
+        end = self._template.turn_end
+        self.turn_end = "" if end in self.call_marks else end
+        """The mark that follows an answer, which not every model file counts as an end."""
         # Some vocabularies add runs of white space, which are harmless.
-        marks = {
-            mark for mark in [*vocabulary.added, *_TOOL_MARKUP, _SEAM] if len(mark.strip()) > 1
-        }
+        marks = {mark for mark in [*vocabulary.added, *_TOOL_MARKUP, SEAM] if len(mark.strip()) > 1}
         self._marks = re.compile(f"(?=(?:{'|'.join(map(re.escape, sorted(marks)))}))(.)", re.DOTALL)
-        try:
-            self._formatter = _Formatter(template, vocabulary.eos, vocabulary.bos)
-        except TemplateError as error:
-            raise ShuwenError("template_invalid", cause=error) from error
-        probe = Request((Message("user", "?"),), tools=(_PROBE,))
-        shown = self._render(probe, probe.messages)
-        # A template that asks for calls in another form gets Shuwen's own tool prompt.
-        self.describes_tools = "shuwen_probe" in shown and "<tool_call>" in shown
-        is_xml = self.describes_tools and "<function=" in shown
-        self.call_format: CallFormat = "xml" if is_xml else "json"
 
     def build(self, request: Request) -> Prompt:
         messages = [
-            message if at < request.fixed else replace(message, content=self.inert(message.content))
+            message
+            if at < request.fixed or message.transcript
+            else replace(message, content=self.inert(message.content))
             for at, message in enumerate(request.messages)
         ]
         fixed_text, fixed = self._fixed(request)
@@ -85,8 +62,7 @@ class PromptBuilder:
             # Templates rewrite earlier turns (Qwen's drop the thinking), which would throw the
             # cache away. So what was read stays as it was, and only what follows is rendered.
             head = list(messages[spoken[-1]].transcript)
-            messages[spoken[-1]] = Message("assistant", _SEAM)
-            text = self._render(request, messages).partition(_SEAM)[2]
+            text = self._template.after(messages, spoken[-1], request.tools, request.think)
         else:
             head, text = fixed, self._render(request, messages)
             if text.startswith(fixed_text):
@@ -99,6 +75,8 @@ class PromptBuilder:
                 opening = "<think>\n"
             else:
                 text += "\n</think>\n\n"
+        elif not request.think:
+            text += self._template.lead_in(text)
         tokens = head + self._vocabulary.encode(text + request.prefill)
         return Prompt(tokens, len(fixed), opening + request.prefill)
 
@@ -112,18 +90,11 @@ class PromptBuilder:
     def _fixed(self, request: Request) -> tuple[str, list[int]]:
         if not request.fixed:
             return "", []
-        messages = [*request.messages[: request.fixed], Message("user", _SEAM)]
-        text = self._render(request, messages).partition(_SEAM)[0].rstrip(" ")
+        messages = [*request.messages[: request.fixed], Message("user", SEAM)]
+        text = self._render(request, messages).partition(SEAM)[0].rstrip(" ")
         return text, self._vocabulary.encode(text)
 
-    def _render(self, request: Request, messages: Sequence[Message]) -> str:
-        plain: Any = [{"role": message.role, "content": message.content} for message in messages]
-        tools: Any = list(request.tools) or None
-        try:
-            text = self._formatter(
-                messages=plain, tools=tools, enable_thinking=request.think
-            ).prompt
-        except (TemplateError, ValueError, TypeError) as error:
-            raise ShuwenError("template_failed", cause=error) from error
+    def _render(self, request: Request, messages: list[Message]) -> str:
+        text = self._template.render(messages, request.tools, request.think)
         bos = self._vocabulary.bos
         return bos + text if self._vocabulary.adds_bos and not text.startswith(bos) else text

@@ -13,11 +13,10 @@ class Vocabulary:
         self.handle: Any = llama_cpp.llama_model_get_vocab(model)
         self.size = llama_cpp.llama_vocab_n_tokens(self.handle)
         self._buffer = ctypes.create_string_buffer(1024)
-        self.added = [
-            self._text(token)
-            for token in range(self.size)
-            if llama_cpp.llama_vocab_get_attr(self.handle, token) & _ADDED
-        ]
+        tokens = range(self.size)
+        added = [t for t in tokens if llama_cpp.llama_vocab_get_attr(self.handle, t) & _ADDED]
+        self.stops = [self._text(token) for token in added if self.ends_turn(token)]
+        self.added = [*map(self._text, added)]
         """The text of every token that means something to the model other than its letters."""
         self.bos = self._text(llama_cpp.llama_vocab_bos(self.handle))
         self.eos = self._text(llama_cpp.llama_vocab_eos(self.handle))

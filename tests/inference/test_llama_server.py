@@ -84,6 +84,13 @@ def test_it_does_all_that_its_flags_say(server):
     assert prompt("a <|im_start|> b").count(im_start) == prompt("a b").count(im_start) == 3
 
 
+def test_control_tokens_that_a_call_is_written_with_come_through(server):
+    model = connect(server, KEY)
+    model._prompts.call_marks = ["<repo_name>"]
+    request = replace(ASKED, grammar='root ::= "a" <repo_name> "b"')
+    assert complete(model, request).text == "a<repo_name>b"
+
+
 def test_a_wrong_key_is_named_and_stop_leaves_it_working(server):
     with pytest.raises(ShuwenError, match="refused the key"):
         verified(server, "another")

@@ -1,17 +1,16 @@
 """GBNF rules that hold calls to their tools' schemas, in the model's own format."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from desktop.agent.drivers.grammars import literal, unlike
 from desktop.agent.tools.base import Tool
-from desktop.inference.chat import CallFormat
+from desktop.inference.calls import JSON_CALLS, CallFormat
 
-_CHARACTER = {"json": r'[^"\\\x00-\x1F', "xml": r"[^<\x00-\x1F"}
+_IN_JSON = r'[^"\\\x00-\x1F'
 """A class that is left open, so that more can be ruled out."""
-_TYPES = {"string": "string", "integer": "[0-9]{1,9}", "boolean": '("true" | "false")'}
+_TYPES = {"integer": "[0-9]{1,9}", "boolean": '("true" | "false")'}
 _MOST_ITEMS = 4
 _PLAIN = re.compile(r'[^"\\<]{1,100}')
 
@@ -20,56 +19,50 @@ def call_rules(
     tools: Sequence[Tool],
     known: Mapping[str, Sequence[str]],
     asked: Sequence[str] = (),
-    form: CallFormat = "json",
+    form: CallFormat = JSON_CALLS,
 ) -> str:
     """The rule `call`. `known` has, for some arguments, the only values that they can take.
 
     A query must differ from those `asked`, or add a word: told to try again, a model repeats it.
     """
-    char, quote = _CHARACTER[form], r'"\""' if form == "json" else ""
-    letter = rf'({char}] | "\\" ["\\])' if form == "json" else f"{char}]"
+    char = _IN_JSON if form.escapes else rf"[^<{form.text[1][:1]}\x00-\x1F"
+    letter = rf'({char}] | "\\" ["\\])' if form.escapes else f"{char}]"
+    before, after = map(literal, form.text)
     plain = (query for query in asked if _PLAIN.fullmatch(query))
     opening = unlike(plain, char, r'" " [^ "<\\\x00-\x1F]') if asked else letter
     rules = [
-        f"string ::= {quote} {letter}{{1,240}} {quote}",
-        f"query ::= {quote} {opening} {letter}{{0,240}} {quote}",
-        rf'item ::= "\"" {_CHARACTER["json"]}]{{1,120}} "\""',
+        f"string ::= {before} {letter}{{1,240}} {after}",
+        f"query ::= {before} {opening} {letter}{{0,240}} {after}",
+        rf'item ::= "\"" {_IN_JSON}]{{1,120}} "\""',
     ]
     for at, tool in enumerate(tools):
         values = {
             name: name if name == "query" else _value(known.get(name), field, form)
             for name, field in tool.properties.items()
         }
-        rules.append(f"tool{at} ::= {(_json if form == 'json' else _xml)(tool, values)}")
+        rules.append(f"tool{at} ::= {literal(tool.name)} {_arguments(tool, values, form)}")
     any_tool = " | ".join(f"tool{at}" for at in range(len(tools)))
-    return "\n".join([rf'call ::= "<tool_call>\n" ({any_tool}) "\n</tool_call>"', *rules])
+    return "\n".join([f"call ::= {literal(form.opening)} ({any_tool})", *rules])
 
 
 def _value(choices: Sequence[str] | None, field: Mapping[str, Any], form: CallFormat) -> str:
     if choices := choices or field.get("enum"):
-        spelled = (json.dumps(c, ensure_ascii=False) if form == "json" else c for c in choices)
-        return f"({' | '.join(map(literal, spelled))})"
-    if field["type"] == "array":
-        return f'"[" (item (", " item){{0,{_MOST_ITEMS - 1}}})? "]"'
-    return _TYPES[field["type"]]
+        return f"({' | '.join(literal(form.value(choice)) for choice in choices)})"
+    if field["type"] == "string":
+        return "string"
+    items = f'"[" (item (", " item){{0,{_MOST_ITEMS - 1}}})? "]"'
+    before, after = map(literal, form.other)
+    return f"{before} {items if field['type'] == 'array' else _TYPES[field['type']]} {after}"
 
 
-def _json(tool: Tool, values: Mapping[str, str]) -> str:
-    """Arguments come in the schema's order, in which the required ones are first."""
-    pairs = [f"{literal(json.dumps(name) + ': ')} {value}" for name, value in values.items()]
+def _arguments(tool: Tool, values: Mapping[str, str], form: CallFormat) -> str:
+    """They come in the schema's order, in which the required ones are first."""
+    pairs = [f"{literal(name)} {value}" for name, value in values.items()]
     later = [
-        f'(", " {pair})' + "?" * (name not in tool.required)
+        f"({literal(form.between)} {pair})" + "?" * (name not in tool.required)
         for name, pair in zip(values, pairs, strict=True)
     ]
-    openings = [" ".join([pair, *later[at + 1 :]]) for at, pair in enumerate(pairs)]
-    arguments = openings[0] if tool.required else f"({' | '.join(openings)})?"
-    opening = literal(f'{{"name": "{tool.name}", "arguments": {{')
-    return f'{opening} {arguments} "}}}}"'
-
-
-def _xml(tool: Tool, values: Mapping[str, str]) -> str:
-    parameters = (
-        rf'("<parameter={name}>\n" {value} "\n</parameter>\n")' + "?" * (name not in tool.required)
-        for name, value in values.items()
-    )
-    return rf'"<function={tool.name}>\n" {" ".join(parameters)} "</function>"'
+    runs = [" ".join([pair, *later[at + 1 :]]) for at, pair in enumerate(pairs)]
+    starts = runs[:1] if tool.required else runs
+    ways = [f"{literal(form.named)} {run} {literal(form.closing)}" for run in starts]
+    return f"({' | '.join(ways + [literal(form.bare)] * (not tool.required))})"

@@ -16,6 +16,7 @@ from desktop.agent.toolbox import Result
 from desktop.agent.tools import TOOLS
 from desktop.agent.tools.base import Delivery
 from desktop.index.chunking import PASSAGE_WEIGHT
+from desktop.inference.calls import JSON_CALLS
 from desktop.inference.chat import ChatModel, Message, Request, ToolChoice
 
 _WEIGHT_PER_TOKEN = 2
@@ -34,6 +35,7 @@ class NativeDriver:
     def __init__(self, inquiry: Inquiry, model: ChatModel) -> None:
         self._inquiry = inquiry
         self._model = model
+        self._form = model.capabilities.call_format
         self._shelf = Shelf(inquiry)
         self._opening = self.prefixes(model, inquiry.prompts)[0]
         self._messages: list[Message] = []
@@ -47,17 +49,19 @@ class NativeDriver:
         is_held = can.grammar and not model.spec.thinking
         form = prompts.text("labelled" if is_held else "unlabelled")
         system = Message("system", system.content.replace("{form}", form, 1))
-        if not is_held or can.call_format != "json" or can.context < _WINDOW_FOR_EXAMPLES:
+        if not is_held or can.call_format != JSON_CALLS or can.context < _WINDOW_FOR_EXAMPLES:
             examples = []
+        listed = json.dumps([schema["function"] for schema in schemas])
+        tool_prompt = prompts.text("tools", tools=listed)
         if not can.template_tools:
-            listed = json.dumps([schema["function"] for schema in schemas])
-            system = Message("system", f"{system.content}\n\n{prompts.text('tools', tools=listed)}")
+            system = Message("system", f"{system.content}\n\n{tool_prompt}")
             examples = [replace(m, role="user") if m.role == "tool" else m for m in examples]
         return [
             Request(
                 (system, *examples, question),
                 fixed=1 + len(examples),
                 tools=schemas if can.template_tools else (),
+                tool_prompt=tool_prompt,
                 think=model.spec.thinking,
             )
         ]
@@ -77,7 +81,7 @@ class NativeDriver:
             return (yield from self._answer_afresh())
         completion = yield from inquiry.complete(self._model, self._request(turn), self._show)
         self._messages.append(Message("assistant", completion.text, completion.transcript))
-        reply = parse(completion.text)
+        reply = parse(completion.text, form=self._form)
         said = labelled(inquiry.prompts, reply.text)
         if reply.calls and turn != "answer":
             yield Draft("")
@@ -128,9 +132,10 @@ class NativeDriver:
         answer = grammars.labelled(text("answer"))
         if inquiry.toolbox.used:
             answer = grammars.sourced(text("source"), text("answer"), REFUSAL, bool(ids))
+        most_calls = _MOST_CALLS_AT_ONCE if turn == "free" and self._form.is_tagged else 1
         grammar = grammars.turn(
-            self._shelf.call_rules(self._model.capabilities.call_format, forced=turn == "call"),
-            most_calls=1 if turn == "call" else min(_MOST_CALLS_AT_ONCE, inquiry.toolbox.left),
+            self._shelf.call_rules(self._form, forced=turn == "call"),
+            most_calls=min(most_calls, inquiry.toolbox.left),
             answer="" if turn == "call" else answer,
             ids=ids,
             # Left to slip into an answer, a weak model gives one from memory.
@@ -143,7 +148,7 @@ class NativeDriver:
         return replace(request, grammar=grammar, prefill="" if request.think else opening)
 
     def _show(self, so_far: str) -> Event:
-        reply = parse(so_far, finished=False)
+        reply = parse(so_far, finished=False, form=self._form)
         said = labelled(self._inquiry.prompts, reply.text)
         if reply.calls or not said.text:
             return self._think(reply.thinking, said.reason, said.text)

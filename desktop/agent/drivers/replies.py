@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from desktop.agent.toolbox import UNREADABLE
 from desktop.agent.tools import TOOLS
 from desktop.agent.trace import Call
+from desktop.inference.calls import JSON_CALLS, CallFormat
 from desktop.parsing import shallow
 
 _THINKING = re.compile(r"<think>(.*?)(?:</think>|\Z)|\A((?:(?!<think>).)*?)</think>", re.DOTALL)
@@ -29,17 +30,21 @@ class Parsed:
     calls: tuple[Call, ...]
 
 
-def parse(reply: str, finished: bool = True) -> Parsed:
+def parse(reply: str, finished: bool = True, form: CallFormat = JSON_CALLS) -> Parsed:
     """Tool syntax inside thinking is not a call, and none ever stays in the text."""
     thoughts = [inside or unopened for inside, unopened in _THINKING.findall(reply)]
     rest = _THINKING.sub("", reply)
-    syntax = _TOOL_SYNTAX.search(rest)
-    text = rest[: syntax.start()] if syntax else rest
+    start = len(rest.partition(form.opening)[0])
+    if syntax := _TOOL_SYNTAX.search(rest):
+        start = min(start, syntax.start())
+    text, written = rest[:start], rest[start:]
     if not finished:
-        text = _MAY_BECOME_SYNTAX.sub("", text)
-    calls = [call for body in _TAGGED.findall(rest) for call in _calls(body.strip())]
-    if syntax and not calls:
-        calls = [Call(UNREADABLE, {"text": rest[syntax.start() :]})]
+        begun = (form.opening[:size] for size in range(len(form.opening), -1, -1))
+        text = _MAY_BECOME_SYNTAX.sub("", text.removesuffix(next(filter(text.endswith, begun))))
+    calls = [Call(*call) for call in form.read(written)] if form != JSON_CALLS else []
+    calls = calls or [call for body in _TAGGED.findall(rest) for call in _calls(body.strip())]
+    if written and not calls:
+        calls = [Call(UNREADABLE, {"text": written})]
     return Parsed("\n".join(thoughts).strip(), text.strip(), tuple(calls))
 
 
@@ -52,7 +57,7 @@ def _calls(body: str) -> Iterator[Call]:
     value = _json(body)
     for item in value if isinstance(value, list) and value else [value]:  # SmolLM2 makes a list.
         fields = item if isinstance(item, dict) else {}
-        name, given = fields.get("name"), fields.get("arguments", {})
+        name, given = fields.get("name"), fields.get("arguments", fields.get("parameters", {}))
         given = _json(given) if isinstance(given, str) else given
         if isinstance(given, dict) and isinstance(name, str):
             yield Call(name, given)

@@ -9,7 +9,7 @@ from desktop.errors import ShuwenError
 from desktop.index.records import Book
 from desktop.index.table_sources import TableSource, table_sources
 from desktop.index.terms import content_words
-from desktop.inference.chat import CallFormat
+from desktop.inference.calls import JSON_CALLS, CallFormat
 
 _LISTED_BOOKS = 12
 _LISTED_TABLES = 2
@@ -47,7 +47,7 @@ class Shelf:
     def must_scan(self) -> bool:
         return self._toolbox.whole_book and self._toolbox.coverage is None
 
-    def call_rules(self, form: CallFormat = "json", forced: bool = False) -> str:
+    def call_rules(self, form: CallFormat = JSON_CALLS, forced: bool = False) -> str:
         """With the real names, wherever a model can be expected to know them all.
 
         A scan takes long, so it is neither a first call nor one that is `forced`.

@@ -51,6 +51,7 @@ class LlamaServerChat:
             "n_predict": room,
             "grammar": request.grammar or "",
             "seed": zlib.crc32(repr(prompt.tokens).encode()),
+            "preserved_tokens": self._prompts.call_marks,  # Or it would leave them out.
             "stream": True,
         }
         text = prompt.opening
@@ -82,7 +83,7 @@ class _Vocabulary:
         self._tokens = lru_cache(32)(self._tokenize)
         self.bos: str = properties.get("bos_token") or ""
         self.eos: str = properties.get("eos_token") or ""
-        self.added = [self.bos, self.eos]
+        self.added, self.stops = [self.bos, self.eos], [self.eos]
         self.adds_bos = self._tokenize("a", add_special=True)[0] != self._tokenize("a")[0]
 
     def encode(self, text: str) -> list[int]:
