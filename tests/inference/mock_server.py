@@ -35,8 +35,8 @@ def calls(*queries, reason=""):
     return [*events, chunk("tool_calls")]
 
 
-def fails(status, body, *kind):
-    return lambda handler: handler.send(status, body, *kind)
+def fails(status, body, *kind, **headers):
+    return lambda handler: handler.send(status, body, *kind, **headers)
 
 
 def stalls(handler):
@@ -72,7 +72,9 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         if not self._is_allowed():
             return
-        if self.path == "/v1/models":
+        if self.path in self.server.pages:
+            self.send(200, self.server.pages[self.path])
+        elif self.path == "/v1/models":
             self.send(200, {"data": [{"id": name} for name in self.server.models]})
         else:
             self.send(404, "404 page not found")
@@ -81,6 +83,9 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if not self._is_allowed():
             return
+        if self.path in self.server.pages:
+            self.send(200, self.server.pages[self.path])
+            return
         self.server.requests.append(body)
         reply = self.server.replies.pop(0)
         if callable(reply):
@@ -88,11 +93,13 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self.send(200, "".join(f"data: {json.dumps(event)}\n\n" for event in reply), STREAM)
 
-    def send(self, status, body, kind="application/json"):
+    def send(self, status, body, kind="application/json", retry_after=None):
         with suppress(OSError):
             self.send_response(status)
             self.send_header("Location", f"{self.server.url}/elsewhere")
             self.send_header("Content-Type", kind)
+            if retry_after:
+                self.send_header("Retry-After", retry_after)
             self.end_headers()
             self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
 
@@ -113,6 +120,7 @@ def mock_server():
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.models, server.key = ["big"], ""
+        server.pages = {}
         server.replies, server.requests, server.keys = [], [], []
         server.stalling, server.left = threading.Event(), threading.Event()
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))

@@ -1,6 +1,9 @@
 """Finds out what a server offers. None of this sends it any text of the user's."""
 
-from contextlib import suppress
+import re
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from http import HTTPStatus
 from typing import Any
@@ -10,18 +13,42 @@ from desktop.errors import ShuwenError
 from desktop.inference.chat import ChatModel
 from desktop.inference.server.config import Server
 from desktop.inference.server.link import Link, Refused, Strange
-from desktop.inference.server.standard import StandardChat
+from desktop.inference.server.standard import StandardChat, Told
 
 _LISTED = 12
 _CHANNELS = "<|channel"
 """A model whose template has these writes a format that only the server can read."""
+_LOOKING_SECONDS = 3
+
+USUAL_PORTS = (11434, 1234, 8080, 8000)
+"""Of Ollama, LM Studio, llama-server and vLLM."""
+
+
+def running_here(ports: Iterable[int] | None = None) -> list[Server]:
+    """Each model of each server on this computer. One that wants a key comes without a model."""
+    with ThreadPoolExecutor() as pool:
+        found = pool.map(_models_at, USUAL_PORTS if ports is None else ports)
+        return [server for servers in found for server in servers]
+
+
+def _models_at(port: int) -> list[Server]:
+    server = Server(f"http://127.0.0.1:{port}/v1")
+    try:
+        models = _models(Link(replace(server, timeout=_LOOKING_SECONDS), ""))
+    except ShuwenError as error:
+        is_locked = isinstance(error, Refused) and error.status == HTTPStatus.UNAUTHORIZED
+        return [server] * is_locked
+    return [replace(server, model=name) for name in models]
+
+
+def _models(link: Link) -> dict[str, Any]:
+    with link.understanding():
+        return {str(model["id"]): model for model in link.json(f"{link.base}/models")["data"] or ()}
 
 
 def verified(server: Server, key: str) -> Server:
     """With its model named, if it has just one. Raises if the server or the model is not there."""
-    link = Link(server, key)
-    with link.understanding():
-        names = [str(model["id"]) for model in link.json(f"{link.base}/models")["data"] or ()]
+    names = list(_models(Link(server, key)))
     if not names:
         raise ShuwenError("server_has_no_model", host=server.host)
     if not server.model and len(names) == 1:
@@ -38,25 +65,49 @@ def connect(server: Server, key: str, has_llama_cpp: bool = True) -> ChatModel:
     link = Link(server, key)
     properties = _properties(link)
     if properties is None:
-        return StandardChat(link)
+        return StandardChat(link, _told(link))
     template, context = properties["chat_template"], properties["n_ctx"]
     if has_llama_cpp and "messages" in template and _CHANNELS not in template:
         from desktop.inference.server.llama_server import LlamaServerChat
 
         with suppress(ShuwenError):  # The server has a template engine of its own.
             return LlamaServerChat(link, properties)
-    return StandardChat(link, context)
+    return StandardChat(link, Told(context, parts_thinking=True))
 
 
 def _properties(link: Link) -> dict[str, Any] | None:
     """None unless it is a llama-server."""
-    try:
+    with _if_it_tells():
         found = link.json(f"{link.root}/props?{urlencode({'model': link.server.model})}")
         context = int(found["default_generation_settings"]["n_ctx"])
         return {**found, "n_ctx": context, "chat_template": str(found["chat_template"])}
+    return None
+
+
+def _told(link: Link) -> Told:
+    """By Ollama or vLLM. A context that the user gave is kept."""
+    server = link.server
+    with _if_it_tells():
+        if link.json(f"{link.root}/api/version")["version"]:
+            shown = link.json(f"{link.root}/api/show", {"model": server.model})
+            size = re.search(r"^num_ctx +(\d+)", shown.get("parameters", ""), re.MULTILINE)
+            fields = set(re.findall(r"\.(\w*Think\w*)", shown["template"]))
+            # A template that can turn thinking off reads .Think or .IsThinkSet too.
+            return Told(
+                server.context or (int(size[1]) if size else None), fields == {"Thinking"}, True
+            )
+    with _if_it_tells():
+        return Told(server.context or int(_models(link)[server.model]["max_model_len"]))
+    return Told()
+
+
+@contextmanager
+def _if_it_tells() -> Iterator[None]:
+    """Around a look-up that only one kind of server answers."""
+    try:
+        yield
     except Refused as error:
         if error.status == HTTPStatus.UNAUTHORIZED:
             raise
     except (Strange, LookupError, TypeError, ValueError):
         pass
-    return None

@@ -13,12 +13,14 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from functools import cache
 from http import HTTPStatus
+from itertools import takewhile
 from typing import Any
 from urllib.parse import urlsplit
 
 import httpx2
 
 from desktop.errors import Cancelled, ShuwenError
+from desktop.inference.retrying import asked_pause, pause
 from desktop.inference.server.config import Server
 from desktop.parsing import parse_json
 
@@ -29,12 +31,20 @@ _TICK_SECONDS = 0.1
 _LONGEST_GAP = 10
 _LONGEST_EVENT = 16 << 20
 _QUOTED = 300
+_BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
+_LONGEST_PAUSE = 60
+
+RETRY_PAUSES = (2.0, 8.0, 20.0)
+"""Seconds before a busy server is asked again, unless it names more."""
 
 
 class Refused(ShuwenError):
     """The server answered with an HTTP error."""
 
     status = 200
+    said = ""
+    pause: float = 0
+    """The seconds after which it may be asked again."""
 
 
 class Strange(ShuwenError):
@@ -72,11 +82,15 @@ class Link:
         self, path: str, body: Mapping[str, object], cancelled: Callable[[], bool]
     ) -> Generator[Any, None, None]:
         """The server-sent events of a stream. Whether it ended too soon is the caller's to see."""
-        with closing(self._received(path, body, cancelled, self.server.timeout)) as received:
-            for data in received:
-                if data.strip() == "[DONE]":
-                    return
-                yield self._parsed(data)
+        for seconds in (*RETRY_PAUSES, None):
+            try:
+                with closing(self._received(path, body, cancelled, self.server.timeout)) as texts:
+                    yield from map(self._parsed, takewhile(lambda t: t.strip() != "[DONE]", texts))
+                return
+            except Refused as error:
+                if error.status not in _BUSY or seconds is None or error.pause > _LONGEST_PAUSE:
+                    raise
+                pause(max(seconds, error.pause), cancelled)
 
     @contextmanager
     def understanding(self) -> Iterator[None]:
@@ -147,7 +161,7 @@ class Link:
                     return
                 await response.aread()
                 if not response.is_success:
-                    raise self._refusal(response.status_code, response.text)
+                    raise self._refusal(response)
                 give(response.text)
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.InvalidURL) as error:
             code = "server_not_secure" if _is_about_tls(error) else "server_unreachable"
@@ -155,21 +169,22 @@ class Link:
         except httpx2.HTTPError:
             raise self.dropped() from None
 
-    def _refusal(self, status: int, data: str) -> Refused:
-        host = self.server.host
+    def _refusal(self, response: httpx2.Response) -> Refused:
+        host, status, said = self.server.host, response.status_code, self._said(response.text)
         if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             error = Refused("key_refused" if self._key else "key_needed", host=host)
         else:
-            said = f"HTTP {status} {self._said(data)}".strip()
-            error = Refused("server_error", host=host, said=said)
-        error.status = status
+            error = Refused("server_error", host=host, said=f"HTTP {status} {said}".strip())
+        error.status, error.said, error.pause = status, said, asked_pause(response.headers)
         return error
 
     def _said(self, data: str) -> str:
         """The server's own words. Some servers repeat the key in them."""
-        with suppress(ValueError, LookupError, TypeError):
-            error = parse_json(data)["error"]
-            said = str(error["message"] if isinstance(error, dict) else error)
+        with suppress(AttributeError, ValueError, LookupError):
+            error = parse_json(data)
+            error = error.get("error") or error
+            is_record = isinstance(error, dict)
+            said = str((error.get("message") or error["detail"]) if is_record else error)
             said = said.replace(self._key, "***") if self._key else said
             return " ".join(said.encode("utf-8", "replace").decode().split())[:_QUOTED]
         return ""
