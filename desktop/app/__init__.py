@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from desktop.app.models.server_choice import server_in_use
     from desktop.app.reading import export
     from desktop.app.reading.hits import Found, Hit
+    from desktop.app.reading.notes import COLOURS, Note
     from desktop.app.reading.opening import (
         MOST_MATCHES,
         Reading,
@@ -80,6 +81,7 @@ if TYPE_CHECKING:
         ModelProgress,
         ModelsChanged,
         ModelUnavailable,
+        NotesChanged,
         Notice,
         PageDrawn,
         Problem,

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from desktop.app.library.indexing import Indexing
     from desktop.app.models.choice import Models
     from desktop.app.models.engine import Engine
+    from desktop.app.reading.notes import Notes
     from desktop.app.reading.tools import Tools
 
 PathName = str | os.PathLike[str]
@@ -150,6 +151,12 @@ class Shuwen:
         from desktop.app.library.indexing import Indexing
 
         return Indexing(self.library, lambda: self.engine.embedder())
+
+    @cached_property
+    def notes(self) -> "Notes":
+        from desktop.app.reading.notes import Notes
+
+        return Notes(self.library)
 
     @cached_property
     def tools(self) -> "Tools":

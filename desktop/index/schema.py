@@ -135,6 +135,31 @@ def create_library(db: Database) -> None:
 def to_format_2(db: Database) -> None:
     # An error is now a phrase as JSON. One that was stored as English becomes a JSON string.
     db.execute("UPDATE books SET error = json_quote(error) WHERE error IS NOT NULL")
+    # A purged book's notes have no book_id, and name it by title, author, file and sha256.
+    db.executescript("""
+        CREATE TABLE notes (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            book_id INTEGER REFERENCES books(id) ON DELETE SET NULL,
+            title TEXT NOT NULL DEFAULT '',
+            author TEXT NOT NULL DEFAULT '',
+            file TEXT NOT NULL DEFAULT '',
+            sha256 TEXT NOT NULL DEFAULT '',
+            section TEXT NOT NULL DEFAULT '',
+            page INTEGER,
+            start INTEGER NOT NULL,
+            "end" INTEGER NOT NULL,
+            colour TEXT NOT NULL,
+            edits INTEGER NOT NULL DEFAULT 0,
+            created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+            deleted TEXT,
+            before TEXT NOT NULL,
+            after TEXT NOT NULL,
+            quote TEXT NOT NULL,
+            text TEXT NOT NULL,
+            saved TEXT NOT NULL
+        );
+        CREATE INDEX notes_book ON notes (book_id);
+    """)
 
 
 MIGRATIONS: list[Callable[[Database], None]] = [create_library, to_format_2]

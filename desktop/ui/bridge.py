@@ -13,6 +13,7 @@ from desktop.app import (
     BooksChanged,
     FoldersChanged,
     ModelsChanged,
+    NotesChanged,
     Service,
     Settings,
     SettingsChanged,
@@ -24,7 +25,7 @@ from desktop.app import (
 _Value = TypeVar("_Value")
 _LOOK_MS = 2000
 """How often to look for what a command has changed in the library."""
-_STATES = (BooksChanged, FoldersChanged, ModelsChanged, SettingsChanged)
+_STATES = (BooksChanged, FoldersChanged, ModelsChanged, NotesChanged, SettingsChanged)
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from desktop.index.content import Content
 from desktop.index.conversations import Conversations
 from desktop.index.damage import FILE_NAME, USED_MARK, damaged, latest_backup, mark_used
 from desktop.index.database import Database
+from desktop.index.notes import NoteStore
 from desktop.index.pending import Pending
 from desktop.index.records import Book
 from desktop.index.tables import Tables
@@ -49,6 +50,7 @@ class Library:
         self.content = Content(self.db)
         self.collections = Collections(self.db)
         self.conversations = Conversations(self.db)
+        self.notes = NoteStore(self.db)
         if not (self.folder / USED_MARK).exists() and self.db.value("SELECT 1 FROM books LIMIT 1"):
             mark_used(self.folder)
         scratch.sweep(self.folder, everywhere=False)

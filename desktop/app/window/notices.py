@@ -28,6 +28,14 @@ class BooksChanged:
 
 
 @dataclass(frozen=True)
+class NotesChanged:
+    """A note was added, changed, removed or placed again, here or by a command."""
+
+    counts: Mapping[int, int] = field(default_factory=dict)
+    """By the id of each book that has notes, removed or not."""
+
+
+@dataclass(frozen=True)
 class SettingsChanged:
     settings: Settings
 
@@ -141,6 +149,7 @@ class JobEnded:
 
 Notice = (
     BooksChanged
+    | NotesChanged
     | SettingsChanged
     | SearchDone
     | PageDrawn

@@ -10,7 +10,7 @@ from desktop.app.library.watching import Watching
 from desktop.app.system import machine
 from desktop.app.system.settings import Settings
 from desktop.app.window.background import Lane, Worker
-from desktop.app.window.notices import BooksChanged, FoldersChanged, Notice, Problem
+from desktop.app.window.notices import BooksChanged, FoldersChanged, NotesChanged, Notice, Problem
 from desktop.app.window.pace import Pace
 from desktop.app.window.workers import Failure, import_books
 from desktop.phrases import Phrase
@@ -37,6 +37,7 @@ class Overseer:
         self._pace = Pace()
         self._shown: BooksChanged | None = None
         self._folders: tuple[Path, ...] | None = None
+        self._notes: object = None
         self._version: object = None
         self._rested_at = 0.0
         self._timer: threading.Timer | None = None
@@ -68,6 +69,7 @@ class Overseer:
         on_battery = machine.on_battery() and not Settings.load().embed_on_battery
         if (version, on_battery) != self._version:
             self._version = version, on_battery
+            self._show_notes()
             self._show_folders()
             self._show_books(on_battery)
         if not (self._importer or self._halted) and library.pending.next_job("read"):
@@ -92,6 +94,11 @@ class Overseer:
         with self._lock:
             self._timer = None
         self.refresh()
+
+    def _show_notes(self) -> None:
+        if (stamp := self._library.notes.stamp()) != self._notes:
+            self._notes = stamp
+            self._notify(NotesChanged(self._library.notes.counts()))
 
     def _show_folders(self) -> None:
         if (folders := tuple(Watching(self._library).folders())) != self._folders:
