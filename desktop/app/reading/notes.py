@@ -75,10 +75,8 @@ class Notes:
             raise ShuwenError("span_empty", start=start, end=end)
         content = self._library.content
         if start < 0 or end > 2**62 or not content.text(book.id, end - 1, end):
-            length = len(content.text(book.id))
-            raise ShuwenError(
-                "span_not_in_book", start=start, end=end, title=book.title, length=length
-            )
+            size = len(content.text(book.id))
+            raise ShuwenError("span_not_in_book", start=start, end=end, title=book.title, size=size)
         if end - start > LONGEST_NOTE:
             raise ShuwenError("note_too_long", most=LONGEST_NOTE)
         spans = (start, end), (max(0, start - CONTEXT), start), (end, end + CONTEXT)
