@@ -1,6 +1,7 @@
 """Which books the library has."""
 
 import json
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -125,8 +126,16 @@ class Catalog:
         """The offset at which the reader was left."""
         return int(self._db.value("SELECT position FROM books WHERE id = ?", [book_id]) or 0)
 
-    def keep_position(self, book_id: int, offset: int) -> None:
-        self._db.change("UPDATE books SET position = ? WHERE id = ?", [offset, book_id])
+    def seen(self, book_id: int) -> int:
+        """Where the text that was in sight there ended."""
+        sql = "SELECT max(position, seen) FROM books WHERE id = ?"
+        return int(self._db.value(sql, [book_id]) or 0)
+
+    def keep_position(self, book_id: int, offset: int, seen: int = 0) -> None:
+        self._db.change(
+            "UPDATE books SET position = ?, seen = ?, last_read = ? WHERE id = ?",
+            [offset, seen, time.time(), book_id],
+        )
 
     def remove(self, book_id: int) -> None:
         self._db.change("UPDATE books SET removed = CURRENT_TIMESTAMP WHERE id = ?", [book_id])

@@ -5,10 +5,11 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from desktop.formats.document import Document, Page, Section
+from desktop.formats.document import Document, Mark, Page, Section
 from desktop.index.catalog import Catalog
 from desktop.index.damage import TextDamaged
 from desktop.index.database import Database
+from desktop.index.places import Places
 from desktop.index.records import Book, Passage
 from desktop.index.tables import Tables
 from desktop.phrases import stored
@@ -30,7 +31,8 @@ class Content:
         """Swap in a book's text in one transaction. Its passages get consecutive new ids."""
         text = document.text
         with self._db.writing() as db:
-            for table in ("passages", "blocks", "sections", "pages", "covers"):
+            Places(self._db).follow(book_id, self._old_text(book_id), text)
+            for table in ("passages", "blocks", "sections", "pages", "covers", "marks", "pictures"):
                 db.table(table).delete_where("book_id = ?", [book_id])
             last = self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'passages'") or 0
             numbered = list(enumerate(chunks, last + 1))
@@ -49,6 +51,14 @@ class Content:
             insert(
                 "INSERT INTO pages VALUES (?, ?, ?)",
                 ((book_id, page.start, page.number) for page in document.pages),
+            )
+            insert(
+                "INSERT INTO marks VALUES (?, ?, ?, ?, ?)",
+                ((book_id, m.start, m.end, m.kind, m.target) for m in document.marks),
+            )
+            insert(
+                "INSERT INTO pictures VALUES (?, ?, ?)",
+                ((book_id, *picture) for picture in document.pictures.items()),
             )
             insert(
                 "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)",
@@ -77,6 +87,7 @@ class Content:
                     "language": document.language,
                     "warnings": json.dumps([*map(stored, document.warnings)], ensure_ascii=False),
                     "revision": _revision(text),
+                    "length": len(text),
                 },
             )
 
@@ -121,6 +132,19 @@ class Content:
         )
         return [Page(*row) for row in rows]
 
+    def marks(self, book_id: int) -> list[Mark]:
+        rows = self._db.rows(
+            'SELECT start, "end", kind, target FROM marks WHERE book_id = ? ORDER BY rowid',
+            [book_id],
+        )
+        return [Mark(*row) for row in rows]
+
+    def picture(self, book_id: int, key: str) -> bytes | None:
+        image: bytes | None = self._db.value(
+            "SELECT image FROM pictures WHERE book_id = ? AND key = ?", [book_id, key]
+        )
+        return image
+
     def page_at(self, book_id: int, offset: int) -> int | None:
         page: int | None = self._db.value(
             "SELECT number FROM pages WHERE book_id = ? AND start <= ? "
@@ -161,6 +185,13 @@ class Content:
                 for id_, book, start, end, section, page in rows
                 if book in books
             }
+
+    def _old_text(self, book_id: int) -> str:
+        """A book may be read again because this is damaged."""
+        try:
+            return self.text(book_id)
+        except TextDamaged:
+            return ""
 
 
 def _revision(text: str) -> str:

@@ -160,6 +160,34 @@ def to_format_2(db: Database) -> None:
         );
         CREATE INDEX notes_book ON notes (book_id);
     """)
+    # `seen` is where the text in sight ended at `position`. `last_read` is in Unix time.
+    db.executescript("""
+        ALTER TABLE books ADD COLUMN seen INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE books ADD COLUMN last_read REAL;
+        ALTER TABLE books ADD COLUMN length INTEGER NOT NULL DEFAULT 0;
+        UPDATE books SET length = coalesce((SELECT number * 4096 + length(text) FROM blocks
+            WHERE book_id = books.id ORDER BY number DESC LIMIT 1), 0);
+        CREATE TABLE bookmarks (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            words TEXT NOT NULL,
+            PRIMARY KEY (book_id, start)
+        );
+        CREATE TABLE marks (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            "end" INTEGER NOT NULL,
+            kind TEXT NOT NULL,
+            target TEXT NOT NULL
+        );
+        CREATE INDEX marks_book ON marks (book_id);
+        CREATE TABLE pictures (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            key TEXT NOT NULL,
+            image BLOB NOT NULL,
+            PRIMARY KEY (book_id, key)
+        );
+    """)
 
 
 MIGRATIONS: list[Callable[[Database], None]] = [create_library, to_format_2]

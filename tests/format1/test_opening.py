@@ -11,6 +11,7 @@ from desktop.app.library.library import Library
 from desktop.app.library.vectorizer import Vectorizer
 from desktop.app.reading.opening import open_book
 from desktop.app.system.settings import Settings
+from desktop.index.places import ReadSoFar
 from desktop.index.search import Searcher
 from tests.fakes import HashEmbedder, found_files, read_queued
 
@@ -39,6 +40,7 @@ def test_its_books_and_their_files(old):
         assert digest(old.folder / origin.stored) == origin.sha256
     keeper, ferry = open_book(old, 1), open_book(old, 5)
     assert (keeper.book.tags, keeper.span[0]) == (("sea", "灯塔"), 40)
+    assert old.places.read_so_far() == {1: ReadSoFar(40 / len(keeper.text), None)}
     assert "The Storm" in [section.title for section in keeper.sections]
     assert ferry.page_at(ferry.text.index("Osric")) == 2
     assert [(c.name, c.books) for c in old.collections.all()] == [("Lighthouses", {1, 3})]

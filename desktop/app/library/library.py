@@ -21,6 +21,7 @@ from desktop.index.damage import FILE_NAME, USED_MARK, damaged, latest_backup, m
 from desktop.index.database import Database
 from desktop.index.notes import NoteStore
 from desktop.index.pending import Pending
+from desktop.index.places import Places
 from desktop.index.records import Book
 from desktop.index.tables import Tables
 from desktop.phrases import Phrase
@@ -48,6 +49,7 @@ class Library:
         self.pending = Pending(self.db)
         self.intake = Intake(self.db)
         self.content = Content(self.db)
+        self.places = Places(self.db)
         self.collections = Collections(self.db)
         self.conversations = Conversations(self.db)
         self.notes = NoteStore(self.db)
