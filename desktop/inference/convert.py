@@ -166,11 +166,18 @@ def _quantise(source: Path, target: Path, report: Callable[[float], None]) -> No
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW
     # -P keeps this folder's module names from hiding those of installed packages.
-    command = [sys.executable, "-P", str(program), str(source), str(target)]
+    # The files go by name alone: on Windows, llama.cpp takes the path that it reads for UTF-8 and
+    # the one that it writes for the system's code page, and the user's name may be Chinese.
+    command = [sys.executable, "-P", str(program), source.name, target.name]
     with (
         log.open("wb") as output,
         subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=output, stderr=output, creationflags=flags
+            command,
+            cwd=target.parent,
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=output,
+            creationflags=flags,
         ) as child,
     ):
         try:

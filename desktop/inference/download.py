@@ -7,10 +7,11 @@ and checks no hash, so the two requests that are needed are made here.
 import hashlib
 import os
 import queue
+import re
 import threading
-import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -18,7 +19,8 @@ from urllib.parse import urlsplit
 import requests
 
 from desktop.inference.hubs import Hub, RemoteFile, hub_for
-from desktop.inference.progress import POLL_SECONDS, ModelUnavailable, Reporter
+from desktop.inference.progress import POLL_SECONDS, HubUnreachable, ModelUnavailable, Reporter
+from desktop.inference.retrying import asked_pause, pause
 from desktop.phrases import Phrase
 
 T = TypeVar("T")
@@ -28,8 +30,13 @@ _HASH_CHUNK = 1 << 22
 _CONNECT_SECONDS = 10
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 
+_LONGEST_PAUSE = 300
+"""Hugging Face counts requests in windows of five minutes."""
+
 RETRY_PAUSES = (0.5, 2.0, 5.0, 10.0)
 """Seconds before each new attempt, for as long as attempts bring no new byte."""
+_PAUSES_WHEN_UNREACHABLE = 2
+"""A hub that has not answered once is likelier blocked, or the computer offline."""
 
 
 def list_files(repo: str, reporter: Reporter, hub: Hub | None = None) -> list[RemoteFile]:
@@ -40,13 +47,20 @@ def list_files(repo: str, reporter: Reporter, hub: Hub | None = None) -> list[Re
         with _get(address) as response:
             yield response.json()
 
+    pauses = iter(RETRY_PAUSES)
+    for attempt in count():
+        try:
+            (answer,) = _cancellable(listing(), reporter)
+            break
+        except requests.JSONDecodeError as error:
+            raise _no_hub(address) from error
+        except requests.RequestException as error:
+            if error.response is None and attempt >= _PAUSES_WHEN_UNREACHABLE:
+                raise HubUnreachable(_cause(error, address)) from error
+            if not (_may_pass(error) and _waited(error, pauses, reporter)):
+                raise ModelUnavailable(_cause(error, address)) from error
     try:
-        (answer,) = _cancellable(listing(), reporter)
         return hub.files(repo, answer)
-    except requests.JSONDecodeError as error:
-        raise _no_hub(address) from error
-    except requests.RequestException as error:
-        raise ModelUnavailable(_cause(error, address)) from error
     except (KeyError, TypeError, ValueError) as error:
         raise _no_hub(address) from error
 
@@ -71,7 +85,11 @@ def download(files: Sequence[RemoteFile], folder: Path, reporter: Reporter) -> N
         done += file.size
     done = 0
     for file in files:
-        _verify(file, folder / file.path, report_check)
+        path = folder / file.path
+        if not _verified(file, path, report_check):
+            _complete(file, path, report_download, reporter)
+            if not _verified(file, path, report_check):
+                raise ModelUnavailable("wrong_checksum", name=file.path)
         done += file.size
 
 
@@ -84,19 +102,35 @@ def _complete(
     report(min(furthest, file.size))
     pauses = iter(RETRY_PAUSES)
     while _size(target) < file.size:
-        cause: str = Phrase("download_cut")
+        fault = None
         try:
             _append(file, target, report, reporter)
         except requests.RequestException as error:
-            cause = _cause(error, file.address)
-            if error.response is not None and error.response.status_code not in _PASSING_STATUSES:
-                raise ModelUnavailable(cause) from error
+            if not _may_pass(fault := error):
+                raise ModelUnavailable(_cause(error, file.address)) from error
         if _size(target) > furthest:
             furthest, pauses = _size(target), iter(RETRY_PAUSES)
-        elif (pause := next(pauses, None)) is not None:
-            _sleep(pause, reporter)
-        else:
+        elif not _waited(fault, pauses, reporter):
+            cause = _cause(fault, file.address) if fault else Phrase("download_cut")
             raise ModelUnavailable("download_resumes", cause=cause)
+
+
+def _may_pass(error: requests.RequestException) -> bool:
+    if error.response is None:
+        return not isinstance(error, ValueError)
+    return error.response.status_code in _PASSING_STATUSES
+
+
+def _waited(
+    error: requests.RequestException | None, pauses: Iterator[float], reporter: Reporter
+) -> bool:
+    """False if it is time to give up."""
+    seconds = next(pauses, None)
+    asked = asked_pause(error.response.headers) if error and error.response is not None else 0
+    if seconds is None or asked > _LONGEST_PAUSE:
+        return False
+    pause(max(seconds, asked), reporter.cancelled)
+    return True
 
 
 def _append(
@@ -106,8 +140,10 @@ def _append(
 
     def chunks() -> Generator[tuple[int, bytes]]:
         with _get(file.address, start) as response:
-            # Some mirrors ignore the range and send the whole file.
+            # Some mirrors ignore the range, and ModelScope honours it with the status 200.
             position = start if response.status_code == requests.codes.partial_content else 0
+            if told := re.match(r"bytes[ =](\d+)-", response.headers.get("Content-Range", "")):
+                position = int(told[1])
             for chunk in response.iter_content(_CHUNK):
                 yield position, chunk
                 position += len(chunk)
@@ -121,7 +157,8 @@ def _append(
             report(out.tell())
 
 
-def _verify(file: RemoteFile, path: Path, report: Callable[[int], None]) -> None:
+def _verified(file: RemoteFile, path: Path, report: Callable[[int], None]) -> bool:
+    """A file that differs from the hub's is deleted."""
     is_sha256 = len(file.digest) == 64
     digest = hashlib.sha256() if is_sha256 else hashlib.sha1(b"blob %d\0" % file.size)
     with path.open("rb") as stream:
@@ -130,7 +167,7 @@ def _verify(file: RemoteFile, path: Path, report: Callable[[int], None]) -> None
             report(min(stream.tell(), file.size))
     if _size(path) != file.size or digest.hexdigest() != file.digest:
         path.unlink()
-        raise ModelUnavailable("wrong_checksum", name=file.path)
+    return path.exists()
 
 
 def _get(address: str, start: int = 0) -> requests.Response:
@@ -172,13 +209,6 @@ def _cause(error: requests.RequestException, address: str) -> str:
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
-
-
-def _sleep(seconds: float, reporter: Reporter) -> None:
-    end = time.monotonic() + seconds
-    while time.monotonic() < end:
-        reporter.check()
-        time.sleep(POLL_SECONDS)
 
 
 def _cancellable(items: Generator[T], reporter: Reporter) -> Generator[T]:

@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -42,6 +43,8 @@ def exclusive(spec: ModelSpec, folder: Path, reporter: Reporter) -> Iterator[Non
 
 
 def install(spec: ModelSpec, folder: Path, reporter: Reporter, hub: Hub | None) -> None:
+    if spec.source == "safetensors" and not find_spec("llama_cpp"):
+        raise ModelUnavailable("converting_needs_llama_cpp")
     files = _choose_files(spec, download.list_files(spec.repo, reporter, hub))
     work = folder / ".partial" / spec.name
     result = work / spec.local_name

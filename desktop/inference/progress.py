@@ -16,6 +16,10 @@ class ModelUnavailable(ShuwenError):
     """A model could not be downloaded or converted. The message gives the cause."""
 
 
+class HubUnreachable(ModelUnavailable):
+    """No other model could be had from there either."""
+
+
 @dataclass(frozen=True)
 class Progress:
     """`done` of `total` bytes, counted anew in each stage."""
@@ -34,11 +38,11 @@ class Reporter:
     ) -> None:
         self._model = model
         self._on_progress = on_progress
-        self._cancelled = cancelled
+        self.cancelled = cancelled
         self._last: tuple[Stage, int] | None = None
 
     def check(self) -> None:
-        if self._cancelled():
+        if self.cancelled():
             raise Cancelled
 
     def report(self, stage: Stage, done: int, total: int) -> None:

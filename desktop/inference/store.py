@@ -17,7 +17,7 @@ from desktop.inference.choices import Choices, read_choices, update_choices
 from desktop.inference.hubs import Hub
 from desktop.inference.identify import identify
 from desktop.inference.memory import fits
-from desktop.inference.progress import ModelUnavailable, Progress, Reporter
+from desktop.inference.progress import HubUnreachable, ModelUnavailable, Progress, Reporter
 from desktop.phrases import Phrase
 
 __all__ = ["InstalledModel", "ModelStore", "ModelUnavailable", "Progress"]
@@ -142,7 +142,8 @@ class ModelStore:
                 if self._find(name) is None:
                     install.install(spec, self.folder, reporter, self._hub)
         except (ModelUnavailable, OSError) as error:
-            raise ModelUnavailable("not_fetched", name=spec.name, cause=error) from error
+            kind = HubUnreachable if isinstance(error, HubUnreachable) else ModelUnavailable
+            raise kind("not_fetched", name=spec.name, cause=error) from error
         except ShuwenError as error:
             raise ModelUnavailable("fetched_unusable", name=spec.name, fault=error) from error
         return self._require(name)
@@ -155,15 +156,30 @@ class ModelStore:
         on_unavailable: Callable[[str], None],
         memory: int | None = None,
     ) -> InstalledModel:
-        """The active model, else the first candidate that can be had."""
-        if model := self.active(role):
-            return model
-        for spec in self.candidates(role, memory):
+        """The active model, else the first candidate that can be had. A fallback is told of."""
+        model = self.active(role)
+        for spec in [] if model else self.candidates(role, memory):
             try:
-                return self.get(spec.name, on_progress, cancelled)
+                model = self.get(spec.name, on_progress, cancelled)
+                break
             except ModelUnavailable as error:
                 on_unavailable(str(error))
-        raise ModelUnavailable("none_fetched", role=role, folder=self.folder)
+                if isinstance(error, HubUnreachable):
+                    break
+        if model is None:
+            raise ModelUnavailable("none_fetched", role=role, folder=self.folder)
+        if note := self.fallback_note(role, memory):
+            on_unavailable(note)
+        return model
+
+    def fallback_note(self, role: Role, memory: int | None = None) -> str | None:
+        """Offers the recommended model, while a fallback that the user did not choose is in use."""
+        model, best = self.active(role), self.candidates(role, memory)[0]
+        if model is None or model.spec.tier != "fallback" or self._find(best.name):
+            return None
+        if read_choices(self.folder).active.get(role) == model.spec.name:
+            return None
+        return Phrase("only_a_fallback", name=model.spec.name, better=best.name)
 
     def _places(self, choices: Choices) -> Iterator[tuple[Path, Role | None]]:
         """Where models may be. Of two with one name, the first is the one listed."""

@@ -21,6 +21,7 @@ class Fault:
     stall: bool = False
     corrupt: bool = False
     ignore_range: bool = False
+    retry_after: str = ""
 
 
 class Hub(ThreadingHTTPServer):
@@ -29,6 +30,7 @@ class Hub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repos: dict[str, dict[str, bytes]] = {}
         self.faults: list[Fault] = []
+        self.listing_faults: list[Fault] = []
         self.login_page = False
         self.requests = 0
         self.downloads: list[tuple[str, int]] = []
@@ -61,6 +63,9 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(200, b"<html>Sign in to use this network</html>")
             elif files is None:
                 self._send(403, b"")
+            elif kind == "tree" and self.server.listing_faults:
+                fault = self.server.listing_faults.pop(0)
+                self._send(fault.status or 200, b"[{}]", fault)
             elif kind == "tree":
                 self._send(200, json.dumps([_entry(*file) for file in files.items()]).encode())
             else:
@@ -74,11 +79,16 @@ class _Handler(BaseHTTPRequestHandler):
         body = files[name][start:]
         if fault.corrupt:
             body = body[:-1] + bytes([body[-1] ^ 1])
-        self._send(fault.status or (206 if start else 200), body, fault)
+        self._send(fault.status or (206 if start else 200), body, fault, start)
 
-    def _send(self, status: int, body: bytes, fault: Fault | None = None) -> None:
+    def _send(self, status: int, body: bytes, fault: Fault | None = None, start: int = 0) -> None:
         fault = fault or Fault()
         self.send_response(status)
+        if start:
+            size = start + len(body)
+            self.send_header("Content-Range", f"bytes {start}-{size - 1}/{size}")
+        if fault.retry_after:
+            self.send_header("Retry-After", fault.retry_after)
         if not fault.silently:
             self.send_header("Content-Length", str(len(body)))
         self.end_headers()

@@ -52,6 +52,21 @@ def test_cancelled_conversion_stops_its_process_and_keeps_the_download(store, hu
     assert len(hub.downloads) == len(llama_files())
 
 
+def test_llama_cpp_is_given_no_path_that_a_code_page_could_garble(store, hub, monkeypatch):
+    hub.publish(NAME, llama_files())
+    commands, start = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda c, **k: commands.append(c) or start(c, **k))
+    assert not str(store.get(NAME, lambda _: None, lambda: False).path).isascii()
+    assert [path.isascii() for path in commands[0][-2:]] == [True, True]
+
+
+def test_without_llama_cpp_nothing_is_downloaded_to_be_converted(store, hub, monkeypatch):
+    monkeypatch.setitem(sys.modules, "llama_cpp", None)
+    with pytest.raises(ModelUnavailable, match="not installed"):
+        store.get(NAME, lambda _: None, lambda: False)
+    assert hub.requests == 0
+
+
 def test_failed_quantising_gives_its_cause(store, hub):
     files = llama_files()
     # The last weights of the file become NaN, which llama.cpp refuses.

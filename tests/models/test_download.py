@@ -6,11 +6,13 @@ from types import SimpleNamespace
 import pytest
 
 from desktop.errors import Cancelled
+from desktop.inference import download
 from desktop.inference.store import ModelStore, ModelUnavailable, Progress
 from tests.models.hub import Fault, Hub
 from tests.models.samples import encoder_files, write_gguf
 
 NAME, FILE = "Qwen3-1.7B", "Qwen3-1.7B-Q4_K_M.gguf"
+BEST = "Qwen3-4B-Instruct-2507"
 PART = 1 << 18
 
 
@@ -39,7 +41,7 @@ def test_download_is_verified_and_reported(store, hub, content):
 def test_installed_model_needs_no_network(store, hub, content):
     model, requests = get(store), hub.requests
     assert get(store) == model
-    assert store.get_best("chat", print, lambda: False, pytest.fail) == model
+    assert store.get_best("chat", print, lambda: False, print) == model
     assert hub.requests == requests
 
 
@@ -64,17 +66,42 @@ def test_server_that_ignores_ranges(store, hub, content):
     assert get(store).path.read_bytes() == content
 
 
-def test_wrong_hash_is_refused_and_the_next_attempt_starts_afresh(store, hub, content):
-    hub.faults = [Fault(corrupt=True)]
+def test_modelscope_resumes_though_it_answers_a_range_with_200(store, hub, content):
+    hub.faults = [Fault(cut_after=PART), Fault(status=200)]
+    assert get(store).path.read_bytes() == content
+    assert hub.downloads == [(FILE, 0), (FILE, PART)]
+
+
+def test_a_file_that_fails_its_hash_is_fetched_anew_once(store, hub, content):
+    hub.faults = [Fault(corrupt=True)] * 3
     with pytest.raises(ModelUnavailable, match="checksum"):
         get(store)
     assert store.installed() == []
     assert get(store).path.read_bytes() == content
+    assert hub.downloads == [(FILE, 0)] * 4
+
+
+def test_a_passing_failure_is_waited_out_and_brings_no_fallback(store, hub, content, monkeypatch):
+    hub.publish(BEST, {f"{BEST}-Q4_K_M.gguf": content})
+    waited = []
+    monkeypatch.setattr(download, "pause", lambda seconds, _cancelled: waited.append(seconds))
+    hub.listing_faults = [Fault(cut_after=1), Fault(status=429, retry_after="7")]
+    past = "Wed, 21 Oct 2015 07:28:00 GMT"
+    hub.faults = [Fault(status=503, retry_after=past), Fault(status=429, retry_after="240")]
+    assert store.get_best("chat", lambda _: None, lambda: False, pytest.fail).spec.name == BEST
+    assert waited == [0, 7, 0, 240]
+
+
+@pytest.mark.parametrize("asked", ["86400", "Fri, 01 Jan 2100 00:00:00 GMT"])
+def test_a_hub_that_asks_for_too_long_a_pause_is_given_up(store, hub, content, asked):
+    hub.listing_faults = [Fault(status=429, retry_after=asked)]
+    with pytest.raises(ModelUnavailable, match="429"):
+        get(store)
 
 
 def test_small_files_are_verified_too(store, hub):
     hub.publish("e5-small-v2", encoder_files())
-    hub.faults = [Fault(corrupt=True)]
+    hub.faults = [Fault(corrupt=True)] * 5
     with pytest.raises(ModelUnavailable, match=r"config\.json does not match"):
         get(store, "e5-small-v2")
     assert store.installed() == []
@@ -126,9 +153,12 @@ def test_get_best_says_why_and_takes_the_next(store, content):
     causes: list[str] = []
     model = store.get_best("chat", lambda _: None, lambda: False, causes.append)
     assert model.spec.name == NAME
-    assert causes == [
-        "Qwen3-4B-Instruct-2507 could not be fetched: 127.0.0.1 answered 403 Forbidden."
-    ]
+    assert causes[0] == f"{BEST} could not be fetched: 127.0.0.1 answered 403 Forbidden."
+    assert causes[1:] == [store.fallback_note("chat")]
+    assert f"{NAME} is only a fallback" in causes[1] and f"models get {BEST}" in causes[1]
+    assert store.fallback_note("chat", memory=6 << 30) is None
+    store.use(NAME)
+    assert store.fallback_note("chat") is None
 
 
 def test_get_best_with_nothing_reachable_says_what_to_do(store, hub):
@@ -137,7 +167,7 @@ def test_get_best_with_nothing_reachable_says_what_to_do(store, hub):
     causes: list[str] = []
     with pytest.raises(ModelUnavailable, match="HF_ENDPOINT"):
         store.get_best("rerank", lambda _: None, lambda: False, causes.append)
-    assert ["could not be reached" in cause for cause in causes] == [True, True]
+    assert ["could not be reached" in cause for cause in causes] == [True]
 
 
 def test_cancel_does_not_fall_back(store, hub):
