@@ -1,5 +1,6 @@
 """A loaded GGUF model, and the tokens that its cache holds."""
 
+import atexit
 import ctypes
 import logging
 from collections.abc import Callable, Sequence
@@ -77,6 +78,9 @@ class LlamaContext:
         if not self._context:
             llama_cpp.llama_model_free(self._model)
             raise ShuwenError("no_memory_for_context", name=path.name, tokens=size)
+        if gpu:
+            # At exit, Metal's ggml_metal_rsets_free aborts if a model is still loaded.
+            atexit.register(self.close)
         self._memory: Any = llama_cpp.llama_get_memory(self._context)
         self.vocabulary = Vocabulary(self._model)
         self.template = (llama_cpp.llama_model_chat_template(self._model, None) or b"").decode()
@@ -118,6 +122,7 @@ class LlamaContext:
         return np.ctypeslib.as_array(pointer, (self.vocabulary.size,))
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         if self._context:
             llama_cpp.llama_free(self._context)
             llama_cpp.llama_model_free(self._model)

@@ -1,0 +1,24 @@
+import subprocess
+import sys
+from pathlib import Path
+
+from desktop.inference.trial import write_model
+
+AS_WITH_METAL = """
+import sys, pathlib, llama_cpp
+from desktop.inference.llama_context import LlamaContext
+free = llama_cpp.llama_model_free
+llama_cpp.llama_model_free = lambda model: print("freed") or free(model)
+llama_cpp.llama_supports_gpu_offload = lambda: True
+path = pathlib.Path(sys.argv[1])
+closed, left_open = (LlamaContext(path, 64, 1, True, path.parent) for _ in range(2))
+closed.close()
+print("exiting")
+"""
+
+
+def test_a_model_on_a_gpu_is_freed_once_before_the_process_ends(tmp_path):
+    write_model(tmp_path / "tiny.gguf")
+    command = [sys.executable, "-c", AS_WITH_METAL, tmp_path / "tiny.gguf"]
+    printed = subprocess.check_output(command, text=True, cwd=Path(__file__).parents[2])
+    assert printed.split() == ["freed", "exiting", "freed"]
