@@ -55,6 +55,8 @@ def own_folders(monkeypatch, tmp_path_factory, shared_home, real_models_folder):
     load_catalog()  # Cached before the folder in which a user may also keep GGUF files is moved.
     monkeypatch.setattr("desktop.bundled.MODELS", folder / "bundled")
     monkeypatch.setattr("desktop.app.system.machine.on_battery", lambda: False)
+    monkeypatch.setattr("desktop.app.system.native.TRIALS", {})  # They take seconds each.
+    monkeypatch.setattr("desktop.inference.server.config.USUAL_PORTS", ())
     yield
     for name in ("settings.json", "settings.damaged.json", "server.json", "window.ini"):
         (shared_home / name).unlink(missing_ok=True)

@@ -86,6 +86,7 @@ if TYPE_CHECKING:
         PageDrawn,
         Problem,
         SearchDone,
+        ServersFound,
         ServerUnavailable,
         SettingsChanged,
     )

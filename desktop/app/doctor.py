@@ -11,7 +11,7 @@ from desktop.app.library.library import Library
 from desktop.app.library.vectorizer import missing_embedder
 from desktop.app.models.choice import Models, needed_roles
 from desktop.app.models.server_choice import key_for, server_in_use
-from desktop.app.system import machine
+from desktop.app.system import machine, native
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.index.damage import LibraryDamaged, TextDamaged
@@ -33,14 +33,15 @@ def examine(
 ) -> Iterator[Finding]:
     """With `repair`, damaged text is read again, and bad vectors are queued to be remade."""
     memory = f"{psutil.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GB of memory"
-    yield _check("machine", machine.processor_fault() or machine.sqlite_fault(), memory)
-    window = machine.window_fault()
-    yield Finding("window", "note" if window else "ok", window or "can open")
+    fault = machine.processor_fault() or machine.runtime_fault() or machine.sqlite_fault()
+    yield _check("machine", fault, memory)
+    yield from _native_libraries()
     if fault := Settings.fault():
         yield Finding("settings", "note", fault)
     if server := server_in_use():
         yield _check("chat server", _server_fault(server), f"{server.spec.name} gets the questions")
     yield from (Finding("models", "note", fault) for fault in models.store.faults())
+    yield from (Finding("models", "note", note) for note in models.fallback_notes())
     for role in needed_roles():
         model = models.store.active(role)
         if model is None and role == "check":
@@ -60,12 +61,24 @@ def examine(
     yield from (Finding(book.file, "note", book.error) for book in books if book.error)
     if pending := sum(book.status not in ("ready", "failed") for book in books):
         yield Finding("jobs", "note", f"{pending} books are not fully indexed. Run `shuwen index`.")
-    if library.embedder and not machine.processor_fault():
+    if library.embedder and not machine.embedding_fault():
         missing = None if models.embedder_for(library) else missing_embedder(library)
         drift = indexing.reconcile(repair)
         yield from (Finding("vectors", "mended" if repair else "fault", fault) for fault in drift)
         if missing or not drift:
             yield _check("vectors", missing, "match the passages")
+
+
+def _native_libraries() -> Iterator[Finding]:
+    """Those already known not to run are left out."""
+    window = machine.window_fault()
+    names = ["torch"] if machine.processor_fault() else ["llama.cpp", "torch", "LanceDB"]
+    faults = native.faults(names if window else [*names, "Qt"])
+    window = window or faults.pop("Qt", None)
+    for name, fault in faults.items():
+        is_spare = name == "llama.cpp" and server_in_use()
+        yield Finding(name, "note", fault) if fault and is_spare else _check(name, fault, "runs")
+    yield Finding("window", "note" if window else "ok", window or "can open")
 
 
 def _texts(library: Library, indexing: Indexing, repair: bool) -> Iterator[Finding]:

@@ -21,11 +21,12 @@ from desktop.cli.shared import say
 )
 @click.option("--driver", type=click.Choice(DRIVERS), help="How the agent drives the model.")
 @click.option("--timeout", type=click.IntRange(min=1), help="Seconds of silence. Default: 300.")
+@click.option("--look", is_flag=True, help="List the servers that are running on this computer.")
 @click.option("--on", is_flag=True, help="Use the saved server again.")
 @click.option("--off", is_flag=True, help="Go back to the model on this computer.")
 @click.option("--forget", is_flag=True, help="Delete the saved server and its key.")
 def server(
-    address: str | None, asks_key: bool, on: bool, off: bool, forget: bool, **given: Any
+    address: str | None, asks_key: bool, look: bool, on: bool, off: bool, forget: bool, **given: Any
 ) -> None:
     """Use the chat model of an OpenAI-compatible server of your own, or show which is used.
 
@@ -33,8 +34,11 @@ def server(
     """
     changes = {name: value for name, value in given.items() if value is not None}
     turns_on = bool(address or asks_key or on or changes)
-    if turns_on + off + forget > 1:
-        raise click.UsageError("Give --off or --forget alone.")
+    if turns_on + look + off + forget > 1:
+        raise click.UsageError("Give --look, --off or --forget alone.")
+    if look:
+        _list_running()
+        return
     if off:
         server_choice.stop_using_server()
     elif forget:
@@ -45,6 +49,14 @@ def server(
             raise click.UsageError("No server is saved. Give its ADDRESS.")
         server_choice.use_server(replace(chosen, **changes), _typed_key() if asks_key else None)
     say(server_text(server_choice.server_in_use()))
+
+
+def _list_running() -> None:
+    found = server_choice.look_for_servers()
+    for each in found:
+        say(f"{each.host} {f'--model {each.model}' if each.model else '--key'}")
+    advice = "To use one, put its line after `shuwen models server`."
+    say(advice if found else "No server was found on this computer's usual ports.", err=True)
 
 
 def _typed_key() -> str:

@@ -1739,6 +1739,10 @@
 <context>
     <name>ServerView</name>
     <message>
+        <source>Found</source>
+        <translation>找到的模型</translation>
+    </message>
+    <message>
         <source>Address</source>
         <translation>地址</translation>
     </message>
@@ -1783,6 +1787,14 @@
         <translation>设置…</translation>
     </message>
     <message>
+        <source>Look on this computer</source>
+        <translation>在本机查找</translation>
+    </message>
+    <message>
+        <source>Asks the usual ports of these servers for their models.</source>
+        <translation>向这些服务器常用的端口询问有哪些模型。</translation>
+    </message>
+    <message>
         <source>Use this server</source>
         <translation>使用这台服务器</translation>
     </message>
@@ -1805,6 +1817,14 @@
     <message>
         <source>Your own server</source>
         <translation>你自己的服务器</translation>
+    </message>
+    <message>
+        <source>needs a key</source>
+        <translation>需要密钥</translation>
+    </message>
+    <message>
+        <source>No server was found. Start it, or type its address.</source>
+        <translation>没有找到服务器。请先启动它，或填写它的地址。</translation>
     </message>
     <message>
         <source>In use</source>

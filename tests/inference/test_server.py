@@ -39,9 +39,13 @@ QUESTION = "Who built the lighthouse?"
 ANSWER = "It was built by Edmund Harrow [S1]."
 
 
+def answer_of(engine, cancelled=lambda: False, **options):
+    return [*engine.ask(QUESTION, AskOptions(**options), cancelled=cancelled)][-1].answer
+
+
 def ask(library, mock, *replies, **options):
     mock.replies += replies
-    answer = Engine(library).answer(QUESTION, AskOptions(**options))
+    answer = answer_of(Engine(library), **options)
     assert not mock.replies
     return answer
 
@@ -137,8 +141,8 @@ def test_a_fault_has_a_clear_message_and_the_next_question_works(stocked, used, 
     used.replies += [reply, calls("lighthouse built"), says(ANSWER)]
     engine = Engine(stocked)
     with pytest.raises(ShuwenError, match=told):
-        engine.answer(QUESTION)
-    assert engine.answer(QUESTION).answer == ANSWER
+        answer_of(engine)
+    assert answer_of(engine).answer == ANSWER
 
 
 @pytest.mark.parametrize("finish", ["length", "content_filter"])
@@ -170,8 +174,7 @@ def test_a_server_that_gives_no_answer_times_out(stocked, used, reply, told):
 
 def test_stop_hangs_up_on_a_silent_server(stocked, used):
     used.replies.append(stalls)
-    events = list(Engine(stocked).ask(QUESTION, cancelled=used.stalling.is_set))
-    assert events[-1].answer.status == "stopped"
+    assert answer_of(Engine(stocked), used.stalling.is_set).status == "stopped"
     assert used.left.wait(120)
 
 
@@ -228,6 +231,15 @@ def test_the_command_line_turns_it_on_and_off_and_keeps_the_key_to_itself(stocke
     assert not holder.exists()
 
 
+def test_the_command_line_lists_the_servers_here_and_turns_none_on(chat_server, monkeypatch):
+    assert "No server was found" in run("models", "server", "--look").stderr
+    monkeypatch.setattr("desktop.inference.server.config.USUAL_PORTS", [chat_server.server_port])
+    line = run("models", "server", "--look").stdout
+    assert server_in_use() is None
+    run("models", "server", *line.split())
+    assert server_in_use().model == "big"
+
+
 def test_a_key_goes_only_to_its_own_server(used):
     with mock_server() as other:
         assert key_for(use_server(Server(other.url))) == ""
@@ -245,6 +257,6 @@ def test_no_proxy_is_used(used, monkeypatch):
 
 def test_a_damaged_file_means_no_server(stocked, caplog):
     (paths.data_folder() / "server.json").write_text(f'{{"key": "{KEY}", "address": 3')
-    assert Engine(stocked).answer(QUESTION).citations
+    assert answer_of(Engine(stocked)).citations
     assert "no server is used" in caplog.text
     assert KEY not in caplog.text

@@ -6,6 +6,7 @@ import pytest
 from desktop import paths
 from desktop.app.library.library import EMBEDDER_KEY
 from desktop.app.models.choice import model_store
+from desktop.app.models.server_choice import saved_server
 from desktop.app.system.settings import Settings
 from desktop.inference.catalog import load_catalog
 from tests.models import hub as hubs
@@ -123,3 +124,28 @@ def test_the_recommendation_follows_the_memory(start, monkeypatch, gigabytes, na
     user = start()
     assert entry(user, name).badge.text() == "Recommended"
     assert ("may not fit" in entry(user, "Qwen3-8B").remark.text()) == (gigabytes == 6)
+
+
+def test_the_recommended_model_is_offered_while_a_fallback_is_in_use(start):
+    files = encoder_files("BertForSequenceClassification")
+    write_folder(paths.models_folder() / "ms-marco-MiniLM-L6-v2", files)
+    user = start()
+    page = user.go_to("models")
+    user.wait(lambda: "the recommended mmarco-mMiniLMv2" in page.fallbacks.text())
+
+
+def test_a_server_on_this_computer_is_offered_only_when_asked_for(start, chat_server, monkeypatch):
+    chat_server.models = ["big", "small"]
+    user = start()
+    form = user.go_to("models").server
+    user.click(form.look_button)
+    user.wait(lambda: "No server was found" in form.fault.text())
+    monkeypatch.setattr("desktop.inference.server.config.USUAL_PORTS", (chat_server.server_port,))
+    assert chat_server.keys == []
+    user.click(form.look_button)
+    user.wait(lambda: form.found.isVisible() and form.model.text() == "big")
+    assert form.fault.isHidden() and saved_server() is None
+    form.found.activated.emit(1)
+    user.click(form.use_button)
+    user.wait(lambda: form.badge.text() == "In use")
+    assert (saved_server().address, saved_server().model) == (f"{chat_server.url}/v1", "small")

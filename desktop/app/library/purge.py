@@ -35,7 +35,7 @@ def purge(library: Library) -> int:
         except OSError as error:
             raise ShuwenError("cannot_purge", cause=error) from error
         db.scrub()
-        if machine.processor_fault():  # LanceDB cannot run, and the vectors must not stay.
+        if machine.vector_store_fault():  # LanceDB cannot run, and the vectors must not stay.
             library.pending.queue_embedding()
             delete_vectors(library.folder)
         elif stamp := library.embedder:

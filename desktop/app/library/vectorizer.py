@@ -55,7 +55,7 @@ class Vectorizer:
 
     def reconcile(self, repair: bool = True) -> list[str]:
         """Each way in which vectors differ from passages. A repair queues what is lacking."""
-        if machine.processor_fault():
+        if machine.vector_store_fault():
             return []
         stamp = self._library.embedder
         with locks.lease(self._library.folder, "embed") as held:
@@ -128,7 +128,7 @@ class Vectorizer:
 
 def missing_embedder(library: Library) -> str:
     """Why the library has no embedder, with the fix."""
-    if fault := machine.processor_fault():
+    if fault := machine.embedding_fault():
         return fault
     stamp = library.embedder
     return Phrase("embedder_gone", name=stamp) if stamp else Phrase("no_embedder_yet")

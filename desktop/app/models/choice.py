@@ -62,6 +62,11 @@ class Models:
             for name, spec in specs.items()
         ]
 
+    def fallback_notes(self) -> list[str]:
+        """An offer of the recommended model, for each role that makes do with a fallback."""
+        notes = (self.store.fallback_note(role, total_memory()) for role in needed_roles())
+        return [note for note in notes if note]
+
     def get(self, name: str, on_progress: Callable[[Progress], None]) -> InstalledModel:
         return self.store.get(name, on_progress, lambda: False)
 
@@ -101,7 +106,7 @@ class Models:
 
     def embedder_for(self, library: Library) -> InstalledModel | None:
         """The model that made the library's vectors. Choosing another never re-indexes unasked."""
-        if machine.processor_fault():
+        if machine.embedding_fault():
             return None
         if not (stamp := library.embedder):
             return self.store.active("embed")

@@ -151,12 +151,12 @@ class Engine:
     @cached_property
     def _reranker(self) -> LocalReranker | None:
         model = self._store.active("rerank")
-        return LocalReranker(model) if model else None
+        return LocalReranker(model) if model and not machine.encoder_fault() else None
 
     @cached_property
     def _checker(self) -> LocalClaimChecker | None:
         model = self._store.active("check")
-        return LocalClaimChecker(model) if model else None
+        return LocalClaimChecker(model) if model and not machine.encoder_fault() else None
 
     def _chat_spec(self) -> ModelSpec | None:
         model = self.server or self._store.active("chat")
@@ -168,14 +168,15 @@ class Engine:
             return self._local_chat
         from desktop.inference.server.connect import connect
 
-        return connect(self.server, key_for(self.server), not machine.processor_fault())
+        return connect(self.server, key_for(self.server), not machine.chat_fault())
 
     @cached_property
     def _local_chat(self) -> "LlamaChat | None":
         model = self._store.active("chat")
         if model is None:
             return None
-        machine.require_processor()
+        if fault := machine.chat_fault():
+            raise ShuwenError(fault)
         from desktop.inference.llama import LlamaChat
 
         return LlamaChat(

@@ -6,6 +6,7 @@ They are kept apart from the library, the models and the settings, which get cop
 import json
 import logging
 import os
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from tempfile import mkstemp
 from desktop import paths
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import DRIVERS
+from desktop.inference.server import config
 from desktop.inference.server.config import Server, checked_address, checked_key
 from desktop.parsing import parse_json
 
@@ -45,6 +47,13 @@ def use_server(server: Server, key: str | None = None) -> Server:
     server = verified(server, key)
     _write(server, key)
     return server
+
+
+def look_for_servers(ports: Sequence[int] | None = None) -> list[Server]:
+    """Each model that a server on this computer offers. None is turned on, or sent a key."""
+    from desktop.inference.server.connect import running_here
+
+    return running_here(config.USUAL_PORTS if ports is None else ports)
 
 
 def save_server(server: Server) -> None:

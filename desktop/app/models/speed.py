@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from desktop.bundled import GUIDE
+from desktop.errors import ShuwenError
 from desktop.inference.chat import ChatModel, Message, Request
 from desktop.inference.store import InstalledModel
 from desktop.timing import Stopwatch
@@ -33,11 +34,12 @@ Measure = Callable[[InstalledModel], Speed]
 
 
 def measure(model: InstalledModel) -> Speed:
-    from desktop.app.system.machine import require_processor
+    from desktop.app.system import machine
     from desktop.app.system.settings import LEAST_CONTEXT, Settings
     from desktop.inference.encoders import LocalClaimChecker, LocalEmbedder, LocalReranker
 
-    require_processor()
+    if fault := machine.chat_fault() if model.spec.role == "chat" else machine.embedding_fault():
+        raise ShuwenError(fault)
     if model.spec.role == "embed":
         return embedder_speed(LocalEmbedder(model))
     if model.spec.role == "rerank":

@@ -8,15 +8,17 @@ import sys
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
 
-from desktop.errors import ShuwenError
 from desktop.phrases import Phrase
 
 _WINDOWS_AVX2 = 40  # PF_AVX2_INSTRUCTIONS_AVAILABLE
 _FIRST_WINDOWS_THAT_REPORTS_AVX2 = 19041
+_VISUAL_CPP = ("msvcp140.dll", "vcomp140.dll")
+"""torch and llama.cpp need them, and neither Windows nor Python brings them."""
 
 _QT_LIBRARIES = {
     "libEGL.so.1": "libegl1",
@@ -48,9 +50,38 @@ def processor_fault() -> str | None:
     return Phrase("no_avx2")
 
 
-def require_processor() -> None:
-    if fault := processor_fault():
-        raise ShuwenError(fault)
+def chat_fault() -> str | None:
+    """Why no chat model can run on this computer."""
+    return processor_fault() or _missing("llama_cpp")
+
+
+def vector_store_fault() -> str | None:
+    return processor_fault() or _missing("lancedb", "pyarrow")
+
+
+def encoder_fault() -> str | None:
+    return _missing("torch", "sentence_transformers")
+
+
+def embedding_fault() -> str | None:
+    return vector_store_fault() or encoder_fault()
+
+
+def _missing(*packages: str) -> str | None:
+    """The launcher goes on without one that it cannot get."""
+    lacking = [package for package in packages if not find_spec(package)]
+    return Phrase("package_missing", name=", ".join(lacking)) if lacking else None
+
+
+def runtime_fault(
+    system: str = sys.platform, load: Callable[[str], object] = ctypes.CDLL
+) -> str | None:
+    try:
+        for library in _VISUAL_CPP if system == "win32" else ():
+            load(library)
+    except OSError:
+        return Phrase("no_visual_cpp")
+    return None
 
 
 def sqlite_fault() -> str | None:

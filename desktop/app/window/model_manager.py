@@ -16,12 +16,14 @@ from desktop.app.window.notices import (
     ModelsChanged,
     ModelUnavailable,
     Notice,
+    ServersFound,
     ServerUnavailable,
 )
-from desktop.app.window.workers import Failure, fetch_models, reported, try_server
+from desktop.app.window.workers import Failure, fetch_models, find_servers, reported, try_server
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import ROLES, Driver, Role
 from desktop.inference.memory import total_memory
+from desktop.inference.server import config
 from desktop.inference.server.config import Server
 from desktop.inference.store import InstalledModel, Progress
 from desktop.phrases import Phrase
@@ -79,6 +81,7 @@ class ModelManager:
                 measuring=self.measuring,
                 library_embedder=self._library.embedder,
                 faults=tuple(store.faults()),
+                fallback_notes=tuple(self._models.fallback_notes()),
                 server=server,
                 has_key=bool(server and key_for(server)),
                 connecting=bool(self._connector),
@@ -96,6 +99,15 @@ class ModelManager:
 
         self._end_connecting()
         self._connector = Worker(self._lane, failed, self._connected, try_server, server, key)
+        self.announce()
+
+    def look_for_servers(self) -> None:
+        def found(servers: tuple[Server, ...]) -> None:
+            self._notify(ServersFound(servers))
+
+        self._end_connecting()
+        ports = config.USUAL_PORTS
+        self._connector = Worker(self._lane, found, self._connected, find_servers, ports)
         self.announce()
 
     def leave_server(self, leave: Callable[[], None]) -> None:

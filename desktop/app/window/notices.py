@@ -99,6 +99,7 @@ class ModelsChanged:
     """The name of the model that made the library's vectors."""
     faults: tuple[str, ...] = ()
     """Why a file in the models folder is not listed."""
+    fallback_notes: tuple[str, ...] = ()
     server: Server | None = None
     """Whether it is on or off."""
     has_key: bool = False
@@ -127,6 +128,11 @@ class ModelProgress:
 @dataclass(frozen=True)
 class ModelUnavailable:
     cause: str
+
+
+@dataclass(frozen=True)
+class ServersFound:
+    servers: tuple[Server, ...]
 
 
 @dataclass(frozen=True)
@@ -161,6 +167,7 @@ Notice = (
     | ModelsChanged
     | ModelProgress
     | ModelUnavailable
+    | ServersFound
     | ServerUnavailable
     | JobAdvanced
     | JobEnded

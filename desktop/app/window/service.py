@@ -185,6 +185,9 @@ class Service:
     def use_server(self, server: Server, key: str | None) -> None:
         self._lane.run(self._models.use_server, server, key)
 
+    def look_for_servers(self) -> None:
+        self._lane.run(self._models.look_for_servers)
+
     def leave_server(self, forget: bool = False) -> None:
         self._lane.run(self._models.leave_server, forget_server if forget else stop_using_server)
 
@@ -219,7 +222,7 @@ class Service:
         return ticket
 
     def _warn(self) -> None:
-        if fault := machine.processor_fault():
+        if fault := machine.runtime_fault() or machine.chat_fault() or machine.embedding_fault():
             self._notify(Problem(fault))
         if fault := Settings.fault():
             self._notify(Problem(fault))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from desktop.app.api import Shuwen
 from desktop.app.models.choice import Models
-from desktop.app.models.server_choice import use_server
+from desktop.app.models.server_choice import look_for_servers, use_server
 from desktop.app.system.processes import Pipe, lower_priority
 from desktop.errors import ShuwenError
 from desktop.inference.server.config import Server
@@ -45,6 +45,10 @@ def fetch_models(pipe: Pipe, name: str | None) -> None:
 def try_server(pipe: Pipe, server: Server, key: str | None) -> None:
     with reported(pipe.send):
         use_server(server, key)
+
+
+def find_servers(pipe: Pipe, ports: tuple[int, ...]) -> None:
+    pipe.send(tuple(look_for_servers(ports)))
 
 
 def purge_removed(pipe: Pipe, folder: Path) -> None:

@@ -12,6 +12,8 @@ from desktop.inference.identify import known_chat_model
 
 USUAL_CONTEXT = 4096
 """What Ollama and LM Studio give a model unless told otherwise. Ollama cuts the rest silently."""
+USUAL_PORTS = (11434, 1234, 8080, 8000)
+"""Of Ollama, LM Studio, llama-server and vLLM."""
 _PRINTABLE = re.compile(r"[!-~]*")
 
 

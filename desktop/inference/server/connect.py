@@ -20,14 +20,11 @@ _CHANNELS = "<|channel"
 """A model whose template has these writes a format that only the server can read."""
 _LOOKING_SECONDS = 3
 
-USUAL_PORTS = (11434, 1234, 8080, 8000)
-"""Of Ollama, LM Studio, llama-server and vLLM."""
 
-
-def running_here(ports: Iterable[int] | None = None) -> list[Server]:
+def running_here(ports: Iterable[int]) -> list[Server]:
     """Each model of each server on this computer. One that wants a key comes without a model."""
     with ThreadPoolExecutor() as pool:
-        found = pool.map(_models_at, USUAL_PORTS if ports is None else ports)
+        found = pool.map(_models_at, ports)
         return [server for servers in found for server in servers]
 
 

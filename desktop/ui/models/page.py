@@ -30,6 +30,7 @@ class ModelsPage(QScrollArea):
         self.server = ServerView(bridge)
         self._memory = label(role="muted", wrap=False)
         self._older, self.faults = label(), label(role="problem", selectable=True)
+        self.fallbacks = label(selectable=True)
         self.rebuild_button = button(self.tr("Embed again…"), self._rebuild)
         self._mismatch = panel(row(self._older, self.rebuild_button, grow=self._older))
         sections = (
@@ -48,15 +49,14 @@ class ModelsPage(QScrollArea):
             ),
         )
         title = row(label(self.tr("Models"), "title", wrap=False), None, self._memory)
+        remarks = (self.fallbacks, self.faults, self._mismatch)
         scrolling(
-            panel(
-                column(title, self.offer, self.faults, self._mismatch, *sections, None, spacing=14)
-            ),
+            panel(column(title, self.offer, *remarks, *sections, None, spacing=14)),
             720,
             self,
         )
-        self._mismatch.hide()
-        self.faults.hide()
+        for remark in remarks:
+            remark.hide()
         self.setFocusProxy(self.offer.source)
         bridge.on(ModelsChanged, self._show)
 
@@ -84,6 +84,7 @@ class ModelsPage(QScrollArea):
                 self._lists[entry.spec.role].addWidget(self.entries[name])
             self.entries[name].show_entry(entry, models)
         self.check.show_models(models)
+        say(self.fallbacks, "\n".join(map(localised, models.fallback_notes)))
         say(self.faults, "\n".join(map(localised, models.faults)))
         chosen, used = models.active("embed"), models.library_embedder
         self._mismatch.setVisible(bool(chosen and used and chosen.name != used))

@@ -4,7 +4,14 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from desktop.app import LEAST_CONTEXT, USUAL_CONTEXT, ModelsChanged, Server, ServerUnavailable
+from desktop.app import (
+    LEAST_CONTEXT,
+    USUAL_CONTEXT,
+    ModelsChanged,
+    Server,
+    ServersFound,
+    ServerUnavailable,
+)
 from desktop.ui.bridge import Bridge
 from desktop.ui.language import localised
 from desktop.ui.widgets import button, choice, column, label, lay_out, panel, row, say
@@ -17,6 +24,11 @@ class ServerView(QWidget):
         self._saved: Server | None = None
         self._connecting = False
         self._form = form = QFormLayout()
+        self._found: tuple[Server, ...] = ()
+        self.found = choice(self.tr("Found"), {})
+        self.found.activated.connect(lambda at: self._offer(self._found[at]))
+        form.addRow(label(self.tr("Found"), wrap=False), self.found)
+        form.setRowVisible(self.found, False)
         self.address = self._field(self.tr("Address"), "http://localhost:8080")
         self.model = self._field(self.tr("Model"), self.tr("Not needed if the server has only one"))
         self.key = self._field(self.tr("Key"), "")
@@ -34,6 +46,10 @@ class ServerView(QWidget):
         self.badge.setFixedHeight(self.fontMetrics().height() + 6)
         self.fault = label(role="problem", selectable=True)
         self.open_button = button(self.tr("Set up…"), self._unfold)
+        self.look_button = button(self.tr("Look on this computer"), self._look)
+        self.look_button.setToolTip(
+            self.tr("Asks the usual ports of these servers for their models.")
+        )
         self.use_button = button(self.tr("Use this server"), self._use, "primary")
         self.off_button = button(self.tr("Stop using it"), service.leave_server)
         self.forget_button = button(self.tr("Forget it"), lambda: service.leave_server(forget=True))
@@ -47,11 +63,12 @@ class ServerView(QWidget):
         )
         buttons = row(self.use_button, self.off_button, self.forget_button, None)
         self._details = panel(column(form, self.fault, buttons, spacing=10))
-        top = row(words, self.badge, self.open_button, grow=words, spacing=12)
+        top = row(words, self.badge, self.look_button, self.open_button, grow=words, spacing=12)
         lay_out(self, column(top, self._details, spacing=12))
         for widget in (self._details, self.badge, self.fault):
             widget.hide()
         bridge.on(ModelsChanged, self._show)
+        bridge.on(ServersFound, self._show_found)
         bridge.on(ServerUnavailable, lambda notice: say(self.fault, localised(notice.cause)))
 
     def _field(self, name: str, hint: str) -> QLineEdit:
@@ -65,6 +82,26 @@ class ServerView(QWidget):
     def _unfold(self) -> None:
         self._details.show()
         self.open_button.hide()
+
+    def _look(self) -> None:
+        self.fault.hide()
+        self._service.look_for_servers()
+
+    def _show_found(self, notice: ServersFound) -> None:
+        """They are only offered: none gets a question until the user says so."""
+        self._found, locked = notice.servers, self.tr("needs a key")
+        self._unfold()
+        self.found.clear()
+        self.found.addItems([f"{s.model or locked} ({s.host})" for s in self._found])
+        self._form.setRowVisible(self.found, bool(self._found))
+        if self._found:
+            self._offer(self._found[0])
+        else:
+            say(self.fault, self.tr("No server was found. Start it, or type its address."))
+
+    def _offer(self, server: Server) -> None:
+        self.address.setText(server.address)
+        self.model.setText(server.model)
 
     def _show(self, models: ModelsChanged) -> None:
         server, in_use = models.server, self.tr("In use") if models.server_in_use else ""
