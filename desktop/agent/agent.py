@@ -49,8 +49,21 @@ class Agent:
         cancelled: Callable[[], bool] = lambda: False,
     ) -> Iterator[Event]:
         """The question has passed `checked_question`."""
+        if limit := options.limit:
+            history = [turn for turn in history if limit.holds(turn.limit)]
+        with self._searcher.limited(limit) as searcher:
+            yield from self._ask(searcher, question, options, history, cancelled)
+
+    def _ask(
+        self,
+        searcher: Searcher,
+        question: str,
+        options: AskOptions,
+        history: Sequence[Answer],
+        cancelled: Callable[[], bool],
+    ) -> Iterator[Event]:
         prompts = prompts_for(question_language(question), options.instructions)
-        books = searchable(self._searcher.catalog.books(), options.books)
+        books = searchable(searcher.catalog.books(), options.books)
         readable = [book for book in books if self._knows(book.language)]
         model = self._model if readable and self._knows(prompts.language) else None
         notice = ""
@@ -60,7 +73,7 @@ class Agent:
             notice = prompts.text("wrong_language", model=self._model.spec.name)
         narrowed = model is not None and readable != books
         scope = [book.id for book in readable] if narrowed else options.books
-        toolbox = Toolbox(self._searcher, scope, options, prompts)
+        toolbox = Toolbox(searcher, scope, options, prompts)
         sizes = Sizes(model.capabilities.context if model else 0, options.whole_book)
         inquiry = Inquiry(question, readable, prompts, toolbox, self._checker, sizes, cancelled)
         driver: Driver = BestPassages(inquiry, notice)
@@ -77,7 +90,8 @@ class Agent:
             if model and narrowed and event.answer.status == "not_found":
                 unread = len(books) - len(readable)
                 notice = prompts.text("unread_books", model=model.spec.name, n=unread)
-            yield Finished(replace(event.answer, notice=notice or event.answer.notice))
+            notice = notice or event.answer.notice
+            yield Finished(replace(event.answer, notice=notice, limit=options.limit))
 
     def _knows(self, language: str) -> bool:
         """Whether the model can read it. One that knows Chinese is taken to be multilingual."""

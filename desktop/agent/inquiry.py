@@ -47,6 +47,13 @@ class Inquiry:
         self._round_watch = Stopwatch()
         self._sent: tuple[Message, ...] = ()
 
+    @property
+    def asked(self) -> str:
+        """The question as the model is given it."""
+        text, limit = self.prompts.text, self.toolbox.searcher.db.limit
+        warning = [text("one_section" if limit.start else "unread_rest")] if limit else []
+        return "\n".join([*warning, text("question", question=self.question)])
+
     def begin_round(self) -> RoundUpdated:
         self._round_watch = Stopwatch()
         self.rounds.append(Round(len(self.rounds) + 1))

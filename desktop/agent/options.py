@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from desktop.errors import ShuwenError
+from desktop.index.limit import Limit
 from desktop.index.records import Book
 from desktop.inference.catalog import Driver
 from desktop.language import weight
@@ -28,6 +29,7 @@ class AskOptions:
     """Lets a scan run to its end, and lifts the time limit."""
     instructions: str = ""
     """The user's own part of the system prompt, on how to word an answer."""
+    limit: Limit | None = None
 
 
 def checked_question(question: str) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from desktop.index.limit import Limit
 from desktop.index.results import Stage
 from desktop.phrases import Phrase, Worded
 
@@ -134,3 +135,4 @@ class Answer:
     notice: str = ""
     coverage: Coverage | None = None
     recap: Recap | None = None
+    limit: Limit | None = None

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from desktop.app.models.choice import ModelEntry, Models
     from desktop.app.models.server_choice import server_in_use
     from desktop.app.reading import export
+    from desktop.app.reading.finding import Match, Matches, Tally
     from desktop.app.reading.hits import Found, Hit
     from desktop.app.reading.notes import COLOURS, Note
     from desktop.app.reading.opening import (
@@ -50,8 +51,8 @@ if TYPE_CHECKING:
         LONGEST_TEXT,
         Excerpt,
         ListedTable,
-        Matches,
         Outline,
+        PassageMatches,
         SectionPage,
     )
     from desktop.app.system import shortcut
@@ -113,6 +114,7 @@ if TYPE_CHECKING:
     from desktop.formats.encoding import decode
     from desktop.formats.pictures import PagePicture
     from desktop.index.collections import EVERYTHING, Collection, Scope
+    from desktop.index.contents import Entry
     from desktop.index.conversations import Conversation
     from desktop.index.damage import LibraryDamaged, latest_backup
     from desktop.index.records import Book, Passage
@@ -125,8 +127,8 @@ if TYPE_CHECKING:
     from desktop.phrases import Phrase, translated
 
 __all__ = [
-    "Added", "Answer", "Book", "Citation", "Draft", "Finished", "Hit", "RoundUpdated", "Shuwen",
-    "ShuwenError",
+    "Added", "Answer", "Book", "Citation", "Draft", "Entry", "Finished", "Hit", "Match", "Matches",
+    "RoundUpdated", "Shuwen", "ShuwenError",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:  # Or a mistyped name would pass for one of them.

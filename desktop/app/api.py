@@ -14,12 +14,13 @@ from desktop.agent.events import Event, final_answer
 from desktop.agent.options import Flow
 from desktop.agent.trace import Answer
 from desktop.app.library.intake import Added
-from desktop.app.library.library import BookName, BookNames, Library
+from desktop.app.library.library import BookName, BookNames, Library, with_text
 from desktop.app.library.watching import Watching
 from desktop.app.reading.hits import Hits, hits_of
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.formats.document import Table
+from desktop.index.contents import Entry, contents
 from desktop.index.records import Book
 from desktop.index.results import Mode
 from desktop.inference.catalog import DRIVERS, Driver
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from desktop.app.library.indexing import Indexing
     from desktop.app.models.choice import Models
     from desktop.app.models.engine import Engine
+    from desktop.app.reading.finding import Matches
     from desktop.app.reading.notes import Notes
     from desktop.app.reading.tools import Tools
 
@@ -72,6 +74,20 @@ class Shuwen:
         """The extracted text, in which every `start` and `end` counts."""
         return self.library.text(self.library.find(book))
 
+    def sections(self, book: BookName, *, up_to: int | None = None) -> list[Entry]:
+        with self.library.limited(book, up_to) as library:
+            return contents(library.db, with_text(library.find(book)))
+
+    def find(
+        self, text: str, *, books: BookNames = None, top: int = 1000, up_to: int | None = None
+    ) -> "Matches":
+        """Every place where the words stand is counted, and the first `top` are listed."""
+        from desktop.app.reading.finding import find
+
+        ids = self.library.ids(books)
+        with self.library.limited(ids, up_to) as library:
+            return find(library, text, ids, max(0, top))
+
     def tables(self, book: BookName) -> list[Table]:
         return self.library.tables(self.library.find(book))
 
@@ -98,12 +114,21 @@ class Shuwen:
         return examine(self.library, self.models, self.indexing, repair)
 
     def search(
-        self, query: str, *, mode: Mode = "hybrid", top: int = 5, books: BookNames = None
+        self,
+        query: str,
+        *,
+        mode: Mode = "hybrid",
+        top: int = 5,
+        books: BookNames = None,
+        up_to: int | None = None,
+        section: int | None = None,
     ) -> Hits:
         """The best passages first. No chat model is loaded."""
         _require_one_of("mode", mode, get_args(Mode))
         _require_positive("top", top)
-        return hits_of(self.engine.search(query, mode, top, self.library.ids(books)))
+        ids = self.library.ids(books)
+        limit = self.library.limit(ids, up_to, section)
+        return hits_of(self.engine.search(query, mode, top, ids, limit=limit))
 
     def ask(
         self,
@@ -115,6 +140,8 @@ class Shuwen:
         driver: Driver | None = None,
         budget: int | None = None,
         whole_book: bool = False,
+        up_to: int | None = None,
+        section: int | None = None,
         cancelled: Callable[[], bool] | None = None,
         warming: Callable[[], None] | None = None,
     ) -> Generator[Event, None, None]:
@@ -125,14 +152,20 @@ class Shuwen:
         options = replace(
             Settings.load().asking(driver, budget, whole_book),
             flow=flow,
-            books=self.library.ids(books),
+            books=(ids := self.library.ids(books)),
+            limit=self.library.limit(ids, up_to, section),
         )
         yield from self.engine.ask(question, options, history, cancelled or _never, warming)
 
     def answer(
-        self, question: str, *, books: BookNames = None, history: Sequence[Answer] = ()
+        self,
+        question: str,
+        *,
+        books: BookNames = None,
+        history: Sequence[Answer] = (),
+        up_to: int | None = None,
     ) -> Answer:
-        return final_answer(self.ask(question, books=books, history=history))
+        return final_answer(self.ask(question, books=books, history=history, up_to=up_to))
 
     @cached_property
     def engine(self) -> "Engine":

@@ -27,18 +27,18 @@ from desktop.app import (
 )
 from desktop.cli.printing import print_answer, print_hits, print_round
 from desktop.cli.shared import (
+    book_option,
     command,
     json_option,
     open_shuwen,
     progress_line,
     say,
     say_json,
+    section_option,
+    up_to_option,
 )
 
 _lines_file = click.Path(exists=True, dir_okay=False, path_type=Path)
-_book_option = click.option(
-    "--book", "books", multiple=True, help="Only this book. May be repeated."
-)
 mode_option = click.option("--mode", type=click.Choice(get_args(Mode)), default="hybrid")
 driver_option = click.option(
     "--driver", type=click.Choice(DRIVERS), help="Default: the model's own."
@@ -51,7 +51,9 @@ budget_option = click.option("--budget", type=click.IntRange(min=1), help="The m
 @click.option("--queries", type=_lines_file, help="A file with one query a line.")
 @mode_option
 @click.option("--top", type=click.IntRange(1, 10_000), default=5, help="How many hits.")
-@_book_option
+@book_option
+@up_to_option
+@section_option
 @json_option
 def search(
     query: str | None,
@@ -59,6 +61,8 @@ def search(
     mode: Mode,
     top: int,
     books: tuple[str, ...],
+    up_to: int | None,
+    section: int | None,
     as_json: bool,
 ) -> None:
     """Find passages. No chat model is loaded."""
@@ -69,7 +73,7 @@ def search(
         say(Phrase("library_empty"), err=True)
 
     def one(line: str) -> None:
-        hits = shuwen.search(line, mode=mode, top=top, books=scope)
+        hits = shuwen.search(line, mode=mode, top=top, books=scope, up_to=up_to, section=section)
         if as_json:
             say_json({"query": line, "ms": hits.ms, "hits": [*map(asdict, hits)]})
         else:
@@ -85,7 +89,9 @@ def search(
 @click.option("--flow", type=click.Choice(get_args(Flow)), default="agent")
 @driver_option
 @budget_option
-@_book_option
+@book_option
+@up_to_option
+@section_option
 @click.option("--whole-book", is_flag=True, help="Have the model read the whole book.")
 @click.option("--trace", is_flag=True, help="Print all five parts of every round.")
 @json_option
@@ -97,6 +103,8 @@ def ask(
     driver: Driver | None,
     budget: int | None,
     books: tuple[str, ...],
+    up_to: int | None,
+    section: int | None,
     whole_book: bool,
     trace: bool,
     as_json: bool,
@@ -109,7 +117,9 @@ def ask(
     history: list[Answer] = []
 
     def one(line: str) -> None:
-        events = asking(shuwen, line, books=scope, history=history, **options)
+        events = asking(
+            shuwen, line, books=scope, up_to=up_to, section=section, history=history, **options
+        )
         if as_json:
             say_json(asdict(answer := final_answer(events)))
         else:

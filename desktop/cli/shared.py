@@ -16,6 +16,15 @@ from desktop.cli.terminal import printable
 command, group = main.shuwen.command, main.shuwen.group
 """Decorators that add to `shuwen`."""
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+book_option = click.option(
+    "--book", "books", multiple=True, help="Only this book. May be repeated."
+)
+up_to_option = click.option(
+    "--up-to", type=int, metavar="POSITION", help="Use nothing of the book from this offset on."
+)
+section_option = click.option(
+    "--section", type=int, metavar="NUMBER", help="Only this section, as `sections` numbers it."
+)
 
 _ESCAPED = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
 

@@ -9,6 +9,7 @@ from desktop.formats.document import Document, Mark, Page, Section
 from desktop.index.catalog import Catalog
 from desktop.index.damage import TextDamaged
 from desktop.index.database import Database
+from desktop.index.limit import BLOCK
 from desktop.index.places import Places
 from desktop.index.records import Book, Passage
 from desktop.index.tables import Tables
@@ -16,9 +17,6 @@ from desktop.phrases import stored
 
 if TYPE_CHECKING:  # Its imports would slow the window's start.
     from desktop.index.chunking import Chunk
-
-_BLOCK = 4096
-"""Text is stored in blocks of this many characters, so a span is read without its whole book."""
 
 
 class Content:
@@ -40,8 +38,8 @@ class Content:
             insert(
                 "INSERT INTO blocks VALUES (?, ?, ?)",
                 (
-                    (book_id, at // _BLOCK, text[at : at + _BLOCK])
-                    for at in range(0, len(text), _BLOCK)
+                    (book_id, at // BLOCK, text[at : at + BLOCK])
+                    for at in range(0, len(text), BLOCK)
                 ),
             )
             insert(
@@ -92,21 +90,28 @@ class Content:
             )
 
     def text(self, book_id: int, start: int = 0, end: int = 2**62) -> str:
-        first = start // _BLOCK
+        first = start // BLOCK
         rows = self._db.rows(
             "SELECT text FROM blocks WHERE book_id = ? AND number BETWEEN ? AND ? ORDER BY number",
-            [book_id, first, (end - 1) // _BLOCK],
+            [book_id, first, (end - 1) // BLOCK],
         )
-        return "".join(row[0] for row in rows)[start - first * _BLOCK : end - first * _BLOCK]
+        return "".join(row[0] for row in rows)[start - first * BLOCK : end - first * BLOCK]
 
     def verified_text(self, book_id: int) -> str:
         """The whole text. Raises TextDamaged, since SQLite keeps no checksums of its own."""
         with self._db.snapshot():
-            text = self.text(book_id)
+            rows = self._db.rows(
+                "SELECT text FROM main.blocks WHERE book_id = ? ORDER BY number", [book_id]
+            )
+            text = "".join(row[0] for row in rows)
             revision = self._db.value("SELECT revision FROM books WHERE id = ?", [book_id])
         if revision and revision != _revision(text):
             raise TextDamaged("text_damaged")
-        return text
+        return self.text(book_id) if self._db.limit else text
+
+    def length(self, book_id: int) -> int:
+        last = "SELECT number * ? + length(text) FROM blocks WHERE book_id = ? ORDER BY number DESC"
+        return int(self._db.value(f"{last} LIMIT 1", [BLOCK, book_id]) or 0)
 
     def verify(self, book: Book, anew: bool = True) -> None:
         if anew or (book.id, book.revision) not in self._verified:

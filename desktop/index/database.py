@@ -1,5 +1,6 @@
 """The library's SQLite file: opening, migrating and transactions."""
 
+import copy
 import errno
 import shutil
 import sqlite3
@@ -22,6 +23,7 @@ from desktop.index.damage import (
     TextDamaged,
     damaged,
 )
+from desktop.index.limit import Limit, views
 from desktop.index.schema import MIGRATIONS
 
 _BUSY_SECONDS = 60
@@ -39,6 +41,7 @@ class Database:
         """The code of why the file had to be opened for reading only."""
         self._mark = folder / DAMAGE_MARK
         self._is_open = False
+        self.limit: Limit | None = None
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._probe()
@@ -65,8 +68,8 @@ class Database:
         """One state of the file, whatever other processes write meanwhile."""
         with self._explained():
             try:
-                with closing(sqlite3.connect(target)) as copy:
-                    self._db.conn.backup(copy)
+                with closing(sqlite3.connect(target)) as other:
+                    self._db.conn.backup(other)
             except sqlite3.Error as error:
                 # This file is only read, so it is the other that lacks room.
                 if _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_CANTOPEN):
@@ -78,9 +81,18 @@ class Database:
         address = (
             self._path.absolute().as_uri() + "?immutable=1" if self._unwritable else self._path
         )
-        return sqlite3.connect(
+        connection = sqlite3.connect(
             address, _BUSY_SECONDS, check_same_thread=False, uri=bool(self._unwritable)
         )
+        for view in views(self.limit) if self.limit else ():
+            connection.execute(view)
+        return connection
+
+    def limited(self, limit: Limit) -> "Database":
+        """The same file, through connections that see nothing outside the limit. Close it."""
+        view = copy.copy(self)
+        view.limit, view._local, view._opened = limit, threading.local(), {}
+        return view
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._explained():

@@ -1,6 +1,7 @@
 """Searches a library. The stages are in `pipeline`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -10,6 +11,7 @@ from desktop.index.content import Content
 from desktop.index.database import Database
 from desktop.index.keywords import KeywordIndex
 from desktop.index.layout import Layouts
+from desktop.index.limit import Limit
 from desktop.index.pipeline import Pipeline
 from desktop.index.records import Book
 from desktop.index.results import Mode, SearchResult
@@ -32,6 +34,14 @@ class Searcher:
         self._vectors = VectorStore(db.folder, embedder.name if embedder else "")
         self._layouts = Layouts(db)
         self._index: KeywordIndex | None = None
+
+    @contextmanager
+    def limited(self, limit: Limit | None) -> Iterator["Searcher"]:
+        if limit is None:
+            yield self
+            return
+        with closing(self.db.limited(limit)) as db:
+            yield Searcher(db, self._embedder, self.reranker)
 
     def warm(self) -> None:
         """Load the dictionaries and open the stores, which takes seconds the first time."""
@@ -78,11 +88,19 @@ class Searcher:
     ) -> tuple[dict[int, float], str]:
         if self._embedder is None:
             return {}, Phrase("skipped", why=Phrase("no_embedder"))
-        scope = None if len(books) == stored else [book.id for book in books]
+        limit, wanted = self.db.limit, count
+        scope = None if len(books) == stored and not limit else [book.id for book in books]
+        if limit:  # The vector store knows no limit, and the nearest may all lie beyond it.
+            count = self.db.value(
+                "SELECT count(*) FROM main.passages WHERE book_id = ?", scope or ()
+            )
         try:
             found = self._vectors.nearest(self._embedder.embed_query(query), scope, count, exact)
         except VectorStoreError as error:
             if required:
                 raise
             return {}, Phrase("skipped", why=error)
+        if limit:
+            allowed = self.content.passage_ids(limit.book)
+            found = dict([item for item in found.items() if item[0] in allowed][:wanted])
         return found, self._embedder.name if found else Phrase("no_vectors")

@@ -15,7 +15,10 @@ class Verdicts:
 
     def stored(self) -> dict[int, float]:
         """Scores by passage id. 0 is for one that was read and passed over."""
-        rows = self._db.rows("SELECT passage_id, margin FROM verdicts WHERE scan = ?", [self._scan])
+        rows = self._db.rows(
+            "SELECT id, margin FROM verdicts JOIN passages ON id = passage_id WHERE scan = ?",
+            [self._scan],
+        )
         return dict(rows)
 
     def put(self, scores: Mapping[int, float]) -> None:

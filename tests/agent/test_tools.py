@@ -85,7 +85,7 @@ def test_a_name_is_counted_and_the_count_can_be_cited(voyage):
 def test_words_are_found_whatever_their_case_breaks_or_script(library, tmp_path, words, found):
     text = "```\nOld\nsalt\n```\n\nBasalt, abc, the Café’s.\n\n關羽與关羽。"
     book = add_text(library, tmp_path / "a.md", text)
-    spans = [span for _, span in occurrences(library.content, [book], words)]
+    spans = [span for _, span in occurrences(library.db, [book], words)]
     assert [library.content.text(book.id, *span) for span in spans] == found
 
 

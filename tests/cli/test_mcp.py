@@ -141,10 +141,10 @@ import os
 from desktop.app.models.engine import Engine
 from desktop.cli.main import main
 
-def noisy(*arguments, search=Engine.search):
+def noisy(*arguments, search=Engine.search, **options):
     os.write(1, b"a native library's chatter")
     print("a Python library's chatter")
-    return search(*arguments)
+    return search(*arguments, **options)
 
 Engine.search = noisy
 Engine._chat = property(lambda self: os._exit(9))

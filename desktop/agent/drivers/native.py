@@ -96,7 +96,7 @@ class NativeDriver:
         inquiry, left = self._inquiry, self._inquiry.toolbox.left
         texts = [result.text for result in results]
         # A small model takes a result for a new request, unless the question follows it.
-        texts[-1] += "\n\n" + inquiry.prompts.text("question", question=inquiry.question)
+        texts[-1] += "\n\n" + inquiry.asked
         texts[-1] += "" if left else "\n" + inquiry.prompts.text("no_calls")
         if self._model.capabilities.template_tools:
             self._messages += [Message("tool", text) for text in texts]
@@ -113,7 +113,7 @@ class NativeDriver:
         for turn in inquiry.history:
             asked, lead = "\n".join([*lead, turn.question]), []
             messages += [Message("user", asked), Message("assistant", turn.answer)]
-        asked = f"{self._shelf.described()}\n{text('question', question=inquiry.question)}"
+        asked = f"{self._shelf.described()}\n{inquiry.asked}"
         return [*messages, Message("user", asked)]
 
     def _request(self, turn: Turn) -> Request:

@@ -17,7 +17,7 @@ def question_with_history(inquiry: Inquiry) -> str:
     text = inquiry.prompts.text
     earlier = [text("recap", summary=inquiry.recap.text)] if inquiry.recap else []
     earlier += [text("earlier", question=t.question, answer=t.answer) for t in inquiry.history]
-    return "\n".join([*earlier, text("question", question=inquiry.question)])
+    return "\n".join([*earlier, inquiry.asked])
 
 
 def reasoned(inquiry: Inquiry, model: ChatModel, request: Request) -> Work[tuple[str, str]]:

@@ -25,7 +25,7 @@ def find_text(
     """Count exact words or a name, and show where they stand."""
     watch, content, ledger = Stopwatch(), context.searcher.content, context.ledger
     books = context.searchable(book)
-    places = [*occurrences(content, books, text)]
+    places = [*occurrences(context.searcher.db, books, text)]
     counts = Counter(found for found, _ in places)
     lines = [f"“{text}” stands {len(places)} times."]
     lines += [f"{count} in {found.title}." for found, count in counts.most_common(_LISTED_BOOKS)]

@@ -33,6 +33,8 @@ def scan_book(
         raise ToolMistake("A scan needs a chat model.")
     found = context.book(book)
     ids = searcher.content.passage_ids(found.id)
+    if not ids:
+        raise ToolMistake("None of the book has been read yet.")
     hits = searcher.search(criterion, "hybrid", _ORDERED, [found.id]).hits
     order = [*dict.fromkeys([*(hit.passage.id for hit in hits), *ids])]
     key = hashlib.sha256(f"{reader.identity} {found.id} {criterion}".encode()).hexdigest()[:32]

@@ -1,7 +1,8 @@
 """A library folder: its books and conversations. No model is loaded here."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -16,9 +17,11 @@ from desktop.formats.document import Table
 from desktop.index.catalog import Catalog
 from desktop.index.collections import EVERYTHING, Collections, Scope
 from desktop.index.content import Content
+from desktop.index.contents import contents
 from desktop.index.conversations import Conversations
 from desktop.index.damage import FILE_NAME, USED_MARK, damaged, latest_backup, mark_used
 from desktop.index.database import Database
+from desktop.index.limit import Limit
 from desktop.index.notes import NoteStore
 from desktop.index.pending import Pending
 from desktop.index.places import Places
@@ -44,7 +47,13 @@ class Library:
         self.folder = (folder or Settings.load().library_folder).expanduser().resolve()
         if _has_lost_its_file(self.folder):
             raise damaged(self.folder, missing=True)
-        self.db = Database(self.folder)
+        self._use(Database(self.folder))
+        if not (self.folder / USED_MARK).exists() and self.db.value("SELECT 1 FROM books LIMIT 1"):
+            mark_used(self.folder)
+        scratch.sweep(self.folder, everywhere=False)
+
+    def _use(self, db: Database) -> None:
+        self.db = db
         self.catalog = Catalog(self.db)
         self.pending = Pending(self.db)
         self.intake = Intake(self.db)
@@ -53,9 +62,6 @@ class Library:
         self.collections = Collections(self.db)
         self.conversations = Conversations(self.db)
         self.notes = NoteStore(self.db)
-        if not (self.folder / USED_MARK).exists() and self.db.value("SELECT 1 FROM books LIMIT 1"):
-            mark_used(self.folder)
-        scratch.sweep(self.folder, everywhere=False)
 
     def __enter__(self) -> Self:
         return self
@@ -87,6 +93,42 @@ class Library:
         names = [books] if isinstance(books, int | str) else [*books]
         known = self.catalog.by_id(name for name in names if isinstance(name, int))
         return tuple(int(name) if name in known else self.find(name).id for name in names)
+
+    def limit(
+        self, books: BookNames, up_to: int | None, section: int | None = None
+    ) -> Limit | None:
+        """Checks a reading limit, a section or both. The book of a library of one needs no name."""
+        if up_to is None and section is None:
+            return None
+        ids = {book.id for book in self.books()} if books is None else {*(self.ids(books) or ())}
+        if len(ids) != 1:
+            raise ShuwenError("limit_needs_one_book")
+        book = with_text(self.find(ids.pop()))
+        length = self.content.length(book.id)
+        end = length if up_to is None else up_to
+        if not 0 <= end <= length:
+            raise ShuwenError("limit_outside_book", position=end, title=book.title, length=length)
+        if section is None:
+            return Limit(book.id, end)
+        entries = contents(self.db, book)
+        if not 1 <= section <= len(entries):
+            raise ShuwenError(
+                "no_such_section", title=book.title, number=section, count=len(entries)
+            )
+        if (entry := entries[section - 1]).start >= end:
+            raise ShuwenError("section_unread", number=section)
+        return Limit(book.id, min(end, entry.end), entry.start)
+
+    @contextmanager
+    def limited(self, books: BookNames, up_to: int | None) -> Iterator["Library"]:
+        """This library, for reading, with nothing in it but the book's text before `up_to`."""
+        if (limit := self.limit(books, up_to)) is None:
+            yield self
+            return
+        library = copy.copy(self)
+        library._use(self.db.limited(limit))
+        with library:
+            yield library
 
     def searchable(self, books: Sequence[int] | None) -> list[Book]:
         return searchable(self.books(), books)

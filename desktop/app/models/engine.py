@@ -20,6 +20,7 @@ from desktop.app.models.server_choice import key_for, server_in_use
 from desktop.app.system import locks, machine
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
+from desktop.index.limit import Limit
 from desktop.index.results import Mode, SearchResult
 from desktop.index.search import Searcher
 from desktop.inference.catalog import Driver, ModelSpec
@@ -50,13 +51,15 @@ class Engine:
         top: int = 5,
         books: Sequence[int] | None = None,
         without: Collection[str] = (),
+        limit: Limit | None = None,
     ) -> SearchResult:
         query = checked_question(query)
         if not any(book.revision for book in self.library.books()):
             return SearchResult((), (), 0, weak=True)
         if mode == "vector" and self.embedder() is None:
             raise ShuwenError(missing_embedder(self.library))
-        return self._searcher(mode).search(query, mode, top, books, without)
+        with self._searcher(mode).limited(limit) as searcher:
+            return searcher.search(query, mode, top, books, without)
 
     def ask(
         self,

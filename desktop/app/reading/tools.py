@@ -9,9 +9,9 @@ from desktop.agent.toolbox import Toolbox
 from desktop.agent.tools.base import Delivery, Found
 from desktop.agent.trace import Call
 from desktop.app.library.library import BookName, Library, with_text
+from desktop.app.reading.finding import Match, find
 from desktop.errors import ShuwenError
 from desktop.formats.document import Column
-from desktop.index.finding import occurrences
 from desktop.index.outlines import chapters
 from desktop.index.records import Book
 from desktop.index.search import Searcher
@@ -63,21 +63,14 @@ class SectionPage:
 
 
 @dataclass(frozen=True)
-class Match:
-    book: str
-    book_id: int
-    file: str
-    section: str
-    start: int
-    end: int
-    text: str
+class PassageMatch(Match):
     passage: str
 
 
 @dataclass(frozen=True)
-class Matches:
+class PassageMatches:
     count: int
-    matches: list[Match]
+    matches: list[PassageMatch]
 
 
 class Tools:
@@ -105,20 +98,17 @@ class Tools:
             passage, page = content.passage_at(found.id, start), content.page_at(found.id, first)
             return Excerpt(passage.section if passage else "", page, first, first + len(text), text)
 
-    def find(self, words: str, book: BookName, top: int) -> Matches:
+    def find(self, words: str, book: BookName, top: int) -> PassageMatches:
         """The count is of all the places, and the first `top` are listed."""
-        content, matches = self._library.content, []
-        with self._library.db.snapshot():
-            books = [self._with_text(book)] if book else self._library.books()
-            places = [*occurrences(content, books, words)]
-            for found, (start, end) in places[:top]:
-                near = content.passage_at(found.id, start)
-                section, around = (near.section, near.text) if near else ("", "")
-                text = content.text(found.id, start, end)
-                matches.append(
-                    Match(found.title, found.id, found.file, section, start, end, text, around)
-                )
-        return Matches(len(places), matches)
+        library = self._library
+        with library.db.snapshot():
+            found = find(library, words, [self._with_text(book).id] if book else None, top)
+            near = [library.content.passage_at(m.book_id, m.start) for m in found.matches]
+        matches = [
+            PassageMatch(**vars(match), passage=passage.text if passage else "")
+            for match, passage in zip(found.matches, near, strict=True)
+        ]
+        return PassageMatches(found.count, matches)
 
     def section(self, book: BookName, section: str, start: int) -> SectionPage:
         with self._library.db.snapshot():

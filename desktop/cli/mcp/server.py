@@ -21,10 +21,10 @@ from desktop.app import (
     Excerpt,
     Hit,
     ListedTable,
-    Matches,
     Mode,
     Neighbour,
     Outline,
+    PassageMatches,
     SectionPage,
     Shuwen,
     ShuwenError,
@@ -89,7 +89,7 @@ class _Tools:
 
     def find_text(
         self, text: str, book: _Book = "", top: Annotated[int, Field(ge=0, le=50)] = 20
-    ) -> Matches:
+    ) -> PassageMatches:
         """Count exact words or a name, in all the books or one, and list their first places."""
         return self._tools.find(text, str(book), top)
 

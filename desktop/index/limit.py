@@ -1,0 +1,58 @@
+"""The reading limit. It is enforced here, once, beneath every tool and command.
+
+SQLite looks for a name among a connection's temporary views first. So a view that is cut at the
+limit takes the place of each table that holds text or positions, and no query can reach past it.
+"""
+
+from dataclasses import dataclass
+
+BLOCK = 4096
+"""Text is stored in blocks of this many characters, so a span is read without its whole book."""
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The one book, and the span of it, that may be used. It begins after 0 for a chapter."""
+
+    book: int
+    end: int
+    start: int = 0
+
+    def holds(self, other: "Limit | None") -> bool:
+        if other is None:
+            return False
+        return other.book == self.book and self.start <= other.start and other.end <= self.end
+
+
+_WITHIN = "book_id = {book} AND start >= {start} AND start < {end}"
+_VIEWS = {
+    "books": "SELECT * FROM main.books WHERE id = {book}",
+    # What lies before a chapter is blank, so that offsets stay as they are.
+    "blocks": """
+        SELECT book_id, number, printf('%*s', hidden, '') ||
+            substr(text, hidden + 1, {end} - number * {block} - hidden) AS text
+        FROM (
+            SELECT *, max(0, min({block}, {start} - number * {block})) AS hidden FROM main.blocks
+            WHERE book_id = {book} AND number * {block} < {end}
+        )""",
+    "sections": f"""
+        SELECT rowid AS rowid, book_id, start, level, substr(title, 1, {{end}} - start) AS title
+        FROM main.sections WHERE {_WITHIN}""",
+    "pages": "SELECT * FROM main.pages WHERE book_id = {book} AND start < {end}",
+    # A passage may begin before its own heading.
+    "passages": """
+        SELECT id, book_id, max(start, {start}) AS start, min("end", {end}) AS "end", page,
+            CASE WHEN section = '' OR section IN (SELECT title FROM sections) THEN section
+            ELSE coalesce((SELECT title FROM sections ORDER BY start DESC LIMIT 1), '') END
+            AS section
+        FROM main.passages WHERE book_id = {book} AND start < {end} AND "end" > {start}""",
+    "terms": "SELECT * FROM main.terms WHERE id IN (SELECT id FROM passages)",
+    # A row has no position, so none can be shown.
+    "data_tables": "SELECT * FROM main.data_tables WHERE 0",
+}
+
+
+def views(limit: Limit) -> list[str]:
+    """The statements that confine a connection."""
+    numbers = {name: int(value) for name, value in vars(limit).items()} | {"block": BLOCK}
+    return [f"CREATE TEMP VIEW {name} AS {sql.format(**numbers)}" for name, sql in _VIEWS.items()]
