@@ -5,13 +5,14 @@ title Shuwen
 if not exist "%~dp0run.py" goto not_unpacked
 
 rem Each one is run, because "python" may be only the Microsoft Store's placeholder.
+rem If its version does not suit, run.py finds or fetches another.
 for %%P in ("py -3" "python" "python3") do (
-    %%~P -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>nul && (
+    %%~P -c "import sys; sys.exit(sys.version_info < (3, 6))" >nul 2>nul && (
         set "SHUWEN_PYTHON=%%~P"
         goto run
     )
 )
-echo Shuwen needs Python 3.11 or newer. Install it from https://www.python.org/downloads/
+echo Shuwen needs Python. Install version 3.13 from https://www.python.org/downloads/
 goto failed
 
 :not_unpacked
