@@ -170,4 +170,6 @@ def _take(way: Way) -> bool:
 
 
 def _pip(*arguments: str, env: dict[str, str] | None = None) -> bool:
-    return succeeds(PYTHON, "-m", "pip", "install", "--constraint", LOCK.name, *arguments, env=env)
+    # Until the last step, pip would report as an error all that Shuwen still lacks.
+    options = ("--constraint", LOCK.name, "--no-warn-conflicts")
+    return succeeds(PYTHON, "-m", "pip", "install", *options, *arguments, env=env)
