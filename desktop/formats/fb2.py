@@ -1,6 +1,5 @@
 """FictionBook 2, bare or zipped. Its elements are renamed to those of HTML."""
 
-import base64
 import zipfile
 from pathlib import Path
 
@@ -9,16 +8,18 @@ from desktop.formats.archive import Archive
 from desktop.formats.document import FormatError
 from desktop.formats.draft import Draft
 from desktop.formats.encoding import decode, read_bytes
+from desktop.formats.html_links import linked
 from desktop.formats.html_text import heading_tag, html_text
+from desktop.formats.marks import from_base64, gather_pictures
 from desktop.formats.markup import (
     Element,
     attribute,
     child,
     children,
-    empty,
     find_all,
     local_name,
     parse_xml,
+    rename,
     text_of,
 )
 from desktop.formats.options import ReadOptions
@@ -28,12 +29,17 @@ from desktop.language import cjk_count
 from desktop.phrases import Phrase
 
 _TAGS = {
-    **{name: name for name in ("p", "table", "tr", "td", "th", "sup")},
-    **dict.fromkeys(("section", "stanza", "poem", "epigraph", "cite", "title", "body"), "div"),
+    **{
+        name: name for name in ("p", "table", "tr", "td", "th", "sup", "sub", "code", "strong", "a")
+    },
+    **dict.fromkeys(("section", "stanza", "poem", "title", "body"), "div"),
+    **dict.fromkeys(("epigraph", "cite"), "blockquote"),
     **dict.fromkeys(("subtitle", "text-author", "date", "annotation", "empty-line"), "p"),
     "v": "dd",
+    "emphasis": "em",
+    "strikethrough": "s",
+    "image": "img",
 }
-_LONGEST_NOTE_MARK = 8
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
@@ -48,18 +54,26 @@ def read(path: Path, options: ReadOptions) -> Draft:
     for blurb in blurbs:
         _to_html(blurb, is_notes=True)
     parts = blurbs + bodies
-    blocks = [
-        block
+    pages = {
+        str(index): html_text(part, options.part(index, len(parts)).report)
         for index, part in enumerate(parts)
-        for block in html_text(part, options.part(index, len(parts)).report).blocks
-    ]
+    }
+    blocks = [block for page in linked(pages).values() for block in page.blocks]
+    binaries = {binary.get("id"): binary.text or "" for binary in children(root, "binary")}
+    cover = child(about, "coverpage", "image")
+
+    def picture(key: str) -> bytes | None:
+        data = from_base64(binaries.get(key, ""))
+        return data if data and len(data) <= limits.COVER_BYTES else None
+
     is_whole = "</fictionbook" in decoded.text[-1000:].lower()
     return Draft(
         with_numbered_chapters(blocks),
         title=_field(about, "book-title"),
         author="" if about is None else ", ".join(map(_name, children(about, "author"))),
         language=_field(about, "lang"),
-        cover=_cover(root, child(about, "coverpage", "image")),
+        cover=None if cover is None else picture(attribute(cover, "href").lstrip("#")),
+        pictures=gather_pictures(blocks, picture),
         warnings=decoded.warnings + (() if is_whole else (Phrase("file_cut_short"),)),
     )
 
@@ -84,12 +98,12 @@ def _name(author: Element) -> str:
 
 
 def _to_html(body: Element, is_notes: bool) -> None:
-    for link in find_all(body, "a"):
-        if link.get("type") == "note" and len(text_of(link)) <= _LONGEST_NOTE_MARK:
-            empty(link)
     for element, tag in [(element, _tag(element, is_notes)) for element in body.iter()]:
-        element.tag = tag
-        element.attrib.clear()
+        kept = {name: attribute(element, name) for name in ("id", "href", "colspan", "rowspan")}
+        kept["src"] = kept["href"].lstrip("#") if tag == "img" else ""
+        kept["role"] = "doc-noteref" if element.get("type") == "note" else ""
+        kept["class"] = "poem" if local_name(element) == "poem" else ""
+        rename(element, tag, kept)
 
 
 def _tag(element: Element, is_notes: bool) -> str:
@@ -100,15 +114,3 @@ def _tag(element: Element, is_notes: bool) -> str:
         if parents[0] == ("body" if is_notes else "section"):
             return heading_tag(parents.count("section"))
     return _TAGS.get(name, "span")
-
-
-def _cover(root: Element, image: Element | None) -> bytes | None:
-    key = None if image is None else attribute(image, "href").lstrip("#")
-    for binary in children(root, "binary") if key else ():
-        if binary.get("id") == key:
-            try:
-                data = base64.b64decode(f"{binary.text or ''}==")
-            except ValueError:
-                return None
-            return data if 0 < len(data) <= limits.COVER_BYTES else None
-    return None

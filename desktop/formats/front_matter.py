@@ -10,19 +10,24 @@ from desktop.formats.metadata import Metadata
 _BLOCK = re.compile(
     r"\s*(---|\+\+\+)[ \t]*\n(?P<body>.{0,10000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S
 )
+_NAMES = ("aliases", "alias", "tags", "tag", "keywords")
 
 
-def split_front_matter(text: str) -> tuple[Metadata, str]:
-    """What is not valid, or is prose between two horizontal rules, stays in the text."""
+def split_front_matter(text: str) -> tuple[Metadata, str, str]:
+    """The header, the lines that give the note's aliases and tags, and the text.
+
+    What is not valid, or is prose between two horizontal rules, stays in the text.
+    """
     if not (block := _BLOCK.match(text)) or not (fields := _fields(block[1], block["body"])):
-        return Metadata(), text
+        return Metadata(), "", text
     header = Metadata(
         title=" ".join(_values(fields.get("title"))),
         author=", ".join(_values(fields.get("author") or fields.get("authors"))),
         language="".join(_values(fields.get("lang") or fields.get("language"))),
     )
     prose = (" ".join(_values(fields.get(key))) for key in ("description", "abstract", "summary"))
-    return header, "\n\n".join([*filter(None, prose), text[block.end() :]])
+    names = (f"{key}: {', '.join(found)}" for key in _NAMES if (found := _values(fields.get(key))))
+    return header, "\n".join(names), "\n\n".join([*filter(None, prose), text[block.end() :]])
 
 
 def _fields(fence: str, body: str) -> dict[str, object]:

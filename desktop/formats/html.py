@@ -1,11 +1,12 @@
 """A web page, or a book in one HTML file."""
 
 import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from desktop.formats.css import StyleSheet
 from desktop.formats.draft import Draft
-from desktop.formats.encoding import decode, read_bytes
+from desktop.formats.encoding import Decoded, decode, read_bytes
 from desktop.formats.html_links import page_blocks
 from desktop.formats.html_text import html_text
 from desktop.formats.marks import gather_pictures
@@ -20,7 +21,15 @@ _MOST_MENUS = 200
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
-    decoded = decode(read_bytes(path), options.encoding)
+    return page_draft(decode(read_bytes(path), options.encoding), options)
+
+
+def page_draft(
+    decoded: Decoded,
+    options: ReadOptions,
+    sheets: Sequence[str] = (),
+    picture: Callable[[str], bytes | None] = lambda _: None,
+) -> Draft:
     root = parse_html(decoded.text)
     meta = {
         (tag.get("name") or tag.get("property") or "").lower(): tag.get("content", "")
@@ -28,7 +37,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
     }
     titles = [text_of(tag) for tag in (*root.iterfind("head/title"), *root.iter("h1"))]
     _drop_menus(root)
-    styles = StyleSheet(sheet.text or "" for sheet in root.iter("style"))
+    styles = StyleSheet([*sheets, *(sheet.text or "" for sheet in root.iter("style"))])
     blocks = page_blocks(html_text(_content(root), options.report, styles))
     return Draft(
         with_numbered_chapters(blocks),
@@ -36,7 +45,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
         author=meta.get("author") or meta.get("dc.creator", ""),
         language=root.get("lang") or root.get("xml:lang") or meta.get("dc.language", ""),
         warnings=decoded.warnings,
-        pictures=gather_pictures(blocks),
+        pictures=gather_pictures(blocks, picture),
     )
 
 

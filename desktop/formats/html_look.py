@@ -6,19 +6,9 @@ from dataclasses import dataclass
 from desktop.formats.counting import spell
 from desktop.formats.css import Properties
 from desktop.formats.markup import Element
-from desktop.formats.runs import PLAIN, Look, Trait
+from desktop.formats.runs import PLAIN, TAG_TRAITS, Look
 from desktop.formats.symbols import font_key
 
-_TAGS: dict[Trait, str] = {
-    "raised": "sup",
-    "lowered": "sub",
-    "struck": "s strike del",
-    "emphasis": "i em cite dfn var",
-    "strong": "b strong",
-    "code": "code pre kbd samp tt",
-    "quote": "blockquote",
-}
-_TRAITS = {tag: trait for trait, tags in _TAGS.items() for tag in tags.split()}
 _VERSE = re.compile(r"\b(poem|poetry|verse|stanza|song|hymn)\d*\b")
 _BOLD = re.compile("bold|[6-9]00")
 _COUNTING = {
@@ -40,11 +30,11 @@ class Setting:
     note: str = ""
 
     def within(self, element: Element, style: Properties, is_block: bool) -> "Setting":
-        if not (style or element.attrib or element.tag in _TRAITS):
+        if not (style or element.attrib or element.tag in TAG_TRAITS):
             return self
         look = set(self.look)
-        if element.tag in _TRAITS:
-            look.add(_TRAITS[element.tag])
+        if element.tag in TAG_TRAITS:
+            look.add(TAG_TRAITS[element.tag])
         if is_block and _VERSE.search(kinds(element)):
             look.add("verse")
         if "line-through" in style.get("text-decoration", ""):

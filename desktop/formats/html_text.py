@@ -20,7 +20,7 @@ from desktop.formats.html_objects import (
 )
 from desktop.formats.html_spans import fill_spans, is_data_row
 from desktop.formats.lines import is_unspaced, wrap_joint
-from desktop.formats.marks import shifted, solid_length
+from desktop.formats.marks import labelled, shifted, solid_length
 from desktop.formats.markup import Element, text_of
 from desktop.formats.runs import Run, shown
 from desktop.formats.symbols import in_font
@@ -252,8 +252,8 @@ class _Layout:
         self._runs, self._before = [], ""
         if text.strip("| "):
             headings = (Heading(level, text),) if level else ()
-            marks = shifted(block.marks, solid_length(self._marker))
-            blocks.append(Block(self._marker + text, headings, joint=self._joint, marks=marks))
+            block = Block(text, headings, joint=self._joint, marks=block.marks)
+            blocks.append(labelled(self._marker, block))
             self._joint, self._marker = joint, ""
         else:
             self._joint = max(self._joint, joint, key=len)

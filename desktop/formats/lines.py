@@ -5,7 +5,7 @@ import re
 from desktop.language import CJK
 
 _UNSPACED = re.compile(f"[{CJK}\u2e80-\u2fdf\u3000-\u303f\ufe10-\ufe4f\uff00-\uffef]")
-_CLOSERS = "\"'”’」』）)]】》_*"
+_CLOSERS = "\"'”’」』）)]】》_*~⁰¹²³⁴⁵⁶⁷⁸⁹"
 _STOPS = tuple(".!?:。！？…：︰．")
 _SHARED_PUNCTUATION = "“”‘’…—·"
 

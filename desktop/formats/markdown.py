@@ -12,14 +12,17 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from desktop.formats.document import FormatError
+from desktop.formats.document import FormatError, Mark
 from desktop.formats.draft import LINE, PARAGRAPH, Block, Draft, heading_block
 from desktop.formats.encoding import decode, read_bytes
 from desktop.formats.front_matter import split_front_matter
 from desktop.formats.header import is_field, read_header
 from desktop.formats.lines import ends_sentence, is_unspaced, width, wrap_joint
+from desktop.formats.markdown_inline import TAG, note_syntax, token_runs
+from desktop.formats.marks import gather_pictures, joined, labelled, note_text
 from desktop.formats.numbering import named, numbered
 from desktop.formats.options import ReadOptions
+from desktop.formats.runs import PLAIN, Look, Run, look_of, shown
 from desktop.formats.sections import with_numbered_chapters
 
 _NARROWEST_WRAP = 36
@@ -27,36 +30,34 @@ _USUAL_WRAPS = range(60, 121)
 _DEEPEST = 100
 _LONGEST_INLINE = 10_000
 _HEADER_BLOCKS = 12
-_TAG = re.compile(
-    r"<!--|</?(a|abbr|b|big|br|center|cite|code|del|details|div|em|font|h[1-6]|hr|i|img|ins|kbd|li"
-    r"|mark|ol|p|pre|q|rb|ruby|s|script|section|small|span|strike|strong|style|sub|summary|sup|table"
-    r"|tbody|td|th|thead|tr|tt|u|ul|blockquote|figure|figcaption|picture|source|video|iframe|dl)"
-    r"[\s/>]",
-    re.IGNORECASE,
-)
 _RUBY_READING = re.compile(r"<(r[tp])>[^<]*</\1>")
-# The star in 2*3*4 and the bracket of a footnote's mark are not markup.
-_LITERAL = re.compile(r"(?<=\d)\*(?=\d)|(?<![\\!])\[(?=\^)")
-# CommonMark does not close emphasis between punctuation and a letter, as in 的**《书名》**已.
-_UNPARSED_BOLD = re.compile(r"\*\*(?=\S)([^*\n]{1,200})(?<=\S)\*\*")
+# The star in 2*3*4 is not markup.
+_LITERAL = re.compile(r"(?<=\d)\*(?=\d)")
 _UNSPACED_HEADING = re.compile(r"^(#{2,6}|#(?=第))(?=[^\x00-\x7f])", re.MULTILINE)
 _TEX_QUOTE = re.compile(r"(?<!`)``(?=[^`]{1,500}'')")
 _HEADING_ID = re.compile(r" \{#[^{}]*\}$")
+_NOTE = re.compile(r"\[\^([^\]\s]+)\]: *(.*?)(?=\s\[\^[^\]\s]+\]:|\Z)", re.DOTALL)
+_NOTE_MARK = re.compile(r"\[\^([^\]]{1,50})\](?!:)")
 _INLINE_MARKUP = re.compile(r"[\\`*_~\[<&\n]")
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
     decoded = decode(read_bytes(path), options.encoding)
-    front, body = split_front_matter(decoded.text)
+    front, names, body = split_front_matter(decoded.text)
     blocks = list(_Reader(options).blocks(_UNSPACED_HEADING.sub(r"\1 ", body)))
     header = read_header([line for b in blocks[:_HEADER_BLOCKS] for line in b.text.split("\n")])
     blocks = _without_field_headings(blocks)
+    title = front.title or header.title or _sole_top_heading(blocks)
+    # Below the note's heading, so that a search for an alias finds the note's first passage.
+    if names:
+        blocks.insert(bool(blocks and blocks[0].headings), Block(names))
     return Draft(
-        with_numbered_chapters(blocks),
-        title=front.title or header.title or _sole_top_heading(blocks),
+        with_numbered_chapters(_with_notes(blocks)),
+        title=title,
         author=front.author or header.author,
         language=front.language or header.language,
         warnings=decoded.warnings,
+        pictures=gather_pictures(blocks),
     )
 
 
@@ -70,6 +71,7 @@ class _Reader:
         self._parser = MarkdownIt("commonmark", settings).enable(["table", "strikethrough"])
         self._parser.disable("inline")
         self._parser.block.ruler.before("table", "watch", self._watch)
+        self._parser.inline.ruler.before("link", "note_syntax", note_syntax)
 
     def _watch(self, state: StateBlock, line: int, _end: int, _silent: bool) -> bool:
         # Past its own limit the parser drops text without a word.
@@ -80,26 +82,29 @@ class _Reader:
 
     def blocks(self, source: str) -> Iterator[Block]:
         tokens = self._parser.parse(source, self._references)
-        marker, joint = "", PARAGRAPH
-        cells: list[str] = []
+        marker, joint, quotes = "", PARAGRAPH, 0
+        cells: list[Block] = []
+        numbers = _item_numbers(tokens)
         for index, (before, token) in enumerate(pairwise([Token("", "", 0), *tokens])):
+            quotes += token.nesting * (token.tag == "blockquote")
             if token.type == "inline":
                 self._options.report(0.5 + index / len(tokens) / 2)
-                text = self._inline(token.content)
+                block = self._inline(token.content, look_of(quote=True) if quotes else PLAIN)
                 if before.type == "heading_open":
-                    yield heading_block(_HEADING_ID.sub("", text), int(before.tag[1]))
+                    text = _HEADING_ID.sub("", block.text)
+                    yield replace(heading_block(text, int(before.tag[1])), marks=block.marks)
                 elif before.type == "paragraph_open":
-                    yield Block(marker + text, joint=joint)
+                    yield replace(labelled(marker, block), joint=joint)
                     marker, joint = "", LINE if before.hidden else PARAGRAPH
                 else:
-                    cells.append(text)
+                    cells.append(block)
             elif token.type == "list_item_open" and token.info:
-                marker += f"{token.info}{token.markup} "
+                marker += f"{next(numbers)}{token.markup} "
             elif token.type == "list_item_close" and marker:
                 yield Block(marker, joint=joint)
                 marker = ""
             elif token.type == "tr_close":
-                yield Block(" | ".join(cells), joint=joint)
+                yield replace(joined(cells, " | "), joint=joint)
                 cells, joint = [], LINE
             elif token.level == 0 and token.nesting < 0:
                 joint = PARAGRAPH
@@ -108,37 +113,47 @@ class _Reader:
 
     def _verbatim(self, token: Token) -> Iterator[Block]:
         if token.type == "fence":
-            yield Block(token.content)
+            yield shown([Run(token.content, look_of(code=True))])
         elif token.type == "code_block":
             # Books indent their paragraphs and verse far more often than they hold code.
             lines = [line.strip() for line in token.content.split("\n")]
             yield Block(_join_soft_breaks(lines) if is_unspaced(token.content) else token.content)
-        elif token.type == "html_block" and _TAG.match(token.content.lstrip()):
+        elif token.type == "html_block" and TAG.match(token.content.lstrip()):
             from desktop.formats.html_links import fragment_blocks
 
             yield from fragment_blocks(token.content)
         elif token.type == "html_block":
-            yield Block(self._inline(token.content))
+            yield self._inline(token.content, PLAIN)
         elif token.type == "definition" and _is_note(token):
             yield Block(
                 f"[{token.meta['label']}]: {unquote(token.meta['url'])} {token.meta['title']}"
             )
 
-    def _inline(self, source: str) -> str:
+    def _inline(self, source: str, look: Look) -> Block:
         if not _INLINE_MARKUP.search(source):
-            return source
-        text = "".join(map(self._without_markup, _pieces(source)))
-        if is_unspaced(text):
-            text = _UNPARSED_BOLD.sub(r"\1", text)
-        return _join_soft_breaks(text.split("\r"))
+            return shown([Run(source, look)])
+        tokens = (token for piece in _pieces(source) for token in self._tokens(piece))
+        block = shown(list(token_runs(tokens, look, is_unspaced(source))))
+        return replace(block, text=_join_soft_breaks(block.text.split("\r")))
 
-    def _without_markup(self, source: str) -> str:
+    def _tokens(self, source: str) -> list[Token]:
         self._options.report(0.5)
         source = _TEX_QUOTE.sub(r"\\`\\`", source)
         if "`" not in source:
             source = _LITERAL.sub(r"\\\g<0>", _RUBY_READING.sub("", source))
-        tokens = self._parser.inline.parse(source, self._parser, self._references, [])
-        return "".join(map(_token_text, tokens))
+        return self._parser.inline.parse(source, self._parser, self._references, [])
+
+
+def _item_numbers(tokens: Sequence[Token]) -> Iterator[int]:
+    """As typed, since the text may refer to them. But 1, 1, 1 is typed to be shown as 1, 2, 3."""
+    lists: list[tuple[str, int]] = []
+    for token in tokens:
+        if token.tag == "ol":
+            lists = [*lists, ("", 0)] if token.nesting > 0 else lists[:-1]
+        elif token.type == "list_item_open" and token.info:
+            typed, count = lists[-1]
+            lists[-1] = token.info, count + 1 if token.info == typed else int(token.info)
+            yield lists[-1][1]
 
 
 def _pieces(source: str) -> Iterator[str]:
@@ -151,15 +166,21 @@ def _pieces(source: str) -> Iterator[str]:
     yield source[start:]
 
 
-def _token_text(token: Token) -> str:
-    """A soft break becomes a carriage return, which the decoded source cannot hold."""
-    if token.type == "softbreak":
-        return "\r"
-    if token.type == "hardbreak" or (token.type == "html_inline" and token.content[:3] == "<br"):
-        return "\n"
-    if token.type == "html_inline" and _TAG.match(token.content):
-        return ""
-    return "".join(map(_token_text, token.children)) if token.children else token.content
+def _with_notes(blocks: list[Block]) -> list[Block]:
+    """A footnote's [^1] and its definition stay in the text as they are written."""
+    notes = {
+        found[1]: note_text([Block(found[2])])
+        for block in blocks
+        if block.text.startswith("[^")
+        for found in _NOTE.finditer(block.text)
+    }
+
+    def marked(block: Block) -> Block:
+        found = _NOTE_MARK.finditer("".join(block.text.split()))
+        marks = (Mark(*mark.span(), "note", notes[mark[1]]) for mark in found if notes.get(mark[1]))
+        return replace(block, marks=(*block.marks, *marks))
+
+    return [marked(block) if "[^" in block.text else block for block in blocks]
 
 
 def _join_soft_breaks(lines: Sequence[str]) -> str:

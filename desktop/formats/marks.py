@@ -36,6 +36,12 @@ def joined(blocks: Iterable[Block], between: str = " ") -> Block:
     return Block(between.join(texts), marks=tuple(marks))
 
 
+def labelled(label: str, block: Block) -> Block:
+    """With the number of a list's item before it."""
+    marks = shifted(block.marks, solid_length(label))
+    return replace(block, text=label + block.text, marks=marks)
+
+
 def note_text(blocks: Sequence[Block]) -> str:
     text = clean("\n".join(block.text for block in blocks[:_NOTE_BLOCKS]))
     return text if len(text) <= limits.NOTE_LENGTH else text[: limits.NOTE_LENGTH - 1] + "…"

@@ -1,6 +1,7 @@
 """Parses XML and HTML with no outside entities, no network and a limit on depth."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from html.entities import html5
 from typing import TypeAlias
@@ -78,6 +79,13 @@ def children(element: Element, name: str) -> list[Element]:
 def empty(element: Element) -> None:
     """Takes out all that is inside, and keeps the text that follows."""
     element[:], element.text = [], None
+
+
+def rename(element: Element, tag: str, attributes: Mapping[str, str]) -> None:
+    """Leaves it only those of these attributes that have a value."""
+    element.tag = tag
+    element.attrib.clear()
+    element.attrib.update({name: value for name, value in attributes.items() if value})
 
 
 def find_all(root: Element, name: str) -> list[Element]:

@@ -34,6 +34,7 @@ _RANKS = {
     for word in words.split()
 }
 _LONGEST = 130
+_HAN_SEPARATORS = " \t\u3000:：、.．·-—】]"
 _HAN_NUMBER = "[零〇○一二两兩三四五六七八九十廿卅百千壹贰貳叁參肆伍陆陸柒捌玖拾佰\\d]{1,8}"
 _ROMAN = "(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 _SPELLED = (
@@ -57,10 +58,17 @@ _LATIN = re.compile(
 )
 _ALONE = re.compile(rf"[(（]?({_ROMAN}|\d{{1,3}}|[一二三四五六七八九十]{{1,3}})[.)）、]?")
 _NAMED = re.compile(
-    r"(preface|foreword|introduction|prologue|(first |second )?epilogue|afterword|conclusion"
-    r"|appendix|序|自序|序言|序章|前言|引言|引子|楔子|尾[声聲]|[后後][记記]|跋|附[录錄])"
-    r"(\.?|[:：\u3000].{1,40})",
+    r"(preface|foreword|introduction|prologue|(?:first |second )?epilogue|afterword|conclusion"
+    rf"|appendix|interlude(?: \d{{1,2}}| {_ROMAN})?|postscript|序|跋)"
+    r"(?:\.?|[:：\u3000].{1,40}|(?: [-–] | ?— ?)(?-i:[A-Z])[^.,;]{1,40})",
     re.IGNORECASE,
+)
+_HAN_NAMED = re.compile(
+    r"(?:正文\s*)?[【\[]?(?P<name>(?:(?P<extra>番外篇?)"
+    r"|[自代译譯][序跋]|序[言章幕曲]|前言|引[言子]|楔子"
+    r"|尾[声聲]|[后後][记記]|[后後]日[谈談]|附[录錄]|最?[终終]章|大[结結]局|外[传傳篇]|[间間]章"
+    r"|完[本结結]感言|[结結][语語])"
+    rf" ?[(（]?(?:{_HAN_NUMBER}|[A-Z上中下]\b)?[)）]?)(?P<rest>.{{0,41}})"
 )
 
 
@@ -83,8 +91,18 @@ def lone_number(line: str) -> Label | None:
 
 
 def named(line: str) -> Label | None:
-    match = _NAMED.fullmatch(line)
-    return Label(Rank.CHAPTER, match[1].lower(), is_numbered=False) if match else None
+    if match := _NAMED.fullmatch(line):
+        return Label(Rank.CHAPTER, match[1].lower(), is_numbered=False)
+    if not (match := _HAN_NAMED.fullmatch(line)) or "。" in match["rest"]:
+        return None
+    name, rest = match["name"], match["rest"]
+    # 前言不搭后语 is a saying, and only 番外 is seldom the start of a sentence.
+    is_apart = not rest or rest[0] in _HAN_SEPARATORS or name[-1] in " )）"
+    if not is_apart and not (match["extra"] and _is_han_title(rest)):
+        return None
+    # A book has one 后记, but many a 番外, which only their titles tell apart.
+    key = "".join(line.split()) if match["extra"] else name.strip()
+    return Label(Rank.CHAPTER, key, is_numbered=False)
 
 
 def _is_latin_title(rest: str) -> bool:
@@ -95,6 +113,6 @@ def _is_latin_title(rest: str) -> bool:
 
 def _is_han_title(rest: str) -> bool:
     """Not a sentence such as 第三回合，他便输了。"""
-    if not rest or rest[0] in " \t\u3000:：、.．·-—】]":
+    if not rest or rest[0] in _HAN_SEPARATORS:
         return len(rest) <= 50 and "。" not in rest[:-1] and not (len(rest) > 25 and "。" in rest)
     return len(rest) <= 20 and not re.search("^[合课課队隊的是中里裡]|[，。；：！？]", rest)

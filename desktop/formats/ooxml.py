@@ -1,15 +1,17 @@
 """The parts of a DOCX or PPTX package. Names match in any namespace, so Strict OOXML works."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from posixpath import basename, dirname, join
 
 from desktop.formats import limits
 from desktop.formats.archive import Archive, resolve
 from desktop.formats.document import FormatError
-from desktop.formats.draft import LINE, PARAGRAPH, Block
+from desktop.formats.draft import Block
+from desktop.formats.drawing import drawing_paragraphs
 from desktop.formats.markup import (
     Element,
+    attribute,
     children,
     empty,
     find_all,
@@ -71,13 +73,14 @@ class Package:
         usable = [path for path in found if path.lower().endswith((".jpeg", ".jpg", ".png"))]
         return self._archive.optional(usable[0]) if usable else None
 
+    def picture(self, path: str) -> bytes | None:
+        return self._archive.optional(path)
+
     def drawing_blocks(self, element: Element, links: dict[str, Link]) -> Iterator[Block]:
         """The words of the SmartArt or chart that an element links to."""
         for key in dict.fromkeys(map(str, element.values())):
             if key in links and links[key].kind in ("diagramData", "chart"):
-                texts = map(drawing_text, find_all(self.xml(links[key].path), "p"))
-                for index, text in enumerate(filter(None, texts)):
-                    yield Block(text, joint=LINE if index else PARAGRAPH)
+                yield from drawing_paragraphs(self.xml(links[key].path))
 
 
 def paths(links: dict[str, Link], *kinds: str) -> list[str]:
@@ -89,10 +92,11 @@ def relationship_id(element: Element) -> str:
     return next((str(value) for key, value in element.items() if str(key).endswith("}id")), "")
 
 
-def drawing_text(paragraph: Element) -> str:
-    """A paragraph of DrawingML, in which slides, charts and diagrams are written."""
-    pieces = ((local_name(element), element) for element in paragraph.iter())
-    return "".join(e.text or "" if name == "t" else "\n" * (name == "br") for name, e in pieces)
+def picture_path(element: Element, links: Mapping[str, Link]) -> str:
+    if local_name(element) not in ("blip", "imagedata"):
+        return ""
+    link = links.get(attribute(element, "embed") or relationship_id(element))
+    return link.path if link else ""
 
 
 def _choose(alternatives: Element) -> None:

@@ -8,11 +8,14 @@ from pathlib import Path
 from desktop.formats import limits
 from desktop.formats.archive import Archive
 from desktop.formats.document import FormatError
-from desktop.formats.draft import LINE, PARAGRAPH, Block, Draft, heading_block
+from desktop.formats.draft import Block, Draft, heading_block
+from desktop.formats.drawing import drawing_paragraphs
 from desktop.formats.grid import Cell, table_blocks
-from desktop.formats.markup import Element, child, children, find_all, local_name
-from desktop.formats.ooxml import Link, Package, drawing_text, paths, relationship_id
+from desktop.formats.marks import gather_pictures
+from desktop.formats.markup import Element, child, children, local_name
+from desktop.formats.ooxml import Link, Package, paths, picture_path, relationship_id
 from desktop.formats.options import ReadOptions
+from desktop.formats.runs import Run, shown
 from desktop.phrases import Phrase
 
 _TITLES = ("title", "ctrTitle")
@@ -36,7 +39,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
                 broken.append(str(number))
                 continue
             blocks += [replace(block, page=number) for block in found[:1]] + found[1:]
-        if broken and not blocks:
+        if broken and not any(block.text for block in blocks):
             raise FormatError("corrupt", "slides_all_damaged")
         metadata = package.metadata()
         return Draft(
@@ -45,6 +48,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
             author=metadata.author,
             language=metadata.language,
             cover=package.thumbnail(),
+            pictures=gather_pictures(blocks, package.picture),
             warnings=(Phrase("slides_damaged", numbers=", ".join(broken)),) if broken else (),
         )
 
@@ -66,6 +70,8 @@ def _slide(package: Package, path: str) -> Iterator[Block]:
             yield heading_block(" ".join(block.text.replace("\n", " ") for block in blocks), 1)
         else:
             yield from blocks
+    if found := [Run("", picture=name) for e in root.iter() if (name := picture_path(e, links))]:
+        yield shown(found)
     for notes in paths(links, "notesSlide"):
         for shape in _shapes(package.xml(notes)):
             yield from _shape_blocks(package, shape, {})
@@ -87,17 +93,17 @@ def _shape_blocks(package: Package, shape: Element, links: dict[str, Link]) -> I
     for part in () if content is None else content:
         if local_name(part) == "tbl":
             rows = children(part, "tr")
-            yield from table_blocks(
-                [Cell(_paragraphs(c)) for c in children(row, "tc")] for row in rows
-            )
+            yield from table_blocks([_cell(c) for c in children(row, "tc")] for row in rows)
         else:
             yield from package.drawing_blocks(part, links)
 
 
+def _cell(cell: Element) -> Cell:
+    """The cells that a merged one covers are in the file, and may hold text that is not shown."""
+    below, beside = (cell.get(name) in ("1", "true") for name in ("vMerge", "hMerge"))
+    return Cell(continues=below) if below or beside else Cell(_paragraphs(cell))
+
+
 def _paragraphs(holder: Element) -> list[Block]:
     body = child(holder, "txbody")
-    texts = [] if body is None else [drawing_text(p).strip() for p in find_all(body, "p")]
-    return [
-        Block(text, joint=LINE if index else PARAGRAPH)
-        for index, text in enumerate(filter(None, texts))
-    ]
+    return [] if body is None else drawing_paragraphs(body)

@@ -39,10 +39,10 @@ _PROLOG = r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+"
 _MARKUP = {
     "html": _PROLOG + r"<(!doctype\s+html|html|head|body)[\s>]",
     "fb2": _PROLOG + r"<FictionBook",
-    "mhtml": r"(From: <Saved by|MIME-Version:).*multipart/related",
+    "mhtml": r"(From: .{0,2}Saved by|MIME-Version:).*multipart/related",
     "xml": r"\s*<\?xml",
 }
-_TEXT_FORMATS = ("text", "markdown", "html", "csv")
+_TEXT_FORMATS = ("text", "markdown", "html", "mhtml", "csv")
 _SIGNED_FORMATS = ("pdf", "epub", "docx", "pptx", "xlsx", "odt", "mobi", "djvu")
 
 

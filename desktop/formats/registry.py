@@ -38,7 +38,7 @@ FORMATS = {
     "odp": Format("an_odp", (".odp",), advice="save_as_pptx"),
     "kfx": Format("a_kfx", (".kfx",), advice="convert_to_epub"),
     "djvu": Format("a_djvu", (".djvu",)),
-    "mhtml": Format("a_web_archive", (".mht", ".mhtml"), advice="save_as_html"),
+    "mhtml": Format("a_web_archive", (".mht", ".mhtml"), "mhtml"),
     "xml": Format("an_xml_file", ()),
     "archive": Format("an_archive", (), advice="unpack_archive"),
     "image": Format("an_image", ()),

@@ -14,6 +14,12 @@ from desktop.formats.symbols import is_spelling, lowered, raised
 Trait = Literal["raised", "lowered", "struck"] | MarkKind
 Look = frozenset[Trait]
 PLAIN: Look = frozenset()
+TAG_TRAITS: dict[str, Trait] = {
+    "sup": "raised", "sub": "lowered", "s": "struck", "strike": "struck", "del": "struck",
+    "i": "emphasis", "em": "emphasis", "cite": "emphasis", "var": "emphasis",
+    "b": "strong", "strong": "strong", "blockquote": "quote",
+    "code": "code", "pre": "code", "kbd": "code", "samp": "code", "tt": "code",
+}  # fmt: skip
 
 _SPANS: tuple[MarkKind, ...] = ("quote", "verse", "code", "emphasis", "strong")
 _SCRIPTS: Look = frozenset({"raised", "lowered"})

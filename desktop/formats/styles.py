@@ -8,6 +8,7 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _TITLE = re.compile(r"title|标题|標題|表題|titel|titre|t[ií]tulo|titolo|название", re.IGNORECASE)
+_QUOTATION = re.compile(r"(intense |block )?quote|quotations?|(明显)?引用", re.IGNORECASE)
 
 
 def heading_level(style_name: str) -> int:
@@ -18,6 +19,10 @@ def heading_level(style_name: str) -> int:
 
 def is_title(style_name: str) -> bool:
     return _TITLE.fullmatch(style_name.strip()) is not None
+
+
+def is_quotation(style_name: str) -> bool:
+    return _QUOTATION.fullmatch(style_name.strip()) is not None
 
 
 def can_be_heading(text: str) -> bool:

@@ -35,6 +35,7 @@ _PRIVATE_TABLES = {
     font: {code: sign for code, sign in table.items() if code > _PRIVATE}
     for font, table in _TABLES.items()
 }
+_SYMBOL_FIELD = re.compile(r'\s*SYMBOL (\d{2,5})(?:.*\\f "([^"]+)")?', re.IGNORECASE)
 _SMALL = "0123456789+-−–=()"
 _RAISED = str.maketrans(_SMALL, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
 _LOWERED = str.maketrans(_SMALL, "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎")
@@ -55,6 +56,12 @@ def font_key(name: str) -> str:
 def in_font(text: str, font: str, letters: bool = True) -> str:
     """Without `letters`, the font is only for the characters that are stored as private ones."""
     return text.translate((_TABLES if letters else _PRIVATE_TABLES).get(font_key(font), {}))
+
+
+def field_symbol(instruction: str) -> str:
+    """What a field such as `SYMBOL 177 \\f "Symbol"` shows. Empty for any other field."""
+    match = _SYMBOL_FIELD.match(instruction)
+    return in_font(chr(int(match[1])), match[2] or "") if match else ""
 
 
 def raised(text: str) -> str:

@@ -87,7 +87,9 @@ def odt(body: str, styles: str = "", **members: str) -> bytes:
 
 
 def sheet(rows: Sequence[Sequence[object]], after: str = "") -> str:
-    """A tuple is a number with its style: 1 shows a date, 2 pads to five digits."""
+    """A tuple is a number with its style: 1 shows a date, 2 pads to five digits, and the
+    others are a percentage, struck out, in dollars and in kilograms.
+    """
 
     def cell(value: object, place: str) -> str:
         if isinstance(value, str):
@@ -112,13 +114,20 @@ def xlsx(sheets: Mapping[str, str], strings: Sequence[str] = ()) -> bytes:
             ("styles", "styles.xml"), *(("worksheet", file) for file in files)
         ),
         "xl/styles.xml": '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="00000"/>'
-        '</numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs>'
-        "</styleSheet>",
-        "xl/sharedStrings.xml": f"<sst>{''.join(f'<si><t>{s}</t></si>' for s in strings)}</sst>",
+        '<numFmt numFmtId="165" formatCode="[$$-409]#,##0.00_);[Red](#,##0.00)"/>'
+        '<numFmt numFmtId="166" formatCode="0.0&quot; kg&quot;"/></numFmts>'
+        "<fonts><font/><font><strike/></font></fonts>"
+        '<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="10"/>'
+        '<xf fontId="1"/><xf numFmtId="165"/><xf numFmtId="166"/></cellXfs></styleSheet>',
+        "xl/sharedStrings.xml": f"<sst>{''.join(map(_shared_string, strings))}</sst>",
     }
     for file, name in files.items():
         members[f"xl/{file}"] = f'<worksheet xmlns="{_SHEET}">{sheets[name]}</worksheet>'
     return _package("xl/workbook.xml", members)
+
+
+def _shared_string(text: str) -> str:
+    return f"<si>{text}</si>" if text.startswith("<") else f"<si><t>{text}</t></si>"
 
 
 def biff(kind: int, data: bytes = b"") -> bytes:

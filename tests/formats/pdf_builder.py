@@ -41,14 +41,21 @@ def pdf(
     outline: Sequence[tuple[str, int]] = (),
     info: str = "",
     password: str | None = None,
+    annotations: Sequence[str] = (),
 ) -> bytes:
-    """`outline` holds titles with their page numbers. An empty password is an owner's only."""
+    """`outline` holds titles with their page numbers. An empty password is an owner's only.
+
+    `annotations` are the entries of each, and lie on every page.
+    """
     first_page = 12
     first_mark = first_page + 2 * len(pages)
     kids = " ".join(f"{first_page + 2 * index} 0 R" for index in range(len(pages)))
     owner, user, key = _keys(password or "")
+    first_note = first_mark + len(outline)
+    notes = " ".join(f"{first_note + index} 0 R" for index in range(len(annotations)))
+    form = f"/AcroForm << /Fields [{notes}] >>" if annotations else ""
     objects: list[str | bytes] = [
-        "<< /Type /Catalog /Pages 2 0 R /Outlines 6 0 R >>",
+        f"<< /Type /Catalog /Pages 2 0 R /Outlines 6 0 R {form} >>",
         f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] /MediaBox [0 0 612 792]"
         " /Resources << /Font << /A 3 0 R /U 4 0 R /H 9 0 R /S 11 0 R >> >> >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>",
@@ -69,12 +76,14 @@ def pdf(
         " /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 4 >> >>] >>",
     ]
     for content in pages:
-        objects += [f"<< /Type /Page /Parent 2 0 R /Contents {len(objects) + 2} 0 R >>"]
+        entries = f"/Contents {len(objects) + 2} 0 R /Annots [{notes}]"
+        objects += [f"<< /Type /Page /Parent 2 0 R {entries} >>"]
         objects += [content.encode()]
     for index, (title, page) in enumerate(outline):
         following = f"/Next {first_mark + index + 1} 0 R" if index + 1 < len(outline) else ""
         target = f"[{first_page + 2 * (page - 1)} 0 R /Fit]"
         objects.append(f"<< /Title ({title}) /Parent 6 0 R /Dest {target} {following} >>")
+    objects += [f"<< /Type /Annot {entries} >>" for entries in annotations]
     return _file(objects, key if password is not None else None)
 
 

@@ -85,8 +85,9 @@ def test_notes_and_text_boxes_follow_their_paragraph_once(tmp_path):
 
 def test_powers_and_fractions_do_not_run_together(tmp_path):
     half = "<m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f>"
-    runs = run("10") + run("3", '<w:vertAlign w:val="superscript"/>') + run(" and ") + half
-    assert read_bytes(tmp_path, "a.docx", docx(paragraph(runs))).text == "10^3 and 1/2"
+    runs = run("10") + run("3", '<w:vertAlign w:val="superscript"/>') + run(" and ")
+    runs += f"<m:oMath>{half}</m:oMath>"
+    assert read_bytes(tmp_path, "a.docx", docx(paragraph(runs))).text == "10³ and 1/2"
 
 
 def test_a_web_page_wrapped_by_an_exporter(tmp_path):

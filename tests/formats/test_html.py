@@ -1,6 +1,16 @@
+from email.message import EmailMessage
+
 import pytest
 
-from tests.formats.samples import ENGLISH, SIMPLIFIED, TRADITIONAL, outline, read_bytes, refusal
+from tests.formats.samples import (
+    ENGLISH,
+    PNG,
+    SIMPLIFIED,
+    TRADITIONAL,
+    outline,
+    read_bytes,
+    refusal,
+)
 
 
 @pytest.mark.parametrize(
@@ -72,3 +82,20 @@ def test_chapters_are_found_in_a_page_without_headings(tmp_path):
 def test_depth_is_limited_and_never_cut_silently(tmp_path):
     assert read_bytes(tmp_path, "a.html", "<div>" * 900 + "deep").text == "deep"
     assert refusal(tmp_path, "a.html", "shallow" + "<div>" * 5000 + "deep").cause == "limit"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "transfer"), [("utf-8", "quoted-printable"), ("gbk", "base64")]
+)
+def test_a_page_saved_in_one_file(tmp_path, encoding, transfer):
+    page = '<html><title>渡船</title><h1>出门</h1><img src="files/a.png"><p class="s">旧</p>'
+    saved = EmailMessage()
+    saved["From"] = "<Saved by Blink>"
+    saved.set_content(page + SIMPLIFIED, subtype="html", charset=encoding, cte=transfer)
+    saved.add_related(".s {text-decoration: line-through}", subtype="css")
+    saved.add_related("<p>An advertisement</p>", subtype="html")
+    saved.add_related(PNG, "image", "png", headers=["Content-Location: file:///C:/files/a.png"])
+    book = read_bytes(tmp_path, "a.mht", bytes(saved))
+    assert (book.title, book.text) == ("渡船", f"出门\n\n~~旧~~\n\n{SIMPLIFIED}")
+    assert list(book.pictures.values()) == [PNG]
+    assert "page is missing" in str(refusal(tmp_path, "b.mht", "MIME-Version: 1.0\n\nNothing"))

@@ -8,7 +8,7 @@ from tests.formats.samples import ENGLISH, SIMPLIFIED, outline, paragraphs, read
 @pytest.mark.parametrize(
     ("source", "text"),
     [
-        ("*a* **b** ~~c~~ `d_e` [f](https://example.org) ![g](g.png)", "a b c d_e f g"),
+        ("*a* **b** ~~c~~ `d_e` [f](https://example.org) ![g](g.png)", "a b ~~c~~ d_e f g"),
         ("他的**《渡船》**已出版", "他的《渡船》已出版"),
         ("2*3*4 is snake_case_name &amp; more", "2*3*4 is snake_case_name & more"),
         ("A List<String> or <your name>", "A List<String> or <your name>"),
@@ -88,3 +88,17 @@ def test_front_matter_values_stay_text_and_invalid_front_matter_is_not_lost(tmp_
     assert (document.title, document.author, document.text) == ("1984", "No", "Words.")
     document = read_bytes(tmp_path, "a.md", "---\ntitle: Ferry: a tale\n---\nWords.")
     assert document.title == "Ferry: a tale"
+
+
+def test_a_note_of_a_vault(tmp_path):
+    source = (
+        "---\naliases: Moon glaze\ntags: [clay, kiln]\n---\n# Glaze\n\n"
+        "See [[Log 3|the log]], [[Ash#Washing]] and [[Grog#^b1]].![[pot.png]] "
+        r"Keep `[[this]]`, [[1, 2]] and $a*b*\{c\}$ for $5 or *$6*."
+    )
+    book = read_bytes(tmp_path, "a.md", source)
+    assert book.title == "Glaze"
+    assert book.text == (
+        "Glaze\n\naliases: Moon glaze\ntags: clay, kiln\n\nSee the log, Ash > Washing and Grog. "
+        r"Keep [[this]], [[1, 2]] and $a*b*\{c\}$ for $5 or $6."
+    )

@@ -5,6 +5,7 @@ import base64
 from desktop.formats import limits
 from tests.formats.epub_builder import epub
 from tests.formats.kindle_builder import mobi
+from tests.formats.office_builder import docx, odt, paragraph, run
 from tests.formats.samples import ENGLISH, PNG, marked, notes, paragraphs, pictures, read_bytes
 
 DATA_URL = f"data:image/png;base64,{base64.b64encode(PNG).decode()}"
@@ -77,3 +78,48 @@ def test_a_kindle_book_has_its_notes_and_pictures(tmp_path):
     book = read_bytes(tmp_path, "a.mobi", mobi(html.encode()))
     assert notes(book) == [("Dawn", "1. It was early.")]
     assert (marked(book, "emphasis"), pictures(book)) == (["Dawn"], [(0, book.cover)])
+
+
+def test_markdown(tmp_path):
+    source = (
+        f"1. *Dawn*[^a] and `ls`\n\n> **Calm** sea\n>\n> Still\n\n![]({DATA_URL})"
+        f"他的**《书》**已\n\n[^a]: Early.\n\n{ENGLISH}"
+    )
+    book = read_bytes(tmp_path, "a.md", source)
+    assert (marked(book, "emphasis"), marked(book, "code")) == (["Dawn"], ["ls"])
+    assert marked(book, "strong") == ["Calm", "《书》"]
+    assert marked(book, "quote") == ["Calm sea\n\nStill"]
+    assert notes(book) == [("Dawn[^a]", "Early.")]
+    assert pictures(book) == [(book.text.index("他"), PNG)]
+
+
+def test_word(tmp_path):
+    mark = '<w:r><w:footnoteReference w:id="2"/></w:r>'
+    body = paragraph(run("Dawn", "<w:i/>") + mark + run(" came", "<w:b/>"))
+    footnotes = f'<w:footnote w:id="2">{paragraph("Early.")}</w:footnote>'
+    content = docx(body + paragraph("Calm", "Quote"), footnotes=footnotes)
+    book = read_bytes(tmp_path, "a.docx", content)
+    looks = [marked(book, kind) for kind in ("emphasis", "strong", "quote")]
+    assert (looks, notes(book)) == ([["Dawn"], ["came"], ["Calm"]], [("Dawn", "Early.")])
+
+
+def test_fiction_book(tmp_path):
+    source = (
+        '<FictionBook xmlns:l="urn:l"><body><image l:href="#p"/><p><emphasis>Dawn</emphasis>'
+        f'<a type="note" l:href="#n">1</a> {ENGLISH}</p><poem><stanza><v>Row</v><v>on</v></stanza>'
+        '</poem></body><body name="notes"><section id="n"><p>Early.</p></section></body>'
+        f'<binary id="p">{DATA_URL.partition(",")[2]}</binary></FictionBook>'
+    )
+    book = read_bytes(tmp_path, "a.fb2", source)
+    assert (marked(book, "emphasis"), marked(book, "verse")) == (["Dawn"], ["Row\non"])
+    assert (notes(book), pictures(book)) == ([("Dawn", "Early.")], [(0, PNG)])
+
+
+def test_the_notes_of_open_document_and_rtf(tmp_path):
+    note = "<text:note><text:note-body><text:p>Early.</text:p></text:note-body></text:note>"
+    files = {
+        "a.odt": odt(f"<text:p>Dawn{note} came</text:p>"),
+        "a.rtf": r"{\rtf1 Dawn{\super\chftn{\footnote Early.}} came}",
+    }
+    for file in files.items():
+        assert notes(read_bytes(tmp_path, *file)) == [("Dawn", "Early.")]

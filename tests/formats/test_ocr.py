@@ -154,3 +154,18 @@ def test_a_stopped_read_resumes_but_not_for_another_file(tmp_path, replies):
         read_bytes(tmp_path, "a.pdf", pdf([SMUDGE]), ReadOptions(checkpoint=folder)).text
         == "Other."
     )
+
+
+@pytest.mark.skipif(not any(map(Path.exists, FONTS)), reason="no Chinese font is installed")
+@pytest.mark.parametrize("shift", [(8, 8), (4, 4)], ids=["corner", "centre"])
+def test_a_vertical_scan_keeps_its_stops(tmp_path, monkeypatch, shift):
+    words = "渡船离开了港口。太阳升起来，小城不见了。她站在栏杆旁边。"
+    page = ""
+    for index, character in enumerate(words):
+        right, up = shift if character in "。，" else (0, 0)
+        page += song(character, 70 - 24 * (index // 15) + right, 30 + 15 * (index % 15) - up, 14)
+    with pdfium.PdfDocument(pdf([page])) as source:
+        picture = source[0].render(scale=3, crop=(0, 520, 480, 0)).to_pil().convert("L")
+    picture.save(buffer := io.BytesIO(), "PDF", resolution=216)
+    monkeypatch.setattr(engine, "LONGEST_SIDE", 800)
+    assert "".join(read_bytes(tmp_path, "a.pdf", buffer.getvalue()).text.split()) == words

@@ -66,7 +66,7 @@ def test_ligatures_radicals_and_lone_surrogates_are_cleaned(tmp_path):
 
 def test_a_raised_digit_does_not_join_a_number(tmp_path):
     page = text("about 10", 72, 100) + text("3", 120, 96, size=7)
-    assert read_bytes(tmp_path, "a.pdf", pdf([page])).text == "about 10^3"
+    assert read_bytes(tmp_path, "a.pdf", pdf([page])).text == "about 10³"
 
 
 def test_a_sentence_runs_over_pages_without_their_furniture(tmp_path):

@@ -144,3 +144,21 @@ def test_aozora_readings_and_notes_are_dropped(tmp_path):
     assert (
         read_bytes(tmp_path, "a.txt", "［＃２字下げ］｜港《みなと》を出た。").text == "港を出た。"
     )
+
+
+def test_chapters_with_a_name_and_no_number(tmp_path):
+    titles = [
+        "楔子 雪夜",
+        "第一章 出门",
+        "终章：归来",
+        "番外一 算盘",
+        "番外：猫",
+        "番外之旧事",
+        "后记 写在最后",
+    ]
+    prose = (
+        f"{SIMPLIFIED}\n前言不搭后语\n番外的事，以后再说。\n后记 是他写的。\n"
+        + f"{SIMPLIFIED}\n" * 3
+    )
+    book = read_bytes(tmp_path, "a.txt", "".join(f"{title}\n{prose}" for title in titles))
+    assert [section.title for section in book.sections] == titles

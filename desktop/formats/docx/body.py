@@ -1,22 +1,18 @@
-"""The paragraphs and tables of one part of a Word document, with tracked changes accepted."""
+"""The paragraphs and tables of one part of a Word document."""
 
-from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterator, Mapping
+from dataclasses import dataclass, replace
 
+from desktop.formats.docx.inline import NOT_TEXT, Inline
 from desktop.formats.docx.lists import Lists
-from desktop.formats.docx.properties import Styles, is_on, value
+from desktop.formats.docx.properties import Styles, value
 from desktop.formats.draft import LINE, PARAGRAPH, Block, Heading
 from desktop.formats.grid import Cell, table_blocks
-from desktop.formats.markup import Element, child, local_name
+from desktop.formats.marks import labelled, note_text
+from desktop.formats.markup import Element, child, local_name, number
+from desktop.formats.ooxml import Link
+from desktop.formats.runs import shown
 from desktop.formats.styles import can_be_heading
-
-_NOT_TEXT = frozenset({"del", "movefrom", "rt", "ppr", "rpr", "sdtpr", "sectpr", "tcpr"})
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "nobreakhyphen": "-"}
-# A formula's structure is markup, without which one half would read as 12.
-_OPERATORS = {"den": "/", "sup": "^", "sub": "_"}
-_REFERENCES = frozenset(
-    {"footnotereference", "endnotereference", "commentreference", "relids", "chart"}
-)
 
 
 @dataclass(frozen=True)
@@ -25,6 +21,7 @@ class Body:
 
     styles: Styles
     lists: Lists
+    links: Mapping[str, Link]
     referred_to: Callable[[Element], Iterator[Block]]
 
     def blocks(self, container: Element) -> Iterator[Block]:
@@ -38,55 +35,42 @@ class Body:
             after_item = False
 
     def _table(self, table: Element) -> Iterator[Block]:
-        return table_blocks(
-            [Cell(list(self.blocks(cell))) for cell in _parts(row, ("tc",))]
-            for row in _parts(table, ("tr",))
-            if child(row, "trpr", "del") is None
-        )
+        rows = (row for row in _parts(table, ("tr",)) if child(row, "trpr", "del") is None)
+        return table_blocks(list(self._cells(row)) for row in rows)
+
+    def _cells(self, row: Element) -> Iterator[Cell]:
+        if skipped := number(child(row, "trpr", "gridbefore"), "val"):
+            yield Cell(columns=skipped)
+        for cell in _parts(row, ("tc",)):
+            merge = child(cell, "tcpr", "vmerge")
+            columns = number(child(cell, "tcpr", "gridspan"), "val", 1)
+            continues = merge is not None and value(merge) != "restart"
+            yield Cell(list(self.blocks(cell)), columns, continues)
 
     def _paragraph(self, paragraph: Element, after_item: bool) -> Generator[Block, None, bool]:
         """Notes and text boxes follow the paragraph. Returns whether it ends on a list's item."""
-        asides: list[Element] = []
-        text = inline_text(paragraph, asides)
-        is_item = False
-        if text.strip():
-            label = self.lists.next_label(*self.styles.list_place(paragraph))
-            text = f"{label or ''} {text}"
-            level = self.styles.heading_level(paragraph) if can_be_heading(text) else 0
-            is_item = not level and (label is not None or self.styles.is_contents_entry(paragraph))
+        inline = Inline(self.styles, self.links, paragraph)
+        runs = inline.runs()
+        has_text = any(run.text.strip() for run in runs)
+        label = self.lists.next_label(*self.styles.list_place(paragraph)) if has_text else None
+        asides = [list(self._aside(aside)) for aside in inline.asides]
+        is_quote = self.styles.is_quotation(paragraph)
+        for run in runs:
+            run.note = run.note and note_text(asides[int(run.note)])
+            run.look = run.look | {"quote"} if is_quote else run.look
+        block = labelled(f"{label or ''} ", shown(runs))
+        level = self.styles.heading_level(paragraph) if can_be_heading(block.text) else 0
+        is_listed = label is not None or (has_text and self.styles.is_contents_entry(paragraph))
+        is_item = is_listed and not level
+        if has_text or block.marks:
+            headings = (Heading(level, block.text),) if level else ()
             joint = LINE if is_item and after_item else PARAGRAPH
-            yield Block(text, (Heading(level, text),) if level else (), joint=joint)
-        for aside in asides:
-            is_box = local_name(aside) == "txbxcontent"
-            yield from self.blocks(aside) if is_box else self.referred_to(aside)
+            yield replace(block, headings=headings, joint=joint)
+        yield from (block for aside in asides for block in aside)
         return is_item and not asides
 
-
-def inline_text(element: Element, asides: list[Element]) -> str:
-    """Adds to `asides` what is anchored in the text but is not part of its sentences."""
-    text = ""
-    for part in element:
-        name = local_name(part)
-        if name == "t":
-            text += part.text or ""
-        elif name in _CHARACTERS:
-            text += _CHARACTERS[name]
-        elif name == "txbxcontent" or name in _REFERENCES:
-            asides.append(part)
-        elif _is_shown(part, name) and (inner := inline_text(part, asides)):
-            is_power = text[-1:].isdigit() and inner.isdigit() and _is_raised(part)
-            text += ("^" if is_power else _OPERATORS.get(name, "")) + inner
-    return text
-
-
-def _is_raised(run: Element) -> bool:
-    return value(run, "rpr", "vertalign") == "superscript"
-
-
-def _is_shown(element: Element, name: str) -> bool:
-    if name == "r":
-        return not is_on(element, "rpr", "vanish")
-    return name not in _NOT_TEXT
+    def _aside(self, aside: Element) -> Iterator[Block]:
+        return self.blocks(aside) if local_name(aside) == "txbxcontent" else self.referred_to(aside)
 
 
 def _parts(container: Element, names: tuple[str, ...]) -> Iterator[Element]:
@@ -95,5 +79,5 @@ def _parts(container: Element, names: tuple[str, ...]) -> Iterator[Element]:
         name = local_name(element)
         if name in names:
             yield element
-        elif _is_shown(element, name):
+        elif name not in NOT_TEXT:
             yield from _parts(element, names)

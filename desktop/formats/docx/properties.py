@@ -1,9 +1,10 @@
 """The properties of a Word paragraph, its own or inherited through its style."""
 
+from collections import ChainMap
 from collections.abc import Iterator
 
-from desktop.formats.markup import Element, attribute, child, children, number
-from desktop.formats.styles import heading_level, is_title
+from desktop.formats.markup import Element, attribute, child, children, local_name, number
+from desktop.formats.styles import heading_level, is_quotation, is_title
 
 _BODY_TEXT = 9
 _LONGEST_CHAIN = 20
@@ -23,6 +24,7 @@ class Styles:
     def __init__(self, root: Element | None) -> None:
         styles = [] if root is None else children(root, "style")
         self._styles = {attribute(style, "styleId"): style for style in styles}
+        self._run_properties: dict[str, dict[str, Element]] = {}
         self.language = value(root, "docdefaults", "rprdefault", "rpr", "lang")
 
     def heading_level(self, paragraph: Element) -> int:
@@ -37,6 +39,19 @@ class Styles:
 
     def is_title(self, paragraph: Element) -> bool:
         return is_title(self._name(paragraph))
+
+    def is_quotation(self, paragraph: Element) -> bool:
+        return is_quotation(self._name(paragraph))
+
+    def run_properties(self, run: Element, paragraph: Element) -> dict[str, Element]:
+        """By name: the run's own, over those of its style, over those of its paragraph's."""
+        own = _by_name(child(run, "rpr"))
+        keys = value(paragraph, "ppr", "pstyle"), value(own.get("rstyle"))
+        for key in keys:
+            if key not in self._run_properties:
+                layers = [_by_name(child(style, "rpr")) for style in self._chain(key)]
+                self._run_properties[key] = dict(ChainMap(*layers))
+        return self._run_properties[keys[0]] | self._run_properties[keys[1]] | own
 
     def is_contents_entry(self, paragraph: Element) -> bool:
         return self._name(paragraph).lower().startswith(("toc", "目录"))
@@ -54,9 +69,15 @@ class Styles:
 
     def _sources(self, paragraph: Element) -> Iterator[Element]:
         yield paragraph
-        key = value(paragraph, "ppr", "pstyle")
+        yield from self._chain(value(paragraph, "ppr", "pstyle"))
+
+    def _chain(self, key: str) -> Iterator[Element]:
         for _ in range(_LONGEST_CHAIN):
             if not key or (style := self._styles.get(key)) is None:
                 return
             yield style
             key = value(style, "basedon")
+
+
+def _by_name(properties: Element | None) -> dict[str, Element]:
+    return {} if properties is None else {local_name(found): found for found in properties}

@@ -1,21 +1,24 @@
 """From the parts of a Word document to a draft."""
 
-import email
 import zipfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from desktop.formats.archive import Archive
-from desktop.formats.docx.body import Body, inline_text
+from desktop.formats.docx.body import Body
+from desktop.formats.docx.inline import Inline
 from desktop.formats.docx.lists import Lists
 from desktop.formats.docx.properties import Styles
 from desktop.formats.draft import Block, Draft
 from desktop.formats.encoding import decode
 from desktop.formats.html_links import fragment_blocks
+from desktop.formats.marks import gather_pictures
 from desktop.formats.markup import Element, attribute, local_name
+from desktop.formats.mhtml import Parts
 from desktop.formats.ooxml import Link, Package, paths, relationship_id
 from desktop.formats.options import ReadOptions
+from desktop.formats.runs import shown
 from desktop.formats.sections import with_numbered_chapters
 from desktop.phrases import Phrase
 
@@ -35,6 +38,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
             language=metadata.language or document.styles.language,
             cover=package.thumbnail(),
             warnings=tuple(dict.fromkeys(document.warnings)),
+            pictures=gather_pictures(blocks, package.picture),
         )
 
 
@@ -69,7 +73,9 @@ class _Document:
 
     def printed_title(self) -> str:
         for _, paragraph in zip(range(_TITLE_PARAGRAPHS), self._root.iter("{*}p"), strict=False):
-            if self.styles.is_title(paragraph) and (title := inline_text(paragraph, []).strip()):
+            if self.styles.is_title(paragraph) and (
+                title := shown(Inline(self.styles, {}, paragraph).runs()).text.strip()
+            ):
                 return title
         return ""
 
@@ -77,7 +83,7 @@ class _Document:
         return map(self._package.xml, paths(self._links, *kinds))
 
     def _body(self, links: dict[str, Link]) -> Body:
-        return Body(self.styles, self._lists, partial(self._referred_to, links))
+        return Body(self.styles, self._lists, links, partial(self._referred_to, links))
 
     def _referred_to(self, links: dict[str, Link], element: Element) -> Iterator[Block]:
         name = local_name(element)
@@ -86,6 +92,8 @@ class _Document:
             yield from self._body({}).blocks(note)
         elif name == "altchunk" and (link := links.get(relationship_id(element))):
             yield from self._inserted(self._package.read(link.path))
+        elif name == "oleobject" and element.get("ProgID", "").startswith("Equation"):
+            self.warnings.append(Phrase("old_equations"))
         else:
             yield from self._package.drawing_blocks(element, links)
 
@@ -94,10 +102,6 @@ class _Document:
         if data.startswith((b"PK", b"{\\rtf")):
             self.warnings.append(Phrase("inserted_document"))
             return
-        pages: list[object] = [data]
-        if b"mime-version:" in data[:1000].lower():
-            parts = email.message_from_bytes(data.lstrip()).walk()
-            pages = [p.get_payload(decode=True) for p in parts if p.get_content_subtype() == "html"]
-        for page in pages:
-            if isinstance(page, bytes):
-                yield from fragment_blocks(decode(page).text)
+        is_archive = b"mime-version:" in data[:1000].lower()
+        for page in Parts(data).of_type("text/html") if is_archive else [data]:
+            yield from fragment_blocks(decode(page).text)

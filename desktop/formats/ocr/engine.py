@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -13,7 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop.formats.document import FormatError
+from desktop.formats.ocr.vertical import as_a_line, with_stops
 from desktop.heap import release_large_blocks_at_once
+from desktop.language import cjk_count
 from desktop.phrases import Phrase
 
 Picture = NDArray[np.uint8]
@@ -27,6 +29,7 @@ _MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
 _LINES_AT_ONCE = 6
 _SURE = 0.85
 """Lines that are read with less confidence than this are also tried the other way up."""
+_SLANT = 0.3
 _UPRIGHT_RATIO = 1.5
 """RapidOCR lays a box on its side when it is this much taller than wide."""
 
@@ -64,8 +67,16 @@ def recognise(picture: Picture, report: Callable[[float], None]) -> list[Box]:
             turned = _read_lines(batch, flipped=True)
             if flipped := _confidence(turned) > max(_SURE, _confidence(lines) + 0.1):
                 lines = turned
-        boxes += lines
+        boxes += lines if flipped else map(_punctuated, lines, (crop for _, crop in batch))
     return [box for box in boxes if box.text]
+
+
+def _punctuated(box: Box, crop: Picture) -> Box:
+    """A column is read a second time, as a line."""
+    if abs(box.angle - math.pi / 2) > _SLANT or cjk_count(box.text) * 2 <= len(box.text):
+        return box
+    second = load().recognize_txt([as_a_line(np.rot90(crop, -1))]).txts[0]
+    return replace(box, text=with_stops(box.text, second))
 
 
 def _confidence(boxes: Sequence[Box]) -> float:

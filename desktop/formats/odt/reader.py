@@ -6,10 +6,12 @@ from pathlib import Path
 from lxml import etree
 
 from desktop.formats import limits
-from desktop.formats.archive import Archive
+from desktop.formats.archive import Archive, resolve
 from desktop.formats.document import FormatError, office_password
 from desktop.formats.draft import Draft
+from desktop.formats.html_links import page_blocks
 from desktop.formats.html_text import heading_tag, html_text
+from desktop.formats.marks import gather_pictures
 from desktop.formats.markup import (
     Element,
     attribute,
@@ -19,13 +21,16 @@ from desktop.formats.markup import (
     local_name,
     number,
     parse_xml,
+    rename,
     text_of,
 )
 from desktop.formats.metadata import Metadata, dublin_core, plausible
 from desktop.formats.odt.labels import write_labels
+from desktop.formats.odt.objects import write_objects
+from desktop.formats.odt.styles import Styles
 from desktop.formats.options import ReadOptions
 from desktop.formats.sections import with_numbered_chapters
-from desktop.formats.styles import heading_level, is_title
+from desktop.formats.styles import heading_level, is_quotation, is_title
 
 _TAGS = {
     "p": "p",
@@ -35,7 +40,8 @@ _TAGS = {
     "table": "table",
     "table-row": "tr",
     "table-cell": "td",
-    "covered-table-cell": "td",
+    "image": "img",
+    "note-link": "a",
     "note-body": "div",
     "text-box": "div",
 }
@@ -50,28 +56,30 @@ _MANIFEST = "META-INF/manifest.xml"
 def read(path: Path, options: ReadOptions) -> Draft:
     with zipfile.ZipFile(path) as file:
         archive = Archive(file)
-        total = sum(map(archive.size, ("content.xml", "styles.xml", "meta.xml")))
+        total = sum(archive.size(name) for name in archive.names() if name.endswith(".xml"))
         limits.check_size(total, limits.TEXT_BYTES, "size_of_unpacked_text")
         if archive.size(_MANIFEST) and b"encryption-data" in archive.read(_MANIFEST):
             raise office_password()
         root = parse_xml(archive.read("content.xml"))
         shared = _optional(archive, "styles.xml")
         metadata = _metadata(_optional(archive, "meta.xml"))
-        cover = archive.optional("Thumbnails/thumbnail.png")
-    if (body := child(root, "body")) is None:
-        raise FormatError("corrupt", "document_damaged")
-    styles = _Styles(root)
-    titles = (text_of(p) for p in find_all(body, "p") if is_title(styles.name(p)))
-    title = metadata.title or next(filter(None, titles), "")
-    write_labels(body, shared, root)
-    _to_html(body, styles)
-    return Draft(
-        with_numbered_chapters(html_text(body, options.report).blocks),
-        title=title,
-        author=metadata.author,
-        language=metadata.language,
-        cover=cover,
-    )
+        if (body := child(root, "body")) is None:
+            raise FormatError("corrupt", "document_damaged")
+        styles = Styles(root, shared)
+        titles = (text_of(p) for p in find_all(body, "p") if is_title(styles.name(p)))
+        title = metadata.title or next(filter(None, titles), "")
+        write_objects(body, lambda href: _optional(archive, resolve("", f"{href}/content.xml")))
+        write_labels(body, shared, root)
+        _to_html(body, styles)
+        blocks = page_blocks(html_text(body, options.report))
+        return Draft(
+            with_numbered_chapters(blocks),
+            title=title,
+            author=metadata.author,
+            language=metadata.language,
+            cover=archive.optional("Thumbnails/thumbnail.png"),
+            pictures=gather_pictures(blocks, archive.optional),
+        )
 
 
 def _optional(archive: Archive, name: str) -> Element:
@@ -85,20 +93,7 @@ def _metadata(root: Element) -> Metadata:
     return plausible(Metadata(found.title, first, found.language))
 
 
-class _Styles:
-    def __init__(self, content: Element) -> None:
-        # Direct formatting makes an automatic style, whose parent is the one that was chosen.
-        self._chosen = {
-            attribute(style, "name"): attribute(style, "parent-style-name")
-            for style in find_all(content, "style")
-        }
-
-    def name(self, paragraph: Element) -> str:
-        own = attribute(paragraph, "style-name")
-        return (self._chosen.get(own) or own).replace("_20_", " ")
-
-
-def _to_html(body: Element, styles: _Styles) -> None:
+def _to_html(body: Element, styles: Styles) -> None:
     for element in list(body.iter()):
         name = local_name(element)
         if name.endswith("-template") or (name in _NOT_TEXT and not _is_field(element)):
@@ -106,11 +101,12 @@ def _to_html(body: Element, styles: _Styles) -> None:
         elif name in ("s", "tab"):
             element.text = " "
     # From the last to the first, so that each lands before those that were moved earlier.
-    for aside in reversed([e for e in body.iter() if local_name(e) in _ASIDES]):
-        _move_after_paragraph(aside)
-    for element, tag in [(element, _tag(element, styles)) for element in body.iter()]:
-        element.tag = tag
-        element.attrib.clear()
+    asides = [element for element in body.iter() if local_name(element) in _ASIDES]
+    for index, aside in enumerate(reversed(asides)):
+        _move_after_paragraph(aside, f"aside-{index}")
+    etree.strip_elements(body, "{*}covered-table-cell", with_tail=False)
+    for element in body.iter():
+        rename(element, _tag(element, styles), _attributes(element, styles))
     for paragraph in body.iterfind(".//li/p"):
         paragraph.tag = "dd"
 
@@ -120,20 +116,38 @@ def _is_field(element: Element) -> bool:
     return local_name(element) in ("title", "date", "creator") and ":text:" in str(element.tag)
 
 
-def _move_after_paragraph(aside: Element) -> None:
+def _move_after_paragraph(aside: Element, key: str) -> None:
     """A note or a text box would otherwise cut its sentence in two."""
     paragraph = next((e for e in aside.iterancestors() if local_name(e) in ("p", "h")), None)
     if paragraph is not None:
-        moved = etree.Element("text-box")
+        moved = etree.Element("text-box", id=key)
         moved.extend(list(aside))
         paragraph.addnext(moved)
-        aside.tag = "span"
+        link = (
+            {"role": "doc-noteref", "href": f"#{key}"} if local_name(aside) == "note-body" else {}
+        )
+        rename(aside, "note-link" if link else "span", link)
 
 
-def _tag(element: Element, styles: _Styles) -> str:
+def _tag(element: Element, styles: Styles) -> str:
     name = local_name(element)
     if name == "h":
         level = max(1, number(element, "outline-level"))
     else:
         level = heading_level(styles.name(element)) if name == "p" else 0
+    if name == "p" and is_quotation(styles.name(element)):
+        return "blockquote"
     return heading_tag(level) if level else _TAGS.get(name, "span")
+
+
+def _attributes(element: Element, styles: Styles) -> dict[str, str]:
+    """Only the links to notes, which were made above, have names with no namespace."""
+    own = {name: element.get(name, "") for name in ("id", "role", "href")}
+    if not element.attrib or any(own.values()):
+        return own
+    return {
+        "style": styles.css(element),
+        "src": attribute(element, "href") if local_name(element) == "image" else "",
+        "colspan": attribute(element, "number-columns-spanned"),
+        "rowspan": attribute(element, "number-rows-spanned"),
+    }

@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from desktop.formats.lines import is_unspaced, wrap_joint
+from desktop.formats.runs import Run, look_of, shown
 
 LINE_END_HYPHEN = "\ufffe"
 """PDFium's stand-in for a hyphen at the end of a line."""
+SCRIPT_SIZE = 0.9
+"""Of the text around it: an exponent or an index is smaller than this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,11 +85,13 @@ def merged(row: list[Span]) -> Span:
     if len(row) == 1:
         return row[0]
     main = max(row, key=lambda span: len(span.text))
-    parts, cells = [row[0].text], 1
+    parts, cells = [Run(row[0].text)], 1
     for index, span in enumerate(row[1:]):
         gap = (span.left - row[index].right) / main.size
         cells += gap > 1.8
         joint = " " if gap > 0.6 else wrap_joint(row[index].text, span.text) if gap > 0.1 else ""
-        parts += (joint, span.text)
+        is_small = gap <= 0.15 and span.size < SCRIPT_SIZE * row[index].size
+        is_raised = is_small and row[index].y - span.y > 0.3 * row[index].size
+        parts += [Run(span.text, look_of(raised=True))] if is_raised else [Run(joint + span.text)]
     right = max(span.right for span in row)
-    return Span("".join(parts), row[0].left, right, main.y, main.size, cells)
+    return Span(shown(parts).text, row[0].left, right, main.y, main.size, cells)

@@ -1,5 +1,6 @@
 """Everything that is taken from a PDF file, in one pass."""
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import closing
@@ -15,9 +16,11 @@ from desktop.formats.document import FormatError
 from desktop.formats.draft import Heading
 from desktop.formats.metadata import Metadata, plausible
 from desktop.formats.options import ReadOptions
+from desktop.formats.pdf.annotations import with_filled_fields
 from desktop.formats.pdf.headings import Bookmark
 from desktop.formats.pdf.legibility import is_nonsense
 from desktop.formats.pdf.model import PageText
+from desktop.formats.pdf.strokes import Strokes
 from desktop.formats.pdf.text_layer import TextLayer
 
 Fault = Literal["picture", "nonsense", "damaged"]
@@ -64,7 +67,7 @@ def load(path: Path, options: ReadOptions) -> Source:
 
 def open_document(path: Path, password: str | None) -> pdfium.PdfDocument:
     try:
-        return pdfium.PdfDocument(path, password=password or None)
+        return _with_forms(pdfium.PdfDocument(path, password=password or None))
     except pdfium.PdfiumError as error:
         if error.err_code == raw.FPDF_ERR_PASSWORD:
             if password:
@@ -76,9 +79,16 @@ def open_document(path: Path, password: str | None) -> pdfium.PdfDocument:
         raise FormatError("corrupt", "pdf_damaged") from error
 
 
+def _with_forms(document: pdfium.PdfDocument) -> pdfium.PdfDocument:
+    """Only then does PDFium tell and draw what is filled in. This build of it runs no scripts."""
+    logging.getLogger("pypdfium2").setLevel(logging.ERROR)  # It advises another build for XFA.
+    document.init_forms()
+    return document
+
+
 def _open_without_password(path: Path) -> pdfium.PdfDocument:
     try:
-        return pdfium.PdfDocument(path)
+        return _with_forms(pdfium.PdfDocument(path))
     except pdfium.PdfiumError as error:
         raise FormatError("password", "pdf_wrong_password") from error
 
@@ -138,7 +148,7 @@ def _page(document: pdfium.PdfDocument, number: int) -> PageText | Fault:
                 return "picture"
             if is_nonsense(layer.text, layer.is_unmapped()):
                 return "nonsense"
-            return layer.read(number)
+            return with_filled_fields(page, layer.read(number, Strokes(page)))
     except pdfium.PdfiumError:
         return "damaged"
 

@@ -5,15 +5,22 @@ from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
 
+from lxml import etree
+
 from desktop.formats import limits
 from desktop.formats.draft import Block, Draft
+from desktop.formats.formulas import office_math
+from desktop.formats.markup import Element
 from desktop.formats.metadata import Metadata, plausible
 from desktop.formats.options import ReadOptions
 from desktop.formats.rtf import code_pages
+from desktop.formats.rtf.fields import Field
 from desktop.formats.rtf.story import Story
 from desktop.formats.rtf.tokens import Word, tokens
+from desktop.formats.runs import PLAIN, Look, Trait
 from desktop.formats.sections import with_numbered_chapters
 from desktop.formats.styles import heading_level
+from desktop.formats.symbols import font_key, in_font
 from desktop.phrases import Phrase
 
 _CHARACTERS = {
@@ -23,7 +30,7 @@ _CHARACTERS = {
 }  # fmt: skip
 _PARAGRAPH_ENDS = frozenset({"par", "\n", "\r", "sect", "page"})
 _SKIPPED = frozenset({
-    "colortbl", "pict", "objdata", "fldinst", "shprslt", "nonshppict", "nonesttables", "sp",
+    "colortbl", "pict", "objdata", "mmathPict", "shprslt", "nonshppict", "nonesttables", "sp",
     "xe", "tc", "listtable", "listoverridetable", "revtbl", "filetbl", "pn", "ftnsep", "ftnsepc",
     "aftnsep", "aftnsepc", "pntxta", "pntxtb",
 })  # fmt: skip
@@ -31,9 +38,17 @@ _MARGINS = frozenset(part + side for part in ("header", "footer") for side in ("
 _ASIDES = frozenset({"footnote", "shptxt", "dptxbxtext", "annotation"})
 _TABLES = frozenset({"fonttbl", "stylesheet", "info", "upr"})
 _PROPERTIES = frozenset({"title", "author"})
-_DESTINATIONS = _MARGINS | _ASIDES | _TABLES | _PROPERTIES
-_ENTERED = _DESTINATIONS | {"shpinst", "do", "ud", "nesttableprops", "moMath", "mmath"}
+_UNFORMATTED = _TABLES | _PROPERTIES | {"fldinst", "ffl"}
+_FORMULAS = frozenset({"moMath", "moMathPara"})
+_DESTINATIONS = _MARGINS | _ASIDES | _UNFORMATTED
+_ENTERED = (
+    _DESTINATIONS | _FORMULAS | {"shpinst", "do", "ud", "nesttableprops", "mmath", "formfield"}
+)
 """The groups marked with \\* that hold text. A reader is to skip any that it does not know."""
+_TRAITS: dict[str, Trait] = {
+    "super": "raised", "sub": "lowered", "strike": "struck", "striked": "struck",
+    "i": "emphasis", "b": "strong",
+}  # fmt: skip
 _PLATFORMS = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
 
 
@@ -52,6 +67,9 @@ class _Group:
     level: int = 0
     in_table: bool = False
     is_item: bool = False
+    look: Look = PLAIN
+    formula: Element | None = None
+    """The part of an equation that the group is. Its name is that of DOCX, after an m."""
 
 
 def read(path: Path, options: ReadOptions) -> Draft:
@@ -79,8 +97,11 @@ class _Parser:
         self._length = 0
         self._to_skip = 0
         self._starred = False
+        self._opens_group = False
         self._default_font = 0
         self._fonts: dict[int | None, str | None] = {}
+        self._font_names: dict[int | None, str] = {}
+        self._field = Field()
         self._levels: dict[int, int] = {}
         self._properties: dict[str, str] = {}
         self._margins: list[Block] = []
@@ -100,8 +121,9 @@ class _Parser:
             self._close()
         elif token.name in _SKIPPED or (starred and token.name not in _ENTERED):
             self._group.skipped = True
-        elif not self._group.skipped:
+        elif not self._group.skipped and not self._begin_formula(token.name):
             self._word(token.name, token.number)
+        self._opens_group = token.name in ("{", "*")
 
     def draft(self) -> Draft:
         self._decode()
@@ -119,19 +141,42 @@ class _Parser:
             warnings=(Phrase("file_cut_short"),) if is_cut else (),
         )
 
+    def _font(self) -> int:
+        return self._default_font if self._group.font is None else self._group.font
+
     def _decode(self) -> None:
-        if self._bytes:
-            font = self._default_font if self._group.font is None else self._group.font
-            self._write(
-                code_pages.decode(bytes(self._bytes), self._fonts.get(font), self._code_page)
-            )
-            self._bytes.clear()
+        if not self._bytes:
+            return
+        data, font = bytes(self._bytes), self._font()
+        self._bytes.clear()
+        if self._group.destination == "fonttbl":
+            if name := font_key(data.decode("latin-1").partition(";")[0]):
+                self._font_names[font] = name
+        elif font in self._font_names:
+            self._write(in_font(data.decode("latin-1"), self._font_names[font]))
+        else:
+            self._write(code_pages.decode(data, self._fonts.get(font), self._code_page))
 
     def _write(self, text: str) -> None:
+        group = self._group
         self._length += len(text)
         limits.check_size(self._length, limits.TEXT_BYTES, "size_of_text")
-        if not (self._group.hidden or self._group.deleted):
-            self._group.story.write(text)
+        if group.hidden or group.deleted:
+            return
+        if group.formula is None:
+            group.story.write(text, PLAIN if group.destination in _UNFORMATTED else group.look)
+        else:
+            etree.SubElement(group.formula, "t").text = "".join(filter(str.isprintable, text))
+
+    def _begin_formula(self, name: str) -> bool:
+        group = self._group
+        if group.formula is None and name in _FORMULAS:
+            group.formula = etree.Element(name[1:])
+        elif group.formula is not None and self._opens_group and name[0] == "m" and name[1:]:
+            group.formula = etree.SubElement(group.formula, name[1:])
+        else:
+            return False
+        return True
 
     def _open(self) -> None:
         self._outer.append(self._group)
@@ -144,22 +189,30 @@ class _Parser:
         inner, self._group = self._group, self._outer.pop()
         if inner.story is not self._group.story:
             self._leave(inner)
+        elif inner.formula is not None and self._group.formula is None:
+            self._write(office_math(inner.formula))
         elif inner.destination == "stylesheet" and not inner.skipped:
-            name = inner.story.take_text().partition(";")[0].partition(",")[0]
+            name = inner.story.take().text.partition(";")[0].partition(",")[0]
             self._levels.setdefault(inner.style, inner.level or heading_level(name))
 
     def _leave(self, group: _Group) -> None:
         if group.destination in _PROPERTIES:
-            self._properties[group.destination] = group.story.take_text().strip()
+            self._properties[group.destination] = group.story.take().text.strip()
         elif group.destination in _MARGINS:
             self._margins += group.story.finish()
         elif group.destination in _ASIDES:
-            self._group.story.set_aside(group.story.finish())
+            self._group.story.set_aside(group.story.finish(), group.destination == "footnote")
+        elif group.destination == "ffl":
+            self._field.entries.append(group.story.take().text)
+        elif group.destination == "fldinst":
+            self._write(self._field.shown(group.story.take().text))
+            self._field = Field()
 
     def _word(self, name: str, number: int | None) -> None:
         group = self._group
         if name == "u" and number is not None:
-            self._write(chr(number if 0 <= number <= 0x10FFFF else number & 0xFFFF))
+            character = chr(number if 0 <= number <= 0x10FFFF else number & 0xFFFF)
+            self._write(in_font(character, self._font_names.get(self._font(), ""), letters=False))
             self._to_skip = group.fallback_length
         elif name in _CHARACTERS:
             self._write(_CHARACTERS[name])
@@ -169,8 +222,13 @@ class _Parser:
             group.story.end_cell()
         elif name == "row":
             group.story.end_row()
+        elif name in ("trowd", "cellx", "clvmrg"):
+            group.story.lay_out_row(name, number or 0)
+        elif name in ("fftype", "ffres", "ffdefres"):
+            self._field.settings[name] = number or 0
         elif name in _DESTINATIONS:
             group.story, group.destination, group.in_table = Story(), name, False
+            group.look = PLAIN
         elif name == "ud":
             # \upr holds its text twice, and the half in Unicode belongs to the group around it.
             around = [outer for outer in self._outer if outer.destination != "upr"]
@@ -191,7 +249,12 @@ class _Parser:
             case "f":
                 group.font = number
             case "plain":
-                group.font, group.hidden, group.deleted = None, False, False
+                group.font, group.hidden, group.deleted, group.look = None, False, False, PLAIN
+            case "nosupersub":
+                group.look -= {"raised", "lowered"}
+            case _ if name in _TRAITS:
+                trait = {_TRAITS[name]}
+                group.look = group.look - trait if number == 0 else group.look | trait
             case "v":
                 group.hidden = number != 0
             case "deleted":

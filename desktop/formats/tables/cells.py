@@ -1,5 +1,6 @@
 """A sheet's cells before they are typed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -12,6 +13,7 @@ Cell = str | float
 Row = Sequence[Cell]
 Kind = Literal["missing", "number", "date", "text"]
 
+_STRUCK = re.compile("~~[^~]+~~")
 _MISSING = frozenset({
     "", "-", "--", "–", "—", "——", "−", "/", "?", ".", "..", "...", "…", "n/a", "na", "n.a.", "nan",
     "null", "none", "\\n", "无", "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!",
@@ -27,9 +29,15 @@ class Sheet:
     decimal_mark: DecimalMark | None = None
 
 
+class Shown(float):
+    """A number with what its format puts around it. A percentage is in hundredths, as shown."""
+
+    before = after = ""
+
+
 def is_missing(cell: Cell) -> bool:
     """Among numbers or dates. In a column of text "NA" may be Namibia."""
-    return isinstance(cell, str) and cell.lower() in _MISSING
+    return isinstance(cell, str) and (cell.lower() in _MISSING or bool(_STRUCK.fullmatch(cell)))
 
 
 def kind(cell: Cell) -> Kind:
@@ -44,7 +52,8 @@ def spelled(cell: Cell) -> str:
     """A number has the 15 digits that a spreadsheet shows, so 0.1 + 0.2 is 0.3."""
     if isinstance(cell, str):
         return cell
-    return str(int(cell)) if cell.is_integer() and abs(cell) < EXACT_INTEGERS else f"{cell:.15g}"
+    digits = str(int(cell)) if cell.is_integer() and abs(cell) < EXACT_INTEGERS else f"{cell:.15g}"
+    return cell.before + digits + cell.after if isinstance(cell, Shown) else digits
 
 
 def filled(row: Row) -> list[Cell]:

@@ -87,7 +87,7 @@ def type_columns(
 def _amount(cell: Cell, mark: DecimalMark) -> Amount | None:
     if isinstance(cell, str):
         return None if is_identifier(cell) else parse_amount(cell, mark)
-    return Amount(cell)
+    return Amount(float(cell), unit="%" if spelled(cell).endswith("%") else "")
 
 
 def _date(cell: Cell, order: Order) -> str | None:

@@ -15,11 +15,11 @@ _ROW_OR_CELL = re.compile(
     rb"<(?:\w+:)?(?:(row)|c)(?=[\s/>])([^<>]*+)>(?:\s*+<(?:\w+:)?v>(\d{1,9})<)?"
 )
 _REFERENCE = re.compile(rb"""\br\s*=\s*["']([A-Za-z]{0,7})(\d{1,10})""")
-_SHARED = re.compile(rb"""\bt\s*=\s*["']s["']""")
+SHARED = re.compile(rb"""\bt\s*=\s*["']s["']""")
 _STRING_START = re.compile(rb"<(?:\w+:)?si[\s/>]")
 
-_BOF, _FILEPASS, _DIMENSIONS, _MULRK = 0x809, 0x2F, 0x200, 0xBD
-_CELL_RECORDS = frozenset({0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, _MULRK})
+BOF, _FILEPASS, _DIMENSIONS, MULRK = 0x809, 0x2F, 0x200, 0xBD
+CELL_RECORDS = frozenset({0x06, 0xD6, 0xFD, 0x203, 0x204, 0x205, 0x27E, MULRK})
 _LARGEST_DECLARED = 65_537 * 257
 """The whole of an Excel 97 sheet. Some writers count one too many."""
 
@@ -43,14 +43,14 @@ def check_cells(count: int) -> None:
     limits.check_count(count, limits.CELLS, "count_of_all_cells")
 
 
-def string_lengths(shared_strings: bytes) -> list[int]:
-    return [len(part) for part in _STRING_START.split(shared_strings)[1:]]
+def split_strings(shared_strings: bytes) -> list[bytes]:
+    return _STRING_START.split(shared_strings)[1:]
 
 
 def xlsx_cells(
     sheet: bytes, report: Callable[[float], None]
-) -> Iterator[tuple[int, int, bytes, bytes | None]]:
-    """The row and column from 0, the attributes and any whole-number value of each filled cell."""
+) -> Iterator[tuple[int, int, bytes, bytes | None, int]]:
+    """Of each filled cell: row and column from 0, attributes, any whole number, offset."""
     row = column = -1
     for match in _ROW_OR_CELL.finditer(sheet):
         is_row, attributes, value = match.groups()
@@ -61,7 +61,13 @@ def xlsx_cells(
             continue
         column = _column(reference[1]) if reference else column + 1
         if not attributes.endswith(b"/"):
-            yield int(reference[2]) - 1 if reference else row, column, attributes, value
+            yield (
+                (int(reference[2]) - 1 if reference else row),
+                column,
+                attributes,
+                value,
+                match.end(),
+            )
 
 
 def _column(letters: bytes) -> int:
@@ -74,35 +80,36 @@ def _column(letters: bytes) -> int:
 def check_xlsx_sheet(sheet: bytes, lengths: list[int], report: Callable[[float], None]) -> None:
     rectangle = _Rectangle()
     text = 0
-    for row, column, attributes, value in xlsx_cells(sheet, report):
+    for row, column, attributes, value, _ in xlsx_cells(sheet, report):
         rectangle.add(row, column)
-        if value and int(value) < len(lengths) and _SHARED.search(attributes):
+        if value and int(value) < len(lengths) and SHARED.search(attributes):
             text += lengths[int(value)]
     limits.check_size(text, limits.WORKBOOK_BYTES, "size_of_text")
 
 
 def check_xls(stream: bytes) -> None:
     rectangle, done = _Rectangle(), 0
-    for kind, data in _biff_records(stream):
+    for _, kind, data in biff_records(stream):
         if kind == _FILEPASS:
             raise office_password()
-        if kind == _BOF:
+        if kind == BOF:
             rectangle, done = _Rectangle(), done + rectangle.area()
         elif kind == _DIMENSIONS and len(data) == 14:
             top, bottom, _, right = struct.unpack_from("<IIHH", data)
             if bottom and right and (top > bottom or bottom * right > _LARGEST_DECLARED):
                 raise FormatError("corrupt", "sheet_size_wrong")
-        elif kind in _CELL_RECORDS and len(data) >= 4:
+        elif kind in CELL_RECORDS and len(data) >= 4:
             row, column = struct.unpack_from("<HH", data)
             rectangle.add(row, column)
-            if kind == _MULRK:
+            if kind == MULRK:
                 rectangle.add(row, int.from_bytes(data[-2:], "little"))
     check_cells(done + rectangle.area())
 
 
-def _biff_records(stream: bytes) -> Iterator[tuple[int, bytes]]:
+def biff_records(stream: bytes) -> Iterator[tuple[int, int, bytes]]:
+    """The offset, kind and content of each."""
     offset = 0
     while offset + 4 <= len(stream):
         kind, length = struct.unpack_from("<HH", stream, offset)
-        yield kind, stream[offset + 4 : offset + 4 + length]
+        yield offset, kind, stream[offset + 4 : offset + 4 + length]
         offset += 4 + length

@@ -8,11 +8,13 @@ from itertools import islice, pairwise
 
 from desktop.formats.lines import ends_sentence
 from desktop.formats.tables.cells import Cell, Kind, Row, filled, kind, spelled
+from desktop.formats.tables.headers import column_names, paths
 from desktop.formats.tables.numbers import UNIT
 
 _SAMPLE = 50
 _SHORTEST_LIST = 4
 _LONGEST_NAME = 20
+_TALLEST_HEADER = 5
 _LABEL = re.compile(r".*[:：]|# .*")
 _NOTE = re.compile(
     r"(sources?|notes?|(数据|资料)?来源|备?注|说明|制表人?) ?\d?[:：]|[*#]|```", re.I
@@ -67,6 +69,8 @@ def _region(rows: Sequence[Row]) -> Region:
     if width == 1 and _is_prose(rows):
         return Region(rows)
     start = _first_row(rows, width)
+    while start and _is_groups(rows[start - 1], rows[start]):
+        start -= 1
     end = _end(rows, start, width)
     remarks = {n for n in range(start + 1, end) if width > 1 and _is_remark(rows[n], rows[n - 1])}
     table = _without_empty_columns(
@@ -76,10 +80,11 @@ def _region(rows: Sequence[Row]) -> Region:
     header, body = table[0], table[1:]
     if _is_data(header, body[:_SAMPLE]):
         return Region(above, None, table, below)
-    names = list(map(spelled, header))
-    if body and _is_second_header(header, body[0], body[1:_SAMPLE]):
-        above.append(header)
-        names, body = _grouped(names, list(map(spelled, body[0]))), body[1:]
+    height = 1
+    while height < min(_TALLEST_HEADER, len(table)) and _is_subheader(table, height):
+        height += 1
+    above += table[: height - 1]
+    names, body = column_names(table[:height]), table[height:]
     if body and _is_units(body[0], body[1:_SAMPLE]):
         names, body = list(map(with_unit, names, map(_unit, body[0]))), body[1:]
     # Printed reports repeat the header on every page.
@@ -222,23 +227,52 @@ def _is_data(first: Row, rest: Sequence[Row]) -> bool:
     return all(own in (usual, "missing") or usual == "missing" for own, usual in kinds)
 
 
-def _is_second_header(first: Row, second: Row, rest: Sequence[Row]) -> bool:
-    """Under a row of groups, which has gaps or repeats, stand the columns' own names."""
-    if len(set(filled(first))) == len(first) or len(filled(second)) < 2 or _has_values(second):
+def _is_groups(row: Row, below: Row) -> bool:
+    """Whether what looks like a title names a first column, or the groups of repeated names."""
+    names = filled(below)
+    is_stub = row[0] != "" and below[0] == "" and bool(names) and "" in below[1:]
+    if _is_label(row) or len(filled(row)) < 2 or _has_values(row):
         return False
-    fills_gaps = len(filled(first)) * 2 <= len(first) == len(set(filled(second)))
-    return fills_gaps or (_words_over_values(second, rest) and not _is_units(second, rest))
+    if len(filled(row)) >= len(names) or len(set(names)) == len(names):
+        return is_stub
+    named = [path for path, cell in zip(paths([row, below]), below, strict=True) if cell != ""]
+    return len(set(named)) == len(named)
 
 
-def _grouped(groups: list[str], names: list[str]) -> list[str]:
-    """The group goes into a name only where the name would not tell the columns apart."""
-    counts = Counter(names)
-    result, group = [], ""
-    for own_group, name in zip(groups, names, strict=True):
-        group = own_group or group
-        is_enough = name and (counts[name] == 1 or name == group)
-        result.append(name if is_enough else f"{group} {name}".strip())
-    return result
+def _is_subheader(table: Sequence[Row], index: int) -> bool:
+    """Under rows of groups, which have gaps or repeats, stand the columns' own names."""
+    above, row, rest = table[:index], table[index], table[index + 1 : index + _SAMPLE]
+    groups = paths(above)
+    if (all(groups) and len(set(groups)) == len(groups)) or len(filled(row)) < 2:
+        return False
+    if _has_values(row):
+        return _names_periods(above, row, rest)
+    fills_gaps = index == 1 and len(filled(above[0])) * 2 <= len(row) == len(set(filled(row)))
+    data = list(filter(_has_values, rest))
+    return fills_gaps or (_words_over_values(row, data) and not _is_units(row, data))
+
+
+def _names_periods(above: Sequence[Row], row: Row, rest: Sequence[Row]) -> bool:
+    """Years or dates under each group, or the same numbers under every group, are names."""
+    under: dict[tuple[str, ...], list[int]] = {}
+    for column, path in enumerate(paths(above)):
+        under.setdefault(path, []).append(column)
+    groups = [columns for path, columns in under.items() if path and len(columns) > 1]
+    stubs = [(path, columns[0]) for path, columns in under.items() if path and len(columns) == 1]
+    if rest and len(above) > 1 and all(map(_is_period, row[1:])):
+        return not any(map(_is_period, rest[0][1:]))
+    if not rest or not groups or any(spelled(row[n]) not in ("", *path) for path, n in stubs):
+        return False
+    series = [tuple(row[column] for column in group) for group in groups]
+    if any(len(set(names)) < len(names) for names in series):
+        return False
+    first = groups[0][0]
+    is_period = all(map(_is_period, series[0][:2])) and not _is_period(rest[0][first])
+    return is_period or (len(series) > 1 and len(set(series)) == 1 and "" not in series[0])
+
+
+def _is_period(cell: Cell) -> bool:
+    return kind(cell) == "date" or _YEAR.fullmatch(spelled(cell)) is not None
 
 
 def _is_units(row: Row, rest: Sequence[Row]) -> bool:

@@ -31,6 +31,8 @@ _DIGITS = {
 }
 _SPELLINGS = str.maketrans("−–’", "--'")
 _IDENTIFIER = re.compile(r"0\d+|\d{16,}|\+\d{9,}")
+_SCRIPT = re.compile(r"(?<![a-z])[⁰¹²³⁴-⁹₀-₉]")
+"""The normal form of 10³ is 103."""
 _LONGEST = 60
 EXACT_INTEGERS = 2**53
 
@@ -48,7 +50,7 @@ def is_identifier(text: str) -> bool:
 
 
 def parse_amount(text: str, mark: DecimalMark) -> Amount | None:
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or _SCRIPT.search(text):
         return None
     if text.isascii() and text.isdecimal():
         return Amount(float(text))

@@ -22,6 +22,7 @@ from desktop.formats.options import ReadOptions
 from desktop.formats.tables.cells import Cell, Sheet, kind
 from desktop.formats.tables.extent import check_cells, check_xls
 from desktop.formats.tables.sheets import sheets_draft
+from desktop.formats.tables.xls_survey import xls_survey
 from desktop.formats.tables.xlsx_survey import Survey, survey
 
 _REPORT_EVERY = 2000
@@ -33,8 +34,8 @@ def read(path: Path, options: ReadOptions) -> Draft:
     if is_xlsx:
         found = survey(path, options.part(0, 3))
     else:
-        check_xls(read_stream(path, "Workbook", "Book"))
-        found = Survey()
+        check_xls(stream := read_stream(path, "Workbook", "Book"))
+        found = xls_survey(stream)
     sheets, metadata = _load(path, found, options.part(1, 3))
     draft = sheets_draft(sheets, options.part(2, 3))
     return replace(
@@ -78,9 +79,11 @@ def _sheets(workbook: CalamineWorkbook, found: Survey, options: ReadOptions) -> 
             continue
         rows = _rows(sheet, options.part(index, len(names)))
         top, left = sheet.start
-        for (row, column), text in found.shown.get(name, {}).items():
-            if 0 <= row - top < len(rows) and 0 <= column - left < len(rows[0]):
-                rows[row - top][column - left] = text
+        texts, styles = found.texts.get(name, {}), found.styles.get(name, {})
+        for place in texts.keys() | styles.keys():
+            row, column = place[0] - top, place[1] - left
+            if 0 <= row < len(rows) and 0 <= column < len(rows[0]):
+                rows[row][column] = texts.get(place) or styles[place].shown(rows[row][column])
         _fill_merged(rows, sheet)
         sheets.append(Sheet(name, rows))
     return sheets

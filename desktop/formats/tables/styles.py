@@ -1,0 +1,53 @@
+"""What a cell's style makes of its stored value, which is all that calamine gives."""
+
+import re
+from dataclasses import dataclass
+
+from desktop.formats.tables.cells import Cell, Shown, spelled
+
+BUILT_IN = {9: "0%", 10: "0.00%"}
+_PADDING = re.compile(r"0{2,30}")
+_TOKEN = re.compile(r'"([^"]*)"|\\(.)|\[\$([^-\]]*)[^\]]*\]|([$€£¥￥])|[_*].|\[[^\]]*\]|(.)')
+_PLAIN_NUMBER = re.compile(r"[#0,]*[#0](?:\.[#0]*)?(%?)")
+_LONGEST_CODE = 255
+
+
+@dataclass(frozen=True)
+class Style:
+    digits: int = 0
+    is_percent: bool = False
+    before: str = ""
+    after: str = ""
+    is_struck: bool = False
+
+    def shown(self, cell: Cell) -> Cell:
+        if isinstance(cell, float) and self.digits and cell.is_integer():
+            cell = spelled(cell).zfill(self.digits)
+        elif isinstance(cell, float) and (self.before or self.after):
+            cell = Shown(f"{cell * 100:.15g}" if self.is_percent else cell)
+            cell.before, cell.after = self.before, self.after
+        return f"~~{spelled(cell)}~~" if self.is_struck and cell != "" else cell
+
+
+def style_of(code: str, is_struck: bool) -> Style | None:
+    """None if it shows the value as it is. Rounding is left out, so that sums stay exact."""
+    style = _number_style(code[:_LONGEST_CODE].partition(";")[0], is_struck)
+    return None if style == Style() else style
+
+
+def _number_style(code: str, is_struck: bool) -> Style:
+    if _PADDING.fullmatch(code):
+        return Style(digits=len(code), is_struck=is_struck)
+    before = pattern = after = ""
+    for *literals, sign in _TOKEN.findall(code):
+        if sign and after.strip():
+            return Style(is_struck=is_struck)  # Words between digits, as in a date.
+        pattern += sign.strip()
+        if pattern:
+            after += "".join(literals)
+        else:
+            before += "".join(literals)
+    # A comma at the end shows thousands, whose word would be wrong beside the whole number.
+    if not (match := _PLAIN_NUMBER.fullmatch(pattern)):
+        return Style(is_struck=is_struck)
+    return Style(0, bool(match[1]), before.strip(), match[1] + after.rstrip(), is_struck)
