@@ -52,6 +52,7 @@ class LocalEmbedder:
         self._spec = model.spec
         self._lock = threading.Lock()  # The tokenizer is not thread-safe.
         self._model = _load("SentenceTransformer", model)
+        _widen(self._model)
         from desktop.inference.int8 import use_int8
 
         converted = int8 and use_int8(self._model, self.embed_passages)
@@ -126,11 +127,11 @@ class LocalClaimChecker:
 
 
 def _widen(model: Any) -> None:
-    """From 16-bit floats, in which DeBERTa does not work, to 32.
+    """From 16-bit floats to 32. In 16, DeBERTa does not work, and a CPU is ten times as slow.
 
     The table of words, which is two thirds of the model, stays in its file as it is.
     """
-    words = model.model.get_input_embeddings()
+    words = model.transformers_model.get_input_embeddings()
     for parameter in model.parameters():
         if parameter is not words.weight:
             parameter.data = parameter.data.float()

@@ -52,13 +52,18 @@ def use_int8(model: Any, run: Callable[[Sequence[str]], NDArray[np.float32]]) ->
     expected = run(check)
     peaks = _input_peaks(model, lambda: run(calibration))
     originals = {name: model.get_submodule(name) for name in peaks}
+    # After a gate, as in ModernBERT, a few tokens have inputs that no scale by column tames.
+    narrowing = {n for n, layer in originals.items() if layer.in_features > layer.out_features}
     try:
         for name, layer in originals.items():
             model.set_submodule(name, _quantised(_Smoothed(layer, peaks[name])))
-        if _agreement(expected, run(check)) >= _LEAST_AGREEMENT:
-            for layer in originals.values():
-                _page_out(layer.weight)
-            return True
+        for floats in (set(), narrowing):
+            for name in floats:
+                model.set_submodule(name, originals[name])
+            if originals.keys() - floats and _agreement(expected, run(check)) >= _LEAST_AGREEMENT:
+                for name in originals.keys() - floats:
+                    _page_out(originals[name].weight)
+                return True
     except (RuntimeError, AttributeError, TypeError):
         pass  # Some architectures read a layer's weights themselves.
     for name, layer in originals.items():

@@ -38,3 +38,11 @@ def test_a_model_that_would_disagree_is_left_as_it_is(monkeypatch):
     before = run(["one", "two"])
     assert not int8.use_int8(model, run)
     assert np.array_equal(before, run(["one", "two"]))
+
+
+def test_a_narrowing_layer_that_disagrees_stays_in_floats_alone(monkeypatch):
+    monkeypatch.setattr(int8, "_SMOOTHING", 0)
+    model, run = encoder()
+    first, last = model[0], torch.nn.Linear(32, 64)
+    assert int8.use_int8(model.append(last), run)
+    assert model[0] is first and model[1] is not last
