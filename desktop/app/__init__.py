@@ -47,6 +47,7 @@ if TYPE_CHECKING:
         open_passage,
         open_place,
     )
+    from desktop.app.reading.people import Companion, Introduction, Line, Profile
     from desktop.app.reading.tools import (
         LONGEST_TEXT,
         Excerpt,
@@ -117,6 +118,7 @@ if TYPE_CHECKING:
     from desktop.index.contents import Entry
     from desktop.index.conversations import Conversation
     from desktop.index.damage import LibraryDamaged, latest_backup
+    from desktop.index.people.grouping import Person
     from desktop.index.records import Book, Passage
     from desktop.index.results import Candidate, Mode, Stage
     from desktop.index.table_queries import MOST_ROWS, Aggregate, Neighbour

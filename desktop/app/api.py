@@ -34,7 +34,9 @@ if TYPE_CHECKING:
     from desktop.app.models.engine import Engine
     from desktop.app.reading.finding import Matches
     from desktop.app.reading.notes import Notes
+    from desktop.app.reading.people import Cast
     from desktop.app.reading.tools import Tools
+    from desktop.index.people.grouping import Person
 
 PathName = str | os.PathLike[str]
 
@@ -87,6 +89,12 @@ class Shuwen:
         ids = self.library.ids(books)
         with self.library.limited(ids, up_to) as library:
             return find(library, text, ids, max(0, top))
+
+    def people(self, book: BookName, up_to: int | None = None) -> list["Person"]:
+        """The most mentioned first. They are found at the first call, with no model."""
+        self.library.limit(book, up_to)
+        self.cast.find(book)
+        return self.cast.people(book, up_to)
 
     def tables(self, book: BookName) -> list[Table]:
         return self.library.tables(self.library.find(book))
@@ -190,6 +198,12 @@ class Shuwen:
         from desktop.app.reading.notes import Notes
 
         return Notes(self.library)
+
+    @cached_property
+    def cast(self) -> "Cast":
+        from desktop.app.reading.people import Cast
+
+        return Cast(self.library)
 
     @cached_property
     def tools(self) -> "Tools":

@@ -47,6 +47,8 @@ _VIEWS = {
             AS section
         FROM main.passages WHERE book_id = {book} AND start < {end} AND "end" > {start}""",
     "terms": "SELECT * FROM main.terms WHERE id IN (SELECT id FROM passages)",
+    "mentions": f'SELECT * FROM main.mentions WHERE {_WITHIN} AND "end" <= {{end}}',
+    "other_names": "SELECT * FROM main.other_names WHERE book_id = {book} AND known <= {end}",
     # A row has no position, so none can be shown.
     "data_tables": "SELECT * FROM main.data_tables WHERE 0",
 }

@@ -188,6 +188,37 @@ def to_format_2(db: Database) -> None:
             PRIMARY KEY (book_id, key)
         );
     """)
+    # `people_choices` is the user's own work. It goes by names, and so outlives a new reading.
+    db.executescript("""
+        CREATE TABLE people_found (
+            book_id INTEGER PRIMARY KEY REFERENCES books(id) ON DELETE CASCADE,
+            revision TEXT NOT NULL,
+            version INTEGER NOT NULL
+        );
+        CREATE TABLE mentions (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            "end" INTEGER NOT NULL,
+            name TEXT NOT NULL,
+            sex INTEGER NOT NULL,
+            spoken INTEGER NOT NULL,
+            PRIMARY KEY (book_id, start)
+        ) WITHOUT ROWID;
+        CREATE TABLE other_names (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            alias TEXT NOT NULL,
+            name TEXT NOT NULL,
+            known INTEGER NOT NULL
+        );
+        CREATE INDEX other_names_book ON other_names (book_id);
+        CREATE TABLE people_choices (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            kind TEXT NOT NULL,
+            name TEXT NOT NULL,
+            other TEXT NOT NULL,
+            PRIMARY KEY (book_id, kind, name, other)
+        );
+    """)
 
 
 MIGRATIONS: list[Callable[[Database], None]] = [create_library, to_format_2]

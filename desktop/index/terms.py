@@ -4,6 +4,7 @@ import logging
 import re
 import unicodedata
 import warnings
+from collections.abc import Container
 from functools import cache, lru_cache
 from operator import add
 from threading import Lock
@@ -118,6 +119,13 @@ def name_terms(text: str) -> set[str]:
     if _CJK_RUN.search(text):
         names |= {word[-2:] for word in content_words(text) if word in _chinese_names()}
     return names
+
+
+def dictionary(words: Container[str]) -> dict[str, tuple[int, str]]:
+    """The count and the part of speech of those that jieba's dictionary has."""
+    with _segmenter().get_dict_file() as file:
+        entries = (line.decode().split() for line in file)
+        return {word: (int(count), tag) for word, count, tag in entries if word in words}
 
 
 def _folded(text: str) -> str:

@@ -100,6 +100,10 @@ class Bridge(QObject):
     ) -> None:
         self.service.write(change, self._returning(done))
 
+    def find_people(self, book_id: int, done: Callable[[], object] = lambda: None) -> None:
+        """Have a worker find a book's people, unless they are known."""
+        self.service.find_people(book_id, self._returning(lambda _: done()))
+
     def save_file(self, path: Path, content: Callable[[Shuwen], str]) -> None:
         self.read(lambda shuwen: export.write(path, content(shuwen)), lambda _: self._saved(path))
 

@@ -16,6 +16,7 @@ from desktop.app.system.settings import Settings
 from desktop.app.window import model_worker
 from desktop.app.window.answering import Answering, Asked
 from desktop.app.window.background import Lane
+from desktop.app.window.casting import Casting
 from desktop.app.window.chores import Chores
 from desktop.app.window.jobs import Job
 from desktop.app.window.model_manager import ModelManager
@@ -69,6 +70,7 @@ class Service:
             backend.measure,
         )
         self._rendering = Rendering(library, self._read_lane, notify)
+        self._casting = Casting(shuwen, self._read_lane, notify)
 
     def start(self) -> None:
         self._lane.run(self._warn)
@@ -163,6 +165,10 @@ class Service:
     def render_page(self, wanted: PageWanted) -> int:
         return self._ticketed(self._read_lane, self._rendering.render, wanted)
 
+    def find_people(self, book_id: int, done: Callable[[None], None]) -> None:
+        """`done` comes at once if they have been found before, and also after a failure."""
+        self._read_lane.run(self._casting.find, book_id, done)
+
     def release_pages(self) -> None:
         self._read_lane.run(self._rendering.close)
 
@@ -213,6 +219,7 @@ class Service:
         self._closing.set()
         for lane in (self._watch_lane, self._file_lane, self._read_lane, self._lane):
             lane.close()
+        self._casting.close()
         for part in (self._answering, self._models, self._chores, self._rendering, self._overseer):
             part.close()
 

@@ -25,6 +25,7 @@ from desktop.app import (
     Neighbour,
     Outline,
     PassageMatches,
+    Person,
     SectionPage,
     Shuwen,
     ShuwenError,
@@ -115,6 +116,15 @@ class _Tools:
     ) -> SectionPage:
         """Read a chapter, or the whole book, a page at a time. Go on from `next_start`."""
         return self._tools.section(str(book), str(section), start)
+
+    def list_people(
+        self,
+        book: _Book,
+        up_to: Annotated[_Offset | None, Field(description="Use nothing from here on")] = None,
+        top: Annotated[int, Field(ge=1, le=500)] = 50,
+    ) -> list[Person]:
+        """Who is in a book, the most mentioned first, with other names and the first position."""
+        return self._shuwen.people(book, up_to)[:top]
 
     def query_data(
         self,
