@@ -69,6 +69,15 @@ class Shuwen:
             self.indexing.embed()
         return added
 
+    def reread(
+        self, books: BookNames = None, *, keyword_only: bool = False, password: str | None = None
+    ) -> list[Book]:
+        """Read the outdated books again, and return them. One that fails keeps its text."""
+        read = self.indexing.reread(books, password)
+        if not keyword_only:
+            self.indexing.embed()
+        return [*self.library.catalog.by_id(read).values()]
+
     def books(self) -> list[Book]:
         return self.library.books()
 

@@ -61,6 +61,8 @@ def examine(
     yield from (Finding(book.file, "note", book.error) for book in books if book.error)
     if pending := sum(book.status not in ("ready", "failed") for book in books):
         yield Finding("jobs", "note", f"{pending} books are not fully indexed. Run `shuwen index`.")
+    if offer := indexing.offer_to_reread():
+        yield Finding("books", "note", offer)
     if library.embedder and not machine.embedding_fault():
         missing = None if models.embedder_for(library) else missing_embedder(library)
         drift = indexing.reconcile(repair)

@@ -8,7 +8,18 @@ import click
 from desktop.cli.printing import book_text
 from desktop.cli.shared import command, json_option, open_shuwen, say, say_json
 
-_FIELDS = ("id", "title", "author", "file", "status", "error", "cause", "language", "warnings")
+_FIELDS = (
+    "id",
+    "title",
+    "author",
+    "file",
+    "status",
+    "error",
+    "cause",
+    "language",
+    "warnings",
+    "outdated",
+)
 
 
 @command()

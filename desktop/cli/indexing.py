@@ -53,7 +53,11 @@ def add(
     is_flag=True,
     help="Remove the books of deleted watched files, however many.",
 )
-def index(keyword_only: bool, rebuild: bool, remove_missing: bool) -> None:
+@click.option("--reread", is_flag=True, help="Read again the books that an earlier version read.")
+@click.option("--password", help="With --reread, that of protected files. It is not stored.")
+def index(
+    keyword_only: bool, rebuild: bool, remove_missing: bool, reread: bool, password: str | None
+) -> None:
     """Finish whatever is pending, and catch up with the watched folders."""
     shuwen = open_shuwen()
     if rebuild:
@@ -61,6 +65,10 @@ def index(keyword_only: bool, rebuild: bool, remove_missing: bool) -> None:
             raise ShuwenError("no_embedder_to_rebuild")
         shuwen.indexing.forget_vectors()
     all_done = _catch_up(shuwen, remove_missing)
+    if reread:
+        all_done &= _reread(shuwen, password)
+    elif offer := shuwen.indexing.offer_to_reread():
+        say(offer, err=True)
     if not keyword_only:
         shuwen.indexing.reconcile()
         all_done &= embed_pending(shuwen)
@@ -114,6 +122,14 @@ def _catch_up(shuwen: Shuwen, remove_missing: bool) -> bool:
     return False
 
 
+def _reread(shuwen: Shuwen, password: str | None) -> bool:
+    """Returns False if a book had to stay as it was."""
+    with _progress(shuwen, "Reading", "reading"):
+        books = shuwen.reread(keyword_only=True, password=password)
+    _report(books, "Read again:")
+    return not any(book.outdated for book in books)
+
+
 def embed_pending(shuwen: Shuwen) -> bool:
     """Returns False, with a message, if there is no model to make the vectors."""
     with _progress(shuwen, "Embedding", "searchable"):
@@ -148,11 +164,11 @@ def _unlock(shuwen: Shuwen, book: Book, password: str | None) -> None:
         shuwen.indexing.unlock(book.id, password)
 
 
-def _report(books: Sequence[Book]) -> bool:
+def _report(books: Sequence[Book], done: str = "Added") -> bool:
     """Say what became of these books. Returns whether all went well."""
     for book in books:
         for message in [book.error] if book.error else book.warnings:
             say(f"{book.file}: {message}", err=True)
-        if not book.error:
-            say(f"Added {book_text(book)}")
+        if not book.error and not book.outdated:
+            say(f"{done} {book_text(book)}")
     return not any(book.error for book in books)

@@ -47,12 +47,14 @@ class _Progress:
 
 def read(path: Path, options: ReadOptions = _DEFAULTS) -> Document:
     """Raises FormatError, or whatever `options.progress` raised in order to stop the work."""
+    from desktop.formats.epub_folder import as_file
     from desktop.formats.finish import finish
 
     progress = _Progress(options)
     stem = path.stem.removesuffix(".fb2")
     try:
-        draft = _draft(path, progress.between(0, _READER_SHARE))
+        with as_file(path) as file:
+            draft = _draft(file, progress.between(0, _READER_SHARE))
         return finish(draft, stem, progress.between(_READER_SHARE, 1).report)
     except Exception as error:
         if isinstance(error, FormatError) or error is progress.raised:

@@ -10,11 +10,12 @@ from typing import Any
 from desktop.errors import ShuwenError
 from desktop.index.database import Database
 from desktop.index.records import Book, Status
+from desktop.index.versions import READERS, TERMS
 from desktop.phrases import from_column, restored
 
-_BOOKS = """
+_BOOKS = f"""
     SELECT id, title, author, file, error, cause, language, warnings, revision, tags, paused,
-        kind, progress
+        kind, progress, revision != '' AND (readers_version < {READERS} OR terms_version < {TERMS})
     FROM books LEFT JOIN jobs ON book_id = id
 """
 
@@ -169,7 +170,7 @@ def _is_partial(name: str) -> bool:
 
 def _book(row: Sequence[Any]) -> Book:
     book_id, title, author, file, error, cause, language, warnings, revision = row[:9]
-    tags, paused, kind, progress = row[9:]
+    tags, paused, kind, progress, outdated = row[9:]
     status: Status
     if kind == "read":
         status = "queued" if progress is None else "reading"
@@ -191,6 +192,7 @@ def _book(row: Sequence[Any]) -> Book:
         revision=revision,
         tags=_listed(tags),
         paused=bool(paused and kind),
+        outdated=bool(outdated),
     )
 
 

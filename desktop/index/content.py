@@ -13,6 +13,7 @@ from desktop.index.limit import BLOCK
 from desktop.index.places import Places
 from desktop.index.records import Book, Passage
 from desktop.index.tables import Tables
+from desktop.index.versions import READERS, TERMS
 from desktop.phrases import stored
 
 if TYPE_CHECKING:  # Its imports would slow the window's start.
@@ -86,6 +87,8 @@ class Content:
                     "warnings": json.dumps([*map(stored, document.warnings)], ensure_ascii=False),
                     "revision": _revision(text),
                     "length": len(text),
+                    "readers_version": READERS,
+                    "terms_version": TERMS,
                 },
             )
 

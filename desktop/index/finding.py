@@ -11,7 +11,7 @@ from desktop.index.content import Content
 from desktop.index.database import Database
 from desktop.index.records import Book
 from desktop.index.sentences import Span
-from desktop.index.terms import fold, index_terms, units
+from desktop.index.terms import VOWEL_MARKS, fold, lasting_terms
 from desktop.language import CJK, cjk_count
 
 LONGEST = 300
@@ -65,7 +65,7 @@ def _neighbourhoods(
     in_scope = "book_id IN (SELECT value FROM json_each(?))"
     blocks = db.value(f"SELECT count(*) FROM blocks WHERE {in_scope}", [scope])
     # Terms hold no quotation mark; quoted, none can be an FTS5 operator.
-    terms = [f'body: "{term}"' for unit in units(words) for term in index_terms(unit)[:1]]
+    terms = [f'body: "{term}"' for term in lasting_terms(words)]
     if blocks <= _SCANNED_BLOCKS or not terms:
         return None
     rarest = min(terms, key=lambda term: db.value("SELECT count(*) FROM terms_fts(?)", [term]))
@@ -84,14 +84,16 @@ def _neighbourhoods(
 
 def _pattern(words: str, text: str, whole: bool) -> re.Pattern[str]:
     """Folding the text would move its offsets, so each character matches all its forms there."""
+    words = re.sub(f"[{VOWEL_MARKS}]", "", words) or words
     forms: dict[str, str] = {_folded(char): "" for char in words}
     for char in sorted(char for char in {*text, *words} if _folded(char) in forms):
         forms[_folded(char)] += re.escape(char)
     pattern = ""
     for char, after in zip(words, [*words[1:], ""], strict=True):
         pattern += r"\s+" if char == " " else f"[{forms[_folded(char)]}]"
+        pattern += f"[{VOWEL_MARKS}]*+" * ("\u05d0" <= char <= "\u072f")
         pattern += r"\s*" * (after not in ("", " ") and char != " " and cjk_count(char + after) > 0)
-    opening = f"(?<!{_LETTER})" if whole and re.match(_LETTER, words) else ""
+    opening = f"(?<!{_LETTER}|[{VOWEL_MARKS}])" if whole and re.match(_LETTER, words) else ""
     closing = f"(?!{_LETTER})" if whole and re.match(_LETTER, words[-1]) else ""
     return re.compile(opening + pattern + closing)
 

@@ -1,9 +1,10 @@
 """The work that is pending on books. It is a table, so that it outlasts a crash."""
 
+import json
 from typing import Literal
 
 from desktop.index.database import Database
-from desktop.phrases import to_column
+from desktop.phrases import Phrase, stored, to_column
 
 JobKind = Literal["read", "embed"]
 
@@ -17,6 +18,12 @@ class Pending:
         with self._db.writing() as db:
             db.execute("INSERT OR REPLACE INTO jobs (book_id, kind) VALUES (?, ?)", [book_id, kind])
             db.execute("UPDATE books SET error = NULL, cause = NULL WHERE id = ?", [book_id])
+
+    def queue_again(self, book_id: int) -> None:
+        """Read a book that has its text. If that fails, the book stays as it is."""
+        self._db.change(
+            "INSERT OR REPLACE INTO jobs (book_id, kind, again) VALUES (?, 'read', 1)", [book_id]
+        )
 
     def queue_embedding(self, book_id: int | None = None) -> None:
         """For one book or for all, unless it has no text or has another job."""
@@ -68,8 +75,19 @@ class Pending:
 
     def fail(self, book_id: int, cause: str, error: str) -> None:
         with self._db.writing() as db:
+            if self._db.value("SELECT again FROM jobs WHERE book_id = ?", [book_id]):
+                self._warn(book_id, Phrase("not_read_again", fault=error))
+                self.queue(book_id, "embed")  # It may have had that job. If not, it ends at once.
+                return
             db.execute(
                 "UPDATE books SET cause = ?, error = ? WHERE id = ?",
                 [cause, to_column(error), book_id],
             )
             self.finish(book_id, "read")
+
+    def _warn(self, book_id: int, warning: Phrase) -> None:
+        """In the place of an earlier one with its code."""
+        kept = json.loads(self._db.value("SELECT warnings FROM books WHERE id = ?", [book_id]))
+        others = [each for each in kept if isinstance(each, str) or each["code"] != warning.code]
+        warnings = json.dumps([stored(warning), *others], ensure_ascii=False)
+        self._db.change("UPDATE books SET warnings = ? WHERE id = ?", [warnings, book_id])

@@ -1,10 +1,10 @@
 """Where the user is in each book, and the places that they have bookmarked."""
 
-import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from desktop.index.database import Database
+from desktop.index.quotes import find_quote
 
 _QUOTE = 60
 """Characters that find a place again in a changed text."""
@@ -75,10 +75,7 @@ class Places:
 
 
 def _moved(offset: int, old: str, new: str) -> int:
-    """To the nearest place that has the same words, or else to the same share of the text."""
+    """To the nearest place with nearly the same words, or else to the same share of the text."""
     guess = min(offset, len(old)) * len(new) // len(old)
-    letters = "".join(old[offset : offset + _QUOTE].split())
-    if not offset or not letters:
-        return guess
-    found = (match.start() for match in re.finditer(r"\s*".join(map(re.escape, letters)), new))
-    return min(found, key=lambda start: abs(start - guess), default=guess)
+    span = find_quote(new, old[offset : offset + _QUOTE], guess) if offset else None
+    return span[0] if span else guess

@@ -24,6 +24,14 @@ class Book:
     tags: tuple[str, ...] = ()
     paused: bool = False
     """Its pending job is skipped until the user resumes it."""
+    outdated: bool = False
+    """An earlier version read it, and reading it again may give a better text."""
+
+    @property
+    def awaits_rereading(self) -> bool:
+        """It is outdated, and reading it again has been neither begun nor tried in vain."""
+        tried = any(getattr(warning, "code", "") == "not_read_again" for warning in self.warnings)
+        return self.outdated and self.status in ("searchable", "ready") and not tried
 
 
 @dataclass(frozen=True)

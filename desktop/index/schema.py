@@ -219,6 +219,12 @@ def to_format_2(db: Database) -> None:
             PRIMARY KEY (book_id, kind, name, other)
         );
     """)
+    # See versions.py. A job that is `again` reads a book that has a text to fall back on.
+    db.executescript("""
+        ALTER TABLE books ADD COLUMN readers_version INTEGER NOT NULL DEFAULT 1;
+        ALTER TABLE books ADD COLUMN terms_version INTEGER NOT NULL DEFAULT 1;
+        ALTER TABLE jobs ADD COLUMN again INTEGER NOT NULL DEFAULT 0;
+    """)
 
 
 MIGRATIONS: list[Callable[[Database], None]] = [create_library, to_format_2]

@@ -20,6 +20,20 @@ _CJK_RUN = re.compile(f"[{CJK}]+")
 _WORD = re.compile(f"[^\\W_{CJK}]+")
 UNIT = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+VOWEL_MARKS = (
+    "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670"
+    "\u06d6-\u06ed\u0730-\u074a"
+)
+"""Of Hebrew, Arabic and Syriac, which are mostly written without them, and Arabic's filler."""
+_VOWELS = re.compile(f"[{VOWEL_MARKS}]")
+_RAISED = re.compile(r"(?:(?<=[\d⁻⁺])|(?<=[^\W\d⁰¹²³⁴-⁹]{3}))(?=[⁰¹²³⁴-⁹])")
+"""Where an exponent or a note's number begins. The ² of km² belongs to its word."""
+_SIGNED = re.compile(r"(?<![a-z\d])([a-z])(\+\+|[+#♯](?![a-z\d(]))(?![+#])")
+_SIGNS = {"++": "plusplus", "+": "plus", "#": "sharp", "♯": "sharp"}
+_CODE = re.compile(r"(?<![a-z\d])[a-z\d]++(?:[-‐–./:_][a-z\d]++)+")
+_CODE_JOINTS = str.maketrans("-‐–./:_", "ǀǀǀǁǂǃǀ")
+"""Letters that no word has, so that a code is one term."""
+_DIGIT = re.compile(r"\d")
 _CAPITALISED = re.compile(r"(?:(?<=[\w,;] )|(?<=\b[MD]r\. ))[^\Wa-z\d_]\w+")
 _QUOTED = re.compile(r'"([^"]+)"|“([^”]+)”|「([^」]+)」')
 _POSSESSIVE = re.compile(r"['’]s\b")
@@ -38,21 +52,24 @@ _NAME_TAGS = (b"nr", b"ns")
 _PAIR_ACROSS_WORDS = 0.5
 _SINGLE_CHARACTER = 0.7
 _PHRASE = 2.0
+_CODE_PARTS = 0.5
+_FORMER = 0.05
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = Lock()
 
 
 def fold(text: str) -> str:
-    """Lower case, one width, no accents, simplified characters."""
+    """Lower case, one width, no accents or vowel marks, simplified characters."""
     if text.isascii():
         return text.lower()
-    plain = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+    parted = _VOWELS.sub("", unicodedata.normalize("NFKD", text)).replace("ٱ", "ا")
+    plain = unicodedata.normalize("NFC", _ACCENTS.sub("", parted))
     return (_simplifier().convert(plain) if _CJK_RUN.search(plain) else plain).casefold()
 
 
 def index_terms(text: str) -> list[str]:
-    """Stems, and every Chinese character and pair of characters.
+    """Stems, codes such as 3.2.1, and every Chinese character and pair of characters.
 
     Any word can be found through those, so only queries are cut into words. That keeps jieba,
     which took most of the time, out of indexing.
@@ -62,7 +79,7 @@ def index_terms(text: str) -> list[str]:
     for run in _CJK_RUN.findall(folded):
         terms += run
         terms += _pairs(run)
-    return terms
+    return terms + [code.translate(_CODE_JOINTS) for code in _codes(folded)]
 
 
 def units(text: str) -> list[str]:
@@ -94,7 +111,8 @@ def query_terms(text: str) -> list[str]:
     for run in _CJK_RUN.findall(_folded(text)):
         kept = "".join(" " if word in _STOP_WORDS else word for word in _cut(run))
         pairs += [pair for part in kept.split() for pair in _pairs(part)]
-    return list(dict.fromkeys(words + pairs)) or index_terms(text)
+    codes = [code.translate(_CODE_JOINTS) for code in _codes(_folded(text))]
+    return list(dict.fromkeys(words + pairs + codes)) or index_terms(text)
 
 
 def weighted_terms(query: str) -> dict[str, float]:
@@ -109,7 +127,16 @@ def weighted_terms(query: str) -> dict[str, float]:
         folded = _folded(quoted[0])
         runs = [[*map(_stem, _WORD.findall(folded))], *map(_pairs, _CJK_RUN.findall(folded))]
         weights |= {" ".join(run): _PHRASE for run in runs if len(run) > 1}
-    return weights
+    # Its parts in a row find a code inside a longer one, and in a book that is not yet read again.
+    for code in _codes(_folded(query)):
+        weights.setdefault(" ".join(map(_stem, _WORD.findall(code))), _CODE_PARTS)
+    return weights | dict.fromkeys(_former_terms(query) - {*index_terms(query)}, _FORMER)
+
+
+def lasting_terms(text: str) -> list[str]:
+    """A term for each word or Chinese character, unless books that were read earlier lack it."""
+    former = _former_terms(text)
+    return [term for term in map(_stem, units(text)) if term in former or _CJK_RUN.match(term)]
 
 
 def name_terms(text: str) -> set[str]:
@@ -129,7 +156,21 @@ def dictionary(words: Container[str]) -> dict[str, tuple[int, str]]:
 
 
 def _folded(text: str) -> str:
-    return _POSSESSIVE.sub("", fold(text.replace("\0", " ")))
+    """C++ and C# become words of their own."""
+    folded = fold((text if text.isascii() else _RAISED.sub(" ", text)).replace("\0", " "))
+    if "+" in folded or "#" in folded or "♯" in folded:
+        folded = _SIGNED.sub(lambda match: f"{match[1]}{_SIGNS[match[2]]} ", folded)
+    return _POSSESSIVE.sub("", folded)
+
+
+def _former_terms(text: str) -> set[str]:
+    """The stems of version 1, which cut words at vowel marks and knew no signs or exponents."""
+    return {*map(_stem, _WORD.findall(_POSSESSIVE.sub("", fold(_VOWELS.sub(" ", text)))))}
+
+
+def _codes(folded: str) -> list[str]:
+    found = _CODE.findall(folded) if _DIGIT.search(folded) else ()
+    return [code for code in found if _DIGIT.search(code)]
 
 
 def _pairs(run: str) -> list[str]:

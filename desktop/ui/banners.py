@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
-from desktop.app import AlreadyThere, ModelsChanged, Problem
+from desktop.app import AlreadyThere, BooksChanged, ModelsChanged, Problem
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.language import localised
 from desktop.ui.widgets import button, icon_button, label, lay_out, row, tooltip
@@ -68,6 +68,37 @@ class ServerStrip(QFrame):
         else:
             text = self.tr("Questions and passages leave this computer, unencrypted, for {0}.")
         self.text.setText(text.format(server.host))
+
+
+class RereadStrip(QFrame):
+    """Offers to read again what an earlier version read. Once dismissed, it waits for a restart."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self.setObjectName("reread")
+        self._is_dismissed = False
+        self.text = label()
+        self.read_button = button(self.tr("Read again"), bridge.service.reread)
+        self.dismiss_button = icon_button("close", self.tr("Not now"), self._dismiss)
+        line = row(self.text, self.read_button, self.dismiss_button, grow=self.text)
+        lay_out(self, line, (16, 6, 8, 6))
+        self.hide()
+        bridge.on(BooksChanged, self._show)
+
+    def _show(self, library: BooksChanged) -> None:
+        count = sum(book.awaits_rereading for book in library.books)
+        text = self.tr(
+            "Shuwen now reads formulas, tables and notes better. Read %n book(s) again? "
+            "Your places, notes and citations are kept.",
+            "",
+            count,
+        )
+        self.text.setText(text)
+        self.setVisible(count > 0 and not self._is_dismissed)
+
+    def _dismiss(self) -> None:
+        self._is_dismissed = True
+        self.hide()
 
 
 class Toast(QFrame):

@@ -11,7 +11,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from desktop.app import Scope
-from desktop.ui.banners import Problems, ServerStrip, Toast
+from desktop.ui.banners import Problems, RereadStrip, ServerStrip, Toast
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.page import ChatPage
 from desktop.ui.focus import move_focus
@@ -68,6 +68,7 @@ class MainWindow(QMainWindow):
         self.reader = Reader(bridge)
         self.problems = Problems(bridge)
         self.server_strip = ServerStrip(bridge)
+        self.reread_strip = RereadStrip(bridge)
         self.current: QWidget = self.chat
         self._lay_out()
         self.toast = Toast(bridge, self)
@@ -158,7 +159,12 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         self._middle = column(
-            self.server_strip, self.problems, self.chat, grow=self.chat, spacing=0
+            self.server_strip,
+            self.reread_strip,
+            self.problems,
+            self.chat,
+            grow=self.chat,
+            spacing=0,
         )
         middle = panel(self._middle)
         middle.setMinimumWidth(_NARROWEST_PAGE)

@@ -39,6 +39,16 @@
     </message>
 </context>
 <context>
+    <name>RereadStrip</name>
+    <message numerus="yes">
+        <source>Shuwen now reads formulas, tables and notes better. Read %n book(s) again? Your places, notes and citations are kept.</source>
+        <translation>
+            <numerusform>Shuwen now reads formulas, tables and notes better. Read %n book again? Your places, notes and citations are kept.</numerusform>
+            <numerusform>Shuwen now reads formulas, tables and notes better. Read %n books again? Your places, notes and citations are kept.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
     <name>RoundDetails</name>
     <message numerus="yes">
         <source>%n reused message(s)</source>

@@ -1453,6 +1453,23 @@
     </message>
 </context>
 <context>
+    <name>RereadStrip</name>
+    <message>
+        <source>Read again</source>
+        <translation>重新读取</translation>
+    </message>
+    <message>
+        <source>Not now</source>
+        <translation>暂不</translation>
+    </message>
+    <message numerus="yes">
+        <source>Shuwen now reads formulas, tables and notes better. Read %n book(s) again? Your places, notes and citations are kept.</source>
+        <translation>
+            <numerusform>书问现在能更准确地读取公式、表格和注释。要重新读取 %n 本书吗？阅读位置、笔记和引文都会保留。</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
     <name>RoundDetails</name>
     <message>
         <source>Tokens</source>

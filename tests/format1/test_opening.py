@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from desktop.app.evaluation.question_sets import OwnQuestions
 from desktop.app.library.intake import digest
@@ -11,6 +12,7 @@ from desktop.app.library.library import Library
 from desktop.app.library.vectorizer import Vectorizer
 from desktop.app.reading.opening import open_book
 from desktop.app.system.settings import Settings
+from desktop.cli.main import shuwen
 from desktop.index.places import ReadSoFar
 from desktop.index.search import Searcher
 from tests.fakes import HashEmbedder, found_files, read_queued
@@ -93,3 +95,16 @@ def test_its_settings_and_questions(old):
     assert (settings.budget, settings.instructions, settings.context) == (4, "请简短。", 4096)
     assert (settings.theme, settings.language) == ("dark", "zh")
     assert [question.answers for question in OwnQuestions(old).all()] == [("Edmund Harrow",)]
+
+
+def test_its_books_are_offered_a_better_reading_and_lose_nothing_by_it(old):
+    def run(*arguments):
+        return CliRunner().invoke(shuwen, ["--library", str(old.folder), *arguments]).output
+
+    texts = [old.text(book) for book in old.books()[:5]]
+    assert "read 5 of the books" in run("index", "--keyword-only")
+    assert "index --reread" in run("doctor")
+    assert run("index", "--keyword-only", "--reread").count("Read again:") == 5
+    assert "--reread" not in run("index", "--keyword-only")
+    assert [old.text(book) for book in old.books()[:5]] == texts
+    assert (old.catalog.position(1), old.find(1).tags) == (40, ("sea", "灯塔"))

@@ -195,3 +195,14 @@ def test_a_cover_is_shown_unless_it_could_load_something(start, stocked):
     QTest.keyClick(view, Key.Key_End)
     QTest.keyClick(view, Key.Key_Return)
     user.wait(lambda: user.window.reader.title.line == "The Lighthouse Keeper")
+
+
+def test_the_window_offers_to_read_again_what_an_earlier_version_read(start, stocked):
+    stocked.db.change("UPDATE books SET terms_version = 1 WHERE id > 1")
+    user = start()
+    strip = user.window.reread_strip
+    user.wait(strip.isVisible)
+    assert "Read 2 books again?" in strip.text.text()
+    user.click(strip.read_button)
+    user.wait(lambda: not any(book.outdated for book in stocked.books()))
+    user.wait(strip.isHidden)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from desktop.app.library import calibre
@@ -35,9 +36,10 @@ class Importer:
         self._on_change = on_change
         self._parser = parser or Parser()
 
-    def run(self) -> None:
+    def run(self, password: str | None = None) -> None:
         """Return when every queued book has been read, or has failed."""
-        locks.work_off(self._library.folder, "read", self._next, self._read_all, self._on_change)
+        read_all = partial(self._read_all, password)
+        locks.work_off(self._library.folder, "read", self._next, read_all, self._on_change)
 
     def unlock(self, book_id: int, password: str) -> None:
         """Read a book that needs a password. It cannot wait as a job: nothing stores it."""
@@ -47,10 +49,10 @@ class Importer:
     def _next(self) -> int | None:
         return self._pending.next_job("read")
 
-    def _read_all(self) -> None:
+    def _read_all(self, password: str | None) -> None:
         with closing(self._parser):
             while book_id := self._next():
-                self._read(book_id, None)
+                self._read(book_id, password)
 
     def _read(self, book_id: int, password: str | None) -> None:
         library, catalog = self._library, self._catalog

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from desktop.app.library.importer import Importer
 from desktop.app.library.intake import Added
-from desktop.app.library.library import Library
+from desktop.app.library.library import BookNames, Library
 from desktop.app.library.watching import Synced, Watching
 from desktop.app.system.processes import script_hidden
 from desktop.index.records import Book
+from desktop.phrases import Phrase
 
 if TYPE_CHECKING:
     from desktop.app.library.vectorizer import Vectorizer
@@ -46,9 +47,19 @@ class Indexing:
         self.read()
         return CaughtUp(synced, (*library.catalog.by_id(unread).values(),))
 
-    def read(self) -> None:
+    def offer_to_reread(self) -> str:
+        """Empty if no book would gain by it."""
+        count = sum(book.awaits_rereading for book in self._library.books())
+        return Phrase("books_outdated", count=count) if count else ""
+
+    def reread(self, books: BookNames = None, password: str | None = None) -> list[int]:
+        ids = self._library.queue_outdated(books)
+        self.read(password)
+        return ids
+
+    def read(self, password: str | None = None) -> None:
         with script_hidden():
-            Importer(self._library, self.on_change).run()
+            Importer(self._library, self.on_change).run(password)
 
     def unlock(self, book_id: int, password: str) -> None:
         with script_hidden():

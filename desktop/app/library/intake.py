@@ -12,6 +12,7 @@ from desktop.app.library import calibre
 from desktop.app.system import locks
 from desktop.errors import ShuwenError
 from desktop.formats import SUFFIXES, limits
+from desktop.formats.epub_folder import as_file, is_epub_folder
 from desktop.index.catalog import Catalog, Origin
 from desktop.index.damage import mark_used
 from desktop.index.database import Database
@@ -90,6 +91,10 @@ class Intake:
         """One file for each book under a folder, in order of name."""
         for parent, folders, files in os.walk(folder, onerror=on_error):
             here = Path(parent)
+            if is_epub_folder(here):
+                folders.clear()
+                yield here
+                continue
             folders[:] = sorted(
                 name for name in folders if not _is_hidden(name) and here / name != self._library
             )
@@ -113,7 +118,8 @@ class Intake:
         try:
             for source in (*(path.with_name(name) for name in beside), path):
                 if source == path or source.is_file():
-                    shutil.copyfile(source, partial)
+                    with as_file(source) as file:
+                        shutil.copyfile(file, partial)
                     partial.replace(target.with_name(source.name))
         finally:
             partial.unlink(missing_ok=True)
@@ -169,14 +175,14 @@ def _is_book(name: str) -> bool:
 def digest(path: Path) -> str:
     if not path.exists():
         raise ShuwenError("no_such_file")
-    if not path.is_file():
+    if not path.is_file() and not is_epub_folder(path):
         raise ShuwenError("not_ordinary_file")
     limits.check_size(path.stat().st_size, limits.FILE_BYTES)
     try:
         str(path).encode()
     except UnicodeEncodeError:
         raise ShuwenError("name_not_text") from None
-    with path.open("rb") as file:
+    with as_file(path) as packed, packed.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 

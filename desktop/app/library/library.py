@@ -148,6 +148,15 @@ class Library:
     def retry(self, book_id: int) -> None:
         self.pending.queue(book_id, "read")
 
+    def queue_outdated(self, books: BookNames = None) -> list[int]:
+        """Queue those that an earlier version read, and return their ids."""
+        named = self.ids(books)
+        with self.db.writing():
+            due = (b for b in self.books() if b.outdated and b.status in ("searchable", "ready"))
+            ids = [book.id for book in due if named is None or book.id in named]
+            self.for_each(self.pending.queue_again, ids)
+        return ids
+
     def for_each(self, change: Callable[[int], None], book_ids: Iterable[int]) -> None:
         """Change several books in one step."""
         with self.db.writing():

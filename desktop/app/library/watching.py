@@ -11,6 +11,7 @@ from desktop.app.library.intake import Whereabouts, digest
 from desktop.app.library.library import Library
 from desktop.app.system import locks
 from desktop.errors import ShuwenError
+from desktop.formats.epub_folder import size_and_time
 from desktop.index.folders import Folder, Folders, Seen
 from desktop.phrases import Phrase
 
@@ -132,11 +133,11 @@ class Watching:
             if cancelled():
                 break
             with suppress(OSError, ShuwenError):  # It is tried again at the next look.
-                stat, old = path.stat(), before.get(path)
-                same = old and (old.size, old.modified) == (stat.st_size, stat.st_mtime_ns)
-                elsewhere = stat.st_dev != folder.path.stat().st_dev
+                stamp, old = size_and_time(path), before.get(path)
+                same = old and (old.size, old.modified) == stamp
+                elsewhere = path.stat().st_dev != folder.path.stat().st_dev
                 sha256 = old.sha256 if old and same else digest(path)
-                after[path] = Seen(stat.st_size, stat.st_mtime_ns, elsewhere, sha256)
+                after[path] = Seen(*stamp, elsewhere, sha256)
         # A name that changed only in case still "exists" on Windows and macOS.
         renamed = {str(path).casefold() for path in listed - before.keys()}
         kept = {

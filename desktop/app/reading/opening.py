@@ -13,6 +13,7 @@ from desktop.agent.trace import Place
 from desktop.app.library.library import Library
 from desktop.errors import ShuwenError
 from desktop.formats.document import Page, Section
+from desktop.index.quotes import find_quote
 from desktop.index.records import Book
 from desktop.language import cjk_count
 
@@ -73,12 +74,12 @@ def open_place(library: Library, place: Place, quote: str) -> Reading:
     """If the book is gone or no longer has the quote, the quote alone is opened."""
     is_data = place.start == place.end
     book = None if is_data else library.catalog.by_id([place.book_id]).get(place.book_id)
-    start = place.start if book else -1
+    span = (place.start, place.start + len(quote)) if book else None
     if book and book.revision != place.revision:
-        start = library.content.text(book.id).find(quote)
-    if start < 0:
+        span = find_quote(library.content.text(book.id), quote, place.start)
+    if span is None:
         return Reading(place.book, quote, (0, 0), kind="data" if is_data else "quote")
-    return open_book(library, place.book_id, (start, start + len(quote)))
+    return open_book(library, place.book_id, span)
 
 
 def open_passage(library: Library, passage_id: int) -> Reading:

@@ -132,6 +132,10 @@ class Service:
         self._lane.run(self._library.for_each, self._library.retry, book_ids)
         self._lane.run(self._overseer.resume)
 
+    def reread(self) -> None:
+        self._lane.run(self._library.queue_outdated)
+        self._lane.run(self._overseer.resume)
+
     def unlock(self, book_id: int, password: str) -> None:
         self._lane.run(self._overseer.unlock, book_id, password)
 
