@@ -274,6 +274,20 @@ class EchoingModel(ScriptedModel):
         return f"{passage[slice(*sentences(passage)[0])][:-1]} [{id_}]."
 
 
+class NotingModel(ScriptedModel):
+    """Notes and summarises a text by copying some of its sentences, and quizzes on the first."""
+
+    invents = ""
+
+    def _next_reply(self, request):
+        text = request.messages[-1].content.rpartition("\n\n")[0]
+        found = dict.fromkeys(text[slice(*span)] for span in sentences(text))
+        whole = [sentence for sentence in found if sentence.endswith((".", "。"))] or [*found]
+        if request.grammar:
+            return f"Question: What does “{whole[0][:-1]}” say?\nAnswer: {whole[0]}"
+        return " ".join([*whole[:: len(whole) // 4 + 1], self.invents])
+
+
 def scripted_engine(library):
     machine.on_battery = lambda: False  # A worker would not embed on a laptop that is unplugged.
     engine = Engine(library)

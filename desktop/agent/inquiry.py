@@ -48,11 +48,15 @@ class Inquiry:
         self._sent: tuple[Message, ...] = ()
 
     @property
+    def warning(self) -> list[str]:
+        """The line that tells the model of a reading limit, if there is one."""
+        limit = self.toolbox.searcher.db.limit
+        return [self.prompts.text("one_section" if limit.start else "unread_rest")] if limit else []
+
+    @property
     def asked(self) -> str:
         """The question as the model is given it."""
-        text, limit = self.prompts.text, self.toolbox.searcher.db.limit
-        warning = [text("one_section" if limit.start else "unread_rest")] if limit else []
-        return "\n".join([*warning, text("question", question=self.question)])
+        return "\n".join([*self.warning, self.prompts.text("question", question=self.question)])
 
     def begin_round(self) -> RoundUpdated:
         self._round_watch = Stopwatch()

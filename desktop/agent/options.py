@@ -12,6 +12,7 @@ from desktop.language import weight
 
 Flow = Literal["agent", "fixed"]
 
+LONGEST_SELECTION = 4500
 LONGEST_QUESTION = 2000
 """In weight. It leaves the smallest model's window room for evidence."""
 
@@ -30,6 +31,20 @@ class AskOptions:
     instructions: str = ""
     """The user's own part of the system prompt, on how to word an answer."""
     limit: Limit | None = None
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A span of a book, and what the reader wants of it: by default, an explanation."""
+
+    book: int
+    start: int
+    end: int
+    translate: str = ""
+    """The language to translate it into, as a code or a name."""
+    prompt: str = ""
+    language: str = ""
+    """Of an explanation: en or zh. By default it is the prompt's, the user's or the book's."""
 
 
 def checked_question(question: str) -> str:

@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from desktop import paths
     from desktop.agent.describe import call_text, candidate_text, place_text, stage_text
     from desktop.agent.events import Draft, Event, Finished, RoundUpdated, final_answer
-    from desktop.agent.options import LONGEST_QUESTION, Flow, checked_question
+    from desktop.agent.evidence.marks import without_marks
+    from desktop.agent.options import LONGEST_QUESTION, Flow, Selection, checked_question
+    from desktop.agent.study.quizzing import Card
     from desktop.agent.tools.conditions import Where
     from desktop.agent.trace import (
         Answer,
@@ -48,6 +50,9 @@ if TYPE_CHECKING:
         open_place,
     )
     from desktop.app.reading.people import Companion, Introduction, Line, Profile
+    from desktop.app.reading.study_export import anki_text, summary_answers
+    from desktop.app.reading.studying import MOST_CARDS, Studied
+    from desktop.app.reading.summaries import SectionSummary, Summary, is_spreadsheet
     from desktop.app.reading.tools import (
         LONGEST_TEXT,
         Excerpt,
@@ -58,7 +63,7 @@ if TYPE_CHECKING:
     )
     from desktop.app.system import shortcut
     from desktop.app.system.logs import start_logging
-    from desktop.app.system.machine import window_fault
+    from desktop.app.system.machine import on_battery, window_fault
     from desktop.app.system.settings import (
         LEAST_CONTEXT,
         LONGEST_INSTRUCTIONS,
@@ -69,9 +74,18 @@ if TYPE_CHECKING:
         Settings,
         Theme,
     )
-    from desktop.app.window.answering import Asked, unfinished
+    from desktop.app.window.answering import unfinished
     from desktop.app.window.background import Lane
-    from desktop.app.window.jobs import CheckModel, DraftQuestions, Evaluate, Job
+    from desktop.app.window.jobs import (
+        CheckModel,
+        DraftQuestions,
+        Evaluate,
+        Job,
+        Quiz,
+        Study,
+        StudyLibrary,
+    )
+    from desktop.app.window.model_worker import Asked
     from desktop.app.window.notices import (
         AlreadyThere,
         AnswerEnded,
@@ -129,9 +143,23 @@ if TYPE_CHECKING:
     from desktop.phrases import Phrase, translated
 
 __all__ = [
-    "Added", "Answer", "Book", "Citation", "Draft", "Entry", "Finished", "Hit", "Match", "Matches",
-    "RoundUpdated", "Shuwen", "ShuwenError",
-]  # fmt: skip
+    "Added",
+    "Answer",
+    "Book",
+    "Card",
+    "Citation",
+    "Draft",
+    "Entry",
+    "Finished",
+    "Hit",
+    "Match",
+    "Matches",
+    "RoundUpdated",
+    "Shuwen",
+    "ShuwenError",
+    "Studied",
+    "Summary",
+]
 
 if not TYPE_CHECKING:  # Or a mistyped name would pass for one of them.
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, get_args
 
 from desktop.agent.events import Event, final_answer
-from desktop.agent.options import Flow
+from desktop.agent.options import Flow, Selection
 from desktop.agent.trace import Answer
 from desktop.app.library.intake import Added
 from desktop.app.library.library import BookName, BookNames, Library, with_text
@@ -26,6 +26,7 @@ from desktop.index.results import Mode
 from desktop.inference.catalog import DRIVERS, Driver
 
 if TYPE_CHECKING:
+    from desktop.agent.study.quizzing import Card
     from desktop.app.doctor import Finding
     from desktop.app.evaluation.question_sets import OwnQuestions
     from desktop.app.evaluation.runs import Evaluation
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
     from desktop.app.reading.finding import Matches
     from desktop.app.reading.notes import Notes
     from desktop.app.reading.people import Cast
+    from desktop.app.reading.studying import Studied, Studies
+    from desktop.app.reading.summaries import Summary
     from desktop.app.reading.tools import Tools
     from desktop.index.people.grouping import Person
 
@@ -183,6 +186,66 @@ class Shuwen:
         up_to: int | None = None,
     ) -> Answer:
         return final_answer(self.ask(question, books=books, history=history, up_to=up_to))
+
+    def explain(
+        self,
+        book: BookName,
+        start: int,
+        end: int,
+        *,
+        translate: str = "",
+        prompt: str = "",
+        language: str | None = None,
+        up_to: int | None = None,
+        cancelled: Callable[[], bool] | None = None,
+    ) -> Generator[Event, None, None]:
+        """The events of an explanation or a translation of that span, as `ask` gives them."""
+        from desktop.app.reading.selections import checked_selection
+
+        book_id = self.library.find(book).id
+        limit = self.library.limit(book_id, up_to)
+        wanted = Selection(book_id, start, end, translate, prompt, language or "")
+        selection = checked_selection(self.library, wanted, limit)
+        yield from self.engine.explain(selection, limit, cancelled or _never)
+
+    def study(self, book: BookName, *, quick: bool = False) -> Iterator["Studied"]:
+        """Has the model read the book while the caller iterates. It resumes where it was left."""
+        return filter(None, self.studies.steps(self.studies.subject(book), quick))
+
+    def summary(
+        self,
+        book: BookName,
+        *,
+        section: int | None = None,
+        up_to: int | None = None,
+        quick: bool | None = None,
+        progress: Callable[["Studied"], None] | None = None,
+    ) -> "Summary":
+        """The stored summary. What is missing is made first."""
+        subject = self.studies.subject(book, section, up_to)
+        for state in self.studies.steps(subject, quick):
+            if state and progress:
+                progress(state)
+        return self.studies.stored(subject)
+
+    def quiz(
+        self,
+        book: BookName,
+        *,
+        section: int | None = None,
+        count: int = 5,
+        highlights: bool = False,
+        up_to: int | None = None,
+    ) -> list["Card"]:
+        subject = self.studies.subject(book, section, up_to)
+        cards = filter(None, self.studies.quiz(subject, count, highlights))
+        return sorted(cards, key=lambda card: card.citations[0].start)
+
+    @cached_property
+    def studies(self) -> "Studies":
+        from desktop.app.reading.studying import Studies
+
+        return Studies(self.library, lambda: self.engine)
 
     @cached_property
     def engine(self) -> "Engine":

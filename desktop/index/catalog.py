@@ -15,7 +15,8 @@ from desktop.phrases import from_column, restored
 
 _BOOKS = f"""
     SELECT id, title, author, file, error, cause, language, warnings, revision, tags, paused,
-        kind, progress, revision != '' AND (readers_version < {READERS} OR terms_version < {TERMS})
+        only_read, kind, progress,
+        revision != '' AND (readers_version < {READERS} OR terms_version < {TERMS})
     FROM books LEFT JOIN jobs ON book_id = id
 """
 
@@ -138,6 +139,15 @@ class Catalog:
             [offset, seen, time.time(), book_id],
         )
 
+    def lately_first(self) -> list[int]:
+        rows = self._db.rows(
+            "SELECT id FROM books WHERE removed IS NULL ORDER BY last_read DESC, id"
+        )
+        return [row[0] for row in rows]
+
+    def keep_to_read(self, book_id: int, is_on: bool) -> None:
+        self._db.change("UPDATE books SET only_read = ? WHERE id = ?", [is_on, book_id])
+
     def remove(self, book_id: int) -> None:
         self._db.change("UPDATE books SET removed = CURRENT_TIMESTAMP WHERE id = ?", [book_id])
 
@@ -170,7 +180,7 @@ def _is_partial(name: str) -> bool:
 
 def _book(row: Sequence[Any]) -> Book:
     book_id, title, author, file, error, cause, language, warnings, revision = row[:9]
-    tags, paused, kind, progress, outdated = row[9:]
+    tags, paused, only_read, kind, progress, outdated = row[9:]
     status: Status
     if kind == "read":
         status = "queued" if progress is None else "reading"
@@ -193,6 +203,7 @@ def _book(row: Sequence[Any]) -> Book:
         tags=_listed(tags),
         paused=bool(paused and kind),
         outdated=bool(outdated),
+        only_read=bool(only_read),
     )
 
 

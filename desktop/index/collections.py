@@ -22,6 +22,8 @@ class Scope:
 
     collection: int | None = None
     books: tuple[int, ...] = ()
+    section: int | None = None
+    """For one book: only the section with this number."""
 
 
 EVERYTHING = Scope()

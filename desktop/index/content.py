@@ -168,6 +168,14 @@ class Content:
         )
         return range(0) if first is None else range(first, last + 1)
 
+    def passages_in(self, book_id: int, start: int, end: int) -> range:
+        """The ids of those that overlap the span."""
+        first, last = self._db.rows(
+            'SELECT min(id), max(id) FROM passages WHERE book_id = ? AND "end" > ? AND start < ?',
+            [book_id, start, end],
+        )[0]
+        return range(0) if first is None else range(first, last + 1)
+
     def passage_at(self, book_id: int, offset: int) -> Passage | None:
         """The one that holds this offset, or else the next."""
         id_ = self._db.value(

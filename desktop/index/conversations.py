@@ -78,4 +78,4 @@ def _title(text: str) -> str:
 
 def _scope(stored: str) -> Scope:
     fields = json.loads(stored)
-    return Scope(fields["collection"], tuple(fields["books"]))
+    return Scope(**fields | {"books": tuple(fields["books"])})

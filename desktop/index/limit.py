@@ -49,6 +49,7 @@ _VIEWS = {
     "terms": "SELECT * FROM main.terms WHERE id IN (SELECT id FROM passages)",
     "mentions": f'SELECT * FROM main.mentions WHERE {_WITHIN} AND "end" <= {{end}}',
     "other_names": "SELECT * FROM main.other_names WHERE book_id = {book} AND known <= {end}",
+    "digests": 'SELECT * FROM main.digests WHERE start >= {start} AND "end" <= {end}',
     # A row has no position, so none can be shown.
     "data_tables": "SELECT * FROM main.data_tables WHERE 0",
 }

@@ -24,6 +24,8 @@ class Book:
     tags: tuple[str, ...] = ()
     paused: bool = False
     """Its pending job is skipped until the user resumes it."""
+    only_read: bool = False
+    """The window keeps to what the user has read of it."""
     outdated: bool = False
     """An earlier version read it, and reading it again may give a better text."""
 

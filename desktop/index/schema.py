@@ -225,6 +225,22 @@ def to_format_2(db: Database) -> None:
         ALTER TABLE books ADD COLUMN terms_version INTEGER NOT NULL DEFAULT 1;
         ALTER TABLE jobs ADD COLUMN again INTEGER NOT NULL DEFAULT 0;
     """)
+    db.executescript("""
+        ALTER TABLE books ADD COLUMN only_read INTEGER NOT NULL DEFAULT 0;
+        CREATE TABLE digests (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            revision TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            start INTEGER NOT NULL,
+            "end" INTEGER NOT NULL,
+            statements TEXT NOT NULL,
+            read INTEGER NOT NULL,
+            is_whole INTEGER NOT NULL,
+            model TEXT NOT NULL,
+            seconds REAL NOT NULL,
+            UNIQUE (book_id, kind, start, "end")
+        );
+    """)
 
 
 MIGRATIONS: list[Callable[[Database], None]] = [create_library, to_format_2]

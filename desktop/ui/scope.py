@@ -1,5 +1,6 @@
 """The button that shows and chooses which books are asked or searched."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt, Signal
@@ -45,10 +46,21 @@ class ScopeButton(QPushButton):
         else:
             text, picture = self.tr("Whole library"), "library"
         shown = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _TEXT_WIDTH)
+        limit = "".join(f" · {words}" for words in self._limits(scope))
+        text, shown = text + limit, shown + limit
         self.setText(f" {literal(shown)}")  # Qt leaves no gap after the icon.
         self.setIcon(icon(picture, "accent"))
         self.setAccessibleName(self.tr("Books to look in: {0}").format(text))
         self.setToolTip(tooltip("\n".join(titles[:_NAMED]) or self.accessibleName()))
+
+    def _limits(self, scope: Scope) -> Iterator[str]:
+        books = self._bridge.library.within(scope)
+        if scope.section:
+            yield self.tr("one section")
+        if (limited := sum(book.only_read for book in books)) and len(books) == 1:
+            yield self.tr("as far as read")
+        elif limited:
+            yield self.tr("without %n half-read", "", limited)
 
     def _choose(self) -> None:
         from desktop.ui.scope_popup import ScopePopup

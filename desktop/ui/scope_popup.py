@@ -4,11 +4,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from desktop.app import EVERYTHING, Scope
+from desktop.app import EVERYTHING, BooksChanged, Entry, Scope
 from desktop.ui.bridge import Bridge
 from desktop.ui.icons import icon
 from desktop.ui.library.listing import matching, ordered
 from desktop.ui.library.view import TickList
+from desktop.ui.only_read import OnlyRead
 from desktop.ui.widgets import button, choice, column, label, lay_out, row, search_field
 
 
@@ -18,7 +19,7 @@ class ScopePopup(QFrame):
     def __init__(self, bridge: Bridge, parent: QPushButton) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setObjectName("popup")
-        self.resize(380, 420)
+        self.resize(380, 480)
         self._bridge = bridge
         self.kind = choice(self.tr("Look in"), {})
         self.kind.activated.connect(self._kind_chosen)
@@ -26,11 +27,17 @@ class ScopePopup(QFrame):
         self.filter.textChanged.connect(self._list)
         self.books = TickList(self.tr("Books to tick"))
         self.books.toggled.connect(self._ticks_changed)
+        self.only_read, self.section = OnlyRead(bridge), choice(self.tr("Section"), {})
+        self.section.setMinimumWidth(120)
+        self.section.activated.connect(self._section_chosen)
+        self._scope = EVERYTHING
         self.done_button = button(self.tr("Done"), self.hide, "primary")
         top = row(label(self.tr("Look in"), "heading", wrap=False), self.kind, grow=self.kind)
         hint = label(self.tr("Tick books to look in just those."), "muted")
         bottom = row(hint, self.done_button, grow=hint)
-        lay_out(self, column(top, self.filter, self.books, bottom, grow=self.books, spacing=8), 12)
+        parts = (top, self.filter, self.books, self.section, self.only_read, bottom)
+        lay_out(self, column(*parts, grow=self.books, spacing=8), 12)
+        bridge.on(BooksChanged, lambda _library: self._show_limits() if self.isVisible() else None)
 
     def offer(self, scope: Scope) -> None:
         self.kind.clear()
@@ -55,6 +62,33 @@ class ScopePopup(QFrame):
         self.kind.setCurrentIndex(self.kind.findData(kind))
         members = (c.books for c in self._bridge.library.collections if c.id == scope.collection)
         self.books.tick(next(members, frozenset(scope.books)))
+        self._scope = scope
+        self._show_limits()
+
+    def _show_limits(self) -> None:
+        """They are for one book."""
+        scope, books = self._scope, self._bridge.library.within(self._scope)
+        book = books[0] if len(books) == 1 and books[0].revision else None
+        self.only_read.show_book(book)
+        self.section.setVisible(book is not None)
+
+        def offer(entries: list[Entry]) -> None:
+            if scope == self._scope:
+                self.section.clear()
+                self.section.addItem(self.tr("All sections"), 0)
+                for entry in entries:
+                    self.section.addItem("  " * (entry.level - 1) + entry.title, entry.number)
+                self.section.setCurrentIndex(max(0, self.section.findData(scope.section)))
+
+        if book:
+            self._bridge.read(
+                lambda shuwen: shuwen.sections(book.id, up_to=shuwen.library.read_up_to(book.id)),
+                offer,
+            )
+
+    def _section_chosen(self) -> None:
+        ids = tuple(book.id for book in self._bridge.library.within(self._scope))
+        self._chose(Scope(books=ids, section=self.section.currentData() or None))
 
     def _list(self) -> None:
         readable = [book for book in self._bridge.library.books if book.revision]

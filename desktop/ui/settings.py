@@ -102,6 +102,10 @@ class SettingsPage(QScrollArea):
             ),
             (self.tr("GPU"), self._check("gpu", self.tr("Use it, if this installation can"))),
             (self.tr("Battery"), self._check("embed_on_battery", self.tr("Go on embedding books"))),
+            (
+                self.tr("When idle"),
+                self._check("study_when_idle", self.tr("Study my books, if plugged in")),
+            ),
         )
 
     def _library(self) -> QWidget:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
 from desktop.app import Scope
 from desktop.ui.banners import Problems, RereadStrip, ServerStrip, Toast
+from desktop.ui.book.idle import IdleStudy
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.page import ChatPage
 from desktop.ui.focus import move_focus
@@ -20,6 +21,7 @@ from desktop.ui.sidebar import Sidebar
 from desktop.ui.widgets import column, panel
 
 if TYPE_CHECKING:  # A page is imported when it is first shown, which starts the window sooner.
+    from desktop.ui.book.page import BookPage
     from desktop.ui.evaluation.page import EvaluationPage
     from desktop.ui.library.page import LibraryPage
     from desktop.ui.models.page import ModelsPage
@@ -57,6 +59,7 @@ class MainWindow(QMainWindow):
             Page("chat", self.tr("Chat"), "chat", lambda: self.chat),
             Page("library", self.tr("Library"), "library", lambda: self.library),
             Page("search", self.tr("Search"), "search", lambda: self.search),
+            Page("study", self.tr("Study"), "study", lambda: self.study),
             Page("evaluation", self.tr("Evaluation"), "chart", lambda: self.evaluation, low=True),
             Page("models", self.tr("Models"), "model", lambda: self.models, low=True),
             Page("settings", self.tr("Settings"), "settings", lambda: self.settings, low=True),
@@ -72,6 +75,7 @@ class MainWindow(QMainWindow):
         self.current: QWidget = self.chat
         self._lay_out()
         self.toast = Toast(bridge, self)
+        self.idle_study = IdleStudy(bridge, self)
 
         self.sidebar.chosen.connect(self.go_to)
         self.sidebar.conversations.chosen.connect(lambda: self._show("chat"))
@@ -95,6 +99,14 @@ class MainWindow(QMainWindow):
         from desktop.ui.search import SearchPage
 
         page = SearchPage(self.bridge)
+        page.opened.connect(self.reader.open)
+        return page
+
+    @cached_property
+    def study(self) -> "BookPage":
+        from desktop.ui.book.page import BookPage
+
+        page = BookPage(self.bridge)
         page.opened.connect(self.reader.open)
         return page
 
@@ -123,6 +135,14 @@ class MainWindow(QMainWindow):
     def go_to(self, name: str) -> None:
         self._show(name)
         self.current.setFocus()
+
+    def study_book(self, book_id: int, tab: str = "summary") -> None:
+        self.study.show_book(book_id, tab)
+        self.go_to("study")
+
+    def tell_story_so_far(self, book_id: int) -> None:
+        self.study.tell_story_so_far(book_id)
+        self.go_to("study")
 
     def add_books(self, files: Sequence[Path]) -> None:
         if files:

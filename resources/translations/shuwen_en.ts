@@ -39,6 +39,16 @@
     </message>
 </context>
 <context>
+    <name>QuizView</name>
+    <message numerus="yes">
+        <source>%n question(s)</source>
+        <translation>
+            <numerusform>%n question</numerusform>
+            <numerusform>%n questions</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
     <name>RereadStrip</name>
     <message numerus="yes">
         <source>Shuwen now reads formulas, tables and notes better. Read %n book(s) again? Your places, notes and citations are kept.</source>
@@ -65,6 +75,13 @@
         <translation>
             <numerusform>%n book</numerusform>
             <numerusform>%n books</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>without %n half-read</source>
+        <translation>
+            <numerusform>without %n half-read</numerusform>
+            <numerusform>without %n half-read</numerusform>
         </translation>
     </message>
 </context>
@@ -112,6 +129,16 @@
         <translation>
             <numerusform>Embedding %n book…</numerusform>
             <numerusform>Embedding %n books…</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>SummaryView</name>
+    <message numerus="yes">
+        <source>… and %n more</source>
+        <translation>
+            <numerusform>… and %n more</numerusform>
+            <numerusform>… and %n more</numerusform>
         </translation>
     </message>
 </context>

@@ -49,6 +49,33 @@
     </message>
 </context>
 <context>
+    <name>BookPage</name>
+    <message>
+        <source>Book</source>
+        <translation>书</translation>
+    </message>
+    <message>
+        <source>Summaries</source>
+        <translation>摘要</translation>
+    </message>
+    <message>
+        <source>Test yourself</source>
+        <translation>自测</translation>
+    </message>
+    <message>
+        <source>There is no book to study yet</source>
+        <translation>还没有可研读的书</translation>
+    </message>
+    <message>
+        <source>Add one first.</source>
+        <translation>请先添加一本。</translation>
+    </message>
+    <message>
+        <source>Study</source>
+        <translation>研读</translation>
+    </message>
+</context>
+<context>
     <name>BookText</name>
     <message>
         <source>The book&apos;s text</source>
@@ -1085,6 +1112,10 @@
         <translation>搜索</translation>
     </message>
     <message>
+        <source>Study</source>
+        <translation>研读</translation>
+    </message>
+    <message>
         <source>Evaluation</source>
         <translation>评测</translation>
     </message>
@@ -1309,6 +1340,17 @@
     </message>
 </context>
 <context>
+    <name>OnlyRead</name>
+    <message>
+        <source>Only what I have read</source>
+        <translation>只限已读部分</translation>
+    </message>
+    <message>
+        <source>Search, answers, summaries and people stop at your place in this book.</source>
+        <translation>搜索、回答、摘要和人物都止于你在这本书中读到的位置。</translation>
+    </message>
+</context>
+<context>
     <name>PageView</name>
     <message>
         <source>The printed page</source>
@@ -1391,6 +1433,67 @@
     <message>
         <source>The question was removed</source>
         <translation>已移除这个问题</translation>
+    </message>
+</context>
+<context>
+    <name>QuizView</name>
+    <message>
+        <source>What to be asked about</source>
+        <translation>出题范围</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n question(s)</source>
+        <translation>
+            <numerusform>%n 道题</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>How many</source>
+        <translation>数量</translation>
+    </message>
+    <message>
+        <source>Make a quiz</source>
+        <translation>出题</translation>
+    </message>
+    <message>
+        <source>Export for Anki…</source>
+        <translation>导出到 Anki…</translation>
+    </message>
+    <message>
+        <source>Questions</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>The whole book</source>
+        <translation>全书</translation>
+    </message>
+    <message>
+        <source>All that I have read</source>
+        <translation>已读部分</translation>
+    </message>
+    <message>
+        <source>My highlights</source>
+        <translation>我的划线</translation>
+    </message>
+    <message>
+        <source>{0} of {1} questions</source>
+        <translation>第 {0} 题，共 {1} 题</translation>
+    </message>
+    <message>
+        <source>Show the answer</source>
+        <translation>显示答案</translation>
+    </message>
+    <message>
+        <source>The model writes the questions, and each answer is checked against the book.</source>
+        <translation>题目由模型编写，每个答案都经过与原书的核对。</translation>
+    </message>
+    <message>
+        <source>Export for Anki</source>
+        <translation>导出到 Anki</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>文本</translation>
     </message>
 </context>
 <context>
@@ -1613,6 +1716,20 @@
         <source>Books to look in: {0}</source>
         <translation>查找范围：{0}</translation>
     </message>
+    <message>
+        <source>one section</source>
+        <translation>一节</translation>
+    </message>
+    <message>
+        <source>as far as read</source>
+        <translation>已读部分</translation>
+    </message>
+    <message numerus="yes">
+        <source>without %n half-read</source>
+        <translation>
+            <numerusform>不含 %n 本未读完的书</numerusform>
+        </translation>
+    </message>
 </context>
 <context>
     <name>ScopePopup</name>
@@ -1629,6 +1746,10 @@
         <translation>可勾选的书</translation>
     </message>
     <message>
+        <source>Section</source>
+        <translation>章节</translation>
+    </message>
+    <message>
         <source>Done</source>
         <translation>完成</translation>
     </message>
@@ -1643,6 +1764,10 @@
     <message>
         <source>Ticked books</source>
         <translation>勾选的书</translation>
+    </message>
+    <message>
+        <source>All sections</source>
+        <translation>全部章节</translation>
     </message>
 </context>
 <context>
@@ -1967,6 +2092,14 @@
         <translation>继续嵌入书籍</translation>
     </message>
     <message>
+        <source>When idle</source>
+        <translation>空闲时</translation>
+    </message>
+    <message>
+        <source>Study my books, if plugged in</source>
+        <translation>接通电源时研读我的书</translation>
+    </message>
+    <message>
         <source>Library folder</source>
         <translation>书库文件夹</translation>
     </message>
@@ -2189,6 +2322,75 @@
     <message>
         <source>In use</source>
         <translation>使用中</translation>
+    </message>
+</context>
+<context>
+    <name>SummaryView</name>
+    <message>
+        <source>The model reads a fifth of the passages.</source>
+        <translation>模型只读五分之一的段落。</translation>
+    </message>
+    <message>
+        <source>Export…</source>
+        <translation>导出…</translation>
+    </message>
+    <message>
+        <source>Summaries</source>
+        <translation>摘要</translation>
+    </message>
+    <message>
+        <source>Reading {0}: {1} left. You can go on asking and reading.</source>
+        <translation>正在读《{0}》，还需{1}。你可以继续提问和阅读。</translation>
+    </message>
+    <message>
+        <source>Study the book ({0})</source>
+        <translation>研读全书（{0}）</translation>
+    </message>
+    <message>
+        <source>The story so far ({0})</source>
+        <translation>前情提要（{0}）</translation>
+    </message>
+    <message>
+        <source>Read it in full ({0})</source>
+        <translation>完整读一遍（{0}）</translation>
+    </message>
+    <message>
+        <source>Quickly ({0})</source>
+        <translation>速读（{0}）</translation>
+    </message>
+    <message>
+        <source>Written by {0}, which read {1} of the text.</source>
+        <translation>由 {0} 撰写，它读了正文的 {1}。</translation>
+    </message>
+    <message>
+        <source>The book may not bear out the shaded words in italics.</source>
+        <translation>带底色的斜体文字未必有原书依据。</translation>
+    </message>
+    <message>
+        <source>{0} has been studied. It goes on from there.</source>
+        <translation>已研读 {0}，会从这里继续。</translation>
+    </message>
+    <message>
+        <source>The model can read it once, and keep a summary of each chapter.</source>
+        <translation>模型可以把书读一遍，并保存每一章的摘要。</translation>
+    </message>
+    <message>
+        <source>Summarise it</source>
+        <translation>为这一章写摘要</translation>
+    </message>
+    <message numerus="yes">
+        <source>… and %n more</source>
+        <translation>
+            <numerusform>……另有 %n 条</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>about {0} hours</source>
+        <translation>约 {0} 小时</translation>
+    </message>
+    <message>
+        <source>about {0} min</source>
+        <translation>约 {0} 分钟</translation>
     </message>
 </context>
 <context>

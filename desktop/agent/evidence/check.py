@@ -1,12 +1,11 @@
 """The check of an answer. It marks a claim or gives it its source, and never rewords one."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 
 from desktop.agent.evidence.claims import Claim, claims_in
 from desktop.agent.evidence.ledger import Ledger
-from desktop.agent.evidence.marks import ids_in, normalised
+from desktop.agent.evidence.marks import ids_in, normalised, with_mark
 from desktop.agent.evidence.quotations import quotations_in
 from desktop.agent.evidence.support import Source, Support, leading
 from desktop.agent.trace import Citation, Evidence
@@ -16,8 +15,6 @@ from desktop.index.sentences import Span
 from desktop.index.terms import content_words, index_terms
 from desktop.inference.encoders import ClaimChecker
 from desktop.language import text_language
-
-_ENDING = re.compile(r"[.!。！]?(?:[ \t]*\|)?\Z")
 
 
 @dataclass(frozen=True)
@@ -131,8 +128,4 @@ def cite(ledger: Ledger, item: Evidence, spans: Sequence[Span] = ()) -> Citation
 
 
 def _marked(text: str, span: Span, id_: str) -> str:
-    """Before the full stop, and inside a table's last cell."""
-    sentence = text[slice(*span)]
-    mark = " " * (text_language(sentence) == "en") + f"[{id_}]"
-    sentence = _ENDING.sub(lambda end: mark + end[0], sentence, count=1)
-    return text[: span[0]] + sentence + text[span[1] :]
+    return text[: span[0]] + with_mark(text[slice(*span)], id_) + text[span[1] :]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from desktop.language import text_language
+
 MARK = re.compile(r"\[([SD]\d+)\]")
 """In the one form in which an answer is stored."""
 
@@ -11,11 +13,18 @@ _WRITTEN = re.compile(
     rf"([ \t]*)[\[【(（]\s*({_ID}(?:\s*(?:[,，、;&–-]|and)\s*[SD]?\d{{1,6}})*)\s*[\]】)）]"
 )
 _LISTED = re.compile(r"([–-]?)\s*([SD]?)(\d+)")
+_ENDING = re.compile(r"[.!。！]?(?:[ \t]*\|)?\Z")
 _LONGEST_RANGE = 20
 
 
 def without_marks(text: str) -> str:
     return _WRITTEN.sub("", text)
+
+
+def with_mark(sentence: str, id_: str) -> str:
+    """Before the full stop, and inside a table's last cell."""
+    mark = " " * (text_language(sentence) == "en") + f"[{id_}]"
+    return _ENDING.sub(lambda end: mark + end[0], sentence, count=1)
 
 
 def has_marks(text: str) -> bool:

@@ -101,7 +101,8 @@ class Support:
             return counted
         # The question names whom the book calls "he" or "I". But it is no evidence itself.
         entails = self._checker.entails
-        leads = [""] if entails(self._question, statement) else [f"{self._question} ", ""]
+        helps = self._question and not entails(self._question, statement)
+        leads = [f"{self._question} ", ""] if helps else [""]
         for sources, premise in _premises(ranked, established, joined=named):
             if any(entails(lead + premise, statement) for lead in leads):
                 return sources

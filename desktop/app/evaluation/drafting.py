@@ -7,7 +7,7 @@ from contextlib import suppress
 from desktop.app.evaluation.question_sets import Drafted, OwnQuestions
 from desktop.app.models.engine import Engine
 from desktop.app.system import locks
-from desktop.errors import Cancelled, ShuwenError
+from desktop.errors import Cancelled
 from desktop.evaluation.drafting import draft, quotable
 from desktop.evaluation.scoring import is_found
 
@@ -20,10 +20,7 @@ def draft_questions(
     """One for each passage tried, and None where the model was interrupted."""
     library = engine.library
     (book,) = library.searchable([book_id])
-    model = engine.chat_model()
-    known = model.spec.languages
-    if book.language in ("zh", "ja") and known and "zh" not in known:
-        raise ShuwenError("cannot_read_language", name=model.spec.name)
+    model = engine.reader_of(book)
     own = OwnQuestions(library)
     asked = {question.question for question in own.all()}
     taken = [point for question in own.all() for point in question.points]

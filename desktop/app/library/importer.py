@@ -13,6 +13,7 @@ from desktop.app.system import locks
 from desktop.errors import Cancelled
 from desktop.formats import FormatError, ReadOptions
 from desktop.index.catalog import Origin
+from desktop.index.digests import Digests
 
 CHECKPOINTS_FOLDER = "scans"
 """The lines that OCR found. Reading resumes from them, and the reader marks them on the page."""
@@ -71,6 +72,8 @@ class Importer:
             with library.db.writing():
                 if self._still(book_id, origin):
                     library.content.replace(book_id, parsed.document, parsed.chunks)
+                    for book in catalog.by_id([book_id]).values():
+                        Digests(library.db, book).follow_text()
                     self._pending.queue(book_id, "embed")
         self._on_change()
 

@@ -119,6 +119,28 @@ class Library:
             raise ShuwenError("section_unread", number=section)
         return Limit(book.id, min(end, entry.end), entry.start)
 
+    def read_up_to(self, book_id: int) -> int | None:
+        """The book's reading limit in the window, if "Only what I have read" is on."""
+        book = self.catalog.by_id([book_id]).get(book_id)
+        if not (book and book.only_read):
+            return None
+        return min(self.catalog.seen(book_id), self.content.length(book_id))
+
+    def confined(self, scope: Scope) -> tuple[tuple[int, ...] | None, int | None]:
+        """The books and the reading limit that a scope comes to in the window.
+
+        A limit is for one book, so a book that has one is left out of a scope of several.
+        """
+        ids = self.collections.resolve(scope)
+        books = self.books() if ids is None else [*self.catalog.by_id(ids).values()]
+        if not any(book.only_read for book in books):
+            return ids, None
+        if len(books) == 1:
+            return (books[0].id,), self.read_up_to(books[0].id)
+        if not (others := tuple(book.id for book in books if not book.only_read)):
+            raise ShuwenError("all_books_limited")
+        return others, None
+
     @contextmanager
     def limited(self, books: BookNames, up_to: int | None) -> Iterator["Library"]:
         """This library, for reading, with nothing in it but the book's text before `up_to`."""

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from desktop import paths
 from desktop.agent.agent import Agent
 from desktop.agent.events import Event, Finished
-from desktop.agent.options import AskOptions, checked_question
+from desktop.agent.options import AskOptions, Selection, checked_question
+from desktop.agent.study.explaining import explain
 from desktop.agent.trace import Answer
 from desktop.app.library.library import Library
 from desktop.app.library.vectorizer import missing_embedder
@@ -21,6 +22,7 @@ from desktop.app.system import locks, machine
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.index.limit import Limit
+from desktop.index.records import Book
 from desktop.index.results import Mode, SearchResult
 from desktop.index.search import Searcher
 from desktop.inference.catalog import Driver, ModelSpec
@@ -85,25 +87,35 @@ class Engine:
                     if cancelled():
                         break
             events = agent.ask(question, options, history, cancelled)
-        while True:
-            # The lock is free while the caller has the turn, since it may add a book meanwhile.
-            with locks.answering(self.library.folder):
-                event = next(events)
-            if isinstance(event, Finished):
-                break
-            yield event
-        self.library.require_cited_books(event.answer)
-        yield event
+        yield (event := (yield from self._answering(events)))
         self._hurry([*(item.book_id for item in event.answer.evidence), *(options.books or ())])
+
+    def explain(
+        self, selection: Selection, limit: Limit | None, cancelled: Callable[[], bool]
+    ) -> Iterator[Event]:
+        book = self.library.find(selection.book)
+        with Searcher(self.library.db).limited(limit) as searcher:
+            model = self.reader_of(book)
+            if selection.language == "zh" and not _knows_chinese(model):
+                raise ShuwenError("cannot_write_chinese", name=model.spec.name)
+            events = explain(searcher, model, self.checker, book, selection, cancelled)
+            yield (yield from self._answering(events))
+
+    def reader_of(self, book: Book) -> ChatModel:
+        """The chat model, if it can read this book."""
+        model = self.chat_model()
+        if book.language in ("zh", "ja") and not _knows_chinese(model):
+            raise ShuwenError("cannot_read_language", name=model.spec.name)
+        return model
 
     def agent(self) -> Agent:
         """With its models loaded."""
         chat = self._chat()
-        return Agent(self._searcher("hybrid"), chat, self._checker if chat else None)
+        return Agent(self._searcher("hybrid"), chat, self.checker if chat else None)
 
     def agent_for(self, other: Library) -> Agent:
         """The same models on a small library that has no vectors."""
-        return Agent(Searcher(other.db, None, self._reranker), self.chat_model(), self._checker)
+        return Agent(Searcher(other.db, None, self._reranker), self.chat_model(), self.checker)
 
     def chat_model(self) -> ChatModel:
         if (chat := self._chat()) is None:
@@ -133,6 +145,17 @@ class Engine:
                 self._searchers.clear()
             return self._embedder
 
+    def _answering(self, events: Iterator[Event]) -> Generator[Event, None, Finished]:
+        """Yields all but the last. Background jobs wait while each is made."""
+        while True:
+            # The lock is free while the caller has the turn, since it may add a book meanwhile.
+            with locks.answering(self.library.folder):
+                event = next(events)
+            if isinstance(event, Finished):
+                self.library.require_cited_books(event.answer)
+                return event
+            yield event
+
     def _hurry(self, books: Sequence[int]) -> None:
         """Have these books embedded before others, in this order."""
         known = self.library.catalog.by_id(books)
@@ -157,7 +180,7 @@ class Engine:
         return LocalReranker(model) if model and not machine.encoder_fault() else None
 
     @cached_property
-    def _checker(self) -> LocalClaimChecker | None:
+    def checker(self) -> LocalClaimChecker | None:
         model = self._store.active("check")
         return LocalClaimChecker(model) if model and not machine.encoder_fault() else None
 
@@ -194,3 +217,7 @@ class Engine:
         """Beside the models, as saved prefixes belong to a model, unless those are read-only."""
         beside = os.access(self._store.folder, os.W_OK)
         return (self._store.folder if beside else paths.cache_folder()) / ".prefixes"
+
+
+def _knows_chinese(model: ChatModel) -> bool:
+    return not model.spec.languages or "zh" in model.spec.languages

@@ -44,6 +44,7 @@ _CHECKS: dict[str, Callable[[Any], object]] = {
     "threads": lambda value: value is None or _whole(1, MOST_THREADS)(value),
     "gpu": lambda value: isinstance(value, bool),
     "embed_on_battery": lambda value: isinstance(value, bool),
+    "study_when_idle": lambda value: isinstance(value, bool),
     "instructions": lambda value: isinstance(value, str) and len(value) <= LONGEST_INSTRUCTIONS,
     "theme": lambda value: value in get_args(Theme),
     "language": lambda value: value in get_args(Language),
@@ -62,6 +63,7 @@ class Settings:
     threads: int | None = None
     gpu: bool = True
     embed_on_battery: bool = False
+    study_when_idle: bool = False
     instructions: str = ""
     theme: Theme = "system"
     language: Language = "system"

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from desktop.agent.events import Finished, RoundUpdated
-from desktop.agent.options import Flow
 from desktop.agent.trace import STOPPED, Answer, Round
 from desktop.app.library.library import Library
 from desktop.app.window.background import Lane, Worker
 from desktop.app.window.jobs import Job
 from desktop.app.window.model_worker import (
+    Asked,
     Embed,
     Embedded,
     EngineLoader,
@@ -30,7 +30,7 @@ from desktop.app.window.notices import (
 )
 from desktop.app.window.workers import Failure
 from desktop.errors import ShuwenError
-from desktop.index.collections import EVERYTHING, Scope
+from desktop.index.collections import Scope
 from desktop.index.results import Mode
 from desktop.phrases import Phrase
 
@@ -39,23 +39,13 @@ BUSY = Phrase("busy")
 _REPLACED = Phrase("models_replaced")
 
 
-@dataclass(frozen=True)
-class Asked:
-    question: str
-    conversation: int | None = None
-    flow: Flow = "agent"
-    scope: Scope = EVERYTHING
-    after: int | None = None
-    """How many of the conversation's turns it follows, if not all: it is being asked again."""
-    whole_book: bool = False
-
-
 @dataclass
 class _Open:
     ticket: int
     conversation: int | None
     question: str
     scope: Scope
+    is_saved: bool
     rounds: dict[int, Round] = field(default_factory=dict)
 
 
@@ -113,22 +103,22 @@ class Answering:
     def ask(self, ticket: int, asked: Asked) -> None:
         self.stop()
         try:
-            books = self._library.collections.resolve(asked.scope)
+            scope = Scope(books=(asked.selection.book,)) if asked.selection else asked.scope
+            books, up_to = self._library.confined(scope)
             self._library.searchable(books)  # So that no model is loaded beside an import.
             history = self._library.turns(asked.conversation) if asked.conversation else []
         except ShuwenError as error:
             self._notify(AnswerEnded(ticket, asked.conversation, None, str(error)))
             return
         brief = tuple(replace(turn, rounds=()) for turn in history[: asked.after])
-        self.start().send(
-            Question(ticket, asked.question, books, asked.flow, asked.whole_book, brief)
-        )
-        self._open = _Open(ticket, asked.conversation, asked.question, asked.scope)
+        self.start().send(Question(ticket, asked, books, up_to, brief))
+        is_saved = asked.selection is None
+        self._open = _Open(ticket, asked.conversation, asked.question, asked.scope, is_saved)
 
     def search(self, ticket: int, text: str, mode: Mode, scope: Scope) -> None:
         self._query = None
         worker = self.start()
-        self._query = Query(ticket, text, mode, self._library.collections.resolve(scope))
+        self._query = Query(ticket, text, mode, scope)
         worker.send(self._query)
 
     def begin_job(self, ticket: int, job: Job) -> None:
@@ -138,6 +128,11 @@ class Answering:
             return
         self.start().send(Order(ticket, job))
         self._job = ticket
+
+    def stop_job(self, ticket: int | None) -> None:
+        """That job, or with no ticket whichever is running."""
+        if ticket in (None, self._job):
+            self.end_job()
 
     def end_job(self, error: str = "") -> None:
         job, self._job = self._job, None
@@ -212,7 +207,7 @@ class Answering:
         except ShuwenError as fault:
             answer, error = None, str(fault)
         try:
-            if answer:
+            if answer and asked.is_saved:
                 conversation = self._library.save_turn(conversation, answer, asked.scope)
         except ShuwenError as fault:
             error = Phrase("answer_not_saved", fault=fault)

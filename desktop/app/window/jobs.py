@@ -1,11 +1,13 @@
 """Long work for the chat model. The window orders it, and the model worker does it step by step."""
 
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from desktop.app.api import Shuwen
 from desktop.app.system.settings import Settings
+from desktop.errors import ShuwenError
 
 Steps = Generator[object, None, None]
 
@@ -45,3 +47,39 @@ class DraftQuestions(Job):
 
     def steps(self, shuwen: Shuwen, cancelled: Callable[[], bool]) -> Steps:
         yield from shuwen.evaluation.draft(self.book_id, self.count, cancelled)
+
+
+@dataclass(frozen=True)
+class Study(Job):
+    """Of a book, or of as much of it as a summary needs."""
+
+    book_id: int
+    quick: bool | None
+    section: int | None = None
+    up_to: int | None = None
+
+    def steps(self, shuwen: Shuwen, cancelled: Callable[[], bool]) -> Steps:
+        subject = shuwen.studies.subject(self.book_id, self.section, self.up_to)
+        yield from shuwen.studies.steps(subject, self.quick, cancelled)
+
+
+@dataclass(frozen=True)
+class Quiz(Job):
+    book_id: int
+    count: int
+    on_highlights: bool
+    section: int | None
+    up_to: int | None
+
+    def steps(self, shuwen: Shuwen, cancelled: Callable[[], bool]) -> Steps:
+        subject = shuwen.studies.subject(self.book_id, self.section, self.up_to)
+        yield from shuwen.studies.quiz(subject, self.count, self.on_highlights, cancelled)
+
+
+class StudyLibrary(Job):
+    """Each book in turn, the one that was read last first. One that fails holds up no other."""
+
+    def steps(self, shuwen: Shuwen, cancelled: Callable[[], bool]) -> Steps:
+        for book_id in shuwen.library.catalog.lately_first():
+            with suppress(ShuwenError):
+                yield from Study(book_id, quick=False).steps(shuwen, cancelled)

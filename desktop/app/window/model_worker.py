@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from desktop.agent.events import Event
-from desktop.agent.options import Flow
+from desktop.agent.options import Flow, Selection
 from desktop.agent.trace import Answer
 from desktop.app.api import Shuwen
 from desktop.app.library.library import Library
@@ -20,6 +20,7 @@ from desktop.app.system.processes import Pipe, lower_thread_priority
 from desktop.app.window.jobs import Job
 from desktop.app.window.notices import JobAdvanced, JobEnded, SearchDone
 from desktop.app.window.workers import Failure, reported
+from desktop.index.collections import EVERYTHING, Scope
 from desktop.index.results import Mode
 
 if TYPE_CHECKING:
@@ -32,12 +33,24 @@ _HITS = 30
 
 
 @dataclass(frozen=True)
+class Asked:
+    question: str
+    conversation: int | None = None
+    flow: Flow = "agent"
+    scope: Scope = EVERYTHING
+    after: int | None = None
+    """How many of the conversation's turns it follows, if not all: it is being asked again."""
+    whole_book: bool = False
+    selection: Selection | None = None
+    """To be explained, in the place of the question. Its reply is not saved."""
+
+
+@dataclass(frozen=True)
 class Question:
     ticket: int
-    text: str
+    asked: Asked
     books: tuple[int, ...] | None
-    flow: Flow
-    whole_book: bool
+    up_to: int | None
     history: tuple[Answer, ...]
 
 
@@ -46,7 +59,7 @@ class Query:
     ticket: int
     text: str
     mode: Mode
-    books: tuple[int, ...] | None
+    scope: Scope
 
 
 @dataclass(frozen=True)
@@ -146,15 +159,25 @@ class _ModelWorker:
             return question.ticket in self._stopped
 
         with reported(lambda failure: self._send(Answered(question.ticket, failure))):
-            for event in self._shuwen.ask(
-                question.text,
-                books=question.books,
-                history=question.history,
-                flow=question.flow,
-                whole_book=question.whole_book,
-                cancelled=stopped,
-            ):
+            for event in self._events(question, stopped):
                 self._send(Answered(question.ticket, event))
+
+    def _events(self, question: Question, stopped: Callable[[], bool]) -> Iterator[Event]:
+        asked = question.asked
+        if asked.selection:
+            return self._shuwen.explain(
+                **vars(asked.selection), up_to=question.up_to, cancelled=stopped
+            )
+        return self._shuwen.ask(
+            asked.question,
+            books=question.books,
+            history=question.history,
+            flow=asked.flow,
+            whole_book=asked.whole_book,
+            up_to=question.up_to,
+            section=asked.scope.section,
+            cancelled=stopped,
+        )
 
     def _work(self, order: Order) -> Generator[bool, None, None]:
         """A step at a time. A question from the chat interrupts the step, which is done again."""
@@ -191,7 +214,9 @@ class _ModelWorker:
 
         final = mode == query.mode
         with reported(lambda failure: self._send(SearchDone(query.ticket, error=failure.message))):
-            result = self._engine.search(query.text, mode, _HITS, query.books)
+            books, up_to = self._shuwen.library.confined(query.scope)
+            limit = self._shuwen.library.limit(books, up_to, query.scope.section)
+            result = self._engine.search(query.text, mode, _HITS, books, limit=limit)
             found = highlighted(query.text, [hit.passage for hit in result.hits])
             self._send(SearchDone(query.ticket, found, result.ms, final=final, weak=result.weak))
 

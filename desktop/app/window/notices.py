@@ -10,7 +10,7 @@ from desktop.app.models.choice import ModelEntry
 from desktop.app.reading.hits import Found
 from desktop.app.system.settings import Settings
 from desktop.formats.pictures import PagePicture
-from desktop.index.collections import Collection
+from desktop.index.collections import Collection, Scope
 from desktop.index.records import Book
 from desktop.inference.catalog import ModelSpec, Role
 from desktop.inference.server.config import Server
@@ -25,6 +25,12 @@ class BooksChanged:
     seconds_left: Mapping[int, float] = field(default_factory=dict, compare=False)
     on_battery: bool = False
     """Embedding waits for mains power."""
+
+    def within(self, scope: Scope) -> list[Book]:
+        members = (each.books for each in self.collections if each.id == scope.collection)
+        ids = next(members, frozenset(scope.books))
+        is_all = scope.collection is None and not ids
+        return [book for book in self.books if is_all or book.id in ids]
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,13 @@ from desktop.app.models.server_choice import forget_server, stop_using_server
 from desktop.app.system import machine
 from desktop.app.system.settings import Settings
 from desktop.app.window import model_worker
-from desktop.app.window.answering import Answering, Asked
+from desktop.app.window.answering import Answering
 from desktop.app.window.background import Lane
 from desktop.app.window.casting import Casting
 from desktop.app.window.chores import Chores
 from desktop.app.window.jobs import Job
 from desktop.app.window.model_manager import ModelManager
+from desktop.app.window.model_worker import Asked
 from desktop.app.window.notices import AlreadyThere, Notice, Problem, SettingsChanged
 from desktop.app.window.overseer import Overseer
 from desktop.app.window.page_worker import PageWanted, Rendering
@@ -216,8 +217,8 @@ class Service:
         self._lane.run(self._models.follow_server)
         return self._ticketed(self._lane, self._answering.begin_job, job)
 
-    def end_job(self) -> None:
-        self._lane.run(self._answering.end_job)
+    def end_job(self, ticket: int | None = None) -> None:
+        self._lane.run(self._answering.stop_job, ticket)
 
     def close(self) -> None:
         self._closing.set()

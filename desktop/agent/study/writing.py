@@ -1,0 +1,26 @@
+"""One reply of a model, outside the loop."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from desktop.agent.drivers.replies import parse
+from desktop.agent.evidence.marks import without_marks
+from desktop.agent.prompts import Prompts, prompts_for
+from desktop.inference.chat import ChatModel, Request
+
+
+def prompts_of(language: str) -> Prompts:
+    """For a book in this language. The English ones ask for the language of the text."""
+    return prompts_for("zh" if language == "zh" else "en")
+
+
+def written(model: ChatModel, request: Request, cancelled: Callable[[], bool]) -> tuple[str, bool]:
+    """Its text, and whether it was cut off."""
+    if not model.capabilities.grammar:
+        request = replace(request, grammar=None)
+    stream = model.stream(request, cancelled)
+    try:
+        while True:
+            next(stream)
+    except StopIteration as end:
+        return without_marks(parse(end.value.text).text), end.value.ending == "length"

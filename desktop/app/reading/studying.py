@@ -1,0 +1,183 @@
+"""The chat model's work on one book: studying it, summaries and quizzes.
+
+Each job yields None where `cancelled` interrupted a step, which is done again if the job goes on.
+The window's process asks how far a study is, so what needs a model is imported when it runs.
+"""
+
+import random
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from desktop.app.library.library import BookName, Library
+from desktop.app.reading.summaries import Subject, Summary, stored_summary, subject_of
+from desktop.app.system import locks
+from desktop.errors import Cancelled, ShuwenError
+from desktop.index.digests import Digests
+
+if TYPE_CHECKING:
+    from desktop.agent.study.quizzing import Card
+    from desktop.app.models.engine import Engine
+
+MOST_CARDS = 50
+_UNTIMED_SECONDS = 0.015
+"""For a Latin letter, until a study has been timed here: a 3B model on two slow cores."""
+_QUICK_COST = 0.3
+_LONGEST_THOROUGH = 60_000
+"""In weight. A summary that still needs more text than this read is made quickly, unless told."""
+_TRIES_EACH = 3
+
+
+@dataclass(frozen=True)
+class Studied:
+    """How far a study is."""
+
+    share: float
+    """Of the text, that has notes."""
+    coverage: float
+    """Of the text, that the model has read."""
+    seconds: float
+    """What reading the rest in full will take."""
+    quick_seconds: float
+    is_done: bool
+
+
+class Studies:
+    def __init__(self, library: Library, engine: Callable[[], "Engine"]) -> None:
+        self._library = library
+        self._engine = engine
+
+    def subject(
+        self, book: BookName, section: int | None = None, up_to: int | None = None
+    ) -> Subject:
+        return subject_of(self._library, book, section, up_to)
+
+    def stored(self, subject: Subject) -> Summary:
+        return stored_summary(self._library, subject)
+
+    def state(self, subject: Subject) -> Studied:
+        digests, (start, end) = Digests(self._library.db, subject.book), subject.span
+        length = sum(part.end - part.start for part in subject.parts)
+        notes = [note for note in digests.all("scene") if start <= note.start and note.end <= end]
+        noted = sum(note.end - note.start for note in notes)
+        in_full = sum(note.read for note in notes if note.read == note.end - note.start)
+        seconds = self._seconds_a_letter() * _letters(subject)
+        return Studied(
+            noted / length,
+            sum(note.read for note in notes) / length,
+            (length - in_full) * seconds,
+            (length - noted) * seconds * _QUICK_COST,
+            bool(digests.get("chapter" if len(subject.parts) == 1 else "book", start, end)),
+        )
+
+    def steps(
+        self,
+        subject: Subject,
+        quick: bool | None = None,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> Generator[Studied | None, None, None]:
+        """Make what is missing. If `quick` is False, that includes what was only read quickly."""
+        from desktop.agent.study.summarising import Summariser
+
+        state, deepen = self.state(subject), quick is False
+        if state.is_done and not (deepen and self.stored(subject).coverage < 1):
+            return
+        if quick is None:
+            left = (1 - state.share) * (subject.span[1] - subject.span[0]) * _letters(subject)
+            quick = state.coverage < state.share or left > _LONGEST_THOROUGH
+        engine, book = self._engine(), subject.book
+        model = engine.reader_of(book)
+        yield state
+        with self._library.limited(book.id, subject.up_to) as library:
+            tools = (library.db, book, subject.chapters, model, engine.checker, cancelled)
+            while True:
+                with suppress(Cancelled):
+                    making = Summariser(*tools).of(*subject.span, quick, deepen)
+                    while self._step(making):
+                        yield self.state(subject)
+                    return
+                yield None
+
+    def forget(self, book: BookName) -> None:
+        Digests(self._library.db, self._library.find(book)).forget()
+
+    def quiz(
+        self,
+        subject: Subject,
+        count: int,
+        on_highlights: bool = False,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> Generator["Card | None", None, None]:
+        """Up to so many cards. It is an error if none passes the claim check."""
+        from desktop.agent.study.quizzing import card_on
+        from desktop.index.search import Searcher
+
+        if not 1 <= count <= MOST_CARDS:
+            raise ShuwenError("card_count", most=MOST_CARDS)
+        engine, book, asked = self._engine(), subject.book, set[str]()
+        places = self._highlights(subject) if on_highlights else self._spread(subject, count)
+        model = engine.reader_of(book)
+        with Searcher(self._library.db).limited(subject.limit) as searcher:
+            for offset, marked in places[: _TRIES_EACH * count]:
+                first = searcher.content.passage_at(book.id, offset)
+                near = searcher.content.passages([first.id, first.id + 1] if first else [])
+                passages = [
+                    p for p in near.values() if p.start < subject.span[1] and p.book == book
+                ]
+                card = None
+                while passages:
+                    with suppress(Cancelled), locks.answering(self._library.folder):
+                        card = card_on(passages, marked, searcher, model, engine.checker, cancelled)
+                        break
+                    yield None
+                if card and card.question not in asked:
+                    asked.add(card.question)
+                    yield card
+                if len(asked) == count:
+                    return
+        if not asked:
+            raise ShuwenError("no_card_passed")
+
+    def _spread(self, subject: Subject, count: int) -> list[tuple[int, str]]:
+        """Places all through the subject, and after those, spare ones between them."""
+        starts = [
+            start
+            for part in subject.parts
+            for (start,) in self._library.db.rows(
+                'SELECT start FROM passages WHERE book_id = ? AND "end" > ? AND start < ?',
+                [subject.book.id, part.start, part.end],
+            )
+        ]
+        shares = ((at + shift) / count for shift in (1 / 2, 1 / 6, 5 / 6) for at in range(count))
+        return [*dict.fromkeys((starts[int(share * len(starts))], "") for share in shares)]
+
+    def _highlights(self, subject: Subject) -> list[tuple[int, str]]:
+        from desktop.app.reading.notes import Notes
+
+        start, end = subject.span
+        notes = [note for note in Notes(self._library).list(subject.book.id) if note.is_highlight]
+        places = [(n.start, n.quote[:300]) for n in notes if start <= n.start and n.end <= end]
+        if not places:
+            raise ShuwenError("no_highlights", title=subject.book.title)
+        return random.sample(places, len(places))
+
+    def _step(self, making: Iterator[None]) -> bool:
+        """Another process's question goes first, and embedding waits."""
+        locks.wait_for_answers(self._library.folder)
+        with locks.answering(self._library.folder):
+            return next(making, False) is None
+
+    def _seconds_a_letter(self) -> float:
+        """By the latest work in this library, which was probably done with today's model."""
+        seconds, letters = self._library.db.rows(
+            "SELECT sum(seconds),"
+            " sum((kind = 'scene') * read * (1 + 2 * (language IN ('zh', 'ja'))))"
+            " FROM (SELECT * FROM digests ORDER BY rowid DESC LIMIT 30) JOIN books ON id = book_id"
+        )[0]
+        return seconds / letters if seconds and letters else _UNTIMED_SECONDS
+
+
+def _letters(subject: Subject) -> int:
+    """What a character of the book weighs."""
+    return 3 if subject.book.language in ("zh", "ja") else 1

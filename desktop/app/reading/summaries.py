@@ -1,0 +1,129 @@
+"""A book's stored summaries, as a reader or a program gets them. No model is needed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from desktop.agent.evidence.marks import with_mark
+from desktop.agent.markup import plain
+from desktop.agent.trace import Answer, AnswerStatus, Citation
+from desktop.app.library.library import BookName, Library, with_text
+from desktop.errors import ShuwenError
+from desktop.index.contents import contents
+from desktop.index.digests import Digest, Digests
+from desktop.index.limit import Limit
+from desktop.index.records import Book
+from desktop.index.scenes import Chapter, chapters_to_study, within
+from desktop.language import text_language
+
+
+@dataclass(frozen=True)
+class SectionSummary:
+    number: int
+    title: str
+    start: int
+    end: int
+    summary: str
+    """Markdown with citation marks, as an answer is. Empty if it has not been made."""
+    citations: tuple[Citation, ...]
+    unsupported: tuple[str, ...]
+    coverage: float
+
+    def as_answer(self) -> Answer:
+        status: AnswerStatus = "partial" if self.unsupported else "answered"
+        return Answer(
+            self.title, self.summary, status, self.citations, unsupported=self.unsupported
+        )
+
+
+@dataclass(frozen=True)
+class Summary(SectionSummary):
+    sections: tuple[SectionSummary, ...]
+    model: str
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What is to be summarised or quizzed."""
+
+    book: Book
+    chapters: Sequence[Chapter]
+    """Of the whole book."""
+    parts: Sequence[Chapter]
+    """Those within the section and the reading limit."""
+    section: int | None
+    up_to: int | None
+    limit: Limit | None
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.parts[0].start, self.parts[-1].end
+
+
+def subject_of(
+    library: Library, name: BookName, section: int | None = None, up_to: int | None = None
+) -> Subject:
+    book = with_text(library.find(name))
+    if is_spreadsheet(book):
+        raise ShuwenError("spreadsheet_not_studied", name=book.file)
+    limit, chapters = library.limit(book.id, up_to, section), chapters_to_study(library.db, book)
+    parts = within(chapters, limit.start, limit.end) if limit else chapters
+    if not parts:
+        raise ShuwenError("section_is_matter" if section else "nothing_read", title=book.title)
+    return Subject(book, chapters, parts, section, up_to, limit)
+
+
+def is_spreadsheet(book: Book) -> bool:
+    return book.file.lower().endswith((".csv", ".tsv", ".xls", ".xlsx", ".xlsm", ".xlsb", ".ods"))
+
+
+def stored_summary(whole: Library, subject: Subject) -> Summary:
+    """With what has been made so far."""
+    book, parts = subject.book, subject.parts
+    with whole.limited(book.id, subject.up_to) as library, library.db.snapshot():
+        digests = Digests(library.db, book)
+        titles = {entry.number: entry.title for entry in contents(library.db, book)}
+
+        def section(number: int, title: str, own: Sequence[Chapter]) -> SectionSummary:
+            span = own[0].start, own[-1].end
+            digest = digests.get("chapter" if len(own) == 1 else "book", *span)
+            share = digest.read / sum(part.end - part.start for part in own) if digest else 0
+            text, citations, unsupported = _worded(library, book, digest)
+            return SectionSummary(
+                number, title, *span, text, citations, unsupported, round(share, 3)
+            )
+
+        number = subject.section or 0
+        top = section(number, titles.get(number, book.title), parts)
+        numbers = [number] if number and len(parts) == 1 else [part.number for part in parts]
+        sections = (
+            section(own, titles[own], [part])
+            for own, part in zip(numbers, parts, strict=True)
+            if own in titles
+        )
+        models = dict.fromkeys(scene.model for scene in digests.all("scene"))
+        return Summary(**vars(top), sections=(*sections,), model=", ".join(models))
+
+
+def _worded(
+    library: Library, book: Book, digest: Digest | None
+) -> tuple[str, tuple[Citation, ...], tuple[str, ...]]:
+    content, sentences, unsupported = library.content, [], []
+    citations: dict[tuple[int, int], Citation] = {}
+    for statement in digest.statements if digest else ():
+        span = statement.start, statement.end
+        if span not in citations:
+            passage = content.passage_at(book.id, span[0])
+            place = (
+                book.title,
+                book.id,
+                book.file,
+                book.revision,
+                passage.section if passage else "",
+            )
+            page, quote = content.page_at(book.id, span[0]), content.text(book.id, *span)
+            citations[span] = Citation(f"S{len(citations) + 1}", *place, page, *span, quote)
+        text = plain(statement.text)
+        sentence = with_mark(text, citations[span].id)
+        sentences.append(sentence + " " * (text_language(text) == "en"))
+        unsupported += [sentence] * (not statement.is_sound)
+    return "".join(sentences).strip(), (*citations.values(),), (*unsupported,)

@@ -1,0 +1,1 @@
+"""The page for one book: its summaries, its people and a quiz."""

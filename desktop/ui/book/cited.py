@@ -1,0 +1,66 @@
+"""A document of answers, in which each citation opens its passage."""
+
+from collections.abc import Callable
+from html import escape
+
+from PySide6.QtCore import QEvent, QUrl, Signal
+from PySide6.QtWidgets import QTextBrowser
+
+from desktop.app import Answer
+from desktop.ui import theme
+from desktop.ui.chat.markup import CITATION_SCHEME, answer_html
+
+_ACTION_SCHEME = "do:"
+
+
+class CitedText(QTextBrowser):
+    """Build its rich text with its own methods alone, which escape what they are given."""
+
+    opened = Signal(object)
+    restyled = Signal()
+    """The theme's colours are in the rich text, which has to be built again."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(openLinks=False)
+        self.setAccessibleName(name)
+        self.setProperty("role", "document")
+        self.actions_by_link: dict[str, Callable[[], object]] = {}
+        self.anchorClicked.connect(self._follow)
+
+    def show_blocks(self, blocks: list[str]) -> None:
+        place = self.verticalScrollBar().value()
+        self.setHtml("".join(blocks))
+        self.verticalScrollBar().setValue(place)
+
+    def heading(self, text: str) -> str:
+        return f'<p style="margin-top: 18px; margin-bottom: 2px"><b>{escape(text)}</b></p>'
+
+    def paragraph(self, text: str) -> str:
+        return f"<p>{escape(text)}</p>"
+
+    def remark(self, text: str) -> str:
+        return f'<p style="color: {theme.colours().muted}">{escape(text)}</p>'
+
+    def answer(self, key: object, answer: Answer) -> str:
+        """`key` tells its ids from those of the others."""
+        for citation in answer.citations:
+            self._offer(f"{key}/{citation.id}", lambda cited=citation: self.opened.emit(cited))
+        return answer_html(answer).replace(
+            f'<a href="{CITATION_SCHEME}', f'<a href="{_ACTION_SCHEME}{key}/'
+        )
+
+    def link(self, key: str, text: str, action: Callable[[], object]) -> str:
+        self._offer(key, action)
+        style = f"color: {theme.colours().accent}; text-decoration: none"
+        return f'<p><a href="{_ACTION_SCHEME}{key}" style="{style}">{escape(text)}</a></p>'
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            self.restyled.emit()
+
+    def _offer(self, key: str, action: Callable[..., object]) -> None:
+        self.actions_by_link[_ACTION_SCHEME + key] = action
+
+    def _follow(self, address: QUrl) -> None:
+        self.actions_by_link[address.toString()]()

@@ -1,0 +1,212 @@
+"""Studying a book, its summaries, explanations and quizzes."""
+
+import json
+import re
+from dataclasses import asdict
+
+import pytest
+
+from desktop.agent.events import final_answer
+from desktop.app import Shuwen, ShuwenError
+from desktop.app.models.engine import Engine
+from desktop.index.scenes import chapters_to_study
+from tests.agent.test_limit import WORD, numbered_book, within
+from tests.cli.test_cli import run
+from tests.fakes import NotingModel, ScriptedModel, WordChecker, add_text, found_files
+
+HEADER = (
+    "The Project Gutenberg eBook of Tides\n\n*** START OF THE PROJECT GUTENBERG EBOOK TIDES ***"
+)
+FOOTER = "*** END OF THE PROJECT GUTENBERG EBOOK TIDES ***\n\n" + "You may copy this licence. " * 40
+
+
+def chapter(name, passages):
+    lines = (
+        f"{name} rowed out on day {day}. " + "The sea was grey. " * 22 for day in range(passages)
+    )
+    return f"## {name}\n\n" + "\n\n".join(lines)
+
+
+@pytest.fixture
+def model(monkeypatch):
+    model = NotingModel()
+    monkeypatch.setattr(Engine, "_chat", lambda self: model)
+    monkeypatch.setattr(Engine, "checker", WordChecker())
+    return model
+
+
+@pytest.fixture
+def shuwen(library, tmp_path):
+    contents = "## Contents\n\n" + "Ada, Bram and Cleo, with their days at sea. " * 3
+    parts = [HEADER, contents, chapter("Ada", 30), chapter("Bram", 3), chapter("Cleo", 40), FOOTER]
+    add_text(library, tmp_path / "tides.md", "---\ntitle: Tides\n---\n\n" + "\n\n".join(parts))
+    with Shuwen() as opened:
+        yield opened
+
+
+def test_a_summary_is_of_the_book_alone_and_each_statement_has_its_passage(shuwen, model):
+    summary = json.loads(run("summary", "tides.md", "--json").stdout)
+    assert [(s["number"], s["title"]) for s in summary["sections"]] == [
+        (2, "Ada"), (3, "Bram"), (4, "Cleo"),
+    ]  # fmt: skip
+    assert (summary["coverage"], summary["unsupported"]) == (1, [])
+    assert not any(word in repr(model.requests) for word in ("Gutenberg", "licence", "days at sea"))
+    text = shuwen.text("tides.md")
+    for each in (summary, *summary["sections"]):
+        assert each["citations"]
+        for citation in each["citations"]:
+            assert text[citation["start"] : citation["end"]] == citation["quote"]
+            said = re.search(rf"([A-Z][^.]*) \[{citation['id']}\]", each["summary"])
+            assert said[1] in citation["quote"]
+    model.requests.clear()
+    assert json.loads(run("summary", "tides.md", "--json").stdout) == summary
+    assert model.requests == []
+
+
+def test_a_statement_that_the_text_does_not_bear_out_stays_marked(shuwen, model):
+    model.invents = "Bram drowned."
+    summary = shuwen.summary("tides.md", section=3)
+    assert [sentence.split(" [")[0] for sentence in summary.unsupported] == ["Bram drowned"]
+    assert len(model.requests) == 1, "only that chapter is read"
+
+
+def test_a_study_that_is_cut_off_resumes_and_reads_nothing_twice(shuwen, model):
+    steps = shuwen.study("tides.md")
+    estimate, first = next(steps), next(steps)
+    assert estimate.share == 0 < first.share < 1
+    assert estimate.seconds > estimate.quick_seconds > 0
+    interruptions = iter([False, True])
+    subject = shuwen.studies.subject("tides.md")
+    states = [*shuwen.studies.steps(subject, False, lambda: next(interruptions, False))]
+    assert states.count(None) == 1
+    assert (states[-1].is_done, states[-1].coverage, states[-1].seconds) == (True, 1, 0)
+    assert len(model.requests) - len(set(map(repr, model.requests))) == 1
+
+
+def test_a_quick_study_says_how_much_it_read_and_can_be_deepened(shuwen, model):
+    run("study", "tides.md", "--quick")
+    assert 0.15 < shuwen.summary("tides.md").coverage < 0.3
+    assert "100%" in run("study", "tides.md").stdout
+    assert shuwen.summary("tides.md").coverage == 1
+
+
+@pytest.mark.parametrize("studied", [False, True])
+def test_summaries_quizzes_and_explanations_keep_to_the_limit(library, tmp_path, model, studied):
+    book = add_text(
+        library, tmp_path / "ferry.md", "---\ntitle: Ferries\n---\n\n" + numbered_book()
+    )
+    with Shuwen() as shuwen:
+        text = shuwen.text(book.id)
+        if studied:
+            shuwen.summary(book.id)
+        for up_to in (len(text) - 500, 4100, shuwen.sections(book.id)[3].start + 12, 700):
+            model.requests.clear()
+            outputs = [
+                shuwen.summary(book.id, up_to=up_to),
+                *shuwen.quiz(book.id, count=9, up_to=up_to),
+                final_answer(shuwen.explain(book.id, up_to - 60, up_to + 60, up_to=up_to)),
+            ]
+            seen = set(WORD.findall(repr([model.requests, *map(asdict, outputs)])))
+            assert seen and seen <= within(text, 0, up_to)
+
+
+def test_notes_are_a_second_way_into_search_and_go_with_their_book(shuwen, model, tmp_path):
+    model.invents = "Bram went boating."
+    assert found_files(shuwen.library, "boating") == []
+    shuwen.summary("tides.md", section=3)
+    assert shuwen.search("boating", mode="keyword")[0].section == "Bram"
+    shuwen.library.retry(1)
+    shuwen.indexing.read()
+    assert found_files(shuwen.library, "boating") == ["tides.md"], "the text is the same"
+    shuwen.studies.forget(1)
+    assert found_files(shuwen.library, "boating") == []
+    shuwen.summary("tides.md", section=3)
+    shuwen.remove(1)
+    shuwen.purge()
+    assert b"boating" not in (shuwen.library.folder / "library.sqlite").read_bytes()
+
+
+def test_a_changed_text_loses_its_summaries(shuwen, model, tmp_path):
+    shuwen.summary("tides.md", section=3)
+    add_text(shuwen.library, tmp_path / "tides.md", chapter("Dora", 3))
+    assert shuwen.library.db.value("SELECT count(*) FROM digests") == 0
+
+
+def test_a_small_window_gets_the_scenes_in_pieces(shuwen, monkeypatch):
+    model = NotingModel(context=1500)
+    monkeypatch.setattr(Engine, "_chat", lambda self: model)
+    assert shuwen.summary("tides.md").coverage == 1
+    assert all(f"Cleo rowed out on day {day}." in repr(model.requests) for day in range(40))
+
+
+def test_a_title_page_is_left_out_but_a_long_opening_is_not(library, tmp_path):
+    chapters = "\n\n".join(chapter(name, 9) for name in ("Ada", "Bram", "Cleo"))
+    for opening, first in (("Printed for the author. " * 5, 1), ("It began in May. " * 300, 0)):
+        book = add_text(library, tmp_path / f"{first}.md", f"{opening}\n\n{chapters}")
+        assert chapters_to_study(library.db, book)[0].number == first
+
+
+def test_a_span_is_explained_in_its_context_and_own_knowledge_is_shown_as_that(
+    stocked, monkeypatch
+):
+    model = ScriptedModel("Its tower has 112 steps. Towers were built of granite.", "灯塔有台阶。")
+    monkeypatch.setattr(Engine, "_chat", lambda self: model)
+    monkeypatch.setattr(Engine, "checker", WordChecker())
+    start = stocked.text(stocked.find("keeper.md")).index("Its tower")
+    answer = json.loads(run("explain", "keeper.md", start, start + 9, "--json").stdout)
+    assert answer["answer"].startswith(
+        "Its tower has 112 steps [S1]. Towers were built of granite.\n"
+    )
+    assert [citation["quote"] for citation in answer["citations"]] == ["Its tower"]
+    assert "model's own" in answer["notice"]
+    assert "built by Edmund Harrow" in model.requests[0].messages[-1].content
+    told = run("explain", "keeper.md", start, start + 9, "--translate", "zh-CN").stdout
+    assert "灯塔有台阶。" in told and "翻译成现代汉语" in model.requests[1].messages[-1].content
+
+
+def test_a_quiz_drops_what_the_book_does_not_say_and_is_inert_in_anki(
+    stocked, monkeypatch, tmp_path
+):
+    model = ScriptedModel(
+        "Question: Who planted it?\nAnswer: The queen planted it.",
+        "Question: =<b>Who</b> [sound:x]\tplanted the wall?\nAnswer: Silas Wren planted the wall.",
+    )
+    monkeypatch.setattr(Engine, "_chat", lambda self: model)
+    monkeypatch.setattr(Engine, "checker", WordChecker())
+    file = tmp_path / "cards.txt"
+    (card,) = json.loads(run("quiz", "orchard.md", "--count", 1, "--anki", file, "--json").stdout)
+    assert "Silas Wren" in card["citations"][0]["quote"]
+    front, back = file.read_text("utf-8").splitlines()[-1].split("\t")
+    assert front == "&#61;&lt;b&gt;Who&lt;/b&gt; &#91;sound:x] planted the wall?"
+    assert back.startswith("Silas Wren planted the wall.<br><br><i>The pear wall")
+
+
+def test_a_quiz_on_highlights_asks_about_them(shuwen, model):
+    with pytest.raises(ShuwenError, match="highlighted nothing"):
+        shuwen.quiz(1, highlights=True)
+    start = shuwen.text(1).index("Cleo rowed out on day 17.")
+    shuwen.notes.add(1, start, start + 25)
+    assert [card.answer for card in shuwen.quiz(1, highlights=True)] == [
+        "Cleo rowed out on day 17."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        (["summary", "harvest.csv"], "is a spreadsheet"),
+        (["summary", "tides.md", "--section", 9], "no section 9"),
+        (["summary", "tides.md", "--section", 1], "none of the book's own text"),
+        (["summary", "tides.md", "--up-to", 20], "within the reading limit"),
+        (["summary", "tides.md"], "No chat model"),
+        (["study", "tides.md"], "No chat model"),
+        (["quiz", "tides.md"], "No chat model"),
+        (["explain", "tides.md", 5, 10**9], "is not in Tides"),
+        (["explain", "tides.md", 9, 5], "is not in Tides"),
+        (["explain", "tides.md", 0, 9000], "too long"),
+        (["explain", "tides.md", 50, 60, "--up-to", 50], "beyond the reading limit"),
+    ],
+)
+def test_a_mistake_is_named(shuwen, tmp_path, arguments, told):
+    add_text(shuwen.library, tmp_path / "harvest.csv", "Fruit,Kilos\nPear,120\nPlum,45\n")
+    assert told in run(*arguments, status=1).output
