@@ -76,6 +76,9 @@ class Place:
 class Evidence(Place):
     text: str
     call: int
+    gist: str = ""
+    """What a study of the book noted of this text. The model is shown that in its place."""
+    is_gist_sound: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,6 +109,8 @@ class Coverage:
     read: int
     passages: int
     seconds_each: float
+    by_notes: bool = False
+    """It read the notes of a study, which stand for so many passages."""
 
     @property
     def seconds_left(self) -> float:

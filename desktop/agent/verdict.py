@@ -41,7 +41,16 @@ def on(inquiry: Inquiry, reply: Reply) -> Verdict:
     paragraphs = [checked.text]
     if coverage:
         read = {"read": coverage.read, "total": coverage.passages, "book": plain(coverage.book)}
-        paragraphs.append(text("covered", share=100 * coverage.read / coverage.passages, **read))
+        paragraphs.append(
+            text(
+                "covered_notes" if coverage.by_notes else "covered",
+                share=100 * coverage.read / coverage.passages,
+                **read,
+            )
+        )
+        notices += [text("study_it")] * (
+            coverage.read < coverage.passages and not coverage.by_notes
+        )
     answer = Answer(
         inquiry.question,
         "\n\n".join(paragraphs),

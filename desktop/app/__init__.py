@@ -154,6 +154,7 @@ __all__ = [
     "Hit",
     "Match",
     "Matches",
+    "Person",
     "RoundUpdated",
     "Shuwen",
     "ShuwenError",

@@ -10,6 +10,8 @@ from desktop.index.database import Database
 from desktop.index.records import Book
 
 Kind = Literal["scene", "chapter", "book"]
+KINDS: tuple[Kind, ...] = ("scene", "chapter", "book")
+_MOST = 0.7
 _MOST_PARTIAL = 60
 """Kept for a book. Each new reading limit makes a few."""
 _COLUMNS = 'kind, start, "end", statements, read, is_whole, model, seconds'
@@ -51,6 +53,18 @@ class Digests:
     def all(self, kind: Kind) -> list[Digest]:
         """The whole ones, in the book's order."""
         return self._select("kind = ? AND is_whole", kind)
+
+    def retelling(self, start: int, end: int, coarsest: Kind) -> list[Digest]:
+        """Those that tell a span once, in order: of that kind, and finer ones where it has none."""
+        chosen: list[Digest] = []
+        for kind in KINDS[KINDS.index(coarsest) :: -1]:
+            within = self._select('kind = ? AND start >= ? AND "end" <= ?', kind, start, end)
+            for digest in sorted(within, key=lambda each: each.start - each.end):
+                if not any(
+                    other.start < digest.end and digest.start < other.end for other in chosen
+                ):
+                    chosen.append(digest)
+        return sorted(chosen, key=lambda digest: digest.start)
 
     def put(self, digest: Digest) -> None:
         """A whole one takes the place of those of its kind that it overlaps."""
@@ -127,3 +141,15 @@ def _digest(kind: Kind, start: int, end: int, written: str, *rest: Any) -> Diges
     statements = tuple(Statement(*fields) for fields in json.loads(written))
     read, is_whole, model, seconds = rest
     return Digest(kind, start, end, statements, read, bool(is_whole), model, seconds)
+
+
+def studied_books(db: Database) -> set[int]:
+    """Those of which most of the text, or of what a reading limit leaves of it, has notes."""
+    rows = db.rows(
+        """SELECT book_id FROM digests WHERE kind = 'scene' AND is_whole GROUP BY book_id
+        HAVING sum("end" - start) > ? * (
+            SELECT max("end") - min(start) FROM passages WHERE book_id = digests.book_id
+        )""",
+        [_MOST],
+    )
+    return {row[0] for row in rows}

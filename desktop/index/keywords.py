@@ -35,7 +35,7 @@ class Postings:
 class KeywordIndex:
     def __init__(self, db: Database, layout: Layout) -> None:
         self.layout = layout
-        self._db = db
+        self.db = db
         self._common: set[tuple[str, int | None]] = set()
 
     def postings(self, term: str, most: int | None = None) -> Postings | None:
@@ -46,13 +46,13 @@ class KeywordIndex:
             # Terms hold only letters and digits; quoted, none can be an FTS5 operator.
             source, key = "SELECT rowid * 2 AS n FROM terms_fts(?)", f'"{term}"'
         else:
-            self._db.rows(
+            self.db.rows(
                 "CREATE VIRTUAL TABLE IF NOT EXISTS temp.postings "
                 "USING fts5vocab(main, terms_fts, instance)"
             )
             source = "SELECT doc * 2 + (col = 'heading') AS n FROM temp.postings WHERE term = ?"
             key = term
-        listed = self._db.value(
+        listed = self.db.value(
             f"SELECT group_concat(n) FROM ({source} LIMIT ?)", [key, most + 1 if most else -1]
         )
         found = np.fromstring(listed or "", np.int64, sep=",")

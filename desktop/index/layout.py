@@ -55,6 +55,8 @@ class Layout:
         self.book = np.repeat(np.arange(len(self._parts)), self.book_sizes)
         """Of each place, as an index into `book_ids`."""
         self.section = np.repeat(np.arange(len(self.section_sizes)), self.section_sizes)
+        self.bodies: dict[int, tuple[int, int]] = {}
+        """By book, the span that is its own text, once a search has needed that."""
 
     def __len__(self) -> int:
         return len(self.ids)

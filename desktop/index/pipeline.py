@@ -147,7 +147,7 @@ class Pipeline:
 
     def _sift(self) -> None:
         leaders = self._leaders(_SIFTED)
-        reasons = sifting.redundant(self._layout, list(leaders.values()))
+        reasons = sifting.redundant(self._layout, list(leaders.values()), self._index.db)
         lowered = {place: why for place, why in zip(leaders, reasons, strict=True) if why}
         for place in lowered:
             self._scores[place] *= sifting.DEMOTED

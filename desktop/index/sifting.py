@@ -7,7 +7,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from desktop.index.database import Database
 from desktop.index.layout import Layout
+from desktop.index.matter import body
 from desktop.index.records import Passage
 from desktop.index.terms import units
 from desktop.phrases import Phrase
@@ -21,13 +23,18 @@ _PAGE_REFERENCE = re.compile(r"\w\W{0,2}, (\d{1,3});")
 _FEWEST_REFERENCES = 4
 
 
-def redundant(layout: Layout, passages: Sequence[Passage]) -> Iterator[str]:
+def redundant(layout: Layout, passages: Sequence[Passage], db: Database) -> Iterator[str]:
     """For each passage in turn, why it is not worth reading after those before it, or ""."""
     earlier: list[set[tuple[str, str]]] = []
     for passage in passages:
         text = passage.text
         pairs = set(pairwise(text if passage.book.language in ("zh", "ja") else text.split()))
-        if any(_alike(pairs, other) for other in earlier):
+        if passage.book.id not in layout.bodies:
+            layout.bodies[passage.book.id] = body(db, passage.book.id)
+        start, end = layout.bodies[passage.book.id]
+        if not start <= (passage.start + passage.end) // 2 < end:
+            yield Phrase("not_the_book")
+        elif any(_alike(pairs, other) for other in earlier):
             yield Phrase("nearly_same")
         else:
             earlier.append(pairs)

@@ -18,7 +18,15 @@ from desktop.index import finding
 from desktop.index.limit import Limit
 from desktop.index.search import Searcher
 from tests.cli.test_cli import run
-from tests.fakes import HashEmbedder, ScriptedModel, WordChecker, add_text, call, calling
+from tests.fakes import (
+    HashEmbedder,
+    NotingModel,
+    ScriptedModel,
+    WordChecker,
+    add_text,
+    call,
+    calling,
+)
 
 WORD = re.compile(r"w\d{4}x")
 ARGUMENTS = {
@@ -66,7 +74,11 @@ class Caller(ScriptedModel):
         return self.replies.pop(0)(request) if self.replies else "NOT FOUND"
 
 
-def test_no_tool_reaches_past_the_limit(shuwen):
+@pytest.mark.parametrize("studied", [False, True])
+def test_no_tool_reaches_past_the_limit(shuwen, studied):
+    shuwen.engine._chat = NotingModel
+    if studied:
+        shuwen.summary("ferry.md")
     text, embedder = shuwen.text("ferry.md"), HashEmbedder()
     Vectorizer(shuwen.library).run(lambda: embedder)
     searcher, entries = Searcher(shuwen.library.db, embedder), shuwen.sections("ferry.md")

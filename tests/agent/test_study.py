@@ -9,10 +9,21 @@ import pytest
 from desktop.agent.events import final_answer
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.models.engine import Engine
+from desktop.index.digests import Digests
 from desktop.index.scenes import chapters_to_study
 from tests.agent.test_limit import WORD, numbered_book, within
 from tests.cli.test_cli import run
-from tests.fakes import NotingModel, ScriptedModel, WordChecker, add_text, found_files
+from tests.fakes import (
+    NotingModel,
+    ScriptedModel,
+    WordChecker,
+    add_text,
+    answer_of,
+    answering,
+    call,
+    calling,
+    found_files,
+)
 
 HEADER = (
     "The Project Gutenberg eBook of Tides\n\n*** START OF THE PROJECT GUTENBERG EBOOK TIDES ***"
@@ -210,3 +221,55 @@ def test_a_quiz_on_highlights_asks_about_them(shuwen, model):
 def test_a_mistake_is_named(shuwen, tmp_path, arguments, told):
     add_text(shuwen.library, tmp_path / "harvest.csv", "Fruit,Kilos\nPear,120\nPlum,45\n")
     assert told in run(*arguments, status=1).output
+
+
+def told(library, *replies, **options):
+    """The answer, and the first call's result."""
+    model = ScriptedModel(*replies)
+    answer = answer_of(library, model, "What of Tides?", driver="native", budget=1, **options)
+    return answer, answer.rounds[0].result
+
+
+def test_the_header_and_the_licence_are_not_the_book(shuwen):
+    _, result = told(shuwen.library, calling(call("outline")), answering("NOT FOUND"))
+    assert "Cleo" in result
+    assert not any(word in result for word in ("Gutenberg", "licence", "Contents"))
+    hits = shuwen.search("licence Bram", mode="keyword")
+    assert hits[0].section == "Bram"
+
+
+def test_the_agent_reads_the_summaries_and_cites_the_text(shuwen, model):
+    shuwen.summary("tides.md")
+    answer, result = told(
+        shuwen.library,
+        calling(call("outline", chapter="Bram")),
+        answering("Bram rowed out on day 0 [S1]."),
+    )
+    (citation,) = answer.citations
+    assert "[S1] Bram rowed out on day 0.\n" in result
+    assert (answer.status, citation.quote.count("The sea was grey.")) == ("answered", 22)
+    assert shuwen.text(1)[citation.start : citation.end] == citation.quote
+    whole, _ = told(shuwen.library, calling(call("outline")), answering("NOT FOUND"))
+    assert {item.section for item in whole.evidence if item.gist} == {"Ada", "Bram", "Cleo"}
+
+
+def test_a_list_is_drawn_from_all_the_notes_of_a_studied_book(shuwen, model):
+    def pick(request):
+        shown = request.messages[-1].content
+        assert len(shown) < 1500
+        return ", ".join(re.findall(r"\[(\d+)\] Bram rowed out on day 0", shown)) or "none"
+
+    shuwen.summary("tides.md")
+    count = len(
+        {
+            s.start
+            for d in Digests(shuwen.library.db, shuwen.books()[0]).all("scene")
+            for s in d.statements
+        }
+    )
+    scan = calling(call("scan_book", criterion="Bram's trips"))
+    picks = [pick] * -(-count // 16)
+    answer, _ = told(shuwen.library, scan, *picks, answering("Bram rowed out on day 0 [S1]."))
+    assert "I read my notes on Tides" in answer.answer
+    assert answer.coverage.read == answer.coverage.passages - 1, "all but the contents"
+    assert [citation.section for citation in answer.citations] == ["Bram"]

@@ -1,11 +1,13 @@
 """What a model is told of the library, and the calls that it can make in it."""
 
+from contextlib import suppress
 from functools import cached_property
 
 from desktop.agent.drivers.call_grammar import call_rules
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.tools import TOOLS
 from desktop.errors import ShuwenError
+from desktop.index.digests import studied_books
 from desktop.index.records import Book
 from desktop.index.table_sources import TableSource, table_sources
 from desktop.index.terms import content_words
@@ -25,13 +27,17 @@ class Shelf:
 
     def described(self) -> str:
         asked = [self._inquiry.prompts.text("scan_it")] * self.must_scan
-        return "\n".join([self.titles(), *self.tables(), *asked])
+        return "\n".join([self.titles(), *self.tables(), *self.studies(), *asked])
 
     def titles(self) -> str:
         """From them a model can also tell the books' languages."""
         text, books = self._inquiry.prompts.text, self._inquiry.books
         titles = self._names + [text("more_books", n=len(books))] * (len(books) > _LISTED_BOOKS)
         return text("books", titles="; ".join(titles))
+
+    def studies(self) -> list[str]:
+        names = [self._name(book) for book in self._studied[:_LISTED_BOOKS]]
+        return [self._inquiry.prompts.text("studied", titles="; ".join(names))] * bool(names)
 
     def tables(self) -> list[str]:
         return [
@@ -50,13 +56,13 @@ class Shelf:
     def call_rules(self, form: CallFormat = JSON_CALLS, forced: bool = False) -> str:
         """With the real names, wherever a model can be expected to know them all.
 
-        A scan takes long, so it is neither a first call nor one that is `forced`.
+        A scan of a book's text takes long, so it is neither a first call nor one that is `forced`.
         """
         books = self._inquiry.books
         sources = [id_ for id_ in self._toolbox.ledger.items if id_.startswith("S")]
         left_out = {
             "read_context": not sources,
-            "scan_book": forced or not self._toolbox.has_searched,
+            "scan_book": not self._studied and (forced or not self._toolbox.has_searched),
         }
         tools = [tool for name, tool in TOOLS.items() if not left_out.get(name)]
         columns = [*dict.fromkeys(c.name for table in self._tables for c in table.columns)]
@@ -71,12 +77,18 @@ class Shelf:
         return call_rules([TOOLS["scan_book"]] if self.must_scan else tools, known, asked, form)
 
     def _name(self, book: Book) -> str:
-        """Its title, or its file's name where that title would not find it."""
+        """Its title, or else its file's name or its id: the first that finds it."""
         title = " ".join(book.title.split())[:_TITLE_LENGTH].strip()
-        try:
-            return title if self._toolbox.searcher.catalog.find(title) == book else book.file
-        except ShuwenError:
-            return book.file
+        for name in (title, book.file):
+            with suppress(ShuwenError):
+                if self._toolbox.searcher.catalog.find(name) == book:
+                    return name
+        return str(book.id)
+
+    @cached_property
+    def _studied(self) -> list[Book]:
+        ids = studied_books(self._toolbox.searcher.db)
+        return [book for book in self._inquiry.books if book.id in ids]
 
     @cached_property
     def _names(self) -> list[str]:

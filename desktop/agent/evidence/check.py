@@ -8,7 +8,7 @@ from desktop.agent.evidence.ledger import Ledger
 from desktop.agent.evidence.marks import ids_in, normalised, with_mark
 from desktop.agent.evidence.quotations import quotations_in
 from desktop.agent.evidence.support import Source, Support, leading
-from desktop.agent.trace import Citation, Evidence
+from desktop.agent.trace import Citation, Evidence, Place
 from desktop.errors import Cancelled
 from desktop.index.search import Searcher
 from desktop.index.sentences import Span
@@ -118,7 +118,7 @@ def _may_reword(claim: Claim, source: Source) -> bool:
 
 def cite(ledger: Ledger, item: Evidence, spans: Sequence[Span] = ()) -> Citation:
     """Of its text from the first of the spans to the last, or with none of all of it."""
-    place = {key: value for key, value in asdict(item).items() if key not in ("text", "call")}
+    place = {key: value for key, value in asdict(item).items() if key in Place.__annotations__}
     if not (spans and item.end):
         return Citation(**place, quote=item.text)
     span = min(spans)[0], max(end for _, end in spans)

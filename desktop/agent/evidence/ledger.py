@@ -6,6 +6,7 @@ from dataclasses import replace
 from desktop.agent.trace import Evidence
 from desktop.index.chunking import PASSAGE_WEIGHT
 from desktop.index.content import Content
+from desktop.index.digests import Statement
 from desktop.index.records import Book, Passage
 from desktop.index.sentences import Span, between
 from desktop.language import weight
@@ -31,6 +32,7 @@ class Ledger:
             item
             for item in self.items.values()
             if item.call != RECALLED
+            and not item.gist
             and item.book_id == passage.book.id
             and item.start < end
             and start < item.end
@@ -61,6 +63,18 @@ class Ledger:
             for start, end in between(text, cuts[at : at + 2])
         ]
         return sorted([*seen, *new], key=lambda item: item.start)
+
+    def add_gist(self, book: Book, statement: Statement, call: int) -> Evidence | None:
+        """A statement of a study, as the span that it came from, to which citations go."""
+        if (passage := self._content.passage_at(book.id, statement.start)) is None:
+            return None
+        for item in self.items.values():
+            if item.call != RECALLED and (item.book_id, item.gist) == (book.id, statement.text):
+                return item
+        text = self._content.text(book.id, statement.start, statement.end)
+        item = self._number(passage, statement.start, text, call)
+        self.items[item.id] = replace(item, gist=statement.text, is_gist_sound=statement.is_sound)
+        return self.items[item.id]
 
     def add_result(self, book: Book | None, name: str, text: str, call: int) -> Evidence:
         """Rows, a count or a list of chapters. It is no span of a book, so it is from 0 to 0."""
@@ -142,9 +156,9 @@ def render(items: Sequence[Evidence]) -> str:
     books = [*dict.fromkeys(item.book_id for item in items)]
     blocks, above = [], ""
     for item in sorted(items, key=lambda item: (books.index(item.book_id), item.start)):
-        names = dict.fromkeys(filter(None, [item.book, item.section]))
+        names = dict.fromkeys(filter(None, [item.book, "" if item.gist else item.section]))
         heading = " · ".join(" ".join(name[:_HEADING_LENGTH].split()) for name in names)
-        text = item.text.replace("\n\n", "\n")
+        text = item.gist or item.text.replace("\n\n", "\n")
         blocks.append(f"# {heading}\n" * (heading != above) + f"[{item.id}] {text}")
         above = heading
     return "\n\n".join(blocks)

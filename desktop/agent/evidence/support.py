@@ -49,7 +49,7 @@ class Support:
     def ranked(self, statement: str, items: Sequence[Evidence]) -> list[Source]:
         """The sentences of the evidence, the one most like the statement first."""
         sources = [source for item in items for source in _sentences(item)]
-        ranker = SentenceRanker([source.text for source in sources])
+        ranker = SentenceRanker([f"{source.evidence.gist} {source.text}" for source in sources])
         # What the statement adds to the question counts twice.
         added = set(content_words(statement)) - set(content_words(self._question))
         both = zip(ranker.scores(statement), ranker.scores(" ".join(added)), strict=True)
@@ -146,19 +146,23 @@ def leading(ranked: Sequence[Source]) -> list[Source]:
 
 
 def _sentences(item: Evidence) -> list[Source]:
-    """The rows of a result make sense only together."""
-    spans = sentences(item.text) if item.end else [(0, len(item.text))]
+    """The rows of a result make sense only together, and a gist is of all its text."""
+    spans = sentences(item.text) if item.end and not item.gist else [(0, len(item.text))]
     return [Source(item, span) for span in spans]
 
 
 def _with_heading(item: Evidence) -> str:
-    return f"{item.book} {item.section} {item.text}"
+    return f"{item.book} {item.section} {item.gist} {item.text}"
 
 
 def _premises(
     ranked: Sequence[Source], established: Sequence[str], joined: bool
 ) -> Iterator[tuple[list[Source], str]]:
     """The likeliest places one by one, and then the best of each piece of evidence together."""
+    # A sound gist has been checked against its text, and is what the model has read.
+    if noted := [source for source in leading(ranked)[:_JOINED] if source.evidence.is_gist_sound]:
+        for sources in dict.fromkeys([(noted[0],), (*noted,)]):
+            yield [*sources], " ".join(source.evidence.gist for source in sources)
     tried: list[Source] = []
     for source in ranked:
         is_within = (

@@ -1,18 +1,24 @@
-"""The tool that lists a book's chapters, and samples it or one of them from beginning to end."""
+"""The tool that lists a book's chapters, and tells it or one of them from beginning to end."""
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import Field
 
 from desktop.agent.tools.base import Context, Found
 from desktop.agent.tools.chapters import contents, find_chapter
 from desktop.index.chunking import PASSAGE_WEIGHT
+from desktop.index.digests import KINDS, Digests, Statement
+from desktop.index.matter import body, is_matter
 from desktop.index.outlines import chapters, representatives
+from desktop.index.records import Book
 from desktop.index.results import Stage
 from desktop.language import weight
 from desktop.timing import Stopwatch
+
+_Item = TypeVar("_Item")
+_ID_WEIGHT = 16
 
 
 def outline(
@@ -23,22 +29,51 @@ def outline(
     """A book's contents, and passages from all through it or one chapter. For a summary."""
     watch = Stopwatch()
     db, content, ledger = context.searcher.db, context.searcher.content, context.ledger
-    found = context.book(book)
+    found, listing, long = context.book(book), [], []
     if chapter:
         chosen = find_chapter(context, found, chapter)
-        listing, note = [], chosen.title
-        parts = _divided(chosen.passages, max(1, context.allowance // PASSAGE_WEIGHT))
+        whole, note, left = chosen.passages, chosen.title, context.allowance
     else:
-        listed, whole = chapters(db, found.id), content.passage_ids(found.id)
+        whole = content.passages_in(found.id, *body(db, found.id))
+        listed = [c for c in chapters(db, found.id) if c.passages[-1] >= whole.start]
+        listed = [c for c in listed if c.passages.start < whole.stop and not is_matter(c.title)]
         note = contents(listed, context.allowance // 4)
         listing = [ledger.add_result(found, "", f"{found.title} has {note}", context.call)]
-        room = max(1, (context.allowance - weight(note)) // PASSAGE_WEIGHT)
-        # Prefaces, notes and licences are short beside the chapters.
+        left = context.allowance - weight(note)
+        # Prefaces and notes are short beside the chapters.
         long = [c.passages for c in listed if len(c.passages) * len(listed) * 4 >= len(whole)]
-        parts = _spread(long, room) if len(long) >= room else _divided(whole, room)
+        long = [range(max(c.start, whole.start), min(c.stop, whole.stop)) for c in long]
+    statements, rest = _retold(context, found, whole, left)
+    room = max(1, (left - _weight(statements)) // PASSAGE_WEIGHT)
+    parts = _spread(long, room) if len(long) >= room and not statements else _divided(rest, room)
     passages = content.passages(id_ for id_, _ in representatives(db, parts))
-    evidence = (*listing, *ledger.cover(passages.values(), context.call))
-    return Found(evidence, (Stage("outline", len(passages), watch.ms, note[:200]),))
+    gists = [*filter(None, (ledger.add_gist(found, each, context.call) for each in statements))]
+    evidence = (*listing, *gists, *ledger.cover(passages.values(), context.call))
+    return Found(evidence, (Stage("outline", len(gists) + len(passages), watch.ms, note[:200]),))
+
+
+def _retold(context: Context, book: Book, ids: range, room: int) -> tuple[list[Statement], range]:
+    """The fullest stored summary that fits, and the passages that are left to be sampled."""
+    content = context.searcher.content
+    if not (ends := [*content.passages([ids[0], ids[-1]] if ids else []).values()]):
+        return [], ids
+    start, after = ends[0].start, content.passages([ids.stop]).get(ids.stop)
+    # A digest takes in the white space around its passages.
+    start -= len(before := content.text(book.id, max(0, start - 99), start)) - len(before.rstrip())
+    end = after.start if after and after.book == book else content.length(book.id)
+    for kind in KINDS:
+        digests = Digests(context.searcher.db, book).retelling(start, end, kind)
+        if _weight(statements := [s for digest in digests for s in digest.statements]) <= room:
+            break
+    if 2 * sum(digest.end - digest.start for digest in digests) < end - start:
+        return [], ids
+    count = min(len(statements), max(1, len(statements) * room // _weight(statements)))
+    rest = content.passages_in(book.id, digests[-1].end, end)
+    return _spread(statements, count), rest
+
+
+def _weight(statements: Sequence[Statement]) -> int:
+    return sum(weight(statement.text) + _ID_WEIGHT for statement in statements)
 
 
 def _divided(passages: range, count: int) -> list[range]:
@@ -46,5 +81,5 @@ def _divided(passages: range, count: int) -> list[range]:
     return [passages[start:end] for start, end in pairwise(cuts)]
 
 
-def _spread(parts: Sequence[range], count: int) -> list[range]:
-    return [parts[(len(parts) - 1) * at // max(1, count - 1)] for at in range(count)]
+def _spread(items: Sequence[_Item], count: int) -> list[_Item]:
+    return [items[(len(items) - 1) * at // max(1, count - 1)] for at in range(count)]

@@ -22,7 +22,7 @@ _MOVE = re.compile(r"search: (?P<query>.*\w.*)|read: (?P<source>S\d+) (?P<direct
 def plan(inquiry: Inquiry, model: ChatModel, shelf: Shelf) -> Work[tuple[Shape, list[str]]]:
     """Its shape, and its steps' questions, in which #1 stands for the finding of step 1."""
     openings: dict[Shape, str] = {shape: inquiry.prompts.text(shape) for shape in get_args(Shape)}
-    content = "\n".join([*shelf.tables(), tasks.question_with_history(inquiry)])
+    content = "\n".join([*shelf.tables(), *shelf.studies(), tasks.question_with_history(inquiry)])
     request = replace(inquiry.prompts.request("plan", content), grammar=grammars.plan(openings))
     reason, lines = yield from tasks.reasoned(inquiry, model, request)
     shapes = (shape for shape, opening in openings.items() if reason.startswith(opening))
