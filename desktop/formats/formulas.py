@@ -7,7 +7,7 @@ from desktop.formats.markup import Element, attribute, child, local_name
 from desktop.formats.symbols import lowered, raised
 
 _ATOM = re.compile(r"(?:\d+(?:[.,]\d+)?|[^\W\d])[⁰¹²³⁴-⁾₀-₎]*|\([^()]*\)|\W?")
-_OPEN_END = re.compile(r"[_^√∛∜][\w.]+$")
+_OPEN_END = re.compile(r"[_^√∛∜][\w.]{1,20}$")
 _INVISIBLE = dict.fromkeys(range(0x2062, 0x2065)) | {0x2061: " "}
 _ROOTS = {"": "√", "2": "√", "3": "∛", "4": "∜"}
 _ACCENTS = {

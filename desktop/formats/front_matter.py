@@ -10,6 +10,7 @@ from desktop.formats.metadata import Metadata
 _BLOCK = re.compile(
     r"\s*(---|\+\+\+)[ \t]*\n(?P<body>.{0,10000}?)\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S
 )
+_ENTRY = re.compile(r"[\w-]+ ?[:=]")
 _NAMES = ("aliases", "alias", "tags", "tag", "keywords")
 
 
@@ -18,8 +19,12 @@ def split_front_matter(text: str) -> tuple[Metadata, str, str]:
 
     What is not valid, or is prose between two horizontal rules, stays in the text.
     """
-    if not (block := _BLOCK.match(text)) or not (fields := _fields(block[1], block["body"])):
+    if not (block := _BLOCK.match(text)):
         return Metadata(), "", text
+    if not (fields := _fields(block[1], block["body"])):
+        # Markdown would run the lines together, and make a heading of them.
+        as_lines = f"~~~\n{block['body']}\n~~~\n{text[block.end() :]}"
+        return Metadata(), "", as_lines if _ENTRY.match(block["body"]) else text
     header = Metadata(
         title=" ".join(_values(fields.get("title"))),
         author=", ".join(_values(fields.get("author") or fields.get("authors"))),

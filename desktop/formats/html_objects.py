@@ -8,6 +8,7 @@ from desktop.formats.markup import Element, attribute, text_of
 from desktop.formats.symbols import TICKED, UNTICKED
 
 _NOTE_NAME = re.compile(r"(foot(er)?|end|side)[-_]?note|noteref|^data-note$")
+_NOTE_ADDRESS = re.compile(r"note|\b_?ft?n", re.IGNORECASE)
 _NOTE_MARK = re.compile(r"[\[(（〔【]?(?:注?\d{1,4}|[*†‡§]{1,3}|[a-z①-⒛注註])[\])）〕】]?")
 _UNSHOWN_INPUTS = ("hidden", "password", "submit", "reset", "button", "image", "file", "search")
 _SHORTEST_NOTE = 5
@@ -58,7 +59,8 @@ def is_note_mark(link: Element, is_raised: bool, before: str) -> bool:
         return False
     if not (text := text_of(link)):
         return _NOTE_NAME.search(kinds(link)) is not None
-    is_apart = is_raised or link.find(".//sup") is not None or not text.isalnum()
-    return _NOTE_MARK.fullmatch(text) is not None and (
-        is_apart or before[-1] not in " \n\t\xa0([-–§"
-    )
+    if is_raised or link.find(".//sup") is not None or not text.isalnum():
+        return _NOTE_MARK.fullmatch(text) is not None
+    # On the line it may as well be the 3 of 第3章 or of Fig.3, unless it would join a number.
+    is_named = _NOTE_ADDRESS.search(f"{kinds(link)} {note_link(link)}") and not before[-1].isspace()
+    return text.isdecimal() and bool(is_named or before.rstrip(".,")[-1:].isdecimal())

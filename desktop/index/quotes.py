@@ -46,8 +46,8 @@ def _compared(text: str, quote: str, start: int) -> tuple[int, Span]:
     first = max(0, start - len(quote) // 2)
     around = text[first : start + len(quote) * 3 // 2]
     blocks = SequenceMatcher(None, quote, around, autojunk=False).get_matching_blocks()
-    # A letter or two match anywhere, so the span is measured from the longer stretches.
-    if not (firm := [block for block in blocks if block.size > 2]):
+    # A few letters match anywhere, so the span is measured from the longer stretches.
+    if not (firm := [block for block in blocks if block.size >= _PIECE]):
         return 0, (0, 0)
     head, tail = firm[0], firm[-1]
     span = first + max(0, head.b - head.a), first + min(len(around), tail.b + len(quote) - tail.a)

@@ -86,8 +86,8 @@ def test_endless_nesting_is_refused(tmp_path):
 def test_front_matter_values_stay_text_and_invalid_front_matter_is_not_lost(tmp_path):
     document = read_bytes(tmp_path, "a.md", "---\ntitle: 1984\nauthor: {name: No}\n---\nWords.")
     assert (document.title, document.author, document.text) == ("1984", "No", "Words.")
-    document = read_bytes(tmp_path, "a.md", "---\ntitle: Ferry: a tale\n---\nWords.")
-    assert document.title == "Ferry: a tale"
+    document = read_bytes(tmp_path, "a.md", "---\ntitle: Ferry: a tale\ndate: {{now}}\n---\nWords.")
+    assert (document.title, document.sections) == ("Ferry: a tale", ())
 
 
 def test_a_note_of_a_vault(tmp_path):

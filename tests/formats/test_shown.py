@@ -403,3 +403,12 @@ def test_a_book_of_pictures_has_a_warning(tmp_path):
     for chapters in (by_pages, {"1.xhtml": "A story" + "".join(images)}):
         (warning,) = read_bytes(tmp_path, "a.epub", epub(chapters, files=files)).warnings
         assert "mostly pictures" in warning
+
+
+def test_a_link_on_the_line_is_raised_only_if_it_is_a_note(tmp_path):
+    body = (
+        '见第<a href="#c">3</a>章, Fig.<a href="#f">2</a>, in 1871.<a href="#a">4</a> '
+        'at dawn<a href="#fn5">5</a>'
+    )
+    book = read_bytes(tmp_path, "a.html", f"<p>{body}")
+    assert book.text == "见第3章, Fig.2, in 1871.⁴ at dawn⁵"
