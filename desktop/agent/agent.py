@@ -16,6 +16,7 @@ from desktop.agent.options import AskOptions, searchable
 from desktop.agent.prompts import prompts_for
 from desktop.agent.sizes import Sizes
 from desktop.agent.toolbox import Toolbox
+from desktop.agent.tools import offered
 from desktop.agent.trace import Answer
 from desktop.index.search import Searcher
 from desktop.inference.chat import ChatModel
@@ -35,8 +36,11 @@ class Agent:
         """Read the fixed prompts before a question needs them, yielding after each."""
         model = self._model
         if model and model.capabilities.saved_prefixes and self._knows(language):
+            books = self._searcher.catalog.books()
+            scope = (book for book in books if options.books is None or book.id in options.books)
+            tools = offered(self._searcher.db, scope).values()
             for request in _driver_class(model, options).prefixes(
-                model, prompts_for(language, options.instructions)
+                model, prompts_for(language, options.instructions), tools
             ):
                 model.warm(request)
                 yield

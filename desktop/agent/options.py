@@ -4,17 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from desktop.agent.evidence.marks import without_marks
+from desktop.agent.trace import Answer
 from desktop.errors import ShuwenError
 from desktop.index.limit import Limit
 from desktop.index.records import Book
 from desktop.inference.catalog import Driver
-from desktop.language import weight
+from desktop.language import question_language, weight
+from desktop.phrases import Phrase, translated
 
 Flow = Literal["agent", "fixed"]
 
 LONGEST_SELECTION = 4500
 LONGEST_QUESTION = 2000
 """In weight. It leaves the smallest model's window room for evidence."""
+_QUOTED_ENDING = 80
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,12 @@ def checked_question(question: str) -> str:
             "question_too_long", letters=LONGEST_QUESTION, characters=LONGEST_QUESTION // 3
         )
     return question
+
+
+def continuation(cut: Answer) -> str:
+    """The question that goes on with an answer. It quotes the end, which history may leave out."""
+    ending = " ".join(without_marks(cut.answer).split())[-_QUOTED_ENDING:]
+    return translated(Phrase("continue_answer", ending=ending), question_language(cut.question))
 
 
 def searchable(books: Sequence[Book], scope: Sequence[int] | None) -> list[Book]:

@@ -7,7 +7,7 @@ from desktop.agent.events import Work
 from desktop.agent.evidence.ledger import Ledger, render
 from desktop.agent.options import AskOptions
 from desktop.agent.prompts import Prompts
-from desktop.agent.tools import TOOLS
+from desktop.agent.tools import offered
 from desktop.agent.tools.base import Context, Delivery, Found, Reader, ToolMistake
 from desktop.agent.trace import REPEATED, Call, Coverage, Evidence, Execution
 from desktop.index.records import Book
@@ -49,6 +49,7 @@ class Toolbox:
         self._options = options
         self._prompts = prompts
         self._earlier: dict[str, Found] = {}
+        self.tools = offered(searcher.db, (b for b in self.books() if not scope or b.id in scope))
 
     def books(self) -> list[Book]:
         chosen = self._options.books
@@ -65,7 +66,7 @@ class Toolbox:
         return bool(self._earlier)
 
     def has_searched_for(self, query: str) -> bool:
-        arguments = TOOLS["search_knowledge"].checked({"query": query})
+        arguments = self.tools["search_knowledge"].checked({"query": query})
         return _identity("search_knowledge", arguments) in self._earlier
 
     def run(self, call: Call, delivery: Delivery) -> Work[Result]:
@@ -85,9 +86,9 @@ class Toolbox:
     def _execute(self, call: Call, delivery: Delivery) -> Work[tuple[Found, str]]:
         if call.name == UNREADABLE:
             raise ToolMistake("The call is not valid. Give a tool's name and its arguments.")
-        if call.name not in TOOLS:
-            raise ToolMistake(f"There is no tool {call.name}. Use one of {', '.join(TOOLS)}.")
-        tool = TOOLS[call.name]
+        if call.name not in self.tools:
+            raise ToolMistake(f"There is no tool {call.name}. Use one of {', '.join(self.tools)}.")
+        tool = self.tools[call.name]
         arguments = tool.checked(call.arguments)
         key = _identity(call.name, arguments)
         if key in self._earlier:

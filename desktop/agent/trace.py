@@ -127,6 +127,15 @@ class Recap:
 
 
 @dataclass(frozen=True)
+class Ruling:
+    """What the check made of one sentence of an answer."""
+
+    sentence: str
+    outcome: Literal["cited", "marked", "own"]
+    why: Worded
+
+
+@dataclass(frozen=True)
 class Answer:
     question: str
     answer: str
@@ -141,3 +150,6 @@ class Answer:
     coverage: Coverage | None = None
     recap: Recap | None = None
     limit: Limit | None = None
+    rulings: tuple[Ruling, ...] = ()
+    is_cut: bool = False
+    """The model ran out of room before its end."""

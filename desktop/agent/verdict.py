@@ -59,6 +59,8 @@ def on(inquiry: Inquiry, reply: Reply) -> Verdict:
         unsupported=checked.unsupported,
         notice=" ".join(notices),
         coverage=coverage,
+        rulings=checked.rulings,
+        is_cut=reply.is_cut and status != "not_found",
     )
     elsewhere = checked.elsewhere
     claims = [

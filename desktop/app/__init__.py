@@ -13,7 +13,13 @@ if TYPE_CHECKING:
     from desktop.agent.describe import call_text, candidate_text, place_text, stage_text
     from desktop.agent.events import Draft, Event, Finished, RoundUpdated, final_answer
     from desktop.agent.evidence.marks import without_marks
-    from desktop.agent.options import LONGEST_QUESTION, Flow, Selection, checked_question
+    from desktop.agent.options import (
+        LONGEST_QUESTION,
+        Flow,
+        Selection,
+        checked_question,
+        continuation,
+    )
     from desktop.agent.study.quizzing import Card
     from desktop.agent.tools.conditions import Where
     from desktop.agent.trace import (
@@ -25,6 +31,7 @@ if TYPE_CHECKING:
         InputMessage,
         Place,
         Round,
+        Ruling,
     )
     from desktop.app.api import Shuwen
     from desktop.app.evaluation.question_sets import MOST_DRAFTS, Drafted, from_chat
@@ -38,7 +45,8 @@ if TYPE_CHECKING:
     from desktop.app.reading import export
     from desktop.app.reading.finding import Match, Matches, Tally
     from desktop.app.reading.hits import Found, Hit
-    from desktop.app.reading.notes import COLOURS, Note
+    from desktop.app.reading.note import COLOURS, Note
+    from desktop.app.reading.notes import LONGEST_NOTE
     from desktop.app.reading.opening import (
         MOST_MATCHES,
         Reading,
@@ -128,6 +136,7 @@ if TYPE_CHECKING:
     from desktop.formats.document import Section
     from desktop.formats.encoding import decode
     from desktop.formats.pictures import PagePicture
+    from desktop.index.alike import first_match
     from desktop.index.collections import EVERYTHING, Collection, Scope
     from desktop.index.contents import Entry
     from desktop.index.conversations import Conversation
@@ -154,6 +163,7 @@ __all__ = [
     "Hit",
     "Match",
     "Matches",
+    "Note",
     "Person",
     "RoundUpdated",
     "Shuwen",

@@ -115,11 +115,11 @@ class Shuwen:
         self.library.remove((found := self.library.find(book)).id)
         return found
 
-    def purge(self) -> int:
+    def purge(self, *, erase_notes: bool = False) -> int:
         """Take the removed books off the disk, and return how many they were."""
         from desktop.app.library.purge import purge
 
-        return purge(self.library)
+        return purge(self.library, erase_notes)
 
     def backup(
         self, to: PathName | None = None, *, cancelled: Callable[[], bool] | None = None

@@ -1,6 +1,7 @@
 """The commands that list, show and remove books."""
 
 import sys
+from collections import Counter
 from dataclasses import asdict
 
 import click
@@ -62,6 +63,13 @@ def remove(book: str) -> None:
 
 
 @command()
-def purge() -> None:
-    """Take the removed books off the disk. Original files are left alone."""
-    say(f"Books purged: {open_shuwen().purge()}")
+@click.option("--erase-notes", is_flag=True, help="Also erase the notes of removed books.")
+def purge(erase_notes: bool) -> None:
+    """Take the removed books off the disk. Original files are left alone, and notes are kept."""
+    shuwen = open_shuwen()
+    notes = Counter(note.book for note in shuwen.notes.of_removed_books())
+    say(f"Books purged: {shuwen.purge(erase_notes=erase_notes)}")
+    for title, count in notes.items():
+        say(f"Notes {'erased' if erase_notes else 'kept'} for {title}: {count}")
+    if notes and not erase_notes:
+        say("To erase them too, run `shuwen purge --erase-notes`.")

@@ -7,6 +7,7 @@ import click
 
 from desktop.app import (
     MOST_CARDS,
+    Settings,
     Studied,
     anki_text,
     export,
@@ -92,9 +93,8 @@ def summary(
             say(f"\n{each.question}\n{without_marks(each.answer)}")
         say(f"\nThe model read {made.coverage:.0%} of the text.", err=True)
     if to:
-        export.write(
-            to, export.markdown(made.title, summary_answers(made), "Sources", "Not supported")
-        )
+        authors, language = shuwen.library.catalog.authors(), Settings.load().language
+        export.conversation(to, made.title, summary_answers(made), authors, language)
 
 
 @command()

@@ -50,6 +50,10 @@ class Catalog:
         )
         return {book.id: book for book in books}
 
+    def authors(self) -> dict[int, str]:
+        """By book, removed or not."""
+        return dict(self._db.rows("SELECT id, author FROM books WHERE author != ''"))
+
     def find(self, name: str) -> Book:
         """The book with this id, file name or title, or the only one that has it in its title."""
         books = self.books()

@@ -10,6 +10,7 @@ from desktop.index.catalog import Catalog
 from desktop.index.damage import TextDamaged
 from desktop.index.database import Database
 from desktop.index.limit import BLOCK
+from desktop.index.notes import NoteStore
 from desktop.index.places import Places
 from desktop.index.records import Book, Passage
 from desktop.index.tables import Tables
@@ -30,7 +31,8 @@ class Content:
         """Swap in a book's text in one transaction. Its passages get consecutive new ids."""
         text = document.text
         with self._db.writing() as db:
-            Places(self._db).follow(book_id, self._old_text(book_id), text)
+            old = self._old_text(book_id)
+            Places(self._db).follow(book_id, old, text)
             for table in ("passages", "blocks", "sections", "pages", "covers", "marks", "pictures"):
                 db.table(table).delete_where("book_id = ?", [book_id])
             last = self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'passages'") or 0
@@ -73,6 +75,7 @@ class Content:
                     )
                 ],
             )
+            NoteStore(self._db).follow(book_id, old, text)
             Tables(self._db).replace(book_id, document.tables)
             if document.cover:
                 db.execute("INSERT INTO covers VALUES (?, ?)", [book_id, document.cover])

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 
 from desktop.errors import ShuwenError
+from desktop.index.alike import unspaced
 from desktop.index.collections import Scope
 from desktop.index.database import Database
 
@@ -15,6 +16,8 @@ class Conversation:
     id: int
     title: str
     scope: Scope
+    turn: int | None = None
+    """The first that has the words which were searched for, counted from 0."""
 
 
 class Conversations:
@@ -52,24 +55,36 @@ class Conversations:
 
     def latest_first(self, containing: str = "") -> list[Conversation]:
         """Those that have `containing` in their title, a question or an answer."""
-        wanted = containing.strip().casefold()
+        wanted = unspaced(containing)
         rows = self._db.rows(
-            "SELECT c.id, title, scope, max(instr(words, ?)) "
-            "FROM conversations c JOIN turns t ON conversation_id = c.id "
-            "GROUP BY c.id ORDER BY max(t.id) DESC",
-            [wanted],
+            "SELECT c.id, title, scope FROM conversations c JOIN turns t ON conversation_id = c.id "
+            "GROUP BY c.id ORDER BY max(t.id) DESC"
         )
+        first = self._first_turns_with(wanted) if wanted else {}
         return [
-            Conversation(id_, title, _scope(scope))
-            for id_, title, scope, found in rows
-            if found or wanted in title.casefold()
+            Conversation(id_, title, _scope(scope), first.get(id_))
+            for id_, title, scope in rows
+            if not wanted or id_ in first or wanted in unspaced(title)
         ]
+
+    def by_id(self, conversation: int) -> Conversation | None:
+        rows = self._db.rows("SELECT title, scope FROM conversations WHERE id = ?", [conversation])
+        return next((Conversation(conversation, title, _scope(s)) for title, s in rows), None)
 
     def turns(self, conversation: int) -> list[str]:
         rows = self._db.rows(
             "SELECT answer FROM turns WHERE conversation_id = ? ORDER BY id", [conversation]
         )
         return [row[0] for row in rows]
+
+    def _first_turns_with(self, wanted: str) -> dict[int, int]:
+        """The words are folded here and not when stored, so those of format 1 match too."""
+        rows = self._db.rows(
+            "SELECT conversation_id, words, "
+            "row_number() OVER (PARTITION BY conversation_id ORDER BY id) - 1 "
+            "FROM turns ORDER BY id DESC"
+        )
+        return {id_: turn for id_, words, turn in rows if wanted in unspaced(words)}
 
 
 def _title(text: str) -> str:

@@ -50,6 +50,15 @@ _VIEWS = {
     "mentions": f'SELECT * FROM main.mentions WHERE {_WITHIN} AND "end" <= {{end}}',
     "other_names": "SELECT * FROM main.other_names WHERE book_id = {book} AND known <= {end}",
     "digests": 'SELECT * FROM main.digests WHERE start >= {start} AND "end" <= {end}',
+    # One that has lost its place is an empty span, so its quote is not shown.
+    "notes": """
+        SELECT id, book_id, title, author, file, page, colour, created, deleted, text, saved,
+            CASE WHEN section IN (SELECT title FROM sections) THEN section ELSE '' END AS section,
+            max(start, {start}) AS start, min("end", {end}) AS "end",
+            substr(quote, max(0, {start} - start) + 1, min("end", {end}) - max(start, {start}))
+            AS quote
+        FROM main.notes
+        WHERE book_id = {book} AND start < {end} AND "end" > {start} AND colour != ''""",
     # A row has no position, so none can be shown.
     "data_tables": "SELECT * FROM main.data_tables WHERE 0",
 }

@@ -1,14 +1,13 @@
 """The user's highlights and notes. They are stored apart from the book, and outlive it."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from desktop.errors import ShuwenError
+from desktop.index.anchors import Anchor, Change
 from desktop.index.database import Database
-
-CONTEXT = 40
-"""Characters kept on each side of a quote, to tell it from the same words elsewhere."""
 
 _SELECT = """
     SELECT n.id, coalesce(b.title, n.title), iif(b.removed IS NULL, b.id, NULL),
@@ -21,6 +20,9 @@ _SECTION = """coalesce((SELECT title FROM sections s WHERE s.book_id = notes.boo
     AND s.start <= notes.start ORDER BY s.start DESC, s.rowid DESC LIMIT 1), '')"""
 _PAGE = """(SELECT number FROM pages p WHERE p.book_id = notes.book_id
     AND p.start <= notes.start ORDER BY p.start DESC, number DESC LIMIT 1)"""
+_REMOVED = "book_id IN (SELECT id FROM books WHERE removed IS NOT NULL)"
+_GONE = f"({_REMOVED} OR book_id IS NULL AND sha256 != '')"
+_HIGHLIGHTS = """colour != '' AND start < "end" AND book_id IN (SELECT value FROM json_each(?))"""
 
 
 @dataclass(frozen=True)
@@ -53,30 +55,19 @@ class Marked:
         return bool(self.colour) and not self.lost
 
 
-@dataclass(frozen=True)
-class Anchor:
-    """What finds a span again in a changed text."""
-
-    start: int = 0
-    quote: str = ""
-    before: str = ""
-    after: str = ""
-
-
 class NoteStore:
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def add(self, book_id: int | None, at: Anchor, text: str, colour: str, saved: str = "") -> int:
         """`saved` is the JSON of a saved answer."""
-        span = at.start, at.start + len(at.quote)
         with self._db.writing():
             note = self._db.change(
-                'INSERT INTO notes (book_id, start, "end", quote, before, after, text, colour, '
-                "saved) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [book_id, *span, at.quote, at.before, at.after, text, colour, saved],
+                'INSERT INTO notes (start, "end", quote, before, after, text, colour, saved) '
+                "VALUES (0, 0, '', '', '', ?, ?, ?)",
+                [text, colour, saved],
             )
-            self._update(note, f"section = {_SECTION}, page = {_PAGE}")
+            self._place(note, book_id, at)
         return note
 
     def rows(self, book_id: int | None = None) -> list[Any]:
@@ -90,6 +81,14 @@ class NoteStore:
         if not rows:
             raise ShuwenError("no_such_note", id=note)
         return rows[0]
+
+    def highlights(self, books: Iterable[int]) -> list[Marked]:
+        rows = self._db.rows(_SELECT.format(_HIGHLIGHTS), [json.dumps([*books])])
+        return [Marked(*row[:-1]) for row in rows]
+
+    def has_highlights(self, books: Iterable[int]) -> bool:
+        any_ = f"SELECT 1 FROM notes WHERE deleted IS NULL AND {_HIGHLIGHTS} LIMIT 1"
+        return bool(self._db.value(any_, [json.dumps([*books])]))
 
     def change(self, note: int, text: str, colour: str) -> None:
         self._update(note, "text = ?, colour = ?", [text, colour])
@@ -111,6 +110,54 @@ class NoteStore:
     def stamp(self) -> tuple[int, ...]:
         """Differs after any change to a note."""
         return tuple(self._db.rows("SELECT count(*), max(id), sum(edits) FROM notes")[0])
+
+    def follow(self, book_id: int, old: str, new: str) -> None:
+        """The book has been given a new text, with its sections and pages.
+
+        It also takes over the notes of a removed or purged book: all, if that had the same file,
+        and those that are found in it, if that had a file of the same name.
+        """
+        rows = self._db.rows(
+            """SELECT n.id, n.book_id IS ?1 OR n.sha256 = here.sha256, start, quote, before, after
+            FROM notes n LEFT JOIN books b ON b.id = book_id JOIN books here ON here.id = ?1
+            WHERE n.book_id = ?1 OR (b.removed IS NOT NULL OR book_id IS NULL)
+                AND (n.sha256 = here.sha256 OR coalesce(b.file, n.file) = here.file)""",
+            [book_id],
+        )
+        if not rows:
+            return
+        change = Change(old, new)
+        for note, is_own, *fields in rows:
+            was = Anchor(*fields)
+            if not was.quote:  # A saved answer that cites no passage.
+                now = was if is_own else None
+            elif old == new and was == Anchor.at(new, was.start, was.start + len(was.quote)):
+                now = was
+            else:
+                now = change.follow(was, needs_context=not is_own)
+            if now:
+                self._place(note, book_id, now)
+            elif is_own:
+                last = min(was.start, len(new))
+                self._update(note, 'book_id = ?, start = ?, "end" = ?', [book_id, last, last])
+
+    def release(self, erase: bool) -> None:
+        """Before a purge. With `erase`, also the notes that an earlier one has kept."""
+        self._db.change(f"DELETE FROM notes WHERE deleted IS NOT NULL OR ? AND {_GONE}", [erase])
+        self._db.change(
+            "UPDATE notes SET edits = edits + 1, (title, author, file, sha256) = "
+            f"(SELECT title, author, file, sha256 FROM books b WHERE b.id = book_id) "
+            f"WHERE {_REMOVED}"
+        )
+
+    def _place(self, note: int, book_id: int | None, at: Anchor) -> None:
+        self._update(
+            note,
+            'book_id = ?, start = ?, "end" = ?, quote = ?, before = ?, after = ?',
+            [book_id, at.start, at.start + len(at.quote), at.quote, at.before, at.after],
+        )
+        if at.quote:
+            self._update(note, f"section = {_SECTION}, page = {_PAGE}")
 
     def _update(self, note: int, changes: str, values: Sequence[object] = ()) -> None:
         # As text, since SQLite cannot take an id that a user mistyped with twenty digits.

@@ -78,4 +78,8 @@ def save_as(parent: QWidget, title: str, name: str, kind: str, suffix: str) -> P
     folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     offered = Path(folder) / f"{stem or 'Shuwen'}{suffix}"
     chosen, _ = QFileDialog.getSaveFileName(parent, title, str(offered), f"{kind} (*{suffix})")
-    return Path(chosen) if chosen else None
+    if not chosen:
+        return None
+    # Some systems add no ending. Their dialog has then not asked about replacing that file.
+    ended = Path(chosen + suffix)
+    return Path(chosen) if Path(chosen).suffix or ended.exists() else ended

@@ -18,7 +18,11 @@ def spoken(language: Language) -> str:
 
 def localised(text: str) -> str:
     """A phrase from the layers below, in the language that the window is in."""
-    return translated(text, QCoreApplication.translate("Language", "en", "its code: en or zh"))
+    return translated(text, current_language())
+
+
+def current_language() -> str:
+    return QCoreApplication.translate("Language", "en", "its code: en or zh")
 
 
 class Translation:

@@ -103,6 +103,8 @@ class Menus(QObject):
             window.reader.start_finding()
         elif window.sidebar.buttons["library"].isChecked():
             window.library.filter.setFocus()
+        elif window.sidebar.buttons["notes"].isChecked():
+            window.notes.filter.setFocus()
         else:
             window.go_to("search")
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:  # A page is imported when it is first shown, which starts the
     from desktop.ui.evaluation.page import EvaluationPage
     from desktop.ui.library.page import LibraryPage
     from desktop.ui.models.page import ModelsPage
+    from desktop.ui.notebook.page import NotesPage
     from desktop.ui.search import SearchPage
     from desktop.ui.settings import SettingsPage
 
@@ -60,6 +61,7 @@ class MainWindow(QMainWindow):
             Page("library", self.tr("Library"), "library", lambda: self.library),
             Page("search", self.tr("Search"), "search", lambda: self.search),
             Page("study", self.tr("Study"), "study", lambda: self.study),
+            Page("notes", self.tr("Notebook"), "note", lambda: self.notes),
             Page("evaluation", self.tr("Evaluation"), "chart", lambda: self.evaluation, low=True),
             Page("models", self.tr("Models"), "model", lambda: self.models, low=True),
             Page("settings", self.tr("Settings"), "settings", lambda: self.settings, low=True),
@@ -107,6 +109,14 @@ class MainWindow(QMainWindow):
         from desktop.ui.book.page import BookPage
 
         page = BookPage(self.bridge)
+        page.opened.connect(self.reader.open)
+        return page
+
+    @cached_property
+    def notes(self) -> "NotesPage":
+        from desktop.ui.notebook.page import NotesPage
+
+        page = NotesPage(self.bridge)
         page.opened.connect(self.reader.open)
         return page
 

@@ -2,6 +2,16 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="en">
 <context>
+    <name>CheckFold</name>
+    <message numerus="yes">
+        <source>Checked %n sentence(s)</source>
+        <translation>
+            <numerusform>Checked %n sentence</numerusform>
+            <numerusform>Checked %n sentences</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
     <name>Commands</name>
     <message numerus="yes">
         <source>Removed %n book(s)</source>
@@ -29,12 +39,49 @@
     </message>
 </context>
 <context>
+    <name>NoteList</name>
+    <message numerus="yes">
+        <source>Saved answer, with %n source(s)</source>
+        <translation>
+            <numerusform>Saved answer, with %n source</numerusform>
+            <numerusform>Saved answer, with %n sources</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>NotesPage</name>
+    <message numerus="yes">
+        <source>%n note(s)</source>
+        <translation>
+            <numerusform>%n note</numerusform>
+            <numerusform>%n notes</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
     <name>Problems</name>
     <message numerus="yes">
         <source>… and %n more</source>
         <translation>
             <numerusform>… and %n more</numerusform>
             <numerusform>… and %n more</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>PurgePrompt</name>
+    <message numerus="yes">
+        <source>Take %n removed book(s) off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</source>
+        <translation>
+            <numerusform>Take %n removed book off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</numerusform>
+            <numerusform>Take %n removed books off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Erase %n note(s) too</source>
+        <translation>
+            <numerusform>Erase %n note too</numerusform>
+            <numerusform>Erase %n notes too</numerusform>
         </translation>
     </message>
 </context>
@@ -102,16 +149,6 @@
         <translation>
             <numerusform>This is %n character too long.</numerusform>
             <numerusform>This is %n characters too long.</numerusform>
-        </translation>
-    </message>
-</context>
-<context>
-    <name>ShelfChoice</name>
-    <message numerus="yes">
-        <source>Take %n removed book(s) off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</source>
-        <translation>
-            <numerusform>Take %n removed book off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</numerusform>
-            <numerusform>Take %n removed books off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</numerusform>
         </translation>
     </message>
 </context>

@@ -149,6 +149,31 @@
     </message>
 </context>
 <context>
+    <name>CheckFold</name>
+    <message>
+        <source>{0} cited, {1} marked</source>
+        <translation>{0} 句有出处，{1} 句被标出</translation>
+    </message>
+    <message numerus="yes">
+        <source>Checked %n sentence(s)</source>
+        <translation>
+            <numerusform>核查了 %n 句话</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Cited: {0}.</source>
+        <translation>有出处：{0}。</translation>
+    </message>
+    <message>
+        <source>Marked: {0}.</source>
+        <translation>被标出：{0}。</translation>
+    </message>
+    <message>
+        <source>Not marked: {0}.</source>
+        <translation>未标出：{0}。</translation>
+    </message>
+</context>
+<context>
     <name>CheckView</name>
     <message>
         <source>Check this model</source>
@@ -335,6 +360,10 @@
         <translation>导出为 Markdown…</translation>
     </message>
     <message>
+        <source>Export as Word…</source>
+        <translation>导出为 Word…</translation>
+    </message>
+    <message>
         <source>Delete…</source>
         <translation>删除…</translation>
     </message>
@@ -373,18 +402,6 @@
     <message>
         <source>Delete</source>
         <translation>删除</translation>
-    </message>
-    <message>
-        <source>Sources</source>
-        <translation>出处</translation>
-    </message>
-    <message>
-        <source>Not borne out</source>
-        <translation>缺少依据的句子</translation>
-    </message>
-    <message>
-        <source>Export the conversation</source>
-        <translation>导出对话</translation>
     </message>
 </context>
 <context>
@@ -1116,6 +1133,10 @@
         <translation>研读</translation>
     </message>
     <message>
+        <source>Notebook</source>
+        <translation>笔记本</translation>
+    </message>
+    <message>
         <source>Evaluation</source>
         <translation>评测</translation>
     </message>
@@ -1340,6 +1361,190 @@
     </message>
 </context>
 <context>
+    <name>NoteEditor</name>
+    <message>
+        <source>Your note</source>
+        <translation>你的笔记</translation>
+    </message>
+    <message>
+        <source>Your note. Ctrl+Enter saves it.</source>
+        <translation>写下你的笔记。按 Ctrl+Enter 保存。</translation>
+    </message>
+    <message>
+        <source>Colour</source>
+        <translation>颜色</translation>
+    </message>
+    <message>
+        <source>Your change was not saved</source>
+        <translation>你的修改没有保存</translation>
+    </message>
+    <message>
+        <source>A note can have {0} characters at most.</source>
+        <translation>一条笔记最多 {0} 个字符。</translation>
+    </message>
+</context>
+<context>
+    <name>NoteList</name>
+    <message>
+        <source>Notes</source>
+        <translation>笔记</translation>
+    </message>
+    <message numerus="yes">
+        <source>Saved answer, with %n source(s)</source>
+        <translation>
+            <numerusform>保存的回答，有 %n 处出处</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>p. {0}</source>
+        <translation>第 {0} 页</translation>
+    </message>
+    <message>
+        <source>The book has changed, and no longer has these words</source>
+        <translation>这本书已有改动，其中不再有这段文字</translation>
+    </message>
+</context>
+<context>
+    <name>Notes</name>
+    <message>
+        <source>Yellow</source>
+        <translation>黄色</translation>
+    </message>
+    <message>
+        <source>Green</source>
+        <translation>绿色</translation>
+    </message>
+    <message>
+        <source>Blue</source>
+        <translation>蓝色</translation>
+    </message>
+    <message>
+        <source>Pink</source>
+        <translation>粉色</translation>
+    </message>
+    <message>
+        <source>Purple</source>
+        <translation>紫色</translation>
+    </message>
+    <message>
+        <source>Orange</source>
+        <translation>橙色</translation>
+    </message>
+    <message>
+        <source>Saved in the notebook</source>
+        <translation>已存入笔记本</translation>
+    </message>
+    <message>
+        <source>Notes deleted: {0}</source>
+        <translation>已删除 {0} 条笔记</translation>
+    </message>
+    <message>
+        <source>Note</source>
+        <translation>笔记</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>Erase the removed books</source>
+        <translation>彻底清除已移除的书</translation>
+    </message>
+    <message>
+        <source>Erase</source>
+        <translation>清除</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>Saved {0}</source>
+        <translation>已保存 {0}</translation>
+    </message>
+</context>
+<context>
+    <name>NotesPage</name>
+    <message>
+        <source>Notebook</source>
+        <translation>笔记本</translation>
+    </message>
+    <message>
+        <source>Find in your notes</source>
+        <translation>在笔记中查找</translation>
+    </message>
+    <message>
+        <source>Book</source>
+        <translation>书</translation>
+    </message>
+    <message>
+        <source>All books</source>
+        <translation>所有的书</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>Export the notes that are listed</source>
+        <translation>导出列出的笔记</translation>
+    </message>
+    <message>
+        <source>Open</source>
+        <translation>打开</translation>
+    </message>
+    <message>
+        <source>Edit</source>
+        <translation>编辑</translation>
+    </message>
+    <message>
+        <source>Copy</source>
+        <translation>复制</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Saved answers</source>
+        <translation>保存的回答</translation>
+    </message>
+    <message>
+        <source>removed from the library</source>
+        <translation>已从书库移除</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n note(s)</source>
+        <translation>
+            <numerusform>%n 条笔记</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>No note matches</source>
+        <translation>没有相符的笔记</translation>
+    </message>
+    <message>
+        <source>Try other words, or all books.</source>
+        <translation>换个词试试，或在所有的书中查找。</translation>
+    </message>
+    <message>
+        <source>Select words in a book to highlight them, or save an answer as a note.</source>
+        <translation>在书中选中文字即可划线，也可以把回答存为笔记。</translation>
+    </message>
+    <message>
+        <source>No notes yet</source>
+        <translation>还没有笔记</translation>
+    </message>
+    <message>
+        <source>Copied, with its reference</source>
+        <translation>已连同出处复制</translation>
+    </message>
+    <message>
+        <source>Notes on {0}</source>
+        <translation>《{0}》笔记</translation>
+    </message>
+</context>
+<context>
     <name>OnlyRead</name>
     <message>
         <source>Only what I have read</source>
@@ -1402,6 +1607,25 @@
     <message>
         <source>Cancel</source>
         <translation>取消</translation>
+    </message>
+</context>
+<context>
+    <name>PurgePrompt</name>
+    <message numerus="yes">
+        <source>Take %n removed book(s) off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</source>
+        <translation>
+            <numerusform>要从磁盘上清除 %n 本已移除的书吗？此操作无法撤销。你的原始文件和对话中引用的内容都会保留。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Your notes on these removed books stay in the notebook:</source>
+        <translation>这些已移除的书有笔记，笔记会留在笔记本里：</translation>
+    </message>
+    <message numerus="yes">
+        <source>Erase %n note(s) too</source>
+        <translation>
+            <numerusform>同时清除这 %n 条笔记</numerusform>
+        </translation>
     </message>
 </context>
 <context>
@@ -2219,20 +2443,6 @@
         <source>Deleted the collection “{0}”. Its books stay.</source>
         <translation>已删除书单“{0}”，其中的书仍在书库里。</translation>
     </message>
-    <message numerus="yes">
-        <source>Take %n removed book(s) off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</source>
-        <translation>
-            <numerusform>要从磁盘上清除 %n 本已移除的书吗？此操作无法撤销。你的原始文件和对话中引用的内容都会保留。</numerusform>
-        </translation>
-    </message>
-    <message>
-        <source>Erase the removed books</source>
-        <translation>彻底清除已移除的书</translation>
-    </message>
-    <message>
-        <source>Erase</source>
-        <translation>清除</translation>
-    </message>
 </context>
 <context>
     <name>States</name>
@@ -2333,6 +2543,10 @@
     <message>
         <source>Export…</source>
         <translation>导出…</translation>
+    </message>
+    <message>
+        <source>Save as a note</source>
+        <translation>存为笔记</translation>
     </message>
     <message>
         <source>Summaries</source>
@@ -2476,6 +2690,14 @@
     <message>
         <source>Save as a test question</source>
         <translation>保存为测试问题</translation>
+    </message>
+    <message>
+        <source>Save as a note</source>
+        <translation>存为笔记</translation>
+    </message>
+    <message>
+        <source>Continue</source>
+        <translation>继续</translation>
     </message>
     <message>
         <source>Stopped.</source>
@@ -2700,6 +2922,14 @@
         <translation>这些字词原样出现的地方。</translation>
     </message>
     <message>
+        <source>Highlights</source>
+        <translation>划线</translation>
+    </message>
+    <message>
+        <source>Your highlights that match, or else all.</source>
+        <translation>相符的划线；若没有，则是全部划线。</translation>
+    </message>
+    <message>
         <source>A page of a chapter.</source>
         <translation>某一章的一页。</translation>
     </message>
@@ -2770,6 +3000,22 @@
     <message>
         <source>Searching “{query}”…</source>
         <translation>正在检索“{query}”…</translation>
+    </message>
+    <message>
+        <source>Searched your notes for “{query}”</source>
+        <translation>在你的笔记中搜索了“{query}”</translation>
+    </message>
+    <message>
+        <source>Searching your notes for “{query}”…</source>
+        <translation>正在你的笔记中搜索“{query}”…</translation>
+    </message>
+    <message>
+        <source>Read your notes</source>
+        <translation>读了你的笔记</translation>
+    </message>
+    <message>
+        <source>Reading your notes…</source>
+        <translation>正在读你的笔记…</translation>
     </message>
     <message>
         <source>Counted “{text}”</source>

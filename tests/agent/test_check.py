@@ -146,3 +146,22 @@ def test_without_a_checker_only_ids_and_quotations_are_checked(check):
 )  # fmt: skip
 def test_numbers(text, value):
     assert numbers(text) == {value}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "outcome", "why"),
+    [
+        (f"{BUILT[:-1]} [S1].", "cited", "its words stand in S1"),
+        ("Harrow died in Lisbon [S2].", "cited", "it follows from S2"),
+        ("Silas Wren planted the wall.", "cited", "the model gave it no id, but"),
+        ("Silas Wren planted the pear wall [S1].", "marked", "S1, which it cites, but from S5"),
+        ("Harrow planted pears [S1].", "marked", "does not follow from S1"),
+        ("Harrow planted pears [S99].", "marked", "an id that no tool returned"),
+        ("He said “a light for all the ships at sea” [S1].", "marked", "not in the book"),
+        ("He sailed to Zanzibar.", "marked", "a name or a figure"),
+        ("More is not said.", "own", "the model's own remark"),
+    ],
+)
+def test_each_sentence_gets_its_reason(check, sentence, outcome, why):
+    _, ruling = check(f"Harrow built it [S1]. {sentence}").rulings
+    assert (ruling.outcome, why in ruling.why) == (outcome, True), ruling.why

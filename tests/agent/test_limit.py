@@ -81,6 +81,8 @@ def test_no_tool_reaches_past_the_limit(shuwen, studied):
         shuwen.summary("ferry.md")
     text, embedder = shuwen.text("ferry.md"), HashEmbedder()
     Vectorizer(shuwen.library).run(lambda: embedder)
+    for start in range(0, len(text) - 300, 450):
+        shuwen.notes.add("ferry.md", start, start + 300, "A ferry.")
     searcher, entries = Searcher(shuwen.library.db, embedder), shuwen.sections("ferry.md")
     edges = [max(0, entry.start + step) for entry in entries for step in (-1, 0, 1, 9, 20)]
 

@@ -151,6 +151,7 @@ def test_an_answer_is_as_long_as_the_window_allows_and_says_if_it_was_cut(stocke
     answer = answer_of(stocked, model, WHO, driver="native")
     assert model.requests[1].max_tokens == 4000
     assert (answer.answer, answer.status) == (BUILT, "partial") and "cut off" in answer.notice
+    assert answer.is_cut
 
 
 def test_the_answer_is_forced_after_six_calls(stocked):

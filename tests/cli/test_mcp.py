@@ -10,6 +10,7 @@ from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
+from desktop.app.reading.notes import Notes
 from tests.fakes import add_text
 
 DOCS = (Path(__file__).parents[2] / "docs" / "mcp.md").read_text("utf-8")
@@ -105,6 +106,10 @@ async def mistakes_are_named(session):
 
 
 async def changes_are_seen(session, library, folder):
+    Notes(library).add("灯塔.md", 0, 9, "像一座燈塔")
+    Notes(library).add("keeper.md", 0, 9)
+    found = await session.call("search_notes", query="一座灯塔")
+    assert (found["count"], found["notes"][0]["text"]) == (1, "像一座燈塔")
     library.remove(1)
     added = add_text(library, folder / "guild.txt", "Every mason paid the guild a shilling.")
     assert [book["id"] for book in await session.call("list_books")] == [2, 3, 4, added.id]

@@ -74,6 +74,7 @@ def test_its_removed_book_comes_back_and_its_job_is_done(old):
 
 def test_its_conversation_with_citations_and_traces(old):
     (conversation,) = old.conversations.latest_first("陆青山")
+    assert old.conversations.latest_first("陸青山") == [conversation] and conversation.turn == 1
     assert old.collections.resolve(conversation.scope) == (1, 3)
     english, chinese = old.turns(conversation.id)
     assert (english.status, english.unsupported) == ("partial", ("He was rich.",))

@@ -10,6 +10,7 @@ import pytest
 from desktop.agent.drivers import grammars
 from desktop.agent.drivers.native import NativeDriver
 from desktop.agent.prompts import prompts_for
+from desktop.agent.tools import TOOLS
 from desktop.agent.trace import Answer
 from desktop.errors import Cancelled
 from desktop.inference.chat import ContextOverflow, Message, Request
@@ -112,7 +113,8 @@ def test_control_tokens_in_a_book_or_a_question_stay_text(library, tmp_path, loa
     answer = events_of(library, model, f"The code word? {trap}", driver="native")[-1].answer
     assert trap in answer.evidence[0].text
     marks = ("<|im_start|>", "<|im_end|>", "</tool_response>", "<|endoftext|>")
-    fixed = model._prompts.fixed_tokens(NativeDriver.prefixes(model, prompts_for("en"))[0])
+    tools = [tool for name, tool in TOOLS.items() if name != "search_notes"]
+    fixed = model._prompts.fixed_tokens(NativeDriver.prefixes(model, prompts_for("en"), tools)[0])
     asked = puppet.prompts[-1][len(fixed) :]
     assert [asked.count(*puppet.vocabulary.encode(mark)) for mark in marks] == [3, 3, 1, 0]
 

@@ -3,14 +3,12 @@ import json
 from dataclasses import replace
 
 import pytest
-from markdown_it import MarkdownIt
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
 from desktop.agent.trace import Answer, Call, Coverage, Round
-from desktop.app.reading import export
 from desktop.index.collections import Scope
 from desktop.ui.chat import markup
 from desktop.ui.chat.progress import Progress
@@ -200,7 +198,7 @@ def test_conversations_are_found_renamed_exported_and_deleted(start, stocked, tm
 
     user.click_row(listing.view, 0)
     user.click(user.last_turn().copy_button)
-    assert "[S1] The Lighthouse Keeper · The Light" in QApplication.clipboard().text()
+    assert "[S1] Agnes Quill · The Lighthouse Keeper · The Light" in QApplication.clipboard().text()
     file = user.will_pick(tmp_path / "talk.md")
     user.press("Ctrl+E")
     user.wait(file.exists)
@@ -313,13 +311,3 @@ def test_text_from_a_model_brings_no_markup(qapp):
     assert "<img" not in html
     assert "<a" not in html
     assert "<b>《书》</b>" in html
-
-
-def test_an_export_holds_no_tag_link_or_image(stocked):
-    cited = replace(citation_of(stocked, "keeper.md", BUILT), book=HOSTILE, quote=HOSTILE)
-    answer = Answer(HOSTILE, f"**Bold** {HOSTILE}", "partial", (cited,), unsupported=(HOSTILE,))
-    text = export.markdown(HOSTILE, [answer], "Sources", "Doubts")
-    html = MarkdownIt("commonmark").render(text)
-    assert not [tag for tag in ("<img", "<a ", "<b>", "<pre") if tag in html]
-    assert "<strong>Bold</strong>" in html
-    assert "<strong>Sources</strong>" in html

@@ -1,6 +1,6 @@
 """The fixed flow: rewrite the question, search once for each query, answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -11,7 +11,7 @@ from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.prompts import Prompts
 from desktop.agent.toolbox import Result
-from desktop.agent.tools.base import Delivery
+from desktop.agent.tools.base import Delivery, Tool
 from desktop.agent.trace import Evidence
 from desktop.inference.chat import ChatModel, Request
 
@@ -29,7 +29,7 @@ class FixedFlow:
         self._objection = ""
 
     @staticmethod
-    def prefixes(model: ChatModel, prompts: Prompts) -> list[Request]:
+    def prefixes(model: ChatModel, prompts: Prompts, tools: Iterable[Tool]) -> list[Request]:
         return [prompts.request(task, "") for task in ("rewrite", "answer")]
 
     def decide(self, turn: Turn) -> Work[Calls | Reply]:

@@ -1,7 +1,7 @@
 """The driver for models that can call tools: their own format, in one append-only conversation."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from desktop.agent.drivers import grammars, writing
@@ -13,8 +13,7 @@ from desktop.agent.events import Draft, Event, Work
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.prompts import REFUSAL, Prompts
 from desktop.agent.toolbox import Result
-from desktop.agent.tools import TOOLS
-from desktop.agent.tools.base import Delivery
+from desktop.agent.tools.base import Delivery, Tool
 from desktop.index.chunking import PASSAGE_WEIGHT
 from desktop.inference.calls import JSON_CALLS
 from desktop.inference.chat import ChatModel, Message, Request, ToolChoice
@@ -37,13 +36,13 @@ class NativeDriver:
         self._model = model
         self._form = model.capabilities.call_format
         self._shelf = Shelf(inquiry)
-        self._opening = self.prefixes(model, inquiry.prompts)[0]
+        self._opening = self.prefixes(model, inquiry.prompts, inquiry.toolbox.tools.values())[0]
         self._messages: list[Message] = []
         self._objection = ""
 
     @staticmethod
-    def prefixes(model: ChatModel, prompts: Prompts) -> list[Request]:
-        can, schemas = model.capabilities, tuple(tool.schema for tool in TOOLS.values())
+    def prefixes(model: ChatModel, prompts: Prompts, tools: Iterable[Tool]) -> list[Request]:
+        can, schemas = model.capabilities, tuple(tool.schema for tool in tools)
         system, *examples, question = prompts.request("native", "").messages
         # The labels and the examples are the form that the grammar has, with calls in JSON.
         is_held = can.grammar and not model.spec.thinking

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from desktop.agent.drivers.call_grammar import call_rules
 from desktop.agent.inquiry import Inquiry
-from desktop.agent.tools import TOOLS
 from desktop.errors import ShuwenError
 from desktop.index.digests import studied_books
 from desktop.index.records import Book
@@ -49,6 +48,10 @@ class Shelf:
             for table in self._tables[:-1]
         ]
 
+    def notes(self) -> list[str]:
+        """For a driver whose fixed prompts do not list the tools that are offered."""
+        return [self._inquiry.prompts.text("has_notes")] * ("search_notes" in self._toolbox.tools)
+
     @property
     def must_scan(self) -> bool:
         return self._toolbox.whole_book and self._toolbox.coverage is None
@@ -64,7 +67,8 @@ class Shelf:
             "read_context": not sources,
             "scan_book": not self._studied and (forced or not self._toolbox.has_searched),
         }
-        tools = [tool for name, tool in TOOLS.items() if not left_out.get(name)]
+        offered = self._toolbox.tools
+        tools = [tool for name, tool in offered.items() if not left_out.get(name)]
         columns = [*dict.fromkeys(c.name for table in self._tables for c in table.columns)]
         known = {
             "book": self._names if len(books) <= _LISTED_BOOKS else [],
@@ -74,7 +78,7 @@ class Shelf:
         }
         calls = (call for round_ in self._inquiry.rounds for call in round_.calls)
         asked = [str(call.arguments["query"]) for call in calls if "query" in call.arguments]
-        return call_rules([TOOLS["scan_book"]] if self.must_scan else tools, known, asked, form)
+        return call_rules([offered["scan_book"]] if self.must_scan else tools, known, asked, form)
 
     def _name(self, book: Book) -> str:
         """Its title, or else its file's name or its id: the first that finds it."""

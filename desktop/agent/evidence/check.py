@@ -8,13 +8,14 @@ from desktop.agent.evidence.ledger import Ledger
 from desktop.agent.evidence.marks import ids_in, normalised, with_mark
 from desktop.agent.evidence.quotations import quotations_in
 from desktop.agent.evidence.support import Source, Support, leading
-from desktop.agent.trace import Citation, Evidence, Place
+from desktop.agent.trace import Citation, Evidence, Place, Ruling
 from desktop.errors import Cancelled
 from desktop.index.search import Searcher
 from desktop.index.sentences import Span
 from desktop.index.terms import content_words, index_terms
 from desktop.inference.encoders import ClaimChecker
 from desktop.language import text_language
+from desktop.phrases import Phrase
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Checked:
     """Some sentence has no id and no source, such as a caveat. It is the model's own."""
     elsewhere: Mapping[str, str] = field(default_factory=dict)
     """For an unsupported sentence that only has the wrong id, the id of what bears it out."""
+    rulings: tuple[Ruling, ...] = ()
 
 
 class Check:
@@ -47,6 +49,7 @@ class Check:
         sound: list[str] = []
         failed: list[Claim] = []
         added: list[tuple[Span, str]] = []
+        found: dict[Claim, list[Source]] = {}
         for claim in claims_in(text):
             if cancelled():
                 raise Cancelled
@@ -54,6 +57,7 @@ class Check:
             sources = self._sources(claim, named, cited, sound)
             if not claims_evidence:
                 sources = [source for source in sources if _may_reword(claim, source)]
+            found[claim] = sources
             sound += [claim.statement] * bool(sources)
             failed += [claim] * (not sources and claims_evidence)
             for source in leading([*sources, *named]):
@@ -61,7 +65,8 @@ class Check:
                 spans.setdefault(source.evidence, []).append(source.span)
         as_written = claims_in(normalised(draft, {id_: id_ for id_ in ids_in(draft)}))
         with_ids = {claim.statement for claim in as_written if claim.ids}
-        faulty = [c for c in failed if c.statement in with_ids or self._is_faulty(c, not spans)]
+        faults = {c: self._fault(c, c.statement in with_ids, not spans) for c in failed}
+        faulty = [claim for claim in failed if faults[claim]]
         unsupported = tuple(text[slice(*claim.span)] for claim in faulty)
         elsewhere = {
             sentence: source.evidence.id
@@ -69,12 +74,16 @@ class Check:
             if claim.ids and not self._misquotes(claim)
             for source in self._outside(claim, [items[id_] for id_ in claim.ids])
         }
+        rulings = tuple(
+            _ruling(claim, sources, faults.get(claim, ""), elsewhere.get(text[slice(*claim.span)]))
+            for claim, sources in found.items()
+            if sources or claims_evidence
+        )
         for span, id_ in reversed(added):
             text = _marked(text, span, id_)
         citations = tuple(cite(self._ledger, item, own) for item, own in spans.items())
-        return Checked(
-            text, citations, unsupported, self._has_checker and faulty != failed, elsewhere
-        )
+        has_remarks = self._has_checker and faulty != failed
+        return Checked(text, citations, unsupported, has_remarks, elsewhere, rulings)
 
     def _sources(
         self, claim: Claim, named: Sequence[Source], cited: Sequence[Evidence], sound: Sequence[str]
@@ -100,12 +109,29 @@ class Check:
         quoted = [claim.statement] if claim.is_block_quote else [*quotations_in(claim.statement)]
         return self._support.misquotes(quoted, [items[id_] for id_ in claim.ids or items])
 
-    def _is_faulty(self, claim: Claim, is_alone: bool) -> bool:
-        """Of one with no id and no source, which may be a caveat beside the answer."""
+    def _fault(self, claim: Claim, had_id: bool, is_alone: bool) -> str:
+        """Of one with no source. With no id either, it may be a caveat beside the answer."""
         if self._misquotes(claim):
-            return True
-        items = [*self._ledger.items.values()]
-        return self._has_checker and (is_alone or self._support.adds_names(claim.statement, items))
+            return Phrase("ruled_misquoted")
+        if claim.ids:
+            return Phrase("ruled_not_entailed", ids=", ".join(claim.ids))
+        if had_id:
+            return Phrase("ruled_unknown_id")
+        if not self._has_checker:
+            return ""
+        if is_alone:
+            return Phrase("ruled_no_source")
+        adds_names = self._support.adds_names(claim.statement, [*self._ledger.items.values()])
+        return Phrase("ruled_new_names") if adds_names else ""
+
+
+def _ruling(claim: Claim, sources: Sequence[Source], fault: str, other: str | None) -> Ruling:
+    if sources:
+        why = sources[0].why if claim.ids else Phrase("ruled_id_added", why=sources[0].why)
+        return Ruling(claim.statement, "cited", why)
+    if other:
+        fault = Phrase("ruled_miscited", ids=", ".join(claim.ids), other=other)
+    return Ruling(claim.statement, "marked" if fault else "own", fault or Phrase("ruled_own"))
 
 
 def _may_reword(claim: Claim, source: Source) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 
 from desktop.agent.evidence.numbers import follows_from, numbers, possible_numbers
@@ -14,6 +14,7 @@ from desktop.index.sentences import Span, sentences
 from desktop.index.terms import content_words, index_terms
 from desktop.inference.encoders import ClaimChecker
 from desktop.language import text_language, weight
+from desktop.phrases import Phrase
 
 _PLACES = 2
 """Of the evidence, that are tried for a claim. Each costs the checker some tenths of a second."""
@@ -33,6 +34,8 @@ class Source:
     evidence: Evidence
     span: Span
     """In the evidence's text."""
+    why: str = ""
+    """How it was found to bear a claim out."""
 
     @property
     def text(self) -> str:
@@ -91,21 +94,21 @@ class Support:
         """
         best = leading(ranked)
         if not best or self._checker is None:
-            return best
+            return _because("ruled_unchecked", best)
         if weight(statement) >= _SHORTEST_COPY:
             copied = (s for s in best if stands_in(statement, letters(s.evidence.text)))
             if source := next(copied, None):
-                return [source]
+                return _because("ruled_copied", [source])
         counted = best if named else [source for source in best if not source.evidence.end][-1:]
         if counted and self._is_computed(statement, counted, established):
-            return counted
+            return _because("ruled_computed", counted)
         # The question names whom the book calls "he" or "I". But it is no evidence itself.
         entails = self._checker.entails
         helps = self._question and not entails(self._question, statement)
         leads = [f"{self._question} ", ""] if helps else [""]
         for sources, premise in _premises(ranked, established, joined=named):
             if any(entails(lead + premise, statement) for lead in leads):
-                return sources
+                return _because("ruled_entailed", sources)
         return []
 
     def adds_names(self, statement: str, items: Sequence[Evidence]) -> bool:
@@ -143,6 +146,11 @@ def leading(ranked: Sequence[Source]) -> list[Source]:
     for source in ranked:
         best.setdefault(source.evidence.id, source)
     return [*best.values()]
+
+
+def _because(code: str, sources: Sequence[Source]) -> list[Source]:
+    why = Phrase(code, ids=", ".join(source.evidence.id for source in sources))
+    return [replace(source, why=why) for source in sources]
 
 
 def _sentences(item: Evidence) -> list[Source]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from desktop.agent.drivers import tasks
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Event, Finished, Work
-from desktop.agent.evidence.check import Check, cite
+from desktop.agent.evidence.check import Check, Checked, cite
 from desktop.agent.evidence.marks import without_marks
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.options import AskOptions, Selection
@@ -85,19 +85,22 @@ def _reply(
     )
     if not (reply := without_marks(parse(completion.text).text)):
         raise ShuwenError("reply_empty")
+    checked = Checked(reply)
     if inquiry.checker and not selection.translate:
         # A sentence gets the passage's id only if the passage bears it out.
         check = Check(ledger, inquiry.toolbox.searcher, inquiry.checker, "")
-        reply = check.of(reply, False, inquiry.cancelled).text
+        checked = check.of(reply, False, inquiry.cancelled)
     span = max(0, selection.start - around.start), min(selection.end, around.end) - around.start
     is_cut = completion.ending == "length"
     notices = [text("cut")] * is_cut + [text("translated" if selection.translate else "explained")]
     return Answer(
         inquiry.question,
-        f"{reply}\n\n{text('about_passage', id=around.id)}",
+        f"{checked.text}\n\n{text('about_passage', id=around.id)}",
         "partial" if is_cut else "answered",
         (cite(ledger, around, [span]),),
         notice=" ".join(notices),
+        rulings=checked.rulings,
+        is_cut=is_cut,
     )
 
 

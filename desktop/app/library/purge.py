@@ -12,7 +12,7 @@ from desktop.index.tables import Tables
 from desktop.index.vectors import VectorStore, delete_vectors
 
 
-def purge(library: Library) -> int:
+def purge(library: Library, erase_notes: bool = False) -> int:
     """Also frees the earlier files of changed books. Returns how many books were purged.
 
     Each step after the first works from what is left, so a purge that was cut off can be rerun.
@@ -22,6 +22,7 @@ def purge(library: Library) -> int:
         scratch.sweep(library.folder)
         with db.writing():
             removed = catalog.removed()
+            library.notes.release(erase_notes)
             for book_id in removed:
                 Tables(db).replace(book_id, ())
                 catalog.erase(book_id)

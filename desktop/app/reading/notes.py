@@ -1,30 +1,21 @@
 """Highlights, notes and saved answers."""
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
+from pathlib import Path
 
+from desktop.agent.trace import Answer, Citation
 from desktop.app.library.library import BookName, Library, with_text
+from desktop.app.reading import export
+from desktop.app.reading.note import COLOURS, Note, saved_json
 from desktop.errors import ShuwenError
-from desktop.index.notes import CONTEXT, Anchor, Marked
+from desktop.index.alike import unspaced
+from desktop.index.anchors import CONTEXT, Anchor
 from desktop.index.records import Book
 
-COLOURS = {
-    "yellow": "#f2c200",
-    "green": "#3fb860",
-    "blue": "#3d9bf0",
-    "pink": "#f2649b",
-    "purple": "#9d6ff0",
-    "orange": "#f58a2a",
-}
-"""By name. They are for drawing translucently under text, on a light page or a dark one."""
 LONGEST_NOTE = 100_000
 """Characters, of a quote and of the user's text each."""
-
-
-@dataclass(frozen=True)
-class Note(Marked):
-    pass
 
 
 class Notes:
@@ -37,14 +28,30 @@ class Notes:
     ) -> Note:
         """Highlight a span, with or without a note."""
         with self._library.db.writing():
-            found = with_text(self._library.find(book))
+            found = self._book(book)
             anchor = self._anchor(found, start, end)
             return self.get(self._store.add(found.id, anchor, _text(text), _colour(colour)))
 
+    def save(self, answer: Answer, book: BookName | None = None) -> Note:
+        """Keep an answer or a summary. It stands at the first passage that it cites."""
+        if not answer.answer:
+            raise ShuwenError("no_answer_to_save")
+        catalog = self._library.catalog
+        with self._library.db.writing():
+            cited = [citation.book_id for citation in answer.citations]
+            books = catalog.by_id(cited if book is None else [self._book(book).id])
+            home = next((books[id_] for id_ in (*cited, *books) if id_ in books), None)
+            first = next((c for c in answer.citations if home and _stands_in(c, home)), None)
+            anchor = self._anchor(home, first.start, first.end) if home and first else Anchor()
+            saved = saved_json(answer, catalog.authors())
+            text = _text(answer.answer)
+            return self.get(self._store.add(home.id if home else None, anchor, text, "", saved))
+
     def get(self, note: int) -> Note:
-        return _note(self._store.row(note))
+        return Note.from_row(self._store.row(note))
 
     def change(self, note: int, *, text: str | None = None, colour: str | None = None) -> Note:
+        """A saved answer has no colour, and takes none."""
         with self._library.db.writing():
             old = self.get(note)
             self._store.change(
@@ -65,10 +72,44 @@ class Notes:
         self._store.restore(note)
         return self.get(note)
 
-    def list(self, book: BookName | None = None) -> list[Note]:
-        """By book, and in each book's order."""
-        book_id = None if book is None else self._library.find(book).id
-        return [*map(_note, self._store.rows(book_id))]
+    def export(
+        self,
+        book: BookName | None = None,
+        *,
+        to: str | os.PathLike[str],
+        language: str = "en",
+        only: Sequence[Note] | None = None,
+    ) -> int:
+        """As Markdown, CSV or Word, by the file's ending. Returns how many notes it holds."""
+        notes, path = self.list(book) if only is None else only, Path(to).expanduser()
+        # Notes on Walden are easily given the name of Walden's own file.
+        overwritten = self._library.catalog.from_source(Path(os.path.realpath(path)))
+        if overwritten and overwritten in self._store.counts():
+            raise ShuwenError("export_over_book", name=path.name)
+        export.notes(path, notes, language)
+        return len(notes)
+
+    def of_removed_books(self) -> list[Note]:
+        """Those that a purge keeps, or has kept."""
+        return [note for note in self.list() if note.file and note.book_id is None]
+
+    def list(self, book: BookName | None = None, containing: str = "") -> list[Note]:
+        """By book, and in each book's order. A removed book is named by its title or file."""
+        try:
+            book_id = None if book is None else self._library.find(book).id
+        except ShuwenError:
+            name = str(book).casefold()
+            if not (notes := [n for n in self.of_removed_books() if name in _names(n)]):
+                raise
+        else:
+            notes = [*map(Note.from_row, self._store.rows(book_id))]
+        words = [*map(unspaced, containing.split())]
+        return [note for note in notes if note.has_all(words)] if words else notes
+
+    def _book(self, book: BookName) -> Book:
+        """By its id if it can be, which is quick in a library of any size."""
+        known = self._library.catalog.by_id([book]).get(book) if isinstance(book, int) else None
+        return with_text(known or self._library.find(book))
 
     def _anchor(self, book: Book, start: int, end: int) -> Anchor:
         if end <= start:
@@ -79,12 +120,17 @@ class Notes:
             raise ShuwenError("span_not_in_book", start=start, end=end, title=book.title, size=size)
         if end - start > LONGEST_NOTE:
             raise ShuwenError("note_too_long", most=LONGEST_NOTE)
-        spans = (start, end), (max(0, start - CONTEXT), start), (end, end + CONTEXT)
-        return Anchor(start, *(content.text(book.id, *span) for span in spans))
+        first = max(0, start - CONTEXT)
+        around = content.text(book.id, first, end + CONTEXT)
+        return replace(Anchor.at(around, start - first, end - first), start=start)
 
 
-def _note(row: Sequence[Any]) -> Note:
-    return Note(*row[:-1])
+def _stands_in(citation: Citation, book: Book) -> bool:
+    return (citation.book_id, citation.revision) == (book.id, book.revision) and citation.end > 0
+
+
+def _names(note: Note) -> tuple[str, ...]:
+    return note.book.casefold(), note.file.casefold(), Path(note.file).stem.casefold()
 
 
 def _text(text: str) -> str:

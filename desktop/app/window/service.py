@@ -140,9 +140,9 @@ class Service:
     def unlock(self, book_id: int, password: str) -> None:
         self._lane.run(self._overseer.unlock, book_id, password)
 
-    def purge(self) -> None:
+    def purge(self, erase_notes: bool = False) -> None:
         self.release_pages()
-        self._lane.run(self._chores.start, purge_removed, self._library.folder)
+        self._lane.run(self._chores.start, purge_removed, self._library.folder, erase_notes)
 
     def back_up(self, target: Path, done: Callable[[Path], None]) -> None:
         def back_up() -> None:

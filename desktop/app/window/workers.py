@@ -51,9 +51,9 @@ def find_servers(pipe: Pipe, ports: tuple[int, ...]) -> None:
     pipe.send(tuple(look_for_servers(ports)))
 
 
-def purge_removed(pipe: Pipe, folder: Path) -> None:
+def purge_removed(pipe: Pipe, folder: Path, erase_notes: bool) -> None:
     with reported(pipe.send), Shuwen(folder) as shuwen:
-        shuwen.purge()
+        shuwen.purge(erase_notes=erase_notes)
 
 
 def forget_vectors(pipe: Pipe, folder: Path) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import wraps
 from importlib.metadata import version
 from inspect import getdoc
@@ -61,6 +61,27 @@ class ListedBook:
     status: str
 
 
+@dataclass(frozen=True)
+class ListedNote:
+    id: int
+    book: str
+    book_id: int | None
+    section: str
+    start: int
+    end: int
+    quote: str
+    text: str
+    colour: str
+    question: str
+    lost: bool
+
+
+@dataclass(frozen=True)
+class FoundNotes:
+    count: int
+    notes: list[ListedNote]
+
+
 class _Tools:
     def __init__(self, shuwen: Shuwen) -> None:
         self._shuwen = shuwen
@@ -93,6 +114,18 @@ class _Tools:
     ) -> PassageMatches:
         """Count exact words or a name, in all the books or one, and list their first places."""
         return self._tools.find(text, str(book), top)
+
+    def search_notes(
+        self, query: str = "", book: _Book = "", top: Annotated[int, Field(ge=0, le=200)] = 50
+    ) -> FoundNotes:
+        """The user's highlights that have all the words of the query, or with none all of them.
+
+        quote is the book's, and text the user's own, or with a question an answer that they saved.
+        """
+        found = self._shuwen.notes.list(book if book != "" else None, query)
+        names = [field.name for field in fields(ListedNote)]
+        listed = [ListedNote(*(getattr(note, name) for name in names)) for note in found[:top]]
+        return FoundNotes(len(found), listed)
 
     def read_context(
         self, book: _Book, start: _Offset, end: _Offset, before: _Margin = 800, after: _Margin = 800

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from desktop.app import (
+    Answer,
     Book,
     JobAdvanced,
     Shuwen,
@@ -19,10 +20,11 @@ from desktop.app import (
 )
 from desktop.ui.book.cited import CitedText
 from desktop.ui.bridge import Bridge
-from desktop.ui.dialogs import save_as
 from desktop.ui.job import JobBar
 from desktop.ui.language import localised
-from desktop.ui.widgets import button, column, label, lay_out, row, say
+from desktop.ui.notes.editing import save_answer
+from desktop.ui.notes.exporting import export_answers
+from desktop.ui.widgets import button, column, icon_button, label, lay_out, row, say
 
 _LISTED_SECTIONS = 400
 
@@ -48,14 +50,19 @@ class SummaryView(QWidget):
         self.study_button = button("", lambda: self.begin(quick=False), "primary")
         self.quick_button = button("", lambda: self.begin(quick=True))
         self.quick_button.setToolTip(self.tr("The model reads a fifth of the passages."))
-        self.export_button = button(self.tr("Export…"), self._export, "flat", "export")
+        self.export_button = button(self.tr("Export…"), None, "flat", "export")
+        menu = QMenu(self.export_button)
+        for ending, kind in export.DOCUMENTS.items():
+            menu.addAction(f"{kind}…", partial(self._export, ending))
+        self.export_button.setMenu(menu)
+        self.note_button = icon_button("note", self.tr("Save as a note"), self._save_whole)
         self.job = JobBar(bridge)
         self.job.advanced.connect(self._advanced)
         self.job.ended.connect(self._ended)
         self.text = CitedText(self.tr("Summaries"))
         self.text.opened.connect(self.opened)
         self.text.restyled.connect(self._show)
-        buttons = (self.study_button, self.quick_button, None, self.export_button)
+        buttons = (self.study_button, self.quick_button, None, self.note_button, self.export_button)
         lay_out(self, column(self.status, row(*buttons), self.job, self.text, grow=self.text))
         self.setFocusProxy(self.text)
         # The study may be one that was begun while the computer was idle.
@@ -103,6 +110,7 @@ class SummaryView(QWidget):
         summary, state, idle = self.loaded.summary, self.loaded.state, not self.job.running
         is_made, is_thorough = bool(summary and summary.summary), summary and summary.coverage == 1
         self.export_button.setVisible(bool(summary and summary_answers(summary)))
+        self.note_button.setVisible(is_made)
         self.study_button.setVisible(bool(state) and idle and not is_thorough)
         self.quick_button.setVisible(bool(state) and idle and not is_made)
         if summary is None or state is None:
@@ -138,6 +146,8 @@ class SummaryView(QWidget):
             blocks.append(text.heading(section.title))
             if section.summary:
                 blocks.append(text.answer(section.number, section.as_answer()))
+                save = partial(self._save, section.as_answer())
+                blocks.append(text.link(f"n{section.number}", self.tr("Save as a note"), save))
             elif not self.job.running:
                 begin = partial(self.begin, None, section.number)
                 blocks.append(text.link(f"{section.number}", self.tr("Summarise it"), begin))
@@ -150,15 +160,18 @@ class SummaryView(QWidget):
             return self.tr("about {0} hours").format(f"{seconds / 3600:.1f}")
         return self.tr("about {0} min").format(max(1, round(seconds / 60)))
 
-    def _export(self) -> None:
-        summary = self.loaded.summary
-        if summary and (
-            path := save_as(self, self.tr("Export…"), summary.title, "Markdown", ".md")
-        ):
-            text = export.markdown(
-                summary.title, summary_answers(summary), "Sources", "Not supported"
-            )
-            self._bridge.save_file(path, lambda _shuwen: text)
+    def _save(self, answer: Answer) -> None:
+        if self._book:
+            save_answer(self._bridge, answer, self._book.id)
+
+    def _save_whole(self) -> None:
+        if summary := self.loaded.summary:
+            self._save(summary.as_answer())
+
+    def _export(self, ending: str) -> None:
+        if summary := self.loaded.summary:
+            answers = summary_answers(summary)
+            export_answers(self, self._bridge, summary.title, ending, lambda _shuwen: answers)
 
 
 def _read(shuwen: Shuwen, book: Book, up_to: int | None) -> _Loaded:

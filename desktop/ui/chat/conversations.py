@@ -1,6 +1,7 @@
 """The list of conversations, with search, rename and delete."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
@@ -8,7 +9,8 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from desktop.app import Conversation, Shuwen, export
 from desktop.ui.bridge import Bridge
-from desktop.ui.dialogs import Prompt, save_as
+from desktop.ui.dialogs import Prompt
+from desktop.ui.notes.exporting import export_answers
 from desktop.ui.widgets import column, icon_button, label, lay_out, row, say, search_field
 
 
@@ -30,6 +32,7 @@ class ConversationList(QWidget):
         top = row(heading, self.new_button, grow=heading)
         self.filter = search_field(self.tr("Find a conversation"))
         self.filter.textChanged.connect(self.reload)
+        self.filter.returnPressed.connect(self._pick_first)
         self._hint = label(role="muted")
         self._hint.setContentsMargins(9, 4, 4, 0)
         self.view = QListWidget()
@@ -40,7 +43,9 @@ class ConversationList(QWidget):
         self.view.itemSelectionChanged.connect(self._picked)
         self.view.itemClicked.connect(self._picked)
         self.rename_action = self._action(self.tr("Rename…"), self._rename, "F2")
-        self.export_action = self._action(self.tr("Export as Markdown…"), self._export)
+        markdown, word = (partial(self._export, ending) for ending in export.DOCUMENTS)
+        self.export_action = self._action(self.tr("Export as Markdown…"), markdown)
+        self.word_action = self._action(self.tr("Export as Word…"), word)
         self.delete_action = self._action(self.tr("Delete…"), self._delete, "Del", "Backspace")
         lay_out(self, column(top, self.filter, self._hint, self.view, grow=self.view, spacing=4))
         self.setFocusProxy(self.view)
@@ -79,6 +84,11 @@ class ConversationList(QWidget):
         say(self._hint, "" if conversations else hint)
         self.mark(self._current_id)
 
+    def _pick_first(self) -> None:
+        if self.shown:
+            self.mark(self.shown[0].id)
+            self.chosen.emit(self.current)
+
     def _picked(self) -> None:
         for index in self.view.selectedIndexes():
             self.mark(self.shown[index.row()].id)
@@ -114,15 +124,9 @@ class ConversationList(QWidget):
         title = self.tr("Delete the conversation")
         Prompt(self, title, self.tr("Delete"), delete, text.format(conversation.title)).open()
 
-    def _export(self, conversation: Conversation) -> None:
-        title, headings = conversation.title, (self.tr("Sources"), self.tr("Not borne out"))
-        if path := save_as(self, self.tr("Export the conversation"), title, "Markdown", ".md"):
-            self._bridge.save_file(
-                path,
-                lambda shuwen: export.markdown(
-                    title, shuwen.library.turns(conversation.id), *headings
-                ),
-            )
+    def _export(self, ending: str, conversation: Conversation) -> None:
+        title, id_ = conversation.title, conversation.id
+        export_answers(self, self._bridge, title, ending, lambda shuwen: shuwen.library.turns(id_))
 
     def _change(self, change: Callable[[Shuwen], None]) -> None:
         self._bridge.write(change, lambda _: self.reload())

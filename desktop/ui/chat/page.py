@@ -20,6 +20,7 @@ from desktop.app import (
     Scope,
     ShuwenError,
     checked_question,
+    continuation,
 )
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat.composer import Composer
@@ -81,6 +82,7 @@ class ChatPage(QWidget):
         self.transcript.repeated.connect(self._ask_again)
         self.transcript.edited.connect(self._edit)
         self.transcript.continued.connect(lambda turn: self._ask_again(turn, whole_book=True))
+        self.transcript.resumed.connect(self._resume)
         conversations.chosen.connect(self.open)
         conversations.listed.connect(self._show_title)
         conversations.deleting.connect(self._stop_in)
@@ -92,6 +94,8 @@ class ChatPage(QWidget):
     def open(self, conversation: Conversation | None) -> None:
         """Show a stored conversation, or with None a new one. A running answer goes on unseen."""
         if conversation and conversation.id == self.conversation:
+            if conversation.turn is not None:
+                self.transcript.show_match(conversation.turn, self._list.filter.text())
             return
         self.conversation = conversation.id if conversation else None
         self._list.mark(self.conversation)
@@ -108,10 +112,19 @@ class ChatPage(QWidget):
             if opening is self._opening:
                 shown = [turn.answer for turn in self.transcript.turns]
                 self.transcript.show_turns([turn for turn in turns if turn not in shown])
+                if conversation.turn is not None:
+                    self.transcript.show_match(conversation.turn, self._list.filter.text())
 
         if running and running.conversation == conversation.id:
             self.transcript.append(running.turn)
         self._bridge.read(lambda shuwen: shuwen.library.turns(conversation.id), show)
+
+    def open_by_id(self, conversation: int) -> None:
+        """One that has been deleted opens as a new one."""
+        self._list.reload()
+        self._bridge.read(
+            lambda shuwen: shuwen.library.conversations.by_id(conversation), self.open
+        )
 
     def set_scope(self, scope: Scope) -> None:
         self.scope.show_scope(scope)
@@ -122,7 +135,10 @@ class ChatPage(QWidget):
             )
 
     def quote(self, text: str, book_id: int) -> None:
-        """Begin a question about some words of a book."""
+        """Begin a question about some words of a book. A conversation about others is left."""
+        is_begun = self.conversation is not None or bool(self.transcript.turns)
+        if is_begun and self.scope.scope != Scope(books=(book_id,)):
+            self._list.start_new()
         words = " ".join(text.split())
         cut = words[:_QUOTED] + "…" * (len(words) > _QUOTED)
         self.set_scope(Scope(books=(book_id,)))
@@ -203,6 +219,10 @@ class ChatPage(QWidget):
 
     def _ask_again(self, turn: TurnView, whole_book: bool = False) -> None:
         self._ask(turn.question, self.transcript.stored_before(turn), whole_book)
+
+    def _resume(self, turn: TurnView) -> None:
+        if turn.answer:
+            self._ask(continuation(turn.answer), self.transcript.stored_before(turn) + 1)
 
     def _send_or_stop(self) -> None:
         if self._running:

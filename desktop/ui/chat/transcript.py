@@ -22,7 +22,8 @@ class Transcript(QScrollArea):
     repeated = Signal(object)
     edited = Signal(object)
     continued = Signal(object)
-    """These three give the turn."""
+    resumed = Signal(object)
+    """These four give the turn."""
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
@@ -55,6 +56,22 @@ class Transcript(QScrollArea):
         self._follows, self._anchor = True, None
         self._timer.start()
 
+    def show_match(self, number: int, words: str) -> None:
+        """Go to a stored turn, counted from 0, and select the words in it."""
+        built = [each.answer for each in self.turns if each.answer]
+        stored = [*self._earlier, *built, *reversed(self._later)]
+        if number >= len(stored) or any(each.progress.isVisibleTo(each) for each in self.turns):
+            return  # An answer that is being made stays in sight.
+        self.clear()
+        self._earlier, self._later = stored[:number], stored[number:][::-1]
+        self._follows, self._to_build = False, _AT_A_TIME
+        self._build_one()
+        turn = self.turns[0]
+        above = turn.select(words) - self.viewport().height() // 2
+        self._anchor = turn, min(self.earlier_button.height() * 2, -above)
+        self._keep_place()
+        self._timer.start()
+
     def clear(self, keep: TurnView | None = None) -> None:
         """`keep` is still being answered, and may be brought back by `append`."""
         while self.turns:
@@ -72,6 +89,7 @@ class Transcript(QScrollArea):
         turn.repeated.connect(lambda: self.repeated.emit(turn))
         turn.edited.connect(lambda: self.edited.emit(turn))
         turn.continued.connect(lambda: self.continued.emit(turn))
+        turn.resumed.connect(lambda: self.resumed.emit(turn))
         # Someone who opens a round wants to read it, not to be carried to the end.
         turn.trace.handled.connect(self._hold_still)
         turn.moved.connect(self._keep_place)

@@ -1,14 +1,15 @@
 """One question in the chat, with its trace, its answer and its sources."""
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QCursor, QMoveEvent
+from PySide6.QtGui import QCursor, QMoveEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
-from desktop.app import Answer, Citation, Draft, Round, RoundUpdated, export
+from desktop.app import Answer, Citation, Draft, Round, RoundUpdated, export, first_match
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat import markup
 from desktop.ui.chat.progress import Progress
-from desktop.ui.language import localised
+from desktop.ui.language import current_language, localised
+from desktop.ui.notes.editing import save_answer
 from desktop.ui.rows import Row
 from desktop.ui.trace.view import TraceView
 from desktop.ui.trace.wording import Wording
@@ -36,6 +37,8 @@ class TurnView(QWidget):
     repeated = Signal()
     edited = Signal()
     continued = Signal()
+    resumed = Signal()
+    """Go on with an answer that was cut off."""
     moved = Signal()
 
     def __init__(self, bridge: Bridge, question: str) -> None:
@@ -65,12 +68,15 @@ class TurnView(QWidget):
         self.edit_button = button(self.tr("Edit question"), self.edited.emit, "flat", "edit")
         self.rest_button = button("", self.continued.emit)
         self.test_button = icon_button("chart", self.tr("Save as a test question"), self._save)
-        choices = row(self.copy_button, self.again_button, self.edit_button, self.test_button, None)
-        self._buttons = panel(column(row(self.rest_button, None), choices))
-        asked = label(question, "question", selectable=True)
-        parts = (asked, self.trace, self.progress, self.text, self.note, self._sources)
-        lay_out(self, column(*parts, self._buttons, spacing=10), (0, 0, 0, 16))
-        for widget in (self.trace, self.text, self.note, self._buttons, self.rest_button):
+        self.note_button = icon_button("note", self.tr("Save as a note"), self._keep)
+        self.continue_button = button(self.tr("Continue"), self.resumed.emit, icon="resume")
+        offers = row(self.continue_button, self.rest_button, None)
+        asking = self.copy_button, self.again_button, self.edit_button
+        self.buttons = panel(column(offers, row(*asking, self.note_button, self.test_button, None)))
+        self.asked = label(question, "question", selectable=True)
+        parts = (self.asked, self.trace, self.progress, self.text, self.note, self._sources)
+        lay_out(self, column(*parts, self.buttons, spacing=10), (0, 0, 0, 16))
+        for widget in (self.trace, self.text, self.note, self.buttons, self.rest_button):
             widget.hide()
 
     def grow(self, event: RoundUpdated | Draft) -> None:
@@ -103,13 +109,24 @@ class TurnView(QWidget):
             self.trace.break_off(self.question)
         restyle(self.note, "role", "problem" if error else "muted")
         say(self.note, " ".join(filter(None, notes)))
-        self.copy_button.setVisible(bool(answer and answer.answer))
-        self.test_button.setVisible(bool(answer and answer.answer))
+        for each in (self.copy_button, self.note_button, self.test_button):
+            each.setVisible(bool(answer and answer.answer))
+        self.continue_button.setVisible(bool(answer and answer.is_cut))
         if answer and (read := answer.coverage) and read.read < read.passages:
             offer = self.tr("Read the rest of the book (about {0} min)")
             self.rest_button.setText(offer.format(max(1, round(read.seconds_left / 60))))
             self.rest_button.show()
-        self._buttons.show()
+        self.buttons.show()
+
+    def select(self, words: str) -> int:
+        """Select them where they first stand. Returns about how far down the turn that is."""
+        shown = QTextDocumentFragment.fromHtml(self.text.text()).toPlainText()
+        for widget, text in ((self.asked, self.question), (self.text, shown)):
+            if span := first_match(text, words):
+                start, end = (len(text[:offset].encode("utf-16-le")) // 2 for offset in span)
+                widget.setSelection(start, end - start)
+                return widget.y() + widget.height() * span[0] // len(text)
+        return 0
 
     def moveEvent(self, event: QMoveEvent) -> None:
         self.moved.emit()
@@ -163,7 +180,14 @@ class TurnView(QWidget):
         if self.answer:
             SavePrompt(self.window(), self._bridge, self.answer).open()
 
+    def _keep(self) -> None:
+        if self.answer:
+            save_answer(self._bridge, self.answer)
+
     def _copy(self) -> None:
         if self.answer:
-            QApplication.clipboard().setText(export.plain_text(self.answer))
+            library = self._bridge.library
+            authors = {book.id: book.author for book in (*library.books, *library.removed)}
+            text = export.plain_text(self.answer, authors, current_language())
+            QApplication.clipboard().setText(text)
             self._bridge.tell(Done(self.tr("Copied, with its sources")))

@@ -9,6 +9,7 @@ from desktop.app import Book, BooksChanged, Collection
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.dialogs import Prompt
 from desktop.ui.icons import icon
+from desktop.ui.notes.purging import ask_to_purge
 from desktop.ui.widgets import choice, icon_button, lay_out, row
 
 
@@ -121,11 +122,4 @@ class ShelfChoice(QWidget):
             )
 
     def _purge(self) -> None:
-        text = self.tr(
-            "Take %n removed book(s) off the disk? This cannot be undone. Your original files "
-            "stay, and so does whatever conversations quote.",
-            "",
-            len(self._bridge.library.removed),
-        )
-        title = self.tr("Erase the removed books")
-        Prompt(self, title, self.tr("Erase"), self._bridge.service.purge, text).open()
+        ask_to_purge(self, self._bridge)

@@ -8,6 +8,7 @@ from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import save_as
 from desktop.ui.rows import Caption, Fold, Row
 from desktop.ui.trace.details import RoundDetails
+from desktop.ui.trace.rulings import CheckFold
 from desktop.ui.trace.wording import Wording
 from desktop.ui.widgets import column, discard, icon_button, lay_out, row, tooltip
 
@@ -37,7 +38,10 @@ class TraceView(QFrame):
         top = row(self.title, self.export_button, grow=self.title)
         top.setContentsMargins(7, 0, 0, 0)
         self._layout = column(top, spacing=0)
-        lay_out(self, self._layout, (5, 2, 5, 5))
+        self.check = CheckFold()
+        self.check.head.clicked.connect(self.handled)
+        lay_out(self, column(self._layout, self.check, spacing=0), (5, 2, 5, 5))
+        self.check.hide()
 
     def show_answer(self, answer: Answer) -> None:
         """It may take the place of another. What the user has unfolded stays so."""
@@ -47,6 +51,7 @@ class TraceView(QFrame):
             discard(self.folds.pop())
         for round_ in answer.rounds:
             self.show_round(round_)
+        self.check.show_rulings(answer.rulings)
         totals = [
             self.tr("How the answer was found"),
             self.tr("%n call(s)", "", sum(len(round_.execution) for round_ in answer.rounds)),

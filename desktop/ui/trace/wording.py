@@ -54,6 +54,7 @@ class Wording(QObject):
                 self.tr("The best hits that fit, with the text around them."),
             ),
             "find": (self.tr("Places"), self.tr("Where the exact words stand.")),
+            "notes": (self.tr("Highlights"), self.tr("Your highlights that match, or else all.")),
             "section": (self.tr("Read"), self.tr("A page of a chapter.")),
             # Stored conversations have this stage.
             "sentences": (
@@ -108,6 +109,11 @@ class Wording(QObject):
                 doing = self.tr("Searching “{query}” in {book}…")
             case "search_knowledge", {"query": _}:
                 did, doing = self.tr("Searched “{query}”"), self.tr("Searching “{query}”…")
+            case "search_notes", {"query": _}:
+                did = self.tr("Searched your notes for “{query}”")
+                doing = self.tr("Searching your notes for “{query}”…")
+            case "search_notes", _:
+                did, doing = self.tr("Read your notes"), self.tr("Reading your notes…")
             case "find_text", {"text": _}:
                 did, doing = self.tr("Counted “{text}”"), self.tr("Counting “{text}”…")
             case "read_section", {"section": _}:

@@ -22,7 +22,8 @@ _MOVE = re.compile(r"search: (?P<query>.*\w.*)|read: (?P<source>S\d+) (?P<direct
 def plan(inquiry: Inquiry, model: ChatModel, shelf: Shelf) -> Work[tuple[Shape, list[str]]]:
     """Its shape, and its steps' questions, in which #1 stands for the finding of step 1."""
     openings: dict[Shape, str] = {shape: inquiry.prompts.text(shape) for shape in get_args(Shape)}
-    content = "\n".join([*shelf.tables(), *shelf.studies(), tasks.question_with_history(inquiry)])
+    told = [*shelf.tables(), *shelf.studies(), *shelf.notes()]
+    content = "\n".join([*told, tasks.question_with_history(inquiry)])
     request = replace(inquiry.prompts.request("plan", content), grammar=grammars.plan(openings))
     reason, lines = yield from tasks.reasoned(inquiry, model, request)
     shapes = (shape for shape, opening in openings.items() if reason.startswith(opening))
@@ -30,7 +31,7 @@ def plan(inquiry: Inquiry, model: ChatModel, shelf: Shelf) -> Work[tuple[Shape, 
 
 
 def tool_call(inquiry: Inquiry, model: ChatModel, shelf: Shelf) -> Work[Call]:
-    content = f"{shelf.described()}\n{tasks.question_with_history(inquiry)}"
+    content = "\n".join([shelf.described(), *shelf.notes(), tasks.question_with_history(inquiry)])
     grammar = grammars.turn(shelf.call_rules(), most_calls=1)
     request = replace(inquiry.prompts.request("call", content), grammar=grammar)
     _, written = yield from tasks.reasoned(inquiry, model, request)

@@ -1,6 +1,6 @@
 """Plans the steps, reads each result in a short context of its own, and writes the answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from desktop.agent.drivers.base import Calls, Reply, Turn, search
@@ -12,7 +12,7 @@ from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.prompts import Prompts
 from desktop.agent.toolbox import Result
-from desktop.agent.tools.base import Delivery
+from desktop.agent.tools.base import Delivery, Tool
 from desktop.agent.trace import Call, Evidence
 from desktop.inference.chat import ChatModel, Request
 
@@ -48,7 +48,7 @@ class StepwiseDriver:
         self._doubts: list[str] = []
 
     @staticmethod
-    def prefixes(model: ChatModel, prompts: Prompts) -> list[Request]:
+    def prefixes(model: ChatModel, prompts: Prompts, tools: Iterable[Tool]) -> list[Request]:
         """Those of ordinary questions. The others are read, once, when first needed."""
         return [prompts.request(task, "") for task in ("plan", "answer", "read", "retry")]
 

@@ -1,0 +1,123 @@
+"""What an export says, apart from the kind of file that it goes into."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from desktop.agent.trace import Answer, Place
+from desktop.app.reading.note import Note
+from desktop.phrases import Phrase, translated
+
+_LAST_BAR = re.compile(r"[ \t]*\|?\Z")
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    is_remark: bool = False
+    """It is Shuwen's."""
+
+
+@dataclass(frozen=True)
+class Quote:
+    text: str
+    reference: str
+    colour: str = ""
+    name: str = ""
+    """By which other files can link to it. It is the same in every export."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    markdown: str
+    """A model's."""
+    mark: str
+    """The words in it that follow each unsupported sentence."""
+
+
+Block = Heading | Text | Quote | Reply
+
+
+class Composer:
+    def __init__(self, language: str) -> None:
+        self._language = "zh" if language == "zh" else "en"
+        self._mark = self.say("not_borne_out")
+
+    def say(self, code: str, **values: object) -> str:
+        return translated(Phrase(code, **values), self._language)
+
+    def conversation(
+        self, title: str, answers: Sequence[Answer], authors: Mapping[int, str]
+    ) -> list[Block]:
+        turns = ((Heading(2, a.question), *self._answer(a, authors)) for a in answers)
+        return [Heading(1, title), *(block for turn in turns for block in turn)]
+
+    def notebook(self, notes: Sequence[Note]) -> list[Block]:
+        blocks: list[Block] = []
+        for (title, author, *_), own in groupby(notes, _book):
+            blocks += [Heading(1, title or self.say("saved_answers")), Text(author, True)]
+            for section, listed in groupby(own, lambda note: note.section):
+                if section not in ("", title):
+                    blocks.append(Heading(2, section))
+                blocks += [block for note in listed for block in self._note(note)]
+        return blocks or [Text(self.say("no_notes"), True)]
+
+    def plain(self, answer: Answer, authors: Mapping[int, str]) -> str:
+        sources = (
+            f"[{c.id}] {self.reference(c, authors.get(c.book_id, ''))}" for c in answer.citations
+        )
+        parts = [self._marked(answer), _notice(answer), "\n".join(sources)]
+        return "\n\n".join(filter(None, parts))
+
+    def plain_note(self, note: Note) -> str:
+        if answer := note.answer:
+            return f"{note.question}\n\n{self.plain(answer, note.authors)}"
+        return f"{note.quote}\n— {self.reference(note, note.author)}\n\n{note.text}".strip()
+
+    def reference(self, place: Place | Note, author: str) -> str:
+        section = "" if place.section == place.book else place.section
+        page = self.say("page_number", number=place.page) if place.page else ""
+        return " · ".join(filter(None, [author, place.book, section, page]))
+
+    def _note(self, note: Note) -> Iterator[Block]:
+        if answer := note.answer:
+            yield Heading(3, note.question)
+            yield from self._answer(answer, note.authors)
+            return
+        reference = f"— {self.reference(note, note.author)}"
+        yield Quote(note.quote, reference, note.colour, f"note-{note.id}")
+        yield Text(self.say("quote_lost") * note.lost, True)
+        yield Text(note.text)
+
+    def _answer(self, answer: Answer, authors: Mapping[int, str]) -> Iterator[Block]:
+        yield Reply(self._marked(answer), self._mark)
+        yield Text(_notice(answer), True)
+        for citation in answer.citations:
+            reference = self.reference(citation, authors.get(citation.book_id, ""))
+            yield Quote(citation.quote, f"[{citation.id}] {reference}")
+
+    def _marked(self, answer: Answer) -> str:
+        """The mark of a table's row goes into its last cell."""
+        if not answer.unsupported:
+            return answer.answer
+        sentences = sorted(answer.unsupported, key=len, reverse=True)
+        return re.sub(
+            "|".join(map(re.escape, sentences)),
+            lambda found: _LAST_BAR.sub(lambda end: f" {self._mark}{end[0]}", found[0], count=1),
+            answer.answer,
+        )
+
+
+def _book(note: Note) -> tuple[str, str, str, int | None]:
+    return note.book, note.author, note.file, note.book_id
+
+
+def _notice(answer: Answer) -> str:
+    return "" if answer.notice in answer.answer else answer.notice

@@ -1,0 +1,32 @@
+"""Notes as CSV, for a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from desktop.app.reading.export.blocks import Composer
+from desktop.app.reading.note import Note
+
+_COLUMNS = (
+    "id", "book", "author", "file", "section", "page", "start", "end", "quote", "text", "colour",
+    "created", "lost",
+)  # fmt: skip
+_FORMULA = re.compile(r"[\t\r]|[\s\0]*[-=+@＝＋－＠]")
+
+
+def as_csv(notes: Sequence[Note], composer: Composer) -> bytes:
+    writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(_COLUMNS)
+    for note in notes:
+        cells = {name: getattr(note, name) for name in _COLUMNS} | {"lost": int(note.lost)}
+        if note.answer:
+            cells["text"] = composer.plain_note(note)
+        writer.writerow(map(_inert, cells.values()))
+    # Without the mark at its start, Excel reads a file in the system's code page.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from taking text for a formula."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

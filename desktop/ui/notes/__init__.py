@@ -1,0 +1,1 @@
+"""What any page needs to make, change or export a note."""

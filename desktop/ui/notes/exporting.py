@@ -1,0 +1,40 @@
+"""Asks for a file, and exports into it in the background."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication
+from PySide6.QtWidgets import QWidget
+
+from desktop.app import Answer, Shuwen, export
+from desktop.ui.bridge import Bridge, Done
+from desktop.ui.dialogs import save_as
+from desktop.ui.language import current_language
+
+
+def export_to_file(
+    parent: QWidget,
+    bridge: Bridge,
+    name: str,
+    ending: str,
+    write: Callable[[Shuwen, Path, str], object],
+) -> None:
+    """`write` is also given the window's language."""
+    title, language = QCoreApplication.translate("Notes", "Export"), current_language()
+    if path := save_as(parent, title, name, export.NOTE_FILES[ending], ending):
+        saved = Done(QCoreApplication.translate("Notes", "Saved {0}").format(path.name))
+        bridge.read(lambda shuwen: write(shuwen, path, language), lambda _: bridge.tell(saved))
+
+
+def export_answers(
+    parent: QWidget,
+    bridge: Bridge,
+    title: str,
+    ending: str,
+    answers: Callable[[Shuwen], Sequence[Answer]],
+) -> None:
+    def write(shuwen: Shuwen, path: Path, language: str) -> None:
+        authors = shuwen.library.catalog.authors()
+        export.conversation(path, title, answers(shuwen), authors, language)
+
+    export_to_file(parent, bridge, title, ending, write)

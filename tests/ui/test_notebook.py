@@ -1,0 +1,91 @@
+from dataclasses import replace
+
+from PySide6.QtWidgets import QApplication
+
+from desktop.app.reading.notes import Notes
+from desktop.ui.notebook.listing import Title
+from tests.agent.test_notes import PEARS, mark
+from tests.fakes import BOOKS, add_text
+from tests.ui.fakes import BUILT, full_answer
+
+
+def texts(page):
+    return [note.text for note in page.notes]
+
+
+def test_notes_are_found_opened_edited_deleted_and_exported_by_keyboard(start, stocked, tmp_path):
+    mark(stocked, PEARS, "<b>pears</b>")
+    mark(stocked, "陆青山生于泉州", "節儉", "灯塔.md")
+    user = start()
+    page = user.go_to("notes")
+    user.wait(lambda: len(page.notes) == 2)
+    titles = [entry.text for entry in page.view.entries if isinstance(entry, Title)]
+    assert titles == ["Orchard Notes", "Pears", "灯塔记", "第二章"]
+    mark(stocked, "Thirty thousand bees", "from a command")
+    user.wait(lambda: len(page.notes) == 3)
+
+    user.type(page.filter, "节俭")
+    user.wait(lambda: texts(page) == ["節儉"])
+    user.press("Down")
+    user.press("Return")
+    user.wait(user.window.reader.isVisible)
+    assert user.highlighted() == "陆青山生于泉州"
+
+    page.view.setFocus()
+    user.press("F2")
+    editor = user.prompt()
+    user.type(editor.text, "节俭 again")
+    user.choose(editor.colour, "pink")
+    user.confirm()
+    user.wait(lambda: [(n.text, n.colour) for n in page.notes] == [("节俭 again", "pink")])
+
+    user.type(page.filter, "")
+    user.wait(lambda: len(page.notes) == 3)
+    user.press("Down")
+    user.press("Ctrl+C")
+    assert QApplication.clipboard().text() == f"{PEARS}\n— Orchard Notes · Pears\n\n<b>pears</b>"
+    user.press("Del")
+    user.wait(lambda: len(page.notes) == 2 and user.window.toast.isVisible())
+    assert [note.text for note in page.view.chosen] == ["from a command"]
+    user.press("Ctrl+Z")
+    user.wait(lambda: len(page.notes) == 3)
+
+    user.choose(page.book, "灯塔记")
+    user.wait(lambda: len(page.notes) == 1)
+    user.will_pick(tmp_path / "notes")
+    page.export_button.menu().actions()[0].trigger()
+    user.wait((tmp_path / "notes.md").exists)
+    exported = (tmp_path / "notes.md").read_text("utf-8")
+    assert ("节俭 again" in exported, PEARS in exported) == (True, False)
+
+
+def test_an_answer_is_saved_and_read_in_the_notebook(start, stocked):
+    stocked.save_turn(None, full_answer(stocked))
+    user = start()
+    user.click(user.last_turn().note_button)
+    page = user.go_to("notes")
+    user.wait(lambda: page.notes)
+    user.press("Down")
+    user.press("Return")
+    assert "shaded words" in page.saved.note.text()
+    assert user.read(page.saved.sources[0]) == BUILT
+    page.back_button.setFocus()
+    user.press("Esc")
+    assert page.view.isVisible()
+
+
+def test_a_lost_note_says_so_and_a_purge_names_and_keeps_notes(start, stocked, tmp_path):
+    note = mark(stocked, PEARS, "mine")
+    add_text(stocked, tmp_path / "orchard.md", BOOKS["orchard.md"].replace(PEARS, "Gone."))
+    stocked.remove(note.book_id)
+    user = start()
+    page = user.go_to("notes")
+    user.wait(lambda: page.notes)
+    assert "no longer has these words" in page.view.model().index(2).data()
+    assert page.view.entries[0].detail == "removed from the library"
+
+    user.go_to("library").shelves.purge_action.trigger()
+    assert "Orchard Notes (1)" in user.prompt().notes.text()
+    user.confirm()
+    user.wait(lambda: not stocked.catalog.removed())
+    assert Notes(stocked).list() == [replace(note, book_id=None, end=note.start)]
