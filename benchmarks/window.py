@@ -1,9 +1,10 @@
 """The real window: how soon it shows, the longest stalls of its event loop, and peak memory.
 
-    python benchmarks/window.py [FOLDER OF BOOKS] [--no-models]
+    python benchmarks/window.py [FOLDER OF BOOKS] [--no-models | --reading]
 
 It needs a display. The first part, which --no-models leaves out, uses the installed models: it adds
-an English and a Chinese book, and asks two questions while they are being embedded.
+an English and a Chinese book, and asks two questions while they are being embedded. --reading runs
+only the reader's part. On a busy machine, go by the CPU times, which are the window's process's.
 """
 
 import gc
@@ -14,9 +15,10 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time, thread_time
 
 import psutil
 from peak import PeakMemory
@@ -24,6 +26,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from desktop import paths
 from desktop.agent.trace import Answer
+from desktop.app import Shuwen, decode
 from desktop.app.library.library import Library
 from desktop.bundled import GUIDE
 from desktop.index.catalog import Origin
@@ -38,6 +41,9 @@ QUESTIONS = (
     "What was the trade of the man who invented Hadley's Quadrant?",
 )
 FILES, SHELVED, TURNS, PAGED, STARTS = 2000, 5000, 200, 48, 9
+HIGHLIGHTS, FOUND_IN, BOOK_LENGTH = 2000, 300, 400_000
+TEXTS = (".txt", ".md")
+SOUGHT = ("whalebone", "Franklin", "韩信", "Moscow", "money")
 TICK_MS = 5
 
 PAINTED = """
@@ -71,14 +77,18 @@ def start_seconds(code: str) -> float:
         return perf_counter() - began
 
 
-def run_until(done: Callable[[], object], step: Callable[[], object] = lambda: None) -> float:
+def run_until(
+    done: Callable[[], object],
+    step: Callable[[], object] = lambda: None,
+    clock: Callable[[], float] = perf_counter,
+) -> float:
     """Run the event loop, and `step` at each tick. Returns the longest gap between ticks, in ms."""
-    loop, last, longest = QEventLoop(), perf_counter(), 0.0
+    loop, last, longest = QEventLoop(), clock(), 0.0
     timer = QTimer(interval=TICK_MS, timerType=Qt.TimerType.PreciseTimer)
 
     def tick() -> None:
         nonlocal last, longest
-        longest, last = max(longest, perf_counter() - last), perf_counter()
+        longest, last = max(longest, clock() - last), clock()
         if done():
             loop.quit()
         else:
@@ -91,18 +101,22 @@ def run_until(done: Callable[[], object], step: Callable[[], object] = lambda: N
     return longest * 1000
 
 
-def run_for(seconds: float, step: Callable[[], object] = lambda: None) -> float:
+def run_for(
+    seconds: float,
+    step: Callable[[], object] = lambda: None,
+    clock: Callable[[], float] = perf_counter,
+) -> float:
     end = perf_counter() + seconds
-    return run_until(lambda: perf_counter() > end, step)
+    return run_until(lambda: perf_counter() > end, step, clock)
 
 
 def report(what: str, action: Callable[[], object], done: Callable[[], object]) -> None:
     QTimer.singleShot(0, action)
-    began = perf_counter()
+    began, cpu = perf_counter(), process_time()
     stall = run_until(done)
-    took = perf_counter() - began
+    took, cpu = perf_counter() - began, process_time() - cpu
     stall = max(stall, run_for(0.5))
-    print(f"{what}: {took:.2f} s, longest stall {stall:.0f} ms", flush=True)
+    print(f"{what}: {took:.2f} s ({cpu:.2f} s of CPU), longest stall {stall:.0f} ms", flush=True)
 
 
 @contextmanager
@@ -141,17 +155,69 @@ def many_books(window: MainWindow, scratch: Path, books: Path) -> None:
         stall = run_for(3, lambda: bar.setValue((bar.value() + 173) % bar.maximum()))
         print(f"scrolling {SHELVED:,} books as {look}: longest stall {stall:.0f} ms")
     report("filtering them", lambda: page.filter.setText("1"), page.filter.text)
-    large = bridge.library.books[-1]
-    report("opening a 3 MB book", lambda: window.reader.open(large), window.reader.isVisible)
-    bar = window.reader.text.verticalScrollBar()
-    print(
-        f"scrolling it: longest stall {run_for(3, lambda: bar.setValue(bar.value() + 60)):.0f} ms"
-    )
-    window.reader.dismiss()
     window.go_to("search")
     search = window.search
     report("a first search", lambda: search.field.setText("Moscow"), lambda: search.shown[29:])
     window.go_to("chat")
+
+
+def stock_for_reading(folder: Path, books: Path) -> None:
+    """The large book with its highlights, and then the folder's texts cut into equal books."""
+    texts = [
+        decode(file.read_bytes()).text for file in sorted(books.iterdir()) if file.suffix in TEXTS
+    ]
+    (files := folder / "cut").mkdir(parents=True)
+    whole = "\n\n".join(texts)
+    for number in range(FOUND_IN - 1):
+        start = number * (len(whole) - BOOK_LENGTH) // FOUND_IN
+        (files / f"{number}.txt").write_text(whole[start : start + BOOK_LENGTH], "utf-8")
+    with Shuwen(folder / "library") as shuwen:
+        shuwen.add(books / LARGE_BOOK, files, keyword_only=True)
+        step = len(shuwen.text(LARGE_BOOK)) // HIGHLIGHTS
+        with shuwen.library.db.writing():
+            for number in range(HIGHLIGHTS):
+                shuwen.notes.add(1, number * step, number * step + 120, "A note." * (number % 2))
+
+
+def reading(window: MainWindow) -> None:
+    reader, (large, *_) = window.reader, window.bridge.library.books
+    view, text = reader.view, reader.text
+    report(
+        f"opening a 3 MB book with {HIGHLIGHTS:,} highlights",
+        lambda: reader.open(large),
+        lambda: reader.isVisible() and len(view.shades.notes) == HIGHLIGHTS,
+    )
+    bar, end = text.verticalScrollBar(), len(view.reading.text)
+    for what, step in {
+        "scrolling it": lambda: bar.setValue(bar.value() + 60),
+        "turning its screens": lambda: text.turn(1),
+        "jumping through it": lambda: view.jump((text.place + 99_991) % end),
+    }.items():
+        stall, cpu = run_for(3, step), run_for(3, step, thread_time)
+        print(f"{what}: longest stall {stall:.0f} ms ({cpu:.0f} ms of CPU)")
+    times = []
+    for _ in range(STARTS):
+        text.turn(1)
+        text.select((text.place + 200, text.place + 300))
+        began = perf_counter()
+        reader.selection.highlight()
+        text.viewport().repaint()
+        times.append(1000 * (perf_counter() - began))
+        run_for(0.3)
+    print(f"a highlight is painted in {median(times):.0f} ms, at worst {max(times):.0f}")
+    reader.dismiss()
+    window.go_to("search")
+    places = window.search.everywhere
+    window.search.look.buttons["places"].click()
+    window.search.field.setText(SOUGHT[0])
+    run_for(3)
+    for words in SOUGHT:
+        report(
+            f"finding {words} in {FOUND_IN} books",
+            partial(places.seek, words),
+            lambda words=words: words in (said := places.status.text()) and "…" not in said,
+        )
+        print(f"  {places.status.text()}")
 
 
 def answers(window: MainWindow, books: Path) -> None:
@@ -203,7 +269,7 @@ def passages_as_answer(window: MainWindow) -> Answer:
 
 
 def main() -> None:
-    given = [argument for argument in sys.argv[1:] if argument != "--no-models"]
+    given = [argument for argument in sys.argv[1:] if not argument.startswith("--")]
     books = Path(given[0]) if given else Path(__file__).parents[2] / "shared" / "books"
     models = paths.models_folder()
     with tempfile.TemporaryDirectory() as name:
@@ -211,7 +277,7 @@ def main() -> None:
         os.environ |= {"SHUWEN_HOME": name, "SHUWEN_LIBRARY": str(scratch / "large")}
         app = Application()
         gc.freeze()  # As a start of Shuwen does after its imports.
-        if "--no-models" not in sys.argv:  # First, while this process is as small as a user's.
+        if not {"--no-models", "--reading"} & {*sys.argv}:  # First, while this process is small.
             os.environ["SHUWEN_MODELS"] = str(models)
             with PeakMemory() as memory, window_on(app, scratch / "small") as window:
                 answers(window, books)
@@ -220,6 +286,11 @@ def main() -> None:
                 f"peak memory: {memory.resident / 1e9:.2f} GB, {own / 1e9:.2f} of it the window's"
             )
         os.environ["SHUWEN_MODELS"] = str(scratch / "no models")
+        stock_for_reading(scratch / "reading", books)
+        with window_on(app, scratch / "reading" / "library") as window:
+            reading(window)
+        if "--reading" in sys.argv:
+            return
         with window_on(app, scratch / "large") as window:
             many_books(window, scratch, books)
             long_conversation(window, passages_as_answer(window))

@@ -2,7 +2,9 @@
 
     xvfb-run -s "-screen 0 1600x1400x24" python docs/screenshots.py FOLDER_OF_BOOKS
 
-The folder must hold Franklin's autobiography and 三国演义. A scratch library is used.
+The folder must hold Franklin's autobiography and 三国演义. A scratch library is used. With
+--reading FILES..., only the reader's pictures are made, with no model, from Epictetus's Short Works
+as an EPUB and from 史記.
 """
 
 import os
@@ -32,6 +34,9 @@ QUESTIONS = {
 }
 """The first that the installed model gets right, by this word, is shown."""
 QUERY = "关羽 温酒斩华雄"
+FOOTNOTED = "but something else"
+HIGHLIGHTED = "Remember that in life you ought to behave as at a banquet."
+SELECTED = "大丈夫不能自食，吾哀王孫而進食，豈望報乎！"
 
 
 def wait(done: Callable[[], object] = lambda: True) -> None:
@@ -94,24 +99,65 @@ def search_in_chinese(shell: Shell) -> None:
     save(window, "search-zh")
 
 
+def open_at(window: MainWindow, file: str, words: str, height: float) -> int:
+    """Returns the offset of the words."""
+    reader = window.reader
+    window.resize(1280, 760)
+    reader.open(book := next(book for book in window.bridge.library.books if file in book.file))
+    wait(lambda: reader.view.reading.book == book)
+    reader.view.jump(start := reader.view.reading.text.index(words), height)
+    reader.view.settle()
+    return start
+
+
+def reading(shell: Shell) -> None:
+    reader = (english := shell.window).reader
+    start = open_at(english, "epictetus", FOOTNOTED, 0.3)
+    reader.contents_button.click()
+    marked = reader.view.reading.text.index(HIGHLIGHTED)
+    reader.text.select((marked, marked + len(HIGHLIGHTED)))
+    reader.selection.highlight()
+    wait()
+    marks = reader.view.reading.marks
+    reader.text.mark_clicked.emit(next(m for m in marks if m.kind == "note" and m.start > start))
+    save(english, "reading")
+
+    shell.bridge.service.change_settings(theme="paper", language="zh")
+    wait(lambda: shell.window is not english)
+    reader = shell.window.reader
+    start = open_at(shell.window, "史記", "淮陰侯韓信者", 0.2)
+    reader.aside.find_everywhere("韓信")
+    wait(reader.aside.everywhere.tree.topLevelItemCount)
+    selected = reader.view.reading.text.index(SELECTED, start)
+    reader.text.select((selected, selected + len(SELECTED)))
+    reader.text.chosen.emit()
+    save(shell.window, "reading-zh")
+
+
+def with_models(shell: Shell, asked: int) -> None:
+    wait(lambda: any(book.status == "ready" for book in shell.bridge.library.books))
+    chat(shell.window, asked)
+    library(shell.window)
+    search_in_chinese(shell)
+
+
 def main() -> None:
-    os.environ["SHUWEN_MODELS"] = str(paths.models_folder())
+    is_reading = "--reading" in sys.argv
     with tempfile.TemporaryDirectory() as home:
+        os.environ["SHUWEN_MODELS"] = home if is_reading else str(paths.models_folder())
         os.environ["SHUWEN_HOME"] = home
         Settings(theme="light", language="en").save()
         with Library(Path(home) / "library") as books:
-            list(books.add([Path(sys.argv[1])]))
+            list(books.add(Path(name) for name in sys.argv[1:] if name != "--reading"))
             Importer(books).run()
-            asked = books.find(ASKED_BOOK).id
-            books.pending.hurry(asked)
+            if not is_reading:
+                books.pending.hurry(asked := books.find(ASKED_BOOK).id)
         app = Application()
         shell = Shell(app)
         try:
             shell.open(books.folder)
-            wait(lambda: any(book.status == "ready" for book in shell.bridge.library.books))
-            chat(shell.window, asked)
-            library(shell.window)
-            search_in_chinese(shell)
+            wait(lambda: shell.bridge.library.books)
+            reading(shell) if is_reading else with_models(shell, asked)
         finally:
             shell.close()
 

@@ -43,20 +43,29 @@ if TYPE_CHECKING:
     from desktop.app.models.choice import ModelEntry, Models
     from desktop.app.models.server_choice import server_in_use
     from desktop.app.reading import export
+    from desktop.app.reading.concordance import (
+        Counted,
+        Occurrence,
+        count_places,
+        list_places,
+        tally_places,
+    )
     from desktop.app.reading.finding import Match, Matches, Tally
     from desktop.app.reading.hits import Found, Hit
     from desktop.app.reading.note import COLOURS, Note
     from desktop.app.reading.notes import LONGEST_NOTE
     from desktop.app.reading.opening import (
-        MOST_MATCHES,
         Reading,
         Span,
-        find_in_text,
+        Spot,
+        in_script,
+        keep_place,
         open_book,
         open_guide,
         open_passage,
         open_place,
     )
+    from desktop.app.reading.own_prompts import checked_prompts, keep_prompts, own_prompts
     from desktop.app.reading.people import Companion, Introduction, Line, Profile
     from desktop.app.reading.study_export import anki_text, summary_answers
     from desktop.app.reading.studying import MOST_CARDS, Studied
@@ -133,7 +142,7 @@ if TYPE_CHECKING:
         web_page,
     )
     from desktop.formats import SUFFIXES
-    from desktop.formats.document import Section
+    from desktop.formats.document import Mark, Section
     from desktop.formats.encoding import decode
     from desktop.formats.pictures import PagePicture
     from desktop.index.alike import first_match
@@ -141,7 +150,9 @@ if TYPE_CHECKING:
     from desktop.index.contents import Entry
     from desktop.index.conversations import Conversation
     from desktop.index.damage import LibraryDamaged, latest_backup
+    from desktop.index.finding import LONGEST_WORDS, places_in
     from desktop.index.people.grouping import Person
+    from desktop.index.places import Bookmark, ReadSoFar
     from desktop.index.records import Book, Passage
     from desktop.index.results import Candidate, Mode, Stage
     from desktop.index.table_queries import MOST_ROWS, Aggregate, Neighbour

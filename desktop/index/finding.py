@@ -14,7 +14,7 @@ from desktop.index.sentences import Span
 from desktop.index.terms import VOWEL_MARKS, fold, lasting_terms
 from desktop.language import CJK, cjk_count
 
-LONGEST = 300
+LONGEST_WORDS = 300
 _LETTER = f"[^\\W_{CJK}]"
 _ALIKE = str.maketrans("‘’“”–—", "''\"\"--")
 _STRETCH = 100_000
@@ -26,8 +26,8 @@ _SCANNED_BLOCKS = 1500
 def occurrences(db: Database, books: Sequence[Book], words: str) -> Iterator[tuple[Book, Span]]:
     """In each book's order. A word is not found inside a longer one."""
     words = " ".join(words.split())
-    if not 0 < len(words) <= LONGEST:
-        raise ShuwenError("words_needed", most=LONGEST)
+    if not 0 < len(words) <= LONGEST_WORDS:
+        raise ShuwenError("words_needed", most=LONGEST_WORDS)
     content, near = Content(db), _neighbourhoods(db, books, words)
     for book in books:
         if near is None:

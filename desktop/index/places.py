@@ -52,8 +52,10 @@ class Places:
             [book_id, bookmark.start, bookmark.words],
         )
 
-    def remove_bookmark(self, book_id: int, start: int) -> None:
-        self._db.change("DELETE FROM bookmarks WHERE book_id = ? AND start = ?", [book_id, start])
+    def remove_bookmark(self, book_id: int, bookmark: Bookmark) -> None:
+        self._db.change(
+            "DELETE FROM bookmarks WHERE book_id = ? AND start = ?", [book_id, bookmark.start]
+        )
 
     def follow(self, book_id: int, old: str, new: str) -> None:
         """Keep the place and the bookmarks at their words when the book's text changes."""

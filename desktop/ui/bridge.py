@@ -36,6 +36,10 @@ class Done:
     undo: Callable[[], None] | None = None
 
 
+class PlaceKept:
+    """The notice that a book's place has been stored."""
+
+
 class Bridge(QObject):
     _arrived = Signal(object)
 

@@ -23,6 +23,7 @@ class Menus(QObject):
         self._file(bar.addMenu(self.tr("&File")))
         self._edit(bar.addMenu(self.tr("&Edit")))
         self._view(bar.addMenu(self.tr("&View")))
+        self._read(bar.addMenu(self.tr("&Read")))
         self._help(bar.addMenu(self.tr("&Help")))
 
     def _file(self, menu: QMenu) -> None:
@@ -48,7 +49,7 @@ class Menus(QObject):
 
     def _edit(self, menu: QMenu) -> None:
         window = self._window
-        _add(menu, self.tr("&Undo"), partial(self._on_focus, "undo", window.toast.undo), _Key.Undo)
+        _add(menu, self.tr("&Undo"), self._undo, _Key.Undo)
         menu.addSeparator()
         _add(menu, self.tr("Cu&t"), partial(self._on_focus, "cut"), _Key.Cut)
         _add(menu, self.tr("&Copy"), self._copy, _Key.Copy)
@@ -62,15 +63,10 @@ class Menus(QObject):
         _add(menu, self.tr("&Stop the answer"), window.bridge.service.stop, "Ctrl+.")
 
     def _view(self, menu: QMenu) -> None:
-        window, reader = self._window, self._window.reader
+        window = self._window
         for number, page in enumerate(window.pages, 1):
             action = _add(menu, page.title, partial(window.go_to, page.name), f"Ctrl+{number}")
             action.setMenuRole(QAction.MenuRole.NoRole)
-        menu.addSeparator()
-        larger = _add(menu, self.tr("&Larger text in the reader"), partial(reader.zoom, 1))
-        larger.setShortcuts([QKeySequence(_Key.ZoomIn), QKeySequence("Ctrl+=")])
-        _add(menu, self.tr("S&maller text in the reader"), partial(reader.zoom, -1), _Key.ZoomOut)
-        _add(menu, self.tr("&Close the reader"), reader.dismiss, "Ctrl+W")
         menu.addSeparator()
         side = window.sidebar
         _add(
@@ -81,12 +77,45 @@ class Menus(QObject):
         )
         _add(menu, self.tr("&Next pane"), self._next_pane, "F6")
 
+    def _read(self, menu: QMenu) -> None:
+        reader = self._window.reader
+        selection, zoom = reader.selection, reader.appearance.zoom
+        _add(menu, self.tr("&Full window"), reader.toggle_full, "Ctrl+Shift+F")
+        _add(menu, self.tr("Con&tents and bookmarks"), reader.contents_button.click, "Ctrl+T")
+        _add(menu, self.tr("&Go to…"), reader.footer.share.click, "Ctrl+J")
+        _add(menu, self.tr("&Back to your place"), reader.trip.go_back, _Key.Back)
+        _add(menu, self.tr("&Read on from here"), reader.trip.stay_button.click, "Ctrl+R")
+        _add(menu, self.tr("Add or remove a boo&kmark"), reader.ribbon.click, "Ctrl+D")
+        menu.addSeparator()
+        _add(menu, self.tr("&Select with the keyboard"), reader.select_by_keyboard, "F7")
+        _add(menu, self.tr("&Highlight"), selection.highlight, "Ctrl+Shift+H")
+        _add(menu, self.tr("Write a &note…"), selection.write_note, "Ctrl+Shift+N")
+        _add(menu, self.tr("&Explain"), reader.aside.explain, "Ctrl+Shift+E")
+        _add(menu, self.tr("Edit my &prompts…"), reader.aside.edit_prompts)
+        menu.addSeparator()
+        _add(menu, self.tr("F&ont and theme"), reader.look_button.click, "Ctrl+Shift+T")
+        larger = _add(menu, self.tr("&Larger text"), partial(zoom, 1))
+        larger.setShortcuts([QKeySequence(_Key.ZoomIn), QKeySequence("Ctrl+=")])
+        _add(menu, self.tr("S&maller text"), partial(zoom, -1), _Key.ZoomOut)
+        menu.addSeparator()
+        _add(menu, self.tr("&Close the reader"), reader.dismiss, "Ctrl+W")
+        _enable(menu, False)
+        reader.shown.connect(partial(_enable, menu))
+
     def _help(self, menu: QMenu) -> None:
         _add(menu, self.tr("User &guide"), self._guide, _Key.HelpContents)
         _add(menu, self.tr("&About Shuwen"), self._about).setMenuRole(QAction.MenuRole.AboutRole)
 
-    def _on_focus(self, method: str, otherwise: Callable[[], None] = lambda: None) -> None:
-        getattr(QApplication.focusWidget(), method, otherwise)()
+    def _on_focus(self, method: str) -> None:
+        getattr(QApplication.focusWidget(), method, lambda: None)()
+
+    def _undo(self) -> None:
+        """Typing, or where nothing can be typed, the last thing that was done."""
+        focused = QApplication.focusWidget()
+        if focused and focused.property("readOnly") is False:
+            self._on_focus("undo")
+        else:
+            self._window.toast.undo()
 
     def _copy(self) -> None:
         focused = QApplication.focusWidget()
@@ -98,8 +127,9 @@ class Menus(QObject):
     def _find(self) -> None:
         """In the book, the list of books, or the whole library, by where the user is."""
         window, focused = self._window, QApplication.focusWidget()
-        beside_chat = window.reader.isVisible() and window.current is window.chat
-        if beside_chat or (focused and window.reader.isAncestorOf(focused)):
+        is_reading = window.reader.isVisible() and window.current is window.chat
+        is_reading |= window.reader.is_full
+        if is_reading or (focused and window.reader.isAncestorOf(focused)):
             window.reader.start_finding()
         elif window.sidebar.buttons["library"].isChecked():
             window.library.filter.setFocus()
@@ -111,7 +141,7 @@ class Menus(QObject):
     def _next_pane(self) -> None:
         window, focused = self._window, QApplication.focusWidget()
         side = window.sidebar.conversations
-        panes = [pane for pane in (side, window.current, window.reader) if pane.isVisible()]
+        panes = [pane for pane in (side, window.current, *window.reader.panes) if pane.isVisible()]
         at = next((n for n, pane in enumerate(panes) if focused and pane.isAncestorOf(focused)), -1)
         panes[(at + 1) % len(panes)].setFocus()
 
@@ -129,6 +159,11 @@ class Menus(QObject):
             self.tr("Chat with your books, offline. Free software under the MIT licence.")
         )
         box.open()
+
+
+def _enable(menu: QMenu, enabled: bool) -> None:
+    for action in menu.actions():
+        action.setEnabled(enabled)
 
 
 def _add(

@@ -92,7 +92,7 @@ class ScopePopup(QFrame):
 
     def _list(self) -> None:
         readable = [book for book in self._bridge.library.books if book.revision]
-        self.books.show_books(ordered(matching(readable, self.filter.text()), "title"))
+        self.books.show_books(ordered(matching(readable, self.filter.text()), "title", {}))
 
     def _kind_chosen(self) -> None:
         kind = self.kind.currentData()

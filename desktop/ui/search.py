@@ -1,14 +1,16 @@
 """The search page: passages from the whole library, with no chat model."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from html import escape
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from desktop.app import Found, ModelsChanged, SearchDone
+from desktop.app import Found, ModelsChanged, SearchDone, Shuwen, ShuwenError, count_places
 from desktop.ui import theme
 from desktop.ui.bridge import Bridge
+from desktop.ui.everywhere import Everywhere
 from desktop.ui.language import localised
 from desktop.ui.rows import Caption, Clickable
 from desktop.ui.scope import ScopeButton
@@ -37,6 +39,7 @@ _WIDEST = 820
 _PAUSE_MS = 450
 _EXCERPT = 420
 _WORD = 20
+_COUNTED = 1000
 
 
 class SearchPage(QWidget):
@@ -59,7 +62,10 @@ class SearchPage(QWidget):
         self.area = scrolling(panel(self._results), _WIDEST)
         self.empty = Empty()
         top = panel(centred(self._make_controls(), _WIDEST), "", (*PAGE_MARGINS[:3], 0))
-        lay_out(self, column(top, self.area, self.empty, spacing=0))
+        self.everywhere = Everywhere(bridge)
+        self.everywhere.opened.connect(self.opened)
+        self._places = panel(centred(self.everywhere, _WIDEST), "", (20, 0, 20, 8))
+        lay_out(self, column(top, self.area, self._places, self.empty, spacing=0))
         self.setFocusProxy(self.field)
         self._search()
         bridge.on(SearchDone, self._done)
@@ -83,14 +89,15 @@ class SearchPage(QWidget):
         self.mode = choice(self.tr("How to match"), modes)
         self.mode.currentIndexChanged.connect(self._search)
         looks = {"list": button(self.tr("List")), "books": button(self.tr("By book"))}
+        looks["places"] = button(self.tr("Every place"))
+        self.more = button("", looks["places"].click, "flat", "list")
         self.look = Switch(looks, self._bridge.recalled("hits"))
         self.look.changed.connect(self._change_look)
         self.status = label(role="muted")
         title = row(label(self.tr("Search"), "title", wrap=False), None, self.scope)
         query = row(self.field, self.mode, grow=self.field)
-        return panel(
-            column(title, query, row(self.status, self.look, grow=self.status), spacing=10)
-        )
+        found = row(self.status, self.look, grow=self.status)
+        return panel(column(title, query, found, row(self.more, None), spacing=10))
 
     def _models_changed(self, models: ModelsChanged) -> None:
         self._has_embedder = models.active("embed") is not None
@@ -98,10 +105,20 @@ class SearchPage(QWidget):
     def _search(self) -> None:
         self._typing.stop()
         query = self.field.text()
+        self.more.hide()
+        self.everywhere.stop()
+        self.mode.setEnabled(self.look.value != "places")
+        if self.look.value == "places" and query.strip():
+            self._ticket, self._found = 0, ()
+            self.status.clear()
+            self.everywhere.seek(query, self.scope.scope)
+            self._list()
+            return
         if any(char.isalnum() for char in query):
             mode = self.mode.currentData()
             self._ticket = self._bridge.service.search(query, mode, self.scope.scope)
             say(self.status, self.tr("Searching…"))
+            self._count(query)
             return
         self._ticket, self._found = 0, ()
         self.status.clear()
@@ -109,11 +126,32 @@ class SearchPage(QWidget):
         self.empty.tell(self.tr("Search inside your books"), hint)
         self._list()
 
+    def _count(self, query: str) -> None:
+        """The best passages are not all that there are, and the page says so."""
+        ticket, scope = self._ticket, self.scope.scope
+
+        def count(shuwen: Shuwen) -> int:
+            with suppress(ShuwenError):  # The query is too long, or the search tells the fault.
+                if ticket == self._ticket:
+                    return count_places(shuwen.library, query, scope, _COUNTED + 1)
+            return 0
+
+        def show(places: int) -> None:
+            if places and ticket == self._ticket:
+                text = self.tr("Show all %Ln place(s) with these very words", "", places)
+                many = self.tr("Show all places with these very words (over {0})")
+                self.more.setText(
+                    " " + (text if places <= _COUNTED else many.format(f"{_COUNTED:,}"))
+                )
+                self.more.show()
+
+        self._bridge.read(count, show)
+
     def _done(self, notice: SearchDone) -> None:
         if notice.ticket != self._ticket:
             return
         self._found = notice.found
-        count = self.tr("%n passage(s)", "", len(notice.found))
+        count = self.tr("%n best passage(s)", "", len(notice.found))
         waiting = self.tr("by keyword, while the models load…")
         status = f"{count} · {self._wording.seconds(notice.ms) if notice.final else waiting}"
         if notice.weak and notice.found and notice.final:
@@ -134,7 +172,7 @@ class SearchPage(QWidget):
 
     def _change_look(self, look: str) -> None:
         self._bridge.memory.setValue("hits", look)
-        self._list()
+        (self._list if self._found and look != "places" else self._search)()
 
     def _list(self) -> None:
         while self.shown:
@@ -149,8 +187,9 @@ class SearchPage(QWidget):
                 count = self.tr("%n passage(s)", "", len(own))
                 self._waiting += [f"{own[0].passage.book.title} · {count}", *own]
         self.area.setVisible(bool(self._found))
-        self.look.setVisible(bool(self._found))
-        self.empty.setVisible(not self._found)
+        lists_places = self.look.value == "places" and bool(self.field.text().strip())
+        self._places.setVisible(lists_places)
+        self.empty.setVisible(not (self._found or lists_places))
         self.area.verticalScrollBar().setValue(0)
         self._building.start()
 

@@ -49,7 +49,12 @@ class SettingsPage(QScrollArea):
 
     def _appearance(self) -> QWidget:
         system = self.tr("As the system")
-        themes = {"system": system, "light": self.tr("Light"), "dark": self.tr("Dark")}
+        themes = {
+            "system": system,
+            "light": self.tr("Light"),
+            "paper": self.tr("Paper"),
+            "dark": self.tr("Dark"),
+        }
         languages = {"system": system, "en": "English", "zh": "简体中文"}
         return _section(
             self.tr("Appearance"),

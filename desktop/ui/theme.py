@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from desktop.app import RESOURCES, Theme
 
+NIGHT_PAPER = "#b4b1a9"
+"""What a printed page or a drawing lies on in the dark theme."""
 _LEAST_POINTS = 10
 _CHINESE_FAMILY = {"win32": "Microsoft YaHei UI", "darwin": "PingFang SC"}
 
@@ -38,6 +40,11 @@ _LIGHT = Colours(
     text="#22201c", muted="#6a655b", accent="#1f6f6b", on_accent="#ffffff", tint="#deece9",
     second="#d08a2c", problem="#b3372c", highlight="#ffe58a", doubt="#fcebe3",
 )  # fmt: skip
+_PAPER = Colours(
+    page="#f8f1e1", side="#f0e7d2", hover="#e8ddc4", line="#e0d4b8", edge="#c9bb9a",
+    text="#3a2f22", muted="#6b5e49", accent="#1f6560", on_accent="#ffffff", tint="#dbe1cd",
+    second="#b9761c", problem="#a83226", highlight="#f7db7d", doubt="#f3dcc8",
+)  # fmt: skip
 _DARK = Colours(
     page="#1d1e20", side="#252629", hover="#303236", line="#36383c", edge="#4b4e53",
     text="#e9e7e2", muted="#a8a59d", accent="#62bdb6", on_accent="#10201f", tint="#28403f",
@@ -46,7 +53,12 @@ _DARK = Colours(
 
 
 def colours() -> Colours:
-    return _DARK if QApplication.palette().base().color().lightness() < 128 else _LIGHT
+    page = QApplication.palette().base().color().name()
+    return next((each for each in (_DARK, _PAPER) if each.page == page), _LIGHT)
+
+
+def is_night() -> bool:
+    return colours() is _DARK
 
 
 def bold(font: QFont) -> QFont:
@@ -76,7 +88,9 @@ class Look(QObject):
         if choice == self._choice:
             return
         self._choice = choice
-        schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+        schemes = dict.fromkeys(("light", "paper"), Qt.ColorScheme.Light) | {
+            "dark": Qt.ColorScheme.Dark
+        }
         hints = self._app.styleHints()
         hints.setColorScheme(schemes.get(choice, Qt.ColorScheme.Unknown))  # For the title bar.
         self._apply(schemes.get(choice, hints.colorScheme()))
@@ -86,7 +100,8 @@ class Look(QObject):
             self._apply(scheme)
 
     def _apply(self, scheme: Qt.ColorScheme) -> None:
-        chosen = _DARK if scheme == Qt.ColorScheme.Dark else _LIGHT
+        light = _PAPER if self._choice == "paper" else _LIGHT
+        chosen = _DARK if scheme == Qt.ColorScheme.Dark else light
         role = QPalette.ColorRole
         palette = QPalette(QColor(chosen.side), QColor(chosen.page))
         for roles, colour in (

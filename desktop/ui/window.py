@@ -75,6 +75,9 @@ class MainWindow(QMainWindow):
         self.server_strip = ServerStrip(bridge)
         self.reread_strip = RereadStrip(bridge)
         self.current: QWidget = self.chat
+        self._columns_beside: QByteArray | None = None
+        """As they were before the reader took the window."""
+        self._had_sidebar = True
         self._lay_out()
         self.toast = Toast(bridge, self)
         self.idle_study = IdleStudy(bridge, self)
@@ -85,7 +88,12 @@ class MainWindow(QMainWindow):
         self.chat.welcome.page_wanted.connect(self.go_to)
         self.chat.welcome.files_wanted.connect(lambda: self.library.choose_files())
         self.reader.asked_about.connect(self._ask_about_text)
+        self.reader.continued.connect(self._continue)
+        self.reader.studied.connect(self.study_book)
+        self.reader.story_wanted.connect(self.tell_story_so_far)
+        self.reader.filled.connect(self._give_way)
         self.go_to("chat")
+        self.reader.reopen()
 
     @cached_property
     def library(self) -> "LibraryPage":
@@ -93,6 +101,7 @@ class MainWindow(QMainWindow):
 
         page = LibraryPage(self.bridge)
         page.commands.opened.connect(self.reader.open)
+        page.commands.studied.connect(self.study_book)
         page.commands.asked_about.connect(self._ask_about_books)
         return page
 
@@ -159,10 +168,10 @@ class MainWindow(QMainWindow):
             self.bridge.service.add(files)
 
     def remember(self) -> None:
-        self.reader.keep_position()
+        self.reader.remember()
         memory = self.bridge.memory
         memory.setValue("geometry", self.saveGeometry())
-        memory.setValue("columns", self.columns.saveState())
+        memory.setValue("columns", self._columns_beside or self.columns.saveState())
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         move_focus(self.columns, forward)
@@ -196,7 +205,7 @@ class MainWindow(QMainWindow):
             grow=self.chat,
             spacing=0,
         )
-        middle = panel(self._middle)
+        middle = self._page_pane = panel(self._middle)
         middle.setMinimumWidth(_NARROWEST_PAGE)
         self.columns = QSplitter(handleWidth=1, childrenCollapsible=False)
         for at, widget in enumerate((self.sidebar, middle, self.reader)):
@@ -212,7 +221,23 @@ class MainWindow(QMainWindow):
             if isinstance(state := self.bridge.memory.value(key), QByteArray):
                 restore(state)
 
+    def _give_way(self, to_reader: bool) -> None:
+        """The strips go with whichever pane has the window, since they must stay in sight."""
+        if to_reader:
+            self._columns_beside, self._had_sidebar = (
+                self.columns.saveState(),
+                not self.sidebar.isHidden(),
+            )
+        self.sidebar.setVisible(self._had_sidebar and not to_reader)
+        self._page_pane.setVisible(not to_reader)
+        for strip in (self.problems, self.server_strip):
+            (self.reader.column if to_reader else self._middle).insertWidget(0, strip)
+        if self._columns_beside and not to_reader:
+            self.columns.restoreState(self._columns_beside)
+            self._columns_beside = None
+
     def _show(self, name: str) -> None:
+        self.reader.fill(False)
         widget = next(page for page in self.pages if page.name == name).widget()
         if widget is not self.current:
             self.current.hide()
@@ -225,6 +250,11 @@ class MainWindow(QMainWindow):
     def _ask_about_books(self, scope: Scope) -> None:
         self.sidebar.conversations.start_new()
         self.chat.set_scope(scope)
+
+    def _continue(self, conversation: int) -> None:
+        self.reader.aside.dismiss()
+        self.go_to("chat")
+        self.chat.open_by_id(conversation)
 
     def _ask_about_text(self, text: str, book_id: int) -> None:
         self.go_to("chat")

@@ -29,6 +29,23 @@
     </message>
 </context>
 <context>
+    <name>Everywhere</name>
+    <message numerus="yes">
+        <source>%Ln place(s)</source>
+        <translation>
+            <numerusform>%Ln place</numerusform>
+            <numerusform>%Ln places</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%Ln book(s)</source>
+        <translation>
+            <numerusform>%Ln book</numerusform>
+            <numerusform>%Ln books</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
     <name>LibraryPage</name>
     <message numerus="yes">
         <source>%n book(s) selected</source>
@@ -135,6 +152,20 @@
 <context>
     <name>SearchPage</name>
     <message numerus="yes">
+        <source>Show all %Ln place(s) with these very words</source>
+        <translation>
+            <numerusform>Show all %Ln place with these very words</numerusform>
+            <numerusform>Show all %Ln places with these very words</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n best passage(s)</source>
+        <translation>
+            <numerusform>%n best passage</numerusform>
+            <numerusform>%n best passages</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
         <source>%n passage(s)</source>
         <translation>
             <numerusform>%n passage</numerusform>
@@ -154,6 +185,13 @@
 </context>
 <context>
     <name>States</name>
+    <message numerus="yes">
+        <source>%n day(s) ago</source>
+        <translation>
+            <numerusform>%n day ago</numerusform>
+            <numerusform>%n days ago</numerusform>
+        </translation>
+    </message>
     <message numerus="yes">
         <source>Reading %n book(s)…</source>
         <translation>
@@ -220,6 +258,26 @@
         <translation>
             <numerusform>%n could not be read: see the library.</numerusform>
             <numerusform>%n could not be read: see the library.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>WelcomeBack</name>
+    <message numerus="yes">
+        <source>You last read this %n day(s) ago.</source>
+        <translation>
+            <numerusform>You last read this %n day ago.</numerusform>
+            <numerusform>You last read this %n days ago.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>Who</name>
+    <message numerus="yes">
+        <source>%Ln mention(s)</source>
+        <translation>
+            <numerusform>%Ln mention</numerusform>
+            <numerusform>%Ln mentions</numerusform>
         </translation>
     </message>
 </context>

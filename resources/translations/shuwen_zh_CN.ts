@@ -2,6 +2,152 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
 <context>
+    <name>Appearance</name>
+    <message>
+        <source>Serif</source>
+        <translation>宋体（衬线）</translation>
+    </message>
+    <message>
+        <source>Sans serif</source>
+        <translation>黑体（无衬线）</translation>
+    </message>
+    <message>
+        <source>Font</source>
+        <translation>字体</translation>
+    </message>
+    <message>
+        <source>Smaller text</source>
+        <translation>缩小文字</translation>
+    </message>
+    <message>
+        <source>Larger text</source>
+        <translation>放大文字</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>字号</translation>
+    </message>
+    <message>
+        <source>Normal</source>
+        <translation>适中</translation>
+    </message>
+    <message>
+        <source>Spacing</source>
+        <translation>行距</translation>
+    </message>
+    <message>
+        <source>Tight</source>
+        <translation>紧凑</translation>
+    </message>
+    <message>
+        <source>Loose</source>
+        <translation>宽松</translation>
+    </message>
+    <message>
+        <source>Width</source>
+        <translation>版心</translation>
+    </message>
+    <message>
+        <source>Narrow</source>
+        <translation>窄</translation>
+    </message>
+    <message>
+        <source>Wide</source>
+        <translation>宽</translation>
+    </message>
+    <message>
+        <source>Theme</source>
+        <translation>主题</translation>
+    </message>
+    <message>
+        <source>Light</source>
+        <translation>浅色</translation>
+    </message>
+    <message>
+        <source>Paper</source>
+        <translation>纸张</translation>
+    </message>
+    <message>
+        <source>Night</source>
+        <translation>夜间</translation>
+    </message>
+    <message>
+        <source>Chinese</source>
+        <translation>繁简</translation>
+    </message>
+    <message>
+        <source>As printed</source>
+        <translation>原文</translation>
+    </message>
+</context>
+<context>
+    <name>Aside</name>
+    <message>
+        <source>This book</source>
+        <translation>本书</translation>
+    </message>
+    <message>
+        <source>All books</source>
+        <translation>全部书籍</translation>
+    </message>
+    <message>
+        <source>Close this panel</source>
+        <translation>关闭此面板</translation>
+    </message>
+    <message>
+        <source>Explain</source>
+        <translation>解释</translation>
+    </message>
+    <message>
+        <source>Translate</source>
+        <translation>翻译</translation>
+    </message>
+    <message>
+        <source>Explanation</source>
+        <translation>解释</translation>
+    </message>
+    <message>
+        <source>Translation</source>
+        <translation>翻译</translation>
+    </message>
+    <message>
+        <source>Who is this?</source>
+        <translation>这是谁？</translation>
+    </message>
+    <message>
+        <source>Find everywhere</source>
+        <translation>查找所有出处</translation>
+    </message>
+    <message>
+        <source>&amp;Explain</source>
+        <translation>解释(&amp;E)</translation>
+    </message>
+    <message>
+        <source>&amp;Translate into English</source>
+        <translation>译成英语(&amp;T)</translation>
+    </message>
+    <message>
+        <source>Translate into &amp;modern Chinese</source>
+        <translation>译成现代汉语(&amp;M)</translation>
+    </message>
+    <message>
+        <source>My &amp;prompts</source>
+        <translation>我的提示词(&amp;P)</translation>
+    </message>
+    <message>
+        <source>&amp;Edit my prompts…</source>
+        <translation>编辑我的提示词(&amp;E)…</translation>
+    </message>
+    <message>
+        <source>&amp;Who is this?</source>
+        <translation>这是谁？(&amp;W)</translation>
+    </message>
+    <message>
+        <source>&amp;Find everywhere</source>
+        <translation>查找所有出处(&amp;F)</translation>
+    </message>
+</context>
+<context>
     <name>Backups</name>
     <message>
         <source>Back up the library</source>
@@ -84,10 +230,6 @@
     <message>
         <source>Place in the book</source>
         <translation>在书中的位置</translation>
-    </message>
-    <message>
-        <source>Ask about this</source>
-        <translation>就此提问</translation>
     </message>
 </context>
 <context>
@@ -251,6 +393,10 @@
         <translation>移除</translation>
     </message>
     <message>
+        <source>Study</source>
+        <translation>研读</translation>
+    </message>
+    <message>
         <source>Restore</source>
         <translation>恢复</translation>
     </message>
@@ -335,6 +481,34 @@
     <message>
         <source>Contents</source>
         <translation>目录</translation>
+    </message>
+    <message>
+        <source>Bookmarks</source>
+        <translation>书签</translation>
+    </message>
+    <message>
+        <source>Remove the bookmark</source>
+        <translation>移除书签</translation>
+    </message>
+    <message>
+        <source>With summaries</source>
+        <translation>显示摘要</translation>
+    </message>
+    <message>
+        <source>Summaries</source>
+        <translation>摘要</translation>
+    </message>
+    <message>
+        <source>Removed the bookmark</source>
+        <translation>已移除书签</translation>
+    </message>
+    <message>
+        <source>This book has no headings.</source>
+        <translation>这本书没有标题。</translation>
+    </message>
+    <message>
+        <source>No bookmarks yet. The ribbon at the top adds one.</source>
+        <translation>还没有书签。点击顶部的书签图标即可添加。</translation>
     </message>
 </context>
 <context>
@@ -895,6 +1069,45 @@
     </message>
 </context>
 <context>
+    <name>Everywhere</name>
+    <message>
+        <source>Every place</source>
+        <translation>所有出处</translation>
+    </message>
+    <message>
+        <source>Searching…</source>
+        <translation>正在搜索…</translation>
+    </message>
+    <message numerus="yes">
+        <source>%Ln place(s)</source>
+        <translation>
+            <numerusform>共 %Ln 处</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%Ln book(s)</source>
+        <translation>
+            <numerusform>%Ln 本书</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>No match</source>
+        <translation>未找到</translation>
+    </message>
+    <message>
+        <source>in a part of the book</source>
+        <translation>限书中一部分</translation>
+    </message>
+    <message>
+        <source>Before the first heading</source>
+        <translation>第一个标题之前</translation>
+    </message>
+    <message>
+        <source>Show more</source>
+        <translation>显示更多</translation>
+    </message>
+</context>
+<context>
     <name>Field</name>
     <message>
         <source>{0} This value is not saved.</source>
@@ -914,6 +1127,10 @@
     <message>
         <source>Next match</source>
         <translation>下一处</translation>
+    </message>
+    <message>
+        <source>Find everywhere</source>
+        <translation>查找所有出处</translation>
     </message>
     <message>
         <source>{0} of {1}</source>
@@ -983,6 +1200,64 @@
     </message>
 </context>
 <context>
+    <name>Footer</name>
+    <message>
+        <source>Go to a page or a place</source>
+        <translation>跳转到某页或某处</translation>
+    </message>
+    <message>
+        <source>Previous screen</source>
+        <translation>上一屏</translation>
+    </message>
+    <message>
+        <source>Next screen</source>
+        <translation>下一屏</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>Page</source>
+        <translation>原版</translation>
+    </message>
+    <message>
+        <source>The page as it was printed</source>
+        <translation>查看原版页面</translation>
+    </message>
+    <message>
+        <source>Give a number from {0} to {1}.</source>
+        <translation>请输入 {0} 到 {1} 之间的数字。</translation>
+    </message>
+    <message>
+        <source>Page, of {0}</source>
+        <translation>页码（共 {0} 页）</translation>
+    </message>
+    <message>
+        <source>Per cent</source>
+        <translation>百分比</translation>
+    </message>
+    <message>
+        <source>Go to</source>
+        <translation>跳转</translation>
+    </message>
+    <message>
+        <source>Go</source>
+        <translation>跳转</translation>
+    </message>
+    <message>
+        <source>p. {0}</source>
+        <translation>第 {0} 页</translation>
+    </message>
+</context>
+<context>
+    <name>Footnote</name>
+    <message>
+        <source>Footnote</source>
+        <translation>注释</translation>
+    </message>
+</context>
+<context>
     <name>JobBar</name>
     <message>
         <source>Progress</source>
@@ -995,6 +1270,13 @@
     <message>
         <source>Loading the models…</source>
         <translation>正在加载模型…</translation>
+    </message>
+</context>
+<context>
+    <name>Keeper</name>
+    <message>
+        <source>You are reading on from here.</source>
+        <translation>已把这里设为阅读位置。</translation>
     </message>
 </context>
 <context>
@@ -1050,6 +1332,10 @@
     <message>
         <source>Filter by title, author or tag</source>
         <translation>按书名、作者或标签筛选</translation>
+    </message>
+    <message>
+        <source>Read lately</source>
+        <translation>最近阅读</translation>
     </message>
     <message>
         <source>Latest first</source>
@@ -1164,6 +1450,10 @@
         <translation>视图(&amp;V)</translation>
     </message>
     <message>
+        <source>&amp;Read</source>
+        <translation>阅读(&amp;R)</translation>
+    </message>
+    <message>
         <source>&amp;Help</source>
         <translation>帮助(&amp;H)</translation>
     </message>
@@ -1240,14 +1530,6 @@
         <translation>停止回答(&amp;S)</translation>
     </message>
     <message>
-        <source>&amp;Larger text in the reader</source>
-        <translation>放大阅读器文字(&amp;L)</translation>
-    </message>
-    <message>
-        <source>S&amp;maller text in the reader</source>
-        <translation>缩小阅读器文字(&amp;M)</translation>
-    </message>
-    <message>
         <source>&amp;Close the reader</source>
         <translation>关闭阅读器(&amp;C)</translation>
     </message>
@@ -1258,6 +1540,62 @@
     <message>
         <source>&amp;Next pane</source>
         <translation>下一个窗格(&amp;N)</translation>
+    </message>
+    <message>
+        <source>&amp;Full window</source>
+        <translation>全窗口阅读(&amp;F)</translation>
+    </message>
+    <message>
+        <source>Con&amp;tents and bookmarks</source>
+        <translation>目录和书签(&amp;T)</translation>
+    </message>
+    <message>
+        <source>&amp;Go to…</source>
+        <translation>跳转(&amp;G)…</translation>
+    </message>
+    <message>
+        <source>&amp;Back to your place</source>
+        <translation>返回阅读位置(&amp;B)</translation>
+    </message>
+    <message>
+        <source>&amp;Read on from here</source>
+        <translation>从这里继续读(&amp;R)</translation>
+    </message>
+    <message>
+        <source>Add or remove a boo&amp;kmark</source>
+        <translation>添加或移除书签(&amp;K)</translation>
+    </message>
+    <message>
+        <source>&amp;Select with the keyboard</source>
+        <translation>用键盘选择文字(&amp;S)</translation>
+    </message>
+    <message>
+        <source>&amp;Highlight</source>
+        <translation>划线(&amp;H)</translation>
+    </message>
+    <message>
+        <source>Write a &amp;note…</source>
+        <translation>写笔记(&amp;N)…</translation>
+    </message>
+    <message>
+        <source>&amp;Explain</source>
+        <translation>解释(&amp;E)</translation>
+    </message>
+    <message>
+        <source>Edit my &amp;prompts…</source>
+        <translation>编辑我的提示词(&amp;P)…</translation>
+    </message>
+    <message>
+        <source>F&amp;ont and theme</source>
+        <translation>字体和主题(&amp;O)</translation>
+    </message>
+    <message>
+        <source>&amp;Larger text</source>
+        <translation>放大文字(&amp;L)</translation>
+    </message>
+    <message>
+        <source>S&amp;maller text</source>
+        <translation>缩小文字(&amp;M)</translation>
     </message>
     <message>
         <source>User &amp;guide</source>
@@ -1558,16 +1896,23 @@
 <context>
     <name>PageView</name>
     <message>
-        <source>The printed page</source>
+        <source>The printed pages</source>
         <translation>原版页面</translation>
     </message>
     <message>
-        <source>Drawing the page…</source>
-        <translation>正在绘制页面…</translation>
+        <source>Drawing page {0}…</source>
+        <translation>正在绘制第 {0} 页…</translation>
     </message>
     <message>
         <source>The page cannot be shown. {0} Choose Text to read on.</source>
         <translation>无法显示这一页。{0}选择“文本”可以继续阅读。</translation>
+    </message>
+</context>
+<context>
+    <name>Pictures</name>
+    <message>
+        <source>Picture</source>
+        <translation>图片</translation>
     </message>
 </context>
 <context>
@@ -1607,6 +1952,27 @@
     <message>
         <source>Cancel</source>
         <translation>取消</translation>
+    </message>
+</context>
+<context>
+    <name>PromptsEditor</name>
+    <message>
+        <source>My prompts</source>
+        <translation>我的提示词</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>One on each line. The model gets it with the selection and the text around it.</source>
+        <translation>每行一条。模型会同时看到提示词、选中的文字及其上下文。</translation>
+    </message>
+    <message>
+        <source>Say this in plain words.
+Which words here are hard, and what do they mean?</source>
+        <translation>用大白话说一遍。
+这里有哪些难懂的字词？各是什么意思？</translation>
     </message>
 </context>
 <context>
@@ -1723,48 +2089,32 @@
 <context>
     <name>Reader</name>
     <message>
-        <source>Contents</source>
-        <translation>目录</translation>
-    </message>
-    <message>
         <source>Find in this book</source>
         <translation>在本书中查找</translation>
-    </message>
-    <message>
-        <source>Smaller text</source>
-        <translation>缩小文字</translation>
-    </message>
-    <message>
-        <source>Larger text</source>
-        <translation>放大文字</translation>
     </message>
     <message>
         <source>Close the reader</source>
         <translation>关闭阅读器</translation>
     </message>
     <message>
-        <source>Ask about this</source>
-        <translation>就此提问</translation>
+        <source>Contents and bookmarks</source>
+        <translation>目录和书签</translation>
     </message>
     <message>
-        <source>Previous page</source>
-        <translation>上一页</translation>
+        <source>Font and theme</source>
+        <translation>字体和主题</translation>
     </message>
     <message>
-        <source>Next page</source>
-        <translation>下一页</translation>
+        <source>Bookmark</source>
+        <translation>书签</translation>
     </message>
     <message>
-        <source>Text</source>
-        <translation>文本</translation>
+        <source>Full window, or beside the page</source>
+        <translation>全窗口阅读，或与页面并排</translation>
     </message>
     <message>
-        <source>Page</source>
-        <translation>原版</translation>
-    </message>
-    <message>
-        <source>The page as it was printed</source>
-        <translation>查看原版页面</translation>
+        <source>Summaries, people and quizzes</source>
+        <translation>摘要、人物和自测</translation>
     </message>
     <message>
         <source>The library no longer has this text. This is the quote that was cited.</source>
@@ -1774,9 +2124,44 @@
         <source>These are the rows that the query returned.</source>
         <translation>下面是查询返回的数据。</translation>
     </message>
+</context>
+<context>
+    <name>Reply</name>
     <message>
-        <source>p. {0}</source>
-        <translation>第 {0} 页</translation>
+        <source>Reply</source>
+        <translation>回答</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Ask again</source>
+        <translation>再问一次</translation>
+    </message>
+    <message>
+        <source>Save as note</source>
+        <translation>存为笔记</translation>
+    </message>
+    <message>
+        <source>Continue as a conversation</source>
+        <translation>继续对话</translation>
+    </message>
+    <message>
+        <source>The model is reading the passage…</source>
+        <translation>模型正在阅读这段文字…</translation>
+    </message>
+    <message>
+        <source>The model is writing. This has not been checked.</source>
+        <translation>模型正在作答，内容尚未核对。</translation>
+    </message>
+    <message>
+        <source>Stopped. This has not been checked.</source>
+        <translation>已停止。以上内容未经核对。</translation>
+    </message>
+    <message>
+        <source>Stopped.</source>
+        <translation>已停止。</translation>
     </message>
 </context>
 <context>
@@ -2025,6 +2410,10 @@
         <translation>按书分组</translation>
     </message>
     <message>
+        <source>Every place</source>
+        <translation>所有出处</translation>
+    </message>
+    <message>
         <source>Search</source>
         <translation>搜索</translation>
     </message>
@@ -2039,6 +2428,22 @@
     <message>
         <source>Search inside your books</source>
         <translation>在你的书中搜索</translation>
+    </message>
+    <message numerus="yes">
+        <source>Show all %Ln place(s) with these very words</source>
+        <translation>
+            <numerusform>显示原词出现的全部 %Ln 处</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Show all places with these very words (over {0})</source>
+        <translation>显示原词出现的所有位置（超过 {0} 处）</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n best passage(s)</source>
+        <translation>
+            <numerusform>最相关的 %n 个段落</numerusform>
+        </translation>
     </message>
     <message numerus="yes">
         <source>%n passage(s)</source>
@@ -2081,6 +2486,69 @@
     <message>
         <source>Add one first.</source>
         <translation>请先添加一本。</translation>
+    </message>
+</context>
+<context>
+    <name>Selected</name>
+    <message>
+        <source>p. {0}</source>
+        <translation>第 {0} 页</translation>
+    </message>
+    <message>
+        <source>Copied, with its reference</source>
+        <translation>已复制，并附出处</translation>
+    </message>
+    <message>
+        <source>&amp;Copy</source>
+        <translation>复制(&amp;C)</translation>
+    </message>
+    <message>
+        <source>&amp;Ask about this</source>
+        <translation>就此提问(&amp;A)</translation>
+    </message>
+    <message>
+        <source>&amp;Highlight</source>
+        <translation>划线(&amp;H)</translation>
+    </message>
+    <message>
+        <source>Edit the &amp;note…</source>
+        <translation>编辑笔记(&amp;N)…</translation>
+    </message>
+    <message>
+        <source>Write a &amp;note…</source>
+        <translation>写笔记(&amp;N)…</translation>
+    </message>
+    <message>
+        <source>&amp;Delete the highlight</source>
+        <translation>删除划线(&amp;D)</translation>
+    </message>
+    <message>
+        <source>Copy with &amp;reference</source>
+        <translation>复制并附出处(&amp;R)</translation>
+    </message>
+    <message>
+        <source>Footnote: {0}</source>
+        <translation>注释：{0}</translation>
+    </message>
+    <message>
+        <source>Enlarge the picture</source>
+        <translation>放大图片</translation>
+    </message>
+    <message>
+        <source>&amp;Select with the keyboard</source>
+        <translation>用键盘选择文字(&amp;S)</translation>
+    </message>
+    <message>
+        <source>Write a note</source>
+        <translation>写笔记</translation>
+    </message>
+    <message>
+        <source>Delete the highlight</source>
+        <translation>删除划线</translation>
+    </message>
+    <message>
+        <source>More actions</source>
+        <translation>更多操作</translation>
     </message>
 </context>
 <context>
@@ -2226,6 +2694,10 @@
     <message>
         <source>Light</source>
         <translation>浅色</translation>
+    </message>
+    <message>
+        <source>Paper</source>
+        <translation>纸张</translation>
     </message>
     <message>
         <source>Dark</source>
@@ -2486,6 +2958,28 @@
         <source>Searchable · by keyword</source>
         <translation>可检索 · 仅限关键词</translation>
     </message>
+    <message>
+        <source>{0}% read</source>
+        <translation>已读 {0}%</translation>
+    </message>
+    <message>
+        <source>Read to the end</source>
+        <translation>已读完</translation>
+    </message>
+    <message>
+        <source>today</source>
+        <translation>今天</translation>
+    </message>
+    <message>
+        <source>yesterday</source>
+        <translation>昨天</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n day(s) ago</source>
+        <translation>
+            <numerusform>%n 天前</numerusform>
+        </translation>
+    </message>
     <message numerus="yes">
         <source>Reading %n book(s)…</source>
         <translation>
@@ -2670,6 +3164,21 @@
     </message>
 </context>
 <context>
+    <name>TripBar</name>
+    <message>
+        <source>Read on from here</source>
+        <translation>从这里继续读</translation>
+    </message>
+    <message>
+        <source>Make this your place in the book</source>
+        <translation>把这里设为阅读位置</translation>
+    </message>
+    <message>
+        <source>Back to your place ({0})</source>
+        <translation>返回阅读位置（{0}）</translation>
+    </message>
+</context>
+<context>
     <name>TurnView</name>
     <message>
         <source>Answer</source>
@@ -2789,6 +3298,52 @@
     <message>
         <source>In Chinese or English.</source>
         <translation>中文、英文都可以。</translation>
+    </message>
+</context>
+<context>
+    <name>WelcomeBack</name>
+    <message>
+        <source>The story so far</source>
+        <translation>前情提要</translation>
+    </message>
+    <message>
+        <source>Sums up what you have read, and turns on “Only what I have read”.</source>
+        <translation>总结已读过的内容，并开启“只限已读部分”。</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>知道了</translation>
+    </message>
+    <message numerus="yes">
+        <source>You last read this %n day(s) ago.</source>
+        <translation>
+            <numerusform>上次读这本书是在 %n 天前。</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>Who</name>
+    <message>
+        <source>Who is this?</source>
+        <translation>这是谁？</translation>
+    </message>
+    <message>
+        <source>Nobody is known by these words. Select a name.</source>
+        <translation>书中没有叫这个名字的人。请选中一个人名。</translation>
+    </message>
+    <message>
+        <source>Looking…</source>
+        <translation>正在查找…</translation>
+    </message>
+    <message numerus="yes">
+        <source>%Ln mention(s)</source>
+        <translation>
+            <numerusform>提到 %Ln 次</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Go there</source>
+        <translation>前往该处</translation>
     </message>
 </context>
 <context>

@@ -1,5 +1,7 @@
 """What a person does at the window, by mouse and keyboard."""
 
+import re
+
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import (
     QDragEnterEvent,
@@ -22,6 +24,10 @@ def plain(label):
     document = QTextDocument()
     document.setHtml(label.text())
     return document.toPlainText()
+
+
+def _unmarked(text):
+    return re.sub("&(.)", r"\1", text)
 
 
 class User:
@@ -89,6 +95,11 @@ class User:
         for field, value in zip(prompt.fields, values, strict=True):
             self.type(field, value)
         self.click(prompt.ok)
+        self._return_to_the_window()
+
+    def _return_to_the_window(self):
+        """With no screen, no window manager does it."""
+        QApplication.processEvents()
         self.window.activateWindow()
         self.wait(self.window.isActiveWindow)
 
@@ -142,6 +153,36 @@ class User:
         self.wait(lambda: text.reading is not before)
         return self.highlighted()
 
+    def span_of(self, words):
+        start = self.window.reader.text.reading.text.index(words)
+        return start, start + len(words)
+
+    def select(self, words):
+        self.window.reader.text.setFocus()
+        self.window.reader.text.select(self.span_of(words))
+
+    def drag(self, view, words):
+        """Over them, with the mouse."""
+        self.see(view.isVisible)
+        start, end = (view.area_of((at, at)).center() for at in self.span_of(words))
+        QTest.mousePress(view.viewport(), LEFT, pos=start)
+        QTest.mouseMove(view.viewport(), end)
+        QTest.mouseRelease(view.viewport(), LEFT, pos=end)
+
+    def menu(self, *path):
+        """Open the reader's menu and choose from it, by keyboard."""
+        self.window.reader.setFocus()
+        self.press("Return")
+        for name in path:
+            self.wait(QApplication.activePopupWidget)
+            menu = QApplication.activePopupWidget()
+            menu.setActiveAction(next(a for a in menu.actions() if _unmarked(a.text()) == name))
+            if QApplication.activePopupWidget() is menu:
+                QTest.keyClick(menu, Key.Key_Return)
+        self.wait_for_the_service()
+        if not QApplication.activeModalWidget():
+            self._return_to_the_window()
+
     def highlighted(self, which=0):
         text = self.window.reader.text
 
@@ -153,4 +194,7 @@ class User:
 
         self.see(is_in_sight)
         selection = text.extraSelections()[which]
-        return selection.cursor.selection().toPlainText()
+        ends = selection.cursor.selectionStart(), selection.cursor.selectionEnd()
+        words = text.reading.text[slice(*map(text.offsets.offset, ends))]
+        assert selection.cursor.selection().toPlainText().split() == words.split()
+        return words

@@ -49,6 +49,25 @@ def telling_engine(library):
     return engine
 
 
+class WishingModel(ScriptedModel):
+    """Says what it was told to do. Told "slowly", it then waits until it is stopped."""
+
+    def stream(self, request, cancelled):
+        completion = yield from super().stream(request, cancelled)
+        while "slowly" in completion.text and not cancelled():
+            time.sleep(0.02)
+        return completion
+
+    def _next_reply(self, request):
+        return f"You wish: {request.messages[-1].content.splitlines()[-1]}"
+
+
+def explaining_engine(library):
+    engine = engine_without_vectors(library)
+    engine.reader_of = lambda _book: WishingModel()
+    return engine
+
+
 class QuizModel(ScriptedModel):
     """Drafts a question about a passage's first sentence, but misquotes the one on the storm."""
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from desktop.agent.tools.base import Context, Found
 from desktop.agent.trace import Evidence
-from desktop.index.finding import LONGEST, occurrences
+from desktop.index.finding import LONGEST_WORDS, occurrences
 from desktop.index.results import Stage
 from desktop.index.sentences import sentences
 from desktop.language import weight
@@ -19,7 +19,7 @@ _SENTENCE_WEIGHT = 200
 
 def find_text(
     context: Context,
-    text: Annotated[str, Field(min_length=1, max_length=LONGEST)],
+    text: Annotated[str, Field(min_length=1, max_length=LONGEST_WORDS)],
     book: str = "",
 ) -> Found:
     """Count exact words or a name, and show where they stand."""

@@ -142,9 +142,11 @@ class Library:
         return others, None
 
     @contextmanager
-    def limited(self, books: BookNames, up_to: int | None) -> Iterator["Library"]:
+    def limited(
+        self, books: BookNames, up_to: int | None, section: int | None = None
+    ) -> Iterator["Library"]:
         """This library, for reading, with nothing in it but the book's text before `up_to`."""
-        if (limit := self.limit(books, up_to)) is None:
+        if (limit := self.limit(books, up_to, section)) is None:
             yield self
             return
         library = copy.copy(self)

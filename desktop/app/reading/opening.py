@@ -4,7 +4,6 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,16 +11,25 @@ from desktop import formats
 from desktop.agent.trace import Place
 from desktop.app.library.library import Library
 from desktop.errors import ShuwenError
-from desktop.formats.document import Page, Section
+from desktop.formats.document import Mark, Page, Section
 from desktop.index.quotes import find_quote
 from desktop.index.records import Book
-from desktop.language import cjk_count
+from desktop.language import CJK, text_language
 
 Span = tuple[int, int]
 
-MOST_MATCHES = 2000
-_STRETCH = 100_000
-"""Characters searched at a time. A regular expression holds the interpreter while it runs."""
+_SAMPLE = 2000
+_WORD, _LONGEST_WORD = re.compile(f"[^\\W_{CJK}]+"), 30
+_SCRIPTS = {"simplified": "t2s", "traditional": "s2t"}
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A span of a book's present text."""
+
+    book_id: int
+    start: int
+    end: int
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,31 @@ class Reading:
     pdf: Path | None = None
     kind: Literal["book", "guide", "quote", "data"] = "book"
     """A "quote" has lost its place in the library. "data" is the result of a table query."""
+    marks: tuple[Mark, ...] = ()
+    left_at: int = 0
+    """The user's place in it."""
+
+    @property
+    def is_chinese(self) -> bool:
+        if self.book and self.book.language:
+            return self.book.language.startswith("zh")
+        return text_language(self.text[:_SAMPLE]) == "zh"
+
+    def chapter_at(self, offset: int) -> str:
+        at = self.section_at(offset)
+        return self.sections[at].title if at >= 0 else ""
+
+    def whole_words(self, start: int, end: int) -> Span:
+        """With the rest of a word that it cuts. Chinese has no spaces to tell one by."""
+        words = _WORD.finditer(self.text, max(0, start - _LONGEST_WORD), end + _LONGEST_WORD)
+        cut = [word.span() for word in words if word.start() < end and word.end() > start]
+        return (min(start, cut[0][0]), max(end, cut[-1][1])) if cut else (start, end)
+
+    def trimmed(self, start: int, end: int) -> Span | None:
+        """Without the white space at its ends. None if it has nothing else."""
+        words = self.text[start:end]
+        start += len(words) - len(words.lstrip())
+        return (start, start + len(words.strip())) if words.strip() else None
 
     def section_at(self, offset: int) -> int:
         """Its index, or -1 before the first."""
@@ -63,10 +96,12 @@ def open_book(library: Library, book_id: int, span: Span | None = None) -> Readi
         left_at = min(library.catalog.position(book_id), len(text))
         origin = library.catalog.origin(book_id)
         sections, pages = library.content.sections(book_id), library.content.pages(book_id)
+        marks = tuple(library.content.marks(book_id))
     file = library.folder / origin.stored if origin.stored else origin.source
     pdf = file if pages and file.suffix.lower() == ".pdf" else None
+    span = span or (left_at, left_at)
     return Reading(
-        book.title, text, span or (left_at, left_at), book, tuple(sections), tuple(pages), pdf
+        book.title, text, span, book, tuple(sections), tuple(pages), pdf, "book", marks, left_at
     )
 
 
@@ -92,30 +127,31 @@ def open_passage(library: Library, passage_id: int) -> Reading:
 def open_guide(path: Path) -> Reading:
     """The user guide, which need not be in the library."""
     document = formats.read(path)
-    return Reading(document.title, document.text, (0, 0), sections=document.sections, kind="guide")
+    title, text, sections = document.title, document.text, document.sections
+    return Reading(title, text, (0, 0), sections=sections, kind="guide", marks=document.marks)
 
 
-def find_in_text(text: str, wanted: str) -> list[Span]:
-    """The first matches, in any case and in simplified or traditional characters."""
-    if not wanted.strip():
-        return []
-    pattern = re.compile("".join(map(_alternatives, wanted)), re.IGNORECASE)
-    matches = (
-        match.span()
-        for at in range(0, len(text), _STRETCH)
-        for match in pattern.finditer(text, at, at + _STRETCH + len(wanted) - 1)
-    )
-    return list(islice(matches, MOST_MATCHES))
+def keep_place(library: Library, book: Book, offset: int, seen: int) -> None:
+    """Unless the book has been read anew, and the offsets are those of its old text."""
+    with library.db.writing():
+        now = library.catalog.by_id([book.id]).get(book.id)
+        if now and now.revision == book.revision:
+            library.catalog.keep_position(book.id, offset, seen)
 
 
-def _alternatives(char: str) -> str:
-    if cjk_count(char):
-        return f"[{char}{''.join(converter.convert(char) for converter in _converters())}]"
-    return {" ": r"\s", "'": "['‘’]", '"': '["“”]'}.get(char) or re.escape(char)
+def in_script(text: str, script: str) -> str:
+    """In "simplified" or "traditional" characters, or else as it is. Offsets do not move."""
+    if script not in _SCRIPTS:
+        return text
+    convert = _converter(_SCRIPTS[script]).convert
+    converted: str = convert(text)
+    if len(converted) == len(text):
+        return converted
+    return "".join(new if len(new := convert(char)) == 1 else char for char in text)
 
 
 @cache
-def _converters() -> list[Any]:
+def _converter(name: str) -> Any:
     import opencc
 
-    return [opencc.OpenCC(name) for name in ("t2s", "s2t", "s2tw")]
+    return opencc.OpenCC(name)

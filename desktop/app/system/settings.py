@@ -22,7 +22,7 @@ from desktop.phrases import Phrase
 
 _log = logging.getLogger(__name__)
 
-Theme = Literal["system", "light", "dark"]
+Theme = Literal["system", "light", "paper", "dark"]
 Language = Literal["system", "en", "zh"]
 
 MOST_CALLS = 50

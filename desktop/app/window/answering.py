@@ -101,6 +101,9 @@ class Answering:
             self.embed()
 
     def ask(self, ticket: int, asked: Asked) -> None:
+        if asked.selection and self._open and self._open.is_saved:
+            self._notify(AnswerEnded(ticket, None, None, Phrase("conversation_goes_first")))
+            return
         self.stop()
         try:
             scope = Scope(books=(asked.selection.book,)) if asked.selection else asked.scope

@@ -19,7 +19,9 @@ class PageWanted:
     file: Path
     number: int
     width: int
-    quote: str = ""
+    text: str
+    """The book's text of this page."""
+    start: int
 
 
 class Rendering:
@@ -66,7 +68,8 @@ def _serve(pipe: Pipe, folder: Path) -> None:
                     raise ShuwenError("file_missing")
                 origin = library.catalog.origin(wanted.book_id)
                 opened[wanted.file] = Pages(wanted.file, checkpoint_folder(library, origin))
-            picture = opened[wanted.file].picture(wanted.number, wanted.width, wanted.quote)
+            pages = opened[wanted.file]
+            picture = pages.picture(wanted.number, wanted.width, wanted.text, wanted.start)
             pipe.send(PageDrawn(ticket, picture))
 
     while True:

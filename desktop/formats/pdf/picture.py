@@ -1,11 +1,12 @@
-"""A page as the reader shows it, with the place of a quote."""
+"""A page as the reader shows it, with the place on it of each letter of the book's text."""
 
 import math
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,9 +14,10 @@ import pypdfium2 as pdfium
 
 from desktop.formats.document import FormatError
 from desktop.formats.options import ReadOptions
+from desktop.formats.pdf.model import LINE_END_HYPHEN
 from desktop.formats.pdf.source import needs_ocr, open_document
 from desktop.formats.pdf.text_layer import characters
-from desktop.formats.pictures import Outline, PagePicture
+from desktop.formats.pictures import Outline, PagePicture, Point, PrintedLine
 
 if TYPE_CHECKING:
     from desktop.formats.ocr.engine import Box
@@ -24,16 +26,18 @@ if TYPE_CHECKING:
 _MOST_PIXELS = 12_000_000
 _SHORTEST_RUN = 4
 """Fewer letters in a row than this match by chance."""
-_STRAY_SHARE = 0.25
-"""A run that is shorter than this part of the longest is taken for chance too."""
+_HYPHENS = f"-\xad‐{LINE_END_HYPHEN}"
+_TAKEN = "\0"
+_LETTER_PAPER = (612.0, 792.0)
 
 
 @dataclass(frozen=True)
-class _Letter:
-    """A letter or digit, by its place in a line of OCR or in the text layer."""
+class _Line:
+    """As it is printed. `edges` has where each character begins and ends, as shares of it."""
 
+    outline: Outline
     text: str
-    index: int
+    edges: Sequence[tuple[float, float]]
 
 
 class Pages:
@@ -48,23 +52,33 @@ class Pages:
     def close(self) -> None:
         self._document.close()
 
-    def picture(self, number: int, width: int, quote: str) -> PagePicture:
+    def picture(self, number: int, width: int, text: str, start: int) -> PagePicture:
+        """`text` is the book's text of this page, which begins at the offset `start`."""
         try:
             with closing(self._document[number - 1]) as page:
-                across, down = (max(1.0, side) for side in page.get_size())
+                across, down = self._sizes[number - 1]
                 scale = min(width / across, math.sqrt(_MOST_PIXELS / (across * down)))
                 with closing(page.render(scale=scale, rev_byteorder=True)) as bitmap:
                     pixels = bitmap.to_numpy()[:, :, :3].tobytes()
                     size = bitmap.width, bitmap.height
-                    if not quote:
-                        marks = []
+                    if not text.strip():
+                        lines = []
                     elif needs_ocr(self._document, number):
-                        marks = _on_scan(self._boxes(number), quote, scale)
+                        lines = [_scanned(box) for box in self._boxes(number) if box.text]
                     else:
-                        marks = _on_text(page, bitmap, quote)
+                        lines = [*_typeset(page, bitmap, scale)]
         except pdfium.PdfiumError as error:
             raise FormatError("corrupt", "page_damaged") from error
-        return PagePicture(number, len(self._document), *size, pixels, tuple(marks))
+        return PagePicture(number, self._sizes, *size, pixels, _matched(lines, text, start))
+
+    @cached_property
+    def _sizes(self) -> tuple[Point, ...]:
+        sizes = [_LETTER_PAPER] * len(self._document)
+        for index in range(len(sizes)):
+            with suppress(pdfium.PdfiumError):  # A damaged page must not hide the others.
+                across, down = self._document.get_page_size(index)
+                sizes[index] = max(1.0, across), max(1.0, down)
+        return tuple(sizes)
 
     def _boxes(self, number: int) -> "list[Box]":
         from desktop.formats.pdf.scans import Scanner
@@ -73,84 +87,82 @@ class Pages:
         return self._scanner.boxes(number, ReadOptions())
 
 
-def _on_text(page: pdfium.PdfPage, bitmap: pdfium.PdfBitmap, quote: str) -> list[Outline]:
+def _typeset(page: pdfium.PdfPage, bitmap: pdfium.PdfBitmap, scale: float) -> Iterator[_Line]:
     convert = bitmap.get_posconv(page).to_bitmap
-    marks: list[Outline] = []
+    runs: list[list[tuple[str, tuple[float, ...]]]] = []
     with closing(page.get_textpage()) as layer:
-        letters = list(_letters(characters(layer)))
-        for start, end in _runs("".join(letter.text for letter in letters), quote):
-            first, last = letters[start].index, letters[end - 1].index
-            boxes = (layer.get_charbox(at, loose=True) for at in range(first, last + 1))
-            for left, bottom, right, top in _joined([box for box in boxes if box[2] > box[0]]):
-                corners = (left, top), (right, top), (right, bottom), (left, bottom)
-                marks.append(tuple(convert(*corner) for corner in corners))
-    return marks
-
-
-def _joined(boxes: Sequence[tuple[float, ...]]) -> list[tuple[float, ...]]:
-    """The boxes of characters, as one for each stretch of a line."""
-    lines: list[tuple[float, ...]] = []
-    for left, bottom, right, top in boxes:
-        line = lines[-1] if lines else (0, 0, 0, 0)
-        if line[1] < (bottom + top) / 2 < line[3] and abs(left - line[2]) < 3 * (top - bottom):
-            lines[-1] = (line[0], min(line[1], bottom), max(line[2], right), max(line[3], top))
-        else:
-            lines.append((left, bottom, right, top))
-    return lines
-
-
-def _on_scan(boxes: "Sequence[Box]", quote: str, scale: float) -> list[Outline]:
-    """OCR gives lines in no order, and no place within one: that is taken from the length."""
-    wanted = _plain(quote)
-    marks: list[Outline] = []
-    for box in boxes:
-        letters = list(_letters(box.text))
-        line = "".join(letter.text for letter in letters)
-        at, start, size = SequenceMatcher(None, wanted, line, False).find_longest_match()
-        # A line holds the quote's start, its end, all of it, or nothing else.
-        begins, ends = at == 0, at + size == len(wanted)
-        from_edge, to_edge = start == 0, start + size == len(line)
-        fitting = (begins or from_edge) and (ends or to_edge)
-        if fitting and size >= min(_SHORTEST_RUN, len(wanted)) > 0:
-            first = letters[start].index if start else 0
-            last = len(box.text) if to_edge else letters[start + size - 1].index + 1
-            marks.append(_outline(box, first / len(box.text), last / len(box.text), scale))
-    return marks
-
-
-def _outline(box: "Box", start: float, end: float, scale: float) -> Outline:
-    cosine, sine = math.cos(box.angle), math.sin(box.angle)
-    before, after, half = (start - 0.5) * box.length, (end - 0.5) * box.length, box.height / 2
-    return tuple(
-        (
-            (box.centre[0] + along * cosine - across * sine) * scale,
-            (box.centre[1] + along * sine + across * cosine) * scale,
+        for at, char in enumerate(characters(layer)):
+            if char.isspace():
+                continue
+            left, bottom, right, top = box = layer.get_charbox(at, loose=True)
+            if not (math.isfinite(sum(box)) and right > left):
+                continue
+            last = runs[-1][-1][1] if runs else (0, 0, 0, 0)
+            if last[1] < (bottom + top) / 2 < last[3] and abs(left - last[2]) < 2 * (top - bottom):
+                runs[-1].append((char, box))
+            else:
+                runs.append([(char, box)])
+    for run in runs:
+        chars, boxes = zip(*run, strict=True)
+        lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+        left, bottom, right, top = min(lefts), min(bottoms), max(rights), max(tops)
+        corners = (left, top), (right, top), (right, bottom), (left, bottom)
+        yield _Line(
+            tuple((x / scale, y / scale) for x, y in (convert(*corner) for corner in corners)),
+            "".join(chars),
+            [((box[0] - left) / (right - left), (box[2] - left) / (right - left)) for box in boxes],
         )
-        for along, across in ((before, -half), (after, -half), (after, half), (before, half))
+
+
+def _scanned(box: "Box") -> _Line:
+    """OCR gives no place within a line, so that is taken from the length."""
+    cosine, sine = math.cos(box.angle), math.sin(box.angle)
+    (x, y), reach, half, count = box.centre, box.length / 2, box.height / 2, len(box.text)
+    outline = tuple(
+        (x + along * cosine - across * sine, y + along * sine + across * cosine)
+        for along, across in ((-reach, -half), (reach, -half), (reach, half), (-reach, half))
     )
+    return _Line(outline, box.text, [(at / count, (at + 1) / count) for at in range(count)])
 
 
-def _runs(page: str, quote: str) -> list[tuple[int, int]]:
-    """Where the page has the quote, which a footnote, a header or the page's end may cut."""
-    wanted = _plain(quote)
-    if wanted and (at := page.find(wanted)) >= 0:
-        return [(at, at + len(wanted))]
-    blocks = SequenceMatcher(None, page, wanted, False).get_matching_blocks()
-    longest = max(block.size for block in blocks)
-    return [
-        (block.a, block.a + block.size)
-        for block in blocks
-        if block.size >= max(_SHORTEST_RUN, _STRAY_SHARE * longest)
+def _matched(lines: Sequence[_Line], text: str, start: int) -> tuple[PrintedLine, ...]:
+    """The text has the lines in another order, and lacks some. The longest take their letters
+    first, so that a page number finds none left."""
+    free, offsets = _letters(text)
+    printed = []
+    for line in sorted(lines, key=lambda line: -len(line.text)):
+        wanted, indices = _letters(line.text)
+        letters = []
+        for at, own, size in _runs(free, wanted):
+            free = free[:at] + _TAKEN * size + free[at + size :]
+            letters += [
+                (start + offsets[at + n], *line.edges[indices[own + n]]) for n in range(size)
+            ]
+        if letters:
+            printed.append(PrintedLine(line.outline, tuple(letters)))
+    return tuple(sorted(printed, key=lambda line: line.letters[0]))
+
+
+def _runs(text: str, line: str) -> list[tuple[int, int, int]]:
+    """Where a line is in the text, and where in the line, and for how many letters."""
+    if line and (at := text.find(line)) >= 0:
+        return [(at, 0, len(line))]
+    at, _, size = SequenceMatcher(None, text, line, False).find_longest_match()
+    if size < _SHORTEST_RUN:
+        return []
+    first = max(0, at - len(line))  # The rest of the line is near, or else it is not there.
+    near = SequenceMatcher(None, text[first : at + len(line)], line, False)
+    runs = [(first + a, b, size) for a, b, size in near.get_matching_blocks()]
+    runs = [run for run in runs if run[2] >= _SHORTEST_RUN]
+    return runs if 2 * sum(size for _, _, size in runs) >= len(line) else []
+
+
+def _letters(text: str) -> tuple[str, list[int]]:
+    """With the index of each. Cleaning changed spaces, hyphens and ligatures, but not these."""
+    kept = [
+        (part, index)
+        for index, char in enumerate(text)
+        for part in unicodedata.normalize("NFKC", char).casefold()
+        if not part.isspace() and part not in _HYPHENS
     ]
-
-
-def _plain(text: str) -> str:
-    return "".join(letter.text for letter in _letters(text))
-
-
-def _letters(text: str) -> Iterator[_Letter]:
-    """Cleaning changed the spaces, hyphens and ligatures of the stored text, but not these."""
-    for index, char in enumerate(text):
-        for part in unicodedata.normalize("NFKC", char).casefold():
-            if part.isalnum():
-                yield _Letter(part, index)
+    return "".join(part for part, _ in kept), [index for _, index in kept]

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from desktop.app import Book, Scope, Shuwen
+from desktop.app import Book, Scope, Shuwen, is_spreadsheet
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.dialogs import Prompt
 from desktop.ui.icons import icon
@@ -23,6 +23,7 @@ _PENDING = ("queued", "reading", "searchable")
 class Commands(QObject):
     opened = Signal(object)
     asked_about = Signal(object)
+    studied = Signal(int)
 
     def __init__(self, bridge: Bridge, view: Shelf, shelves: ShelfChoice) -> None:
         super().__init__(view)
@@ -38,6 +39,7 @@ class Commands(QObject):
         self.pause = self._action(self.tr("Pause"), "pause", self._pause)
         self.resume = self._action(self.tr("Resume"), "resume", lambda b: service.resume(_ids(b)))
         self.remove = self._action(self.tr("Remove"), "remove", self._remove, "Del", "Backspace")
+        self.study = self._action(self.tr("Study"), "study", lambda b: self.studied.emit(b[0].id))
         self.restore = self._action(self.tr("Restore"), "undo", lambda b: self._restore(_ids(b)))
         self.collections = QMenu(view)
         self.collections.aboutToShow.connect(self._list_collections)
@@ -52,6 +54,7 @@ class Commands(QObject):
         for action, applies in (
             (self.read, readable and len(kept) == 1),
             (self.ask, readable),
+            (self.study, readable and len(kept) == 1 and not is_spreadsheet(kept[0])),
             (self.edit, kept),
             (self.collect, kept),
             (self.pause, any(book.status in _PENDING and not book.paused for book in kept)),

@@ -4,19 +4,17 @@ import re
 import zlib
 from collections import OrderedDict
 
-from PySide6.QtCore import QBuffer, QObject, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QImage, QImageReader, QPainter, QTextOption
+from PySide6.QtCore import QObject, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QImage, QPainter, QTextOption
 
 from desktop.app import Book
 from desktop.ui import theme
 from desktop.ui.bridge import Bridge
+from desktop.ui.images import decoded
 from desktop.ui.widgets import CENTRE, draw_rounded
 
 COVER = QSize(112, 160)
 _KEPT = 300
-_FORMATS = (b"jpeg", b"png", b"gif", b"webp", b"bmp")
-"""Not SVG, which can name other files to load."""
-_MOST_PIXELS = 40_000_000
 _LEAST_SCALE = 0.7
 _KEEP_SHAPE = Qt.AspectRatioMode.KeepAspectRatio
 _CLOTHS = ("#2f5d62", "#7a3e3e", "#3f5277", "#6a5a2d", "#4d4266", "#3d6247", "#80502f", "#4a5560")
@@ -36,7 +34,7 @@ class Covers(QObject):
         if key not in self._images and book.revision:
             self._keep(key, None)
             self._bridge.read(
-                lambda shuwen: _decoded(shuwen.library.content.cover(book.id)),
+                lambda shuwen: decoded(shuwen.library.content.cover(book.id), COVER * 2),
                 lambda image: self._keep(key, image) if image else None,
             )
         return self._images.get(key)
@@ -57,22 +55,6 @@ class Covers(QObject):
             self._images.popitem(last=False)
         if image:
             self.arrived.emit()
-
-
-def _decoded(data: bytes | None) -> QImage | None:
-    if not data:
-        return None
-    buffer = QBuffer()
-    buffer.setData(data)
-    reader = QImageReader(buffer)
-    if bytes(reader.format().data()) not in _FORMATS:
-        return None
-    size = reader.size()
-    if size.width() * size.height() > _MOST_PIXELS:
-        return None
-    reader.setScaledSize(size.scaled(COVER * 2, _KEEP_SHAPE))
-    image = reader.read()
-    return None if image.isNull() else image
 
 
 def _draw_plain(painter: QPainter, area: QRect, title: str) -> None:

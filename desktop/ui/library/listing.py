@@ -1,8 +1,8 @@
 """Filtering and sorting the books."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from desktop.app import Book
+from desktop.app import Book, ReadSoFar
 
 _URGENCY = ["failed", "reading", "queued", "searchable", "ready"]
 
@@ -18,8 +18,11 @@ def matching(books: Sequence[Book], wanted: str) -> Sequence[Book]:
     return books
 
 
-def ordered(books: Sequence[Book], order: str) -> list[Book]:
-    """By "title", "author" or "state", or else the latest first."""
+def ordered(books: Sequence[Book], order: str, read: Mapping[int, ReadSoFar]) -> list[Book]:
+    """By "read", "title", "author" or "state", or else the latest first."""
+    if order == "read":
+        when = {book: each.when.timestamp() if each.when else 1 for book, each in read.items()}
+        return sorted(books, key=lambda book: (-when.get(book.id, 0), -book.id))
     if order == "title":
         return sorted(books, key=lambda book: _alphabetical(book.title))
     if order == "author":

@@ -7,8 +7,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QMenu, QToolBar, QToolButton, QWidget
 
-from desktop.app import GUIDE, SUFFIXES, BooksChanged
-from desktop.ui.bridge import Bridge
+from desktop.app import GUIDE, SUFFIXES, BooksChanged, ReadSoFar
+from desktop.ui.bridge import Bridge, PlaceKept
 from desktop.ui.language import localised
 from desktop.ui.library.commands import Commands
 from desktop.ui.library.folders import FoldersDialog
@@ -53,6 +53,7 @@ class LibraryPage(QWidget):
         self.shelves.changed.connect(self._list)
         self.view.selectionModel().selectionChanged.connect(self._show_selection)
         bridge.on(BooksChanged, lambda _library: self._refresh() if self.isVisible() else None)
+        bridge.on(PlaceKept, lambda _notice: self._read_progress() if self.isVisible() else None)
 
     @cached_property
     def folders(self) -> FoldersDialog:
@@ -71,6 +72,15 @@ class LibraryPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
+        self._read_progress()
+
+    def _read_progress(self) -> None:
+        def show(read: dict[int, ReadSoFar]) -> None:
+            if read != self.view.read:
+                self.view.read = read
+                self._list()
+
+        self._bridge.read(lambda shuwen: shuwen.library.places.read_so_far(), show)
 
     def _make_header(self) -> QWidget:
         self.add_button = button(self.tr("Add books"), role="primary", icon="add")
@@ -93,6 +103,7 @@ class LibraryPage(QWidget):
             "folder", self.tr("Watched folders"), lambda: self.folders.open()
         )
         orders = {
+            "read": self.tr("Read lately"),
             "added": self.tr("Latest first"),
             "title": self.tr("By title"),
             "author": self.tr("By author"),
@@ -138,7 +149,9 @@ class LibraryPage(QWidget):
 
     def _list(self) -> None:
         library, shelf = self._bridge.library, self.shelves.books
-        books = ordered(matching(shelf, self.filter.text()), self.order.currentData())
+        books = ordered(
+            matching(shelf, self.filter.text()), self.order.currentData(), self.view.read
+        )
         self.view.holds_removed = self.shelves.box.currentData() == "removed"
         self.view.show_books(books)
         self.view.setVisible(bool(books))

@@ -1,8 +1,10 @@
 """The state of a book, and of the library, in plain words."""
 
+from datetime import date
+
 from PySide6.QtCore import QObject
 
-from desktop.app import Book, BooksChanged
+from desktop.app import Book, BooksChanged, ReadSoFar
 from desktop.ui.language import localised
 
 
@@ -26,6 +28,16 @@ class States(QObject):
         else:
             state = self.tr("Searchable · by keyword")
         return " · ".join(filter(None, [state, self._left(library.seconds_left.get(book.id))]))
+
+    def progress(self, read: ReadSoFar) -> str:
+        """How far the user has read, and when."""
+        share = int(100 * read.share)
+        parts = [self.tr("{0}% read").format(share) if share < 100 else self.tr("Read to the end")]
+        if read.when:
+            days = (date.today() - read.when.astimezone().date()).days
+            named = {0: self.tr("today"), 1: self.tr("yesterday")}
+            parts.append(named.get(max(0, days)) or self.tr("%n day(s) ago", "", days))
+        return " · ".join(parts)
 
     def overall(self, library: BooksChanged) -> str:
         """What is being done in the background, if anything."""

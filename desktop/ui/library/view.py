@@ -1,6 +1,6 @@
 """Lists of books: as rows, as covers, or with boxes to tick."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from PySide6.QtCore import (
     QEvent,
@@ -17,7 +17,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from desktop.app import Book
+from desktop.app import Book, ReadSoFar
 from desktop.ui import icons, theme
 from desktop.ui.bridge import Bridge
 from desktop.ui.language import localised
@@ -136,6 +136,7 @@ class Shelf(BookList):
         super().__init__(name)
         self._bridge = bridge
         self.holds_removed = False
+        self.read: Mapping[int, ReadSoFar] = {}
         self.covers = Covers(bridge, self)
         self.covers.arrived.connect(self.viewport().update)
         self._states = States(self)
@@ -150,7 +151,11 @@ class Shelf(BookList):
     def state_of(self, book: Book) -> str:
         if self.holds_removed:
             return self.tr("Removed")
-        return self._states.of(book, self._bridge.library)
+        state, read = self._states.of(book, self._bridge.library), self.read.get(book.id)
+        if read is None or _is_busy(book) or book.error:
+            return state
+        progress = self._states.progress(read)
+        return progress if book.status == "ready" and not book.warnings else f"{state} · {progress}"
 
     def viewportEvent(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):
@@ -181,10 +186,11 @@ class Shelf(BookList):
             )
             area.setLeft(cover.right() + 12)
         self.covers.draw(painter, cover, book)
-        if book.status in ("reading", "searchable") and book.progress:
+        read = self.read.get(book.id)
+        if share := book.progress if _is_busy(book) else read and read.share:
             bar = QRect(cover.left(), cover.bottom() + 3, cover.width(), 3)
             draw_rounded(painter, bar, colours.line, radius=1)
-            bar.setWidth(round(bar.width() * book.progress))
+            bar.setWidth(round(bar.width() * share))
             draw_rounded(painter, bar, colours.accent, radius=1)
         state = self.state_of(book)
         settled = book.status == "ready" or book.paused or self.holds_removed
@@ -202,6 +208,10 @@ class Shelf(BookList):
         if not self.isWrapping():
             return [state]
         return state.replace(": ", ": · ", 1).replace("：", "： · ", 1).split(" · ")[-2:]
+
+
+def _is_busy(book: Book) -> bool:
+    return book.status in ("reading", "searchable") and bool(book.progress)
 
 
 class _Delegate(QStyledItemDelegate):

@@ -1,1 +1,1 @@
-"""The pane in which a book is read."""
+"""Where a book is read."""

@@ -4,37 +4,48 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import MOST_MATCHES, Span, find_in_text
+from desktop.app import LONGEST_WORDS, Shuwen, Span
 from desktop.ui.bridge import Bridge
-from desktop.ui.reader.text import BookText
+from desktop.ui.reader.view import BookView
 from desktop.ui.widgets import icon_button, label, lay_out, row, search_field
 
 
 class FindBar(QWidget):
-    found = Signal(object)
     dismissed = Signal()
+    everywhere = Signal(str)
 
-    def __init__(self, bridge: Bridge, text: BookText) -> None:
+    def __init__(self, bridge: Bridge, view: BookView) -> None:
         super().__init__()
-        self._bridge = bridge
-        self._text = text
-        self._matches: Sequence[Span] = ()
-        self._at = 0
+        self._bridge, self._view = bridge, view
+        self._wanted, self._at = "", 0
+        self._origin = 0
+        """Where the user was. Each letter that is typed searches on from here."""
+        self._moving = False
         self.field = search_field(self.tr("Find in this book"))
+        self.field.setMaxLength(LONGEST_WORDS)
         self.field.textChanged.connect(self._find)
         self.count = label(role="muted", wrap=False)
         back = icon_button("up", self.tr("Previous match"), lambda: self.step(-1))
         self.next_button = icon_button("down", self.tr("Next match"), lambda: self.step(1))
-        parts = (self.field, self.count, back, self.next_button)
+        self.all_button = icon_button(
+            "list", self.tr("Find everywhere"), lambda: self.everywhere.emit(self.field.text())
+        )
+        parts = (self.field, self.count, back, self.next_button, self.all_button)
         lay_out(self, row(*parts, grow=self.field, spacing=4), (14, 6, 8, 4))
+        self.hide()
+        view.travelled.connect(self._mark_origin)
 
     def step(self, direction: int) -> None:
-        if self._matches:
-            self._at = (self._at + direction) % len(self._matches)
-            self._show()
+        if matches := self._view.shades.matches:
+            self._at = (self._at + direction) % len(matches)
+            self._show(matches)
+            self._mark_origin()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._mark_origin()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -44,26 +55,39 @@ class FindBar(QWidget):
         else:
             super().keyPressEvent(event)
 
+    def _mark_origin(self) -> None:
+        if not self._moving:
+            self._origin = self._view.shown.place
+
     def _find(self, wanted: str) -> None:
-        reading, place = self._text.reading, self._text.place
+        reading = self._view.reading
+
+        def search(_shuwen: Shuwen) -> list[Span]:
+            from desktop.app import places_in  # It is slow to import.
+
+            is_wanted = wanted == self._wanted  # The user may have typed on.
+            return [*places_in(reading.text, wanted, whole=False)] if is_wanted else []
 
         def show(matches: Sequence[Span]) -> None:
-            if wanted == self.field.text() and reading is self._text.reading:
-                self._matches = matches
-                self._at = bisect_left(matches, (place,)) % max(1, len(matches))
-                self._show()
+            if wanted == self._wanted and reading is self._view.reading:
+                self._at = bisect_left(matches, (self._origin,)) % max(1, len(matches))
+                self._show(matches)
 
+        self._wanted = wanted
         if wanted.strip():
-            self._bridge.read(lambda _shuwen: find_in_text(reading.text, wanted), show)
+            self._bridge.read(search, show)
         else:
             show(())
 
-    def _show(self) -> None:
-        matches = self._matches
-        self._text.show_matches(matches, matches[self._at] if matches else None)
+    def _show(self, matches: Sequence[Span]) -> None:
+        view, self._moving = self._view, True
+        view.shades.matches, view.shades.match = matches, matches[self._at] if matches else None
         if matches:
-            total = f"{len(matches)}{'+' * (len(matches) == MOST_MATCHES)}"
-            self.count.setText(self.tr("{0} of {1}").format(self._at + 1, total))
-            self.found.emit(matches[self._at])
+            self.count.setText(self.tr("{0} of {1}").format(self._at + 1, len(matches)))
+            view.reveal(matches[self._at])
         else:
             self.count.setText(self.tr("No match") if self.field.text().strip() else "")
+            if self.isVisible() and view.shown.place != self._origin:
+                view.jump(self._origin)
+        view.shades.changed.emit()
+        self._moving = False

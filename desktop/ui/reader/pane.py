@@ -1,162 +1,252 @@
-"""The reader, beside whichever page is shown."""
+"""The reader: beside whichever page is shown, or with the whole window to itself."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPoint, QRect, Qt, Signal, SignalInstance
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QPushButton, QSplitter, QWidget
 
 from desktop.app import (
     Book,
+    Bookmark,
+    BooksChanged,
     Candidate,
     Citation,
     Evidence,
+    Note,
     Passage,
     Reading,
+    ReadSoFar,
     Shuwen,
-    Span,
+    Spot,
+    in_script,
+    is_spreadsheet,
     open_book,
     open_guide,
     open_passage,
     open_place,
+    own_prompts,
 )
 from desktop.ui.bridge import Bridge
+from desktop.ui.icons import icon
+from desktop.ui.reader.aside import Aside
+from desktop.ui.reader.bars import Footer, TripBar, WelcomeBack
 from desktop.ui.reader.contents import Contents
 from desktop.ui.reader.finding import FindBar
-from desktop.ui.reader.pages import PageView
-from desktop.ui.reader.text import BookText
+from desktop.ui.reader.keeper import OPEN_BOOK, is_same
+from desktop.ui.reader.selection import Selected, highlights_of
+from desktop.ui.reader.typography import Appearance
+from desktop.ui.reader.view import BookView
 from desktop.ui.rows import Caption
-from desktop.ui.widgets import Switch, button, column, icon_button, label, lay_out, panel, row, say
+from desktop.ui.widgets import column, icon_button, label, lay_out, panel, row, say, settle
 
-Target = Book | Citation | Evidence | Passage | Candidate | Path
-"""A book opens where it was left. A path is the user guide's."""
+Target = Book | Citation | Evidence | Passage | Candidate | Spot | Path
+"""A book opens to be read, where it was left. The rest are side trips. A path is the guide's."""
 
-_SMALLEST, _USUAL, _LARGEST = 8, 11, 28
-_KEEP_MS = 1500
+_ROOMY = 760
+"""From this width on, the contents and a reply stand beside the text."""
+_CONTENTS_WIDTH, _ASIDE_SHARE = 290, 0.34
+
+
+@dataclass(frozen=True)
+class _Opened:
+    reading: Reading
+    notes: Sequence[Note]
+    bookmarks: Sequence[Bookmark]
+    prompts: Sequence[str]
+    read: ReadSoFar | None
 
 
 class Reader(QWidget):
     asked_about = Signal(str, int)
     """The selected words, and their book."""
+    continued = Signal(int)
+    """A reply has become this conversation."""
+    studied = Signal(int)
+    """The user wants the page for this book."""
+    story_wanted = Signal(int)
+    shown = Signal(bool)
+    filled = Signal(bool)
+    """It wants the whole window, or gives it back."""
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
-        self.setMinimumWidth(360)
+        self.setMinimumWidth(380)
         self._bridge = bridge
-        self._wanted: Target | None = None
-        size = bridge.recalled("text size")
-        self.points = int(size) if size.isdecimal() else _USUAL
-        self.text, self.pages, self.contents = BookText(), PageView(bridge), Contents()
-        self.find_bar = FindBar(bridge, self.text)
+        self._wanted: object = None
+        self.is_full = False
+        self.appearance = Appearance(bridge, self)
+        self.view = view = BookView(bridge, self.appearance.typography)
+        self.text, self.pages = view.text, view.pages
+        self.contents, self.find_bar = Contents(bridge, view), FindBar(bridge, view)
+        self.selection = Selected(bridge, view, self)
+        self.aside = Aside(bridge, view, self.selection)
+        self.trip, self.footer = TripBar(view), Footer(bridge, view)
+        self.welcome = WelcomeBack(view)
         self.note = label(role="muted")
         self.note.setContentsMargins(16, 4, 16, 0)
-        self._text_area = panel(row(self.text, self.text.bar, spacing=0))
-        views = (self._text_area, self.pages, self.contents)
-        parts = (self._make_header(), self.find_bar, self.note, *views, self._make_footer())
-        lay_out(self, column(*parts, spacing=0))
-        self.setFocusProxy(self.text)
-        for widget in (self, self.find_bar, self.ask_button):
-            widget.hide()
-        self._keeping = QTimer(self, singleShot=True, interval=_KEEP_MS)
-        self._keeping.timeout.connect(self._keep)
-        self.text.moved.connect(self._moved)
-        self.text.asked.connect(self._ask)
-        self.text.copyAvailable.connect(self._selected)
-        self.pages.turned.connect(self._turned)
+        self._split = QSplitter(handleWidth=1, childrenCollapsible=False)
+        for widget in (view, self.aside):
+            self._split.addWidget(widget)
+        self._split.setStretchFactor(0, 1)
+        body = row(self.contents, self._split, grow=self._split, spacing=0)
+        parts = (
+            self._make_header(),
+            self.find_bar,
+            self.note,
+            self.welcome,
+            body,
+            self.trip,
+            self.footer,
+        )
+        self.column = column(*parts, grow=body, spacing=0)
+        lay_out(self, self.column)
+        self.panes = self.contents, view, self.aside
+        self.setFocusProxy(view)
+        self.hide()
+        self.appearance.changed.connect(lambda: view.set_typography(self.appearance.typography))
+        view.keeper.went_back.connect(lambda book: self._open(book, True, self.is_full))
+        view.moved.connect(self._show_ribbon)
+        view.chosen.connect(lambda: self.look_button.setChecked(False))
         self.contents.chosen.connect(self._go_to)
-        self.find_bar.found.connect(self._found)
+        self.contents.bookmarks_changed.connect(self._show_ribbon)
         self.find_bar.dismissed.connect(self.find_button.click)
-        self.zoom(0)
-
-    @property
-    def shows_pages(self) -> bool:
-        return self.text.reading.pdf is not None and self.form.value == "page"
+        self.find_bar.everywhere.connect(self.aside.find_everywhere)
+        self.selection.asked_about.connect(self.asked_about)
+        self.aside.opened.connect(self.open)
+        self.aside.continued.connect(self.continued)
+        self.contents.opened.connect(self.open)
+        self.welcome.accepted.connect(lambda: self._tell(self.story_wanted))
+        self.aside.presented.connect(self._make_room)
+        bridge.on(BooksChanged, self._books_changed)
 
     def open(self, target: Target) -> None:
-        self.keep_position()
-        self._wanted = target
+        self._open(target, isinstance(target, Book))
 
-        def show(reading: Reading) -> None:
-            if self._wanted is target:
-                self._show(reading)
-                if isinstance(target, Book | Path):
-                    self.setFocus()
+    def reopen(self) -> None:
+        """The book that was being read when the window closed."""
+        key, _, folder = self._bridge.recalled(OPEN_BOOK).partition(" ")
+        if not key.isdecimal() or folder != str(self._bridge.folder):
+            return
 
-        self._bridge.read(lambda shuwen: _open(shuwen, target), show)
+        def show(books: dict[int, Book]) -> None:
+            if self._wanted is None and (book := books.get(int(key))) and book.revision:
+                self._open(book, True, full=self._bridge.recalled("was full") == "yes")
+
+        self._bridge.read(lambda shuwen: shuwen.library.catalog.by_id([int(key)]), show)
+
+    def remember(self) -> None:
+        self.view.keeper.flush()
 
     def dismiss(self) -> None:
-        self.keep_position()
+        self.view.keeper.forget()
         self._wanted = None
-        self._bridge.service.release_pages()
+        self.pages.release()
+        self.aside.dismiss()
+        self.fill(False)
         self.hide()
+        self.shown.emit(False)
 
-    def keep_position(self) -> None:
-        if self._keeping.isActive():
-            self._keeping.stop()
-            self._keep()
+    def fill(self, full: bool) -> None:
+        """Take the whole window, or give it back."""
+        if full != self.is_full and (self.isVisible() or not full):
+            self.is_full = full
+            self._bridge.memory.setValue("was full", "yes" if full else "no")
+            self.full_button.setIcon(icon("shrink" if full else "expand"))
+            self.filled.emit(full)
 
-    def zoom(self, step: int) -> None:
-        self.points = min(max(self.points + step, _SMALLEST), _LARGEST)
-        if step:
-            self._bridge.memory.setValue("text size", self.points)
-        self.text.set_points(self.points)
-        self.pages.set_zoom(1.2 ** min(self.points - _USUAL, 8))
+    def toggle_full(self) -> None:
+        """As the user chooses here, so a book opens next time."""
+        if self.isVisible():
+            self.fill(not self.is_full)
+            self._bridge.memory.setValue("reading mode", "full" if self.is_full else "beside")
+            self.setFocus()
 
     def start_finding(self) -> None:
         self.find_button.setChecked(True)
         self.find_bar.field.setFocus()
         self.find_bar.field.selectAll()
 
+    def select_by_keyboard(self) -> None:
+        """A printed page has no caret, so this turns to the text, which has the same offsets."""
+        if self.view.shown is self.pages:
+            self.footer.form.buttons["text"].click()
+        self.setFocus()
+        self.text.show_caret()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() != Qt.Key.Key_Escape:
-            super().keyPressEvent(event)
-        elif self.contents_button.isChecked():
-            self.contents_button.setChecked(False)
+        key, is_in_book = event.key(), self.view.shown.hasFocus()
+        if key == Qt.Key.Key_Escape:
+            self._escape()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and is_in_book:
+            self.selection.open_menu()
+        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and is_in_book:
+            self.selection.delete()
         else:
-            self.dismiss()
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+        self.look_button.setChecked(False)
 
     def _make_header(self) -> QWidget:
         self.title = Caption(strong=True)
-        self.contents_button = icon_button("contents", self.tr("Contents"))
-        self.contents_button.toggled.connect(self._show_view)
-        self.find_button = icon_button("search", self.tr("Find in this book"))
+        self.contents_button = _toggle("contents", self.tr("Contents and bookmarks"))
+        self.contents_button.toggled.connect(self._show_contents)
+        self.find_button = _toggle("search", self.tr("Find in this book"))
         self.find_button.toggled.connect(self._show_find_bar)
-        for each in (self.contents_button, self.find_button):
-            each.setCheckable(True)
-        self.smaller_button = icon_button("smaller", self.tr("Smaller text"), lambda: self.zoom(-1))
-        self.larger_button = icon_button("larger", self.tr("Larger text"), lambda: self.zoom(1))
+        self.look_button = _toggle("type", self.tr("Font and theme"))
+        self.look_button.toggled.connect(self._show_appearance)
+        self.ribbon = icon_button("ribbon", self.tr("Bookmark"), self.contents.toggle_bookmark)
+        self.ribbon.setCheckable(True)
+        self.full_button = icon_button(
+            "expand", self.tr("Full window, or beside the page"), self.toggle_full
+        )
         close = icon_button("close", self.tr("Close the reader"), self.dismiss)
-        buttons = (self.contents_button, self.find_button, self.smaller_button, self.larger_button)
-        return panel(
-            row(self.title, *buttons, close, grow=self.title, spacing=0), "", (16, 8, 8, 6)
+        self.study_button = icon_button(
+            "study", self.tr("Summaries, people and quizzes"), lambda: self._tell(self.studied)
         )
-
-    def _make_footer(self) -> QWidget:
-        self.place, self.share = Caption(), label(role="muted", wrap=False)
-        self.ask_button = button(self.tr("Ask about this"), self._ask, "primary", "chat")
-        self.back_button = icon_button("left", self.tr("Previous page"), lambda: self._turn(-1))
-        self.on_button = icon_button("right", self.tr("Next page"), lambda: self._turn(1))
-        forms = {"text": button(self.tr("Text")), "page": button(self.tr("Page"))}
-        forms["page"].setToolTip(self.tr("The page as it was printed"))
-        self.form = Switch(forms, self._bridge.recalled("pdf form"))
-        self.form.changed.connect(self._change_form)
-        parts = (
-            self.place,
-            self.back_button,
-            self.share,
-            self.on_button,
-            self.ask_button,
-            self.form,
+        buttons = (
+            self.ribbon,
+            self.find_button,
+            self.look_button,
+            self.study_button,
+            self.full_button,
+            close,
         )
-        footer = panel(row(*parts, grow=self.place), "foot", (16, 6, 10, 6))
-        footer.setFixedHeight(self.fontMetrics().height() + 32)
-        return footer
+        line = row(self.contents_button, self.title, *buttons, grow=self.title, spacing=0)
+        line.insertSpacing(1, 6)
+        return panel(line, "head", (8, 5, 8, 5))
 
-    def _show(self, reading: Reading) -> None:
+    def _open(self, target: Target, to_read: bool, full: bool | None = None) -> None:
+        self._wanted, script = target, self.appearance.typography.script
+        if full is None:
+            full = self.is_full or (to_read and self._bridge.recalled("reading mode") != "beside")
+
+        def read(shuwen: Shuwen) -> _Opened:
+            in_script("", script)  # Its dictionary loads here, and not on the window's thread.
+            return _opened(shuwen, _reading(shuwen, target))
+
+        def show(opened: _Opened) -> None:
+            if self._wanted is target and not self.view.point_out(opened.reading):
+                self._show(opened, to_read, full)
+                if to_read or isinstance(target, Path):
+                    self.setFocus()
+
+        self._bridge.read(read, show)
+
+    def _show(self, opened: _Opened, to_read: bool, full: bool) -> None:
+        reading, shades, home = opened.reading, self.view.shades, self.view.keeper.home
         self.find_button.setChecked(False)
-        self.contents_button.setChecked(False)
-        self.contents_button.setEnabled(bool(reading.sections))
+        if to_read and not (home and is_same(home, reading)):
+            self.aside.dismiss()
+        if to_read or self.width() < _ROOMY:
+            self.contents_button.setChecked(False)
         self.title.tell(reading.title)
+        self.ribbon.setVisible(reading.book is not None)
+        self.study_button.setVisible(reading.book is not None and not is_spreadsheet(reading.book))
         notes = {
             "quote": self.tr(
                 "The library no longer has this text. This is the quote that was cited."
@@ -164,89 +254,116 @@ class Reader(QWidget):
             "data": self.tr("These are the rows that the query returned."),
         }
         say(self.note, notes.get(reading.kind, ""))
-        self.form.setVisible(reading.pdf is not None)
         self.show()
-        self.text.open(reading)
-        self._show_view()
-        self._found(reading.span)
+        self.shown.emit(True)
+        self.fill(full)
+        settle()
+        shades.notes, shades.unsaved = opened.notes, []
+        self.view.open(reading, self.footer.form.value == "page", to_read)
+        self.contents.show_book(opened.bookmarks)
+        if reading.book and to_read:  # So that "Who is this?" can answer at once.
+            self._bridge.find_people(reading.book.id)
+        self.aside.prompts = opened.prompts
+        self.welcome.greet(opened.read if to_read else None)
 
-    def _show_view(self) -> None:
-        listing, reading = self.contents_button.isChecked(), self.text.reading
-        had_focus = any(view.hasFocus() for view in (self.text, self.pages, self.contents))
-        self._text_area.setVisible(not listing and not self.shows_pages)
-        for widget in (self.pages, self.back_button, self.on_button):
-            widget.setVisible(not listing and self.shows_pages)
-        self.contents.setVisible(listing)
-        self.setFocusProxy(self.pages if self.shows_pages else self.text)
-        if listing:
-            self.contents.show_sections(reading.sections, reading.section_at(self.text.place))
-        elif had_focus:
+    def _tell(self, signal: SignalInstance) -> None:
+        """The open book's id, once the place in it has been stored."""
+        self.view.keeper.flush()
+        if book := self.view.reading.book:
+            signal.emit(book.id)
+
+    def _books_changed(self, library: BooksChanged) -> None:
+        """Offsets count in one text, so a book that has been read anew is opened anew."""
+        if (shown := self.view.reading.book) and self.isVisible():
+            now = next((book for book in library.books if book.id == shown.id), shown)
+            if now.revision != shown.revision and self._wanted != now:
+                self._open(now, True, self.is_full)
+
+    def _escape(self) -> None:
+        """Closes one thing at a time."""
+        toggles = (self.look_button, self.find_button, self.contents_button)
+        if self.selection.close_footnote() or self.selection.clear():
+            return
+        if toggle := next((each for each in toggles if each.isChecked()), None):
+            toggle.setChecked(False)
+        elif self.aside.isVisible():
+            self.aside.dismiss()
+        else:
+            self.dismiss()
+
+    def _arrange(self) -> None:
+        is_roomy = self.width() >= _ROOMY
+        self.contents.setFixedWidth(_CONTENTS_WIDTH if is_roomy else self.width())
+        self.contents.setMinimumWidth(_CONTENTS_WIDTH if is_roomy else 0)
+        self._split.setVisible(is_roomy or not self.contents_button.isChecked())
+        way = Qt.Orientation.Horizontal if is_roomy else Qt.Orientation.Vertical
+        if way != self._split.orientation():
+            self._split.setOrientation(way)
+            self._make_room()
+
+    def _make_room(self) -> None:
+        """For the aside."""
+        is_beside = self._split.orientation() == Qt.Orientation.Horizontal
+        whole, share = (self.width(), _ASIDE_SHARE) if is_beside else (self._split.height(), 0.5)
+        self._split.setSizes([round(whole * (1 - share)), round(whole * share)])
+
+    def _show_contents(self, shown: bool) -> None:
+        self._arrange()
+        if shown:
+            self.contents.present()
+        else:
             self.setFocus()
-        self._show_place()
+            self.contents.hide()
 
     def _show_find_bar(self, shown: bool) -> None:
         if shown:
-            self.contents_button.setChecked(False)
+            if self.width() < _ROOMY:
+                self.contents_button.setChecked(False)
             self.find_bar.show()
             self.find_bar.field.setFocus()
-        else:
-            self.find_bar.field.clear()
-            self.setFocus()
-            self.find_bar.hide()
+            return
+        self.setFocus()
+        self.find_bar.hide()
+        self.find_bar.field.clear()
 
-    def _change_form(self, form: str) -> None:
-        self._bridge.memory.setValue("pdf form", form)
-        self.text.deselect()
-        self._show_view()
-        self._found(self.text.reading.span)
+    def _show_appearance(self, shown: bool) -> None:
+        if shown:
+            self.appearance.build()
+            corner = self.look_button.mapTo(self, QPoint())
+            self.appearance.show_by(QRect(corner, self.look_button.size()), self)
+            self.appearance.setFocus()
+        else:
+            self.setFocus()
+            self.appearance.hide()
+
+    def _show_ribbon(self) -> None:
+        is_marked = bool(self.contents.in_sight)
+        self.ribbon.setChecked(is_marked)
+        self.ribbon.setIcon(icon("ribbon", "accent" if is_marked else "muted"))
 
     def _go_to(self, offset: int) -> None:
-        self.text.go_to(offset)
-        self.contents_button.setChecked(False)
-        self._found(self.text.reading.span)
-
-    def _found(self, span: Span) -> None:
-        if self.shows_pages:
-            self.pages.open(self.text.reading, self.text.place, span)
-
-    def _turn(self, step: int) -> None:
-        self.pages.turn_to(self.pages.number + step)
-
-    def _turned(self) -> None:
-        reading, number = self.text.reading, self.pages.number
-        if self.shows_pages and reading.page_at(self.text.place) != number:
-            self.text.go_to(reading.page_span(number)[0])
-        self._show_place()
-
-    def _moved(self) -> None:
-        self._keeping.start()
-        self._show_place()
-
-    def _show_place(self) -> None:
-        reading, offset = self.text.reading, self.text.place
-        section, page = reading.section_at(offset), reading.page_at(offset)
-        self.place.tell(reading.sections[section].title if section >= 0 else "")
-        if self.shows_pages:
-            self.share.setText(f"{self.pages.number} / {self.pages.count}")
-        elif page:
-            self.share.setText(self.tr("p. {0}").format(page))
-        else:
-            self.share.setText(f"{offset / len(reading.text):.0%}" if reading.book else "")
-
-    def _keep(self) -> None:
-        if book := self.text.reading.book:
-            offset = self.text.place
-            self._bridge.write(lambda shuwen: shuwen.library.catalog.keep_position(book.id, offset))
-
-    def _selected(self, has_selection: bool) -> None:
-        self.ask_button.setVisible(has_selection and self.text.reading.book is not None)
-
-    def _ask(self) -> None:
-        if (book := self.text.reading.book) and self.text.selection:
-            self.asked_about.emit(self.text.selection, book.id)
+        if self.width() < _ROOMY:
+            self.contents_button.setChecked(False)
+            settle()
+        self.view.jump(offset)
+        self.setFocus()
 
 
-def _open(shuwen: Shuwen, target: Target) -> Reading:
+def _toggle(picture: str, name: str) -> QPushButton:
+    made = icon_button(picture, name)
+    made.setCheckable(True)
+    return made
+
+
+def _opened(shuwen: Shuwen, reading: Reading) -> _Opened:
+    library, book_id = shuwen.library, reading.book.id if reading.book else 0
+    marked = highlights_of(shuwen, reading), library.places.bookmarks(book_id)
+    return _Opened(
+        reading, *marked, own_prompts(library), library.places.read_so_far().get(book_id)
+    )
+
+
+def _reading(shuwen: Shuwen, target: Target) -> Reading:
     library = shuwen.library
     match target:
         case Book():
@@ -257,6 +374,8 @@ def _open(shuwen: Shuwen, target: Target) -> Reading:
             return open_place(library, target, target.text)
         case Passage():
             return open_book(library, target.book.id, (target.start, target.end))
+        case Spot():
+            return open_book(library, target.book_id, (target.start, target.end))
         case Candidate():
             return open_passage(library, target.passage)
         case Path():

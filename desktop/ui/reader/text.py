@@ -1,57 +1,94 @@
 """A book's text. Only a few screens of it are laid out at a time, so any book opens at once."""
 
-from bisect import bisect_left
-from collections.abc import Sequence
-
-from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QMimeData,
+    QPoint,
+    QRect,
+    QSignalBlocker,
+    QSize,
+    QSizeF,
+    Qt,
+    QTimer,
+    Signal,
+)
 from PySide6.QtGui import (
     QColor,
-    QContextMenuEvent,
-    QFont,
     QKeyEvent,
+    QMouseEvent,
     QResizeEvent,
-    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
 )
 from PySide6.QtWidgets import QApplication, QScrollBar, QTextEdit
 
-from desktop.app import Reading, Span, weight
+from desktop.app import Mark, Reading, Span, cjk_count, in_script
 from desktop.ui import theme
+from desktop.ui.bridge import Bridge
+from desktop.ui.reader.pictures import Pictures
+from desktop.ui.reader.shades import Shades
+from desktop.ui.reader.typesetting import Offsets, Typesetter, selecting
+from desktop.ui.reader.typography import Typography
 
 _SCREENS = 3
 """Laid out on each side of the place that is shown."""
+_LONGEST_SELECTION = 12
+"""Screens. A longer one is let go."""
 _PARAGRAPH = 1500
 """How far back to look for the start of a paragraph, so that its lines break as they did."""
-_LINE_HEIGHT = 130
-_ABOVE_SPAN = 0.3
+_MOST_PICTURES = 24
+_MARGIN = 18
+_Key = Qt.Key
+_ARROWS = (_Key.Key_Left, _Key.Key_Right, _Key.Key_Up, _Key.Key_Down)
+_TURNS = {_Key.Key_Left: -1, _Key.Key_PageUp: -1, _Key.Key_Right: 1, _Key.Key_PageDown: 1}
+
+
+def turn_of(event: QKeyEvent) -> int:
+    """The screens by which a key turns the book."""
+    if event.key() == _Key.Key_Space:
+        return -1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+    return next((step for key, step in _TURNS.items() if event.key() == key), 0)
 
 
 class BookText(QTextEdit):
-    moved = Signal()
-    asked = Signal()
+    scrolled = Signal()
+    resized = Signal()
+    """More or less is in sight, at the same place."""
+    jumped = Signal(int)
+    """The user wants to be at a far offset."""
+    chosen = Signal()
+    """The selection has changed, and the mouse has let go of it."""
+    clicked = Signal(int)
+    mark_clicked = Signal(object)
+    """A footnote or a picture."""
 
-    def __init__(self) -> None:
+    def __init__(self, bridge: Bridge, shades: Shades, look: Typography) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
         self.setObjectName("book")
         self.setAccessibleName(self.tr("The book's text"))
         self.setAcceptDrops(False)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.document().setDocumentMargin(16)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.reading = Reading("", "", (0, 0))
-        self._first, self._shown = 0, ""
+        self.offsets = Offsets()
+        self._shades, self._look = shades, look
+        self._stretch: Span = (0, 0)
+        self._signs: list[tuple[int, int, Mark]] = []
+        self._placed: dict[str, Mark] = {}
         self._anchor = (0, 0.0)
         """An offset in the book, and its height in the view as a share of it."""
-        self._matches: Sequence[Span] = ()
-        self._match: Span | None = None
-        self._placing = False
+        self._em = self._leading = 16.0
+        self._placing = self._stale = False
+        self.pictures = Pictures(bridge, self)
+        self.pictures.arrived.connect(self._set_anew)
         self._extend = QTimer(self, singleShot=True, interval=0)
         self._extend.timeout.connect(self._lay_out_further)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.bar = QScrollBar()
         """Stands for the whole book."""
         self.bar.setAccessibleName(self.tr("Place in the book"))
-        self.bar.valueChanged.connect(self.go_to)
+        self.bar.actionTriggered.connect(self._bar_used)
+        shades.changed.connect(self._shade)
 
     @property
     def place(self) -> int:
@@ -59,160 +96,269 @@ class BookText(QTextEdit):
         return self._anchor[0]
 
     @property
-    def selection(self) -> str:
-        return self.textCursor().selection().toPlainText().strip()
+    def sight(self) -> Span:
+        corners = QPoint(0, 0), self.viewport().rect().bottomRight()
+        first, last = (self.offsets.offset(self.cursorForPosition(c).position()) for c in corners)
+        return min(first, self.place), max(last, self.place)
+
+    @property
+    def selected(self) -> Span | None:
+        cursor = self.textCursor()
+        ends = cursor.selectionStart(), cursor.selectionEnd()
+        return self.reading.trimmed(*map(self.offsets.offset, ends))
+
+    @property
+    def has_caret(self) -> bool:
+        return bool(self.textInteractionFlags() & Qt.TextInteractionFlag.TextSelectableByKeyboard)
 
     def open(self, reading: Reading) -> None:
-        self.reading, self._matches, self._match = reading, (), None
-        start, end = reading.span
-        self.go_to(start, _ABOVE_SPAN if start < end else 0)
+        self.deselect()
+        self.reading = reading
 
     def go_to(self, offset: int, height: float = 0) -> None:
         self._anchor = offset, height
         self._lay_out()
-        self._announce()
+
+    def turn(self, step: int) -> None:
+        """By a screen. A line that the edge has cut is shown again."""
+        self._lay_out_further()
+        bar, height = self.verticalScrollBar(), self.viewport().height()
+        cut = self.cursorRect(self.cursorForPosition(QPoint(0, height))).top()
+        reach = cut if step > 0 and height / 2 < cut <= height else height - round(self._leading)
+        bar.setValue(bar.value() + step * reach)
+
+    def area_of(self, span: Span) -> QRect:
+        cursor = selecting(self.document(), self.offsets, span)
+        end = self.cursorRect(cursor)
+        cursor.setPosition(cursor.anchor())
+        area = end.united(self.cursorRect(cursor))
+        if area.height() > 1.5 * end.height():
+            area.moveLeft((self.viewport().width() - area.width()) // 2)
+        return area
+
+    def select(self, span: Span) -> None:
+        self.setTextCursor(selecting(self.document(), self.offsets, span))
 
     def deselect(self) -> None:
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         cursor = self.textCursor()
         if cursor.hasSelection():
             cursor.clearSelection()
-            self.setTextCursor(cursor)
+            self._set_cursor(cursor)
+        self.chosen.emit()
 
-    def show_matches(self, matches: Sequence[Span], current: Span | None) -> None:
-        self._matches, self._match = matches, current
-        if current:
-            self.go_to(current[0], _ABOVE_SPAN)
-        else:
-            self._highlight()
+    def show_caret(self) -> None:
+        """At the selection, at what Find found, or else on the first whole line."""
+        if not self.selected:
+            (first, last), match = self.sight, self._shades.match
+            cursor = self.cursorForPosition(QPoint(0, round(self._leading / 2)))
+            if match and first <= match[0] < last:
+                cursor.setPosition(self.offsets.position(match[0]))
+            self._set_cursor(cursor)
+        keyboard = Qt.TextInteractionFlag.TextSelectableByKeyboard
+        self.setTextInteractionFlags(self.textInteractionFlags() | keyboard)
 
-    def set_points(self, points: int) -> None:
-        self._placing = True
-        self.setStyleSheet(f"#book {{ font-size: {points}pt }}")
-        if self.reading.text:
-            self.ensurePolished()
-            self._lay_out()
+    def set_typography(self, look: Typography) -> None:
+        self._look = look
+        self._lay_out()
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        data = QMimeData()
+        start, end = self.selected or (0, 0)
+        data.setText(
+            in_script(self.reading.text[start:end], self._look.script * self.reading.is_chinese)
+        )
+        return data
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._placing = True
         super().resizeEvent(event)
+        self._set_margins()
         self._place()
-        self._extend.start()
+        self._set_anew()  # Pictures have to fit, and a screen holds more or less.
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange and not self.document().isEmpty():
-            self._highlight()
+            self._set_anew()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        ends = {Qt.Key.Key_Home.value: 0, Qt.Key.Key_End.value: len(self.reading.text)}
-        if event.key() in ends:
-            self.go_to(ends[event.key()])
+        key, before = event.key(), self.selected
+        is_shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if key in _ARROWS and is_shifted and not self.has_caret:
+            self.show_caret()
+        if self.has_caret and key != _Key.Key_Space:
+            super().keyPressEvent(event)
+        elif step := turn_of(event):
+            self.turn(step)
+        elif key in (_Key.Key_Home, _Key.Key_End):
+            self.jumped.emit(len(self.reading.text) * (key == _Key.Key_End))
         else:
             super().keyPressEvent(event)
+        if self.selected != before:
+            self.chosen.emit()
 
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = self.createStandardContextMenu()
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if self.selection and self.reading.book:
-            menu.addAction(self.tr("Ask about this"), self.asked.emit)
-        menu.popup(event.globalPos())
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        is_link = self._mark_at(event.position().toPoint())
+        shape = Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.IBeamCursor
+        self.viewport().setCursor(shape)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self._extend.start()
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        self.chosen.emit()
+        point = event.position().toPoint()
+        if self.selected:
+            return
+        cursor = self.cursorForPosition(point)
+        if mark := self._mark_at(point):
+            self.mark_clicked.emit(mark)
+        elif abs(self.cursorRect(cursor).x() - point.x()) < self._em:
+            self.clicked.emit(self.offsets.offset(cursor.position()))
+
+    def _mark_at(self, point: QPoint) -> Mark | None:
+        scrolled = point + QPoint(0, self.verticalScrollBar().value())
+        if name := self.document().documentLayout().imageAt(scrolled):
+            return self._placed.get(name)
+        cursor = self.cursorForPosition(point)
+        if abs(self.cursorRect(cursor).x() - point.x()) > self._em:
+            return None
+        return next((m for start, end, m in self._signs if start <= cursor.position() <= end), None)
+
+    def _set_cursor(self, cursor: QTextCursor) -> None:
+        """Qt would scroll to it."""
+        bar, placing = self.verticalScrollBar(), self._placing
+        value, self._placing = bar.value(), True
+        self.setTextCursor(cursor)
+        bar.setValue(value)
+        self._placing = placing
+
+    def _measure(self) -> float:
+        return max(1, min(self.viewport().width() - 2 * _MARGIN, self._look.measure * self._em))
 
     def _screenful(self) -> int:
         """In characters, generously."""
-        metrics, area = self.fontMetrics(), self.viewport().size()
-        letters = area.width() * area.height() / (metrics.averageCharWidth() * metrics.height())
         sample = self.reading.text[max(0, self.place - 300) : self.place + 300] or " "
-        return max(400, round(letters * len(sample) / weight(sample)))
+        width = self._em * (1 + cjk_count(sample) / len(sample)) / 2
+        return max(400, round(self._measure() / width * self.viewport().height() / self._leading))
+
+    def _set_anew(self) -> None:
+        self._stale = True
+        self._extend.start()
+
+    def _reach(self, held: list[int]) -> Span:
+        """The stretch to lay out, around the place and the offsets in `held`."""
+        text, reach = self.reading.text, _SCREENS * self._screenful()
+        first, last = max(0, min([self.place - reach, *held])), max([self.place + reach, *held])
+        paragraph = text.rfind("\n", max(0, first - _PARAGRAPH), first)
+        first = paragraph + 1 if paragraph >= 0 else first if first > _PARAGRAPH else 0
+        return first, min(len(text), last)
 
     def _lay_out(self) -> None:
-        text, reach = self.reading.text, _SCREENS * self._screenful()
-        first = max(0, self.place - reach)
-        paragraph = text.rfind("\n", max(0, first - _PARAGRAPH), first)
-        self._first = paragraph + 1 if paragraph >= 0 else first if first > _PARAGRAPH else 0
-        self._shown = text[self._first : self.place + reach]
-        self._placing = True
-        self.setPlainText(self._shown)
-        self._format()
-        self._highlight()
+        cursor, document = self.textCursor(), self.document()
+        held = [self.offsets.offset(at) for at in (cursor.anchor(), cursor.position())]
+        is_near = max(abs(at - self.place) for at in held) < _LONGEST_SELECTION * self._screenful()
+        held = held if is_near and (cursor.hasSelection() or self.has_caret) else []
+        self._placing, self._stale = True, False
+        self.setExtraSelections([])
+        document.clear()
+        setter = Typesetter(document, self.reading, self._look)
+        self._em, self._leading = setter.em, setter.leading
+        first, last = self._stretch = self._reach(held)
+        near = [m for m in self.reading.marks if first <= m.start <= last and m.kind == "picture"]
+        near.sort(key=lambda mark: abs(mark.start - self.place))
+        room = QSize(round(self._measure()), round(0.9 * self.viewport().height()))
+        keys = [mark.target for mark in near[:_MOST_PICTURES]]
+        self._set_margins()
+        setter.set(self._stretch, self.pictures.around(self.reading.book, keys, room), QSizeF(room))
+        self.offsets, self._signs, self._placed = setter.offsets, setter.signs, setter.pictures
+        cursor = QTextCursor(document)
+        if held:
+            cursor.setPosition(self.offsets.position(held[0], held[0] > held[1]))
+            end = self.offsets.position(held[1], held[1] > held[0])
+            cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
+        self._shade()
         self._place()
 
-    def _format(self) -> None:
-        cursor, spacing, heading = self.textCursor(), QTextBlockFormat(), QTextCharFormat()
-        spacing.setLineHeight(
-            _LINE_HEIGHT, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value
-        )
-        heading.setFontWeight(QFont.Weight.Bold)
-        cursor.beginEditBlock()
-        cursor.select(QTextCursor.SelectionType.Document)
-        cursor.mergeBlockFormat(spacing)
-        reading, last = self.reading, self._first + len(self._shown)
-        shown = slice(reading.section_at(self._first - 1) + 1, reading.section_at(last) + 1)
-        for section in reading.sections[shown]:
-            end = reading.text.find("\n", section.start)
-            if 0 < end - section.start <= len(section.title) + 20:
-                self._cursor((section.start, end)).mergeCharFormat(heading)
-        cursor.endEditBlock()
+    def _set_margins(self) -> None:
+        """In the document and not around it, so that the wheel works over them."""
+        frame = self.document().rootFrame()
+        form, side = frame.frameFormat(), (self.viewport().width() - self._measure()) / 2
+        if form.leftMargin() != side:
+            form.setMargin(side)
+            form.setTopMargin(_MARGIN)
+            form.setBottomMargin(3 * _MARGIN)
+            frame.setFrameFormat(form)
 
-    def _highlight(self) -> None:
-        colours, last = theme.colours(), self._first + len(self._shown)
-        begin, end = (bisect_left(self._matches, (at,)) for at in (self._first, last))
-        marks = [(self.reading.span, colours.highlight, colours.text)]
-        marks += [(span, colours.tint, colours.text) for span in self._matches[begin:end]]
-        marks += [(self._match, colours.accent, colours.on_accent)] if self._match else []
-        selections = []
-        for span, background, foreground in marks:
+    def _shade(self) -> None:
+        selections, colours = [], theme.colours()
+        for shade in self._shades.within(*self._stretch):
             selection = QTextEdit.ExtraSelection()
-            selection.cursor = self._cursor(span)
-            selection.format.setBackground(QColor(background))
-            selection.format.setForeground(QColor(foreground))
+            selection.cursor = selecting(self.document(), self.offsets, shade.span)
+            selection.format.setBackground(shade.colour)
+            if shade.strong:
+                selection.format.setForeground(QColor(colours.on_accent))
+            if shade.underlined:
+                selection.format.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
             selections.append(selection)
         self.setExtraSelections(selections)
 
-    def _cursor(self, span: Span) -> QTextCursor:
-        """Qt counts UTF-16 units, of which a rare Chinese character takes two."""
+    def _top_of(self, offset: int) -> int:
         cursor = QTextCursor(self.document())
-        start, end = (
-            len(self._shown[: max(0, at - self._first)].encode("utf-16-le")) // 2 for at in span
-        )
-        limit = self.document().characterCount() - 1
-        cursor.setPosition(min(start, limit))
-        cursor.setPosition(min(end, limit), QTextCursor.MoveMode.KeepAnchor)
-        return cursor
+        cursor.setPosition(self.offsets.position(offset, early=True))
+        return self.cursorRect(cursor).top()
 
     def _place(self) -> None:
         """Scroll to the anchor."""
         bar, height = self.verticalScrollBar(), self.viewport().height()
         # Qt lays out lazily, and would set the range only after this.
         bar.setMaximum(max(0, round(self.document().size().height()) - height))
-        top = self.cursorRect(self._cursor((self.place, self.place))).top()
-        bar.setValue(bar.value() + top - round(self._anchor[1] * height) if self.place else 0)
+        bar.setSingleStep(round(self._leading))
+        top = bar.value() + self._top_of(self.place) - round(self._anchor[1] * height)
+        bar.setValue(0 if self._anchor == (0, 0) else top)
         self._placing = False
+        self._show_on_bar()
 
     def _scrolled(self) -> None:
         if self._placing:
             return
-        cursor = self.cursorForPosition(QPoint(0, 0))
-        before = self._shown.encode("utf-16-le")[: 2 * cursor.position()]
-        offset = self._first + len(before.decode("utf-16-le", "ignore"))
-        self._anchor = offset, self.cursorRect(cursor).top() / max(1, self.viewport().height())
-        self._announce()
+        offset = self.offsets.offset(self.cursorForPosition(QPoint(0, 0)).position())
+        self._anchor = offset, self._top_of(offset) / max(1, self.viewport().height())
+        self._show_on_bar()
         self._extend.start()
+        self.scrolled.emit()
 
     def _lay_out_further(self) -> None:
-        bar, height = self.verticalScrollBar(), self.viewport().height()
-        more_after = self._first + len(self._shown) < len(self.reading.text)
-        at_edge = (self._first and bar.value() < height) or (
-            more_after and bar.maximum() - bar.value() < height
+        bar, height, (first, last) = (
+            self.verticalScrollBar(),
+            self.viewport().height(),
+            self._stretch,
         )
-        is_selecting = QApplication.mouseButtons() != Qt.MouseButton.NoButton and self.selection
-        if at_edge and not is_selecting:
+        at_edge = (first and bar.value() < height) or (
+            last < len(self.reading.text) and bar.maximum() - bar.value() < height
+        )
+        is_selecting = QApplication.mouseButtons() != Qt.MouseButton.NoButton and self.selected
+        if (at_edge or self._stale) and not is_selecting:
             self._lay_out()
+            self.resized.emit()
 
-    def _announce(self) -> None:
+    def _bar_used(self, action: int) -> None:
+        steps = QScrollBar.SliderAction
+        turns = {steps.SliderPageStepAdd.value: 1, steps.SliderPageStepSub.value: -1}
+        if action in turns:
+            self.turn(turns[action])
+            self.bar.setSliderPosition(self.place)
+        else:
+            self.jumped.emit(self.bar.sliderPosition())
+
+    def _show_on_bar(self) -> None:
         with QSignalBlocker(self.bar):
             self.bar.setRange(0, len(self.reading.text))
             self.bar.setPageStep(self._screenful() // 2)
             self.bar.setSingleStep(self._screenful() // 20)
             self.bar.setValue(self.place)
-        self.bar.setVisible(self.verticalScrollBar().maximum() > 0)
-        self.moved.emit()
+        self.bar.setEnabled(self.verticalScrollBar().maximum() > 0)

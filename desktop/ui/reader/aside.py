@@ -1,0 +1,168 @@
+"""The panel beside the text, and the commands on a selection that fill it."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
+
+from desktop.app import EVERYTHING, Scope, Selection, keep_prompts
+from desktop.ui.bridge import Bridge
+from desktop.ui.language import current_language
+from desktop.ui.reader.selection import Selected, short
+from desktop.ui.reader.view import BookView
+from desktop.ui.rows import Caption
+from desktop.ui.widgets import Switch, button, column, icon_button, lay_out, row
+
+if TYPE_CHECKING:  # Each is imported when it is first shown, which starts the window sooner.
+    from desktop.ui.everywhere import Everywhere
+    from desktop.ui.reader.reply import Reply
+    from desktop.ui.reader.who import Who
+
+
+class Aside(QFrame):
+    opened = Signal(object)
+    continued = Signal(int)
+    presented = Signal()
+
+    def __init__(self, bridge: Bridge, view: BookView, selected: Selected) -> None:
+        super().__init__()
+        self.setObjectName("aside")
+        self._bridge, self._view, self._selected = bridge, view, selected
+        self._shown: QWidget | None = None
+        self._sought = ("", 0)
+        self.prompts: Sequence[str] = ()
+        self.title = Caption(strong=True)
+        self.reach = Switch(
+            {"book": button(self.tr("This book")), "all": button(self.tr("All books"))}
+        )
+        self.reach.changed.connect(self._seek)
+        self.close_button = icon_button("close", self.tr("Close this panel"), self.dismiss)
+        self._column = column(row(self.title, self.reach, self.close_button, grow=self.title))
+        lay_out(self, self._column, (14, 8, 8, 8))
+        self.hide()
+        self.explain_button = button(self.tr("Explain"), self.explain, "flat")
+        self.translate_button = button(self.tr("Translate"), self.translate, "flat")
+        for each in (self.explain_button, self.translate_button):
+            selected.quick.addWidget(each)
+        selected.listing.connect(self._offer)
+
+    @cached_property
+    def everywhere(self) -> "Everywhere":
+        from desktop.ui.everywhere import Everywhere
+
+        made = Everywhere(self._bridge)
+        made.opened.connect(self.opened)
+        return made
+
+    @cached_property
+    def reply(self) -> "Reply":
+        from desktop.ui.reader.reply import Reply
+
+        made = Reply(self._bridge)
+        made.opened.connect(self.opened)
+        made.continued.connect(self.continued)
+        return made
+
+    @cached_property
+    def who(self) -> "Who":
+        from desktop.ui.reader.who import Who
+
+        made = Who(self._bridge)
+        made.opened.connect(self.opened)
+        return made
+
+    def explain(self) -> None:
+        self._ask(self.tr("Explanation"))
+
+    def translate(self, language: str = "") -> None:
+        """By default into the window's language, unless that would leave English as it is."""
+        book, own = self._view.reading.book, current_language()
+        is_same = book is not None and book.language == own
+        self._ask(self.tr("Translation"), translate=language or ("zh" if is_same else own))
+
+    def introduce(self) -> None:
+        if spot := self._selected.spot:
+            self._present(self.who, self.tr("Who is this?"))
+            self.who.look_up(spot, is_read=not self._view.keeper.is_away)
+
+    def find_everywhere(self, words: str) -> None:
+        if book := self._view.reading.book:
+            self._sought = words, book.id
+            self._present(self.everywhere, self.tr("Find everywhere"))
+            self.reach.show()
+            self._seek()
+
+    def edit_prompts(self) -> None:
+        from desktop.ui.reader.prompts import PromptsEditor
+
+        def save(text: str) -> None:
+            self._bridge.write(
+                lambda shuwen: keep_prompts(shuwen.library, text), partial(setattr, self, "prompts")
+            )
+
+        PromptsEditor(self._view, self.prompts, save).open()
+
+    def dismiss(self) -> None:
+        if self.isVisible():
+            self._view.setFocus()
+            self._view.shades.cited = (0, 0)
+            self._view.shades.changed.emit()
+        self._stop()
+        self.hide()
+
+    def _offer(self, menu: QMenu) -> None:
+        menu.addAction(self.tr("&Explain"), self.explain)
+        menu.addAction(self.tr("&Translate into English"), partial(self.translate, "en"))
+        menu.addAction(self.tr("Translate into &modern Chinese"), partial(self.translate, "zh"))
+        own = menu.addMenu(self.tr("My &prompts"))
+        for prompt in self.prompts:
+            own.addAction(short(prompt), partial(self._ask, prompt, prompt=prompt))
+        own.addSeparator()
+        own.addAction(self.tr("&Edit my prompts…"), self.edit_prompts)
+        menu.addSeparator()
+        menu.addAction(self.tr("&Who is this?"), self.introduce)
+        menu.addAction(
+            self.tr("&Find everywhere"), partial(self.find_everywhere, self._selected.words)
+        )
+
+    def _ask(self, title: str, translate: str = "", prompt: str = "") -> None:
+        spot, words = self._selected.spot, self._selected.words
+        if spot:
+            self._present(self.reply, title)
+            span, language = (spot.start, spot.end), current_language()
+            self.reply.ask(Selection(spot.book_id, *span, translate, prompt, language), words)
+
+    def _present(self, widget: QWidget, title: str) -> None:
+        """What it is about stays shaded, since the text may flow anew beside the panel."""
+        view, was_hidden = self._view, self.isHidden()
+        if spot := self._selected.spot:
+            view.shades.cited = spot.start, spot.end
+            view.shades.changed.emit()
+        self._selected.clear()
+        view.keeper.flush()  # The reading limit has to take in what is in sight.
+        if self._shown is not widget:
+            self._stop()
+            if self._shown:
+                self._shown.hide()
+            self._column.addWidget(widget, 1)
+        self._shown = widget
+        self.title.tell(title)
+        self.reach.hide()
+        self.setFocusProxy(widget)
+        widget.show()
+        self.show()
+        if was_hidden:
+            self.presented.emit()
+        self.setFocus()
+
+    def _stop(self) -> None:
+        for name in vars(self).keys() & {"reply", "everywhere"}:
+            getattr(self, name).stop()
+
+    def _seek(self) -> None:
+        words, book = self._sought
+        self.everywhere.seek(
+            words, Scope(books=(book,)) if self.reach.value == "book" else EVERYTHING
+        )

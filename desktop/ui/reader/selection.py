@@ -1,0 +1,277 @@
+"""What can be done with selected words or a highlight, from a bar by them or from a menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint, QRect, Qt, Signal
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QWidget
+
+from desktop.app import COLOURS, Mark, Note, NotesChanged, Problem, Reading, Shuwen, Spot
+from desktop.ui.bridge import Bridge, Done
+from desktop.ui.notes.editing import colour_name, delete_notes, edit_note, swatch
+from desktop.ui.reader.cards import Card, Footnote
+from desktop.ui.reader.view import BookView
+from desktop.ui.widgets import button, column, icon_button, label, lay_out, literal, row, say
+
+_SHOWN_NOTE = 400
+_IN_MENU = 40
+_LISTED = 12
+
+
+class Selected(QObject):
+    asked_about = Signal(str, int)
+    listing = Signal(object)
+    """The menu on a selection is being filled, and others may add to its top."""
+
+    def __init__(self, bridge: Bridge, view: BookView, over: QWidget) -> None:
+        super().__init__(view)
+        self._bridge, self._view, self._over = bridge, view, over
+        self._note_id: int | None = None
+        """Of the highlight that was clicked."""
+        self.footnote = Footnote(over)
+        self.bar = Card(over)
+        self.menu = QMenu(over)
+        self._fill_bar()
+        self.menu.aboutToHide.connect(self._show_bar)
+        view.chosen.connect(self._chosen)
+        view.clicked.connect(self._clicked)
+        view.moved.connect(self._show_bar)
+        view.travelled.connect(self.close_footnote)
+        view.menu_wanted.connect(self.open_menu)
+        view.text.mark_clicked.connect(self._open_mark)
+        view.shades.changed.connect(self._show_bar)
+        bridge.on(NotesChanged, lambda _notice: self._load())
+        bridge.on(Problem, lambda _problem: self._saved(None))
+
+    @property
+    def note(self) -> Note | None:
+        """The highlight that was clicked, or that is selected exactly."""
+        span = self._view.shown.selected
+        notes = self._view.shades.notes
+        if span:
+            return next((note for note in notes if (note.start, note.end) == span), None)
+        return (
+            next((note for note in notes if note.id == self._note_id), None)
+            if self._note_id
+            else None
+        )
+
+    @property
+    def spot(self) -> Spot | None:
+        book, span = self._view.reading.book, self._view.shown.selected
+        if span is None and (note := self.note):
+            span = note.start, note.end
+        return Spot(book.id, *span) if book and span else None
+
+    @property
+    def words(self) -> str:
+        spot = self.spot
+        return self._view.reading.text[spot.start : spot.end] if spot else ""
+
+    def highlight(self, colour: str = "", then: Callable[[Note], None] | None = None) -> None:
+        """By default in the colour that was last used."""
+        bridge, note, spot = self._bridge, self.note, self.spot
+        if spot is None:
+            return
+        last = bridge.recalled("highlight")
+        colour = colour or (last if last in COLOURS else next(iter(COLOURS)))
+        bridge.memory.setValue("highlight", colour)
+        self.clear()
+        if note:
+            bridge.write(lambda shuwen: shuwen.notes.change(note.id, colour=colour))
+            return
+        span = self._view.reading.whole_words(spot.start, spot.end)
+        self._view.shades.unsaved.append((span, colour))
+        self._view.shades.changed.emit()
+
+        def saved(note: Note) -> None:
+            self._saved(note)
+            if then:
+                then(note)
+
+        bridge.write(lambda shuwen: shuwen.notes.add(spot.book_id, *span, colour=colour), saved)
+
+    def write_note(self) -> None:
+        if note := self.note:
+            self.clear()
+            self._edit(note)
+        else:
+            self.highlight(then=self._edit)
+
+    def delete(self) -> None:
+        if note := self.note:
+            self.clear()
+            delete_notes(self._bridge, [note])
+
+    def copy_with_reference(self) -> None:
+        reading, spot = self._view.reading, self.spot
+        if spot and reading.book:
+            chapter, page = reading.chapter_at(spot.start), reading.page_at(spot.start)
+            title = f"《{reading.title}》" if reading.is_chinese else reading.title
+            parts = [reading.book.author, title, chapter if chapter != reading.title else ""]
+            parts += [self.tr("p. {0}").format(page)] if page else []
+            reference = ("，" if reading.is_chinese else ", ").join(filter(None, parts))
+            QApplication.clipboard().setText(f"“{self.words}”\n— {reference}")
+            self._bridge.tell(Done(self.tr("Copied, with its reference")))
+
+    def clear(self) -> bool:
+        """Returns whether there was anything to let go of."""
+        view = self._view
+        had = bool(self._note_id or view.shown.selected or view.text.has_caret)
+        view.shown.deselect()
+        return had
+
+    def close_footnote(self) -> bool:
+        was_open = self.footnote.isVisible()
+        if was_open and self.footnote.text.hasFocus():
+            self._view.setFocus()
+        self.footnote.hide()
+        return was_open
+
+    def open_menu(self, point: QPoint | None = None) -> None:
+        """For the selection. With none, it lists the footnotes and highlights that are in sight."""
+        menu, view = self.menu, self._view.shown
+        for own in menu.findChildren(QMenu):
+            own.deleteLater()
+        menu.clear()
+        area = QRect(view.viewport().rect().center(), view.viewport().rect().center())
+        if spot := self.spot:
+            self._list_commands(spot)
+            area = view.area_of((spot.start, spot.end)).intersected(view.viewport().rect())
+        elif view.selected:
+            menu.addAction(self.tr("&Copy"), view.copy)
+        else:
+            self._list_what_is_in_sight()
+        if menu.actions():
+            self.bar.hide()
+            menu.popup(
+                point or view.viewport().mapToGlobal(QPoint(area.center().x(), area.bottom()))
+            )
+            menu.setActiveAction(menu.actions()[0])
+
+    def _list_commands(self, spot: Spot) -> None:
+        menu, note, words = self.menu, self.note, self.words
+        self.listing.emit(menu)
+        menu.addAction(
+            self.tr("&Ask about this"), partial(self.asked_about.emit, words, spot.book_id)
+        )
+        menu.addSeparator()
+        colours = menu.addMenu(self.tr("&Highlight"))
+        for name in COLOURS:
+            colours.addAction(swatch(name), colour_name(name), partial(self.highlight, name))
+        writing = self.tr("Edit the &note…") if note and note.text else self.tr("Write a &note…")
+        menu.addAction(writing, self.write_note)
+        if note:
+            menu.addAction(self.tr("&Delete the highlight"), self.delete)
+        menu.addSeparator()
+        copy = (
+            self._view.shown.copy
+            if self._view.shown.selected
+            else partial(QApplication.clipboard().setText, words)
+        )
+        menu.addAction(self.tr("&Copy"), copy)
+        menu.addAction(self.tr("Copy with &reference"), self.copy_with_reference)
+
+    def _list_what_is_in_sight(self) -> None:
+        view = self._view
+        first, last = view.shown.sight
+        marks = view.reading.marks if view.shown is view.text else ()
+        near = [m for m in marks if first <= m.start <= last and m.kind in ("note", "picture")]
+        for mark in near[:_LISTED]:
+            footnote = self.tr("Footnote: {0}").format(short(mark.target))
+            text = footnote if mark.kind == "note" else self.tr("Enlarge the picture")
+            self.menu.addAction(text, partial(self._open_mark, mark))
+        for note in view.shades.notes_within(first, last)[:_LISTED]:
+            self.menu.addAction(swatch(note.colour), short(note.quote), partial(self._pick, note))
+        if view.shown is view.text:
+            self.menu.addAction(self.tr("&Select with the keyboard"), view.text.show_caret)
+
+    def _fill_bar(self) -> None:
+        self.colour_buttons: dict[str, QPushButton] = {}
+        for name in COLOURS:
+            each = self.colour_buttons[name] = button("", partial(self.highlight, name), "flat")
+            each.setIcon(swatch(name))
+            each.setProperty("role", "swatch")
+            each.setAccessibleName(colour_name(name))
+            each.setToolTip(colour_name(name))
+        self.note_button = icon_button("edit", self.tr("Write a note"), self.write_note)
+        self.delete_button = icon_button("remove", self.tr("Delete the highlight"), self.delete)
+        self.more_button = icon_button("more", self.tr("More actions"), self.open_menu)
+        self.note_text = label()
+        self.note_text.setContentsMargins(6, 2, 6, 4)
+        self.quick = row(spacing=0)
+        """For the buttons of the commonest commands that others add."""
+        colours = self.colour_buttons.values()
+        buttons = row(
+            *colours, self.note_button, self.delete_button, self.quick, self.more_button, spacing=0
+        )
+        lay_out(self.bar, column(buttons, self.note_text, spacing=2), 4)
+
+    def _show_bar(self) -> None:
+        view, spot = self._view.shown, self.spot
+        area = view.area_of((spot.start, spot.end)) if spot else QRect()
+        is_dragging = QApplication.mouseButtons() & Qt.MouseButton.LeftButton
+        if not area.intersects(view.viewport().rect()) or (is_dragging and self.bar.isHidden()):
+            self.bar.hide()
+            return
+        note = self.note
+        text = note.text if note else ""
+        self.delete_button.setVisible(note is not None)
+        say(self.note_text, text[:_SHOWN_NOTE] + "…" * (len(text) > _SHOWN_NOTE))
+        self.bar.show_by(area.intersected(view.viewport().rect()), view.viewport())
+
+    def _chosen(self) -> None:
+        self._note_id = None
+        self.close_footnote()
+        self._show_bar()
+
+    def _clicked(self, offset: int) -> None:
+        if notes := self._view.shades.notes_within(offset - 1, offset + 1):
+            self._pick(min(notes, key=lambda note: note.end - note.start))
+
+    def _pick(self, note: Note) -> None:
+        self._note_id = note.id
+        self._show_bar()
+
+    def _edit(self, note: Note) -> None:
+        edit_note(self._view, self._bridge, note)
+
+    def _open_mark(self, mark: Mark) -> None:
+        text = self._view.text
+        if mark.kind == "note":
+            words = self._view.worded(mark.target)
+            self.footnote.tell(words, text.area_of((mark.start, mark.end)), text.viewport())
+        elif text.reading.book:
+            text.pictures.enlarge(text.reading.book, mark.target)
+
+    def _saved(self, note: Note | None) -> None:
+        """With None, a write has failed."""
+        shades, book = self._view.shades, self._view.reading.book
+        shades.unsaved = shades.unsaved[1:] if note else []
+        if note and book and note.book_id == book.id:
+            shades.notes = [*(each for each in shades.notes if each.id != note.id), note]
+        shades.changed.emit()
+
+    def _load(self) -> None:
+        reading = self._view.reading
+
+        def show(notes: list[Note]) -> None:
+            if reading is self._view.reading:
+                self._view.shades.notes = notes
+                self._view.shades.changed.emit()
+
+        if reading.book and self._over.isVisible():
+            self._bridge.read(lambda shuwen: highlights_of(shuwen, reading), show)
+
+
+def highlights_of(shuwen: Shuwen, reading: Reading) -> list[Note]:
+    """None, if the book has been removed while it is open."""
+    book = reading.book
+    if book is None or not shuwen.library.catalog.by_id([book.id]):
+        return []
+    return [note for note in shuwen.notes.list(book.id) if note.is_highlight]
+
+
+def short(text: str) -> str:
+    words = " ".join(text.split())
+    return literal(words[:_IN_MENU] + "…" * (len(words) > _IN_MENU))

@@ -1,0 +1,152 @@
+"""The open book, as text or as printed pages, and the user's way through it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from desktop.app import Reading, Span, in_script
+from desktop.ui.bridge import Bridge
+from desktop.ui.reader.keeper import Keeper, is_same
+from desktop.ui.reader.pages import PageView
+from desktop.ui.reader.shades import Shades
+from desktop.ui.reader.text import BookText
+from desktop.ui.reader.typography import Typography
+from desktop.ui.widgets import lay_out, panel, row
+
+_ABOVE_SPAN = 0.3
+
+
+class BookView(QWidget):
+    moved = Signal()
+    travelled = Signal()
+    """Moved by the user, and not by a change of size."""
+    chosen = Signal()
+    clicked = Signal(int)
+    menu_wanted = Signal(object)
+    """With the point on the screen."""
+
+    def __init__(self, bridge: Bridge, look: Typography) -> None:
+        super().__init__()
+        self.keeper, self.shades = Keeper(bridge, self), Shades(self)
+        self.text = BookText(bridge, self.shades, look)
+        self.pages = PageView(bridge, self.shades, look)
+        self.shown: BookText | PageView = self.text
+        self.look, self._opening = look, False
+        self._text_area = panel(row(self.text, self.text.bar, spacing=0))
+        lay_out(self, row(self._text_area, self.pages, spacing=0))
+        self.pages.hide()
+        self.setFocusProxy(self.text)
+        for view in (self.text, self.pages):
+            view.scrolled.connect(self._scrolled)
+            view.resized.connect(self._resized)
+            view.jumped.connect(self.jump)
+            view.chosen.connect(self.chosen)
+            view.clicked.connect(self.clicked)
+            view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            view.customContextMenuRequested.connect(
+                lambda point: self.menu_wanted.emit(self.shown.viewport().mapToGlobal(point))
+            )
+        self.travelled.connect(self.moved)
+        self.pages.dragged.connect(self._jumped)
+
+    @property
+    def reading(self) -> Reading:
+        return self.text.reading
+
+    def worded(self, text: str) -> str:
+        """A title or a note of the book, in the script that the book is shown in."""
+        return in_script(text, self.look.script) if self.reading.is_chinese else text
+
+    def open(self, reading: Reading, as_pages: bool, to_read: bool) -> None:
+        """Unless it is opened `to_read`, this is a side trip."""
+        self.keeper.flush()
+        if to_read:
+            left_at = self.keeper.left_at(reading)
+            reading = replace(reading, span=(left_at, left_at))
+        self.shades.cited = start, end = reading.span
+        self.text.open(reading)
+        self.pages.open(reading)
+        self._opening = True
+        self._show(self.pages if as_pages and reading.pdf else self.text)
+        self.shown.go_to(start, _ABOVE_SPAN * (start < end))
+        self._opening = False
+        if to_read:
+            self.settle()
+        else:
+            self._jumped()
+
+    def point_out(self, reading: Reading) -> bool:
+        """Shade its span, if that is in sight already."""
+        (first, last), (start, end) = self.shown.sight, reading.span
+        if not (
+            self.isVisible() and is_same(reading, self.reading) and first <= start < end <= last
+        ):
+            return False
+        self.shades.cited = reading.span
+        self.shades.changed.emit()
+        return True
+
+    def show_pages(self, as_pages: bool) -> None:
+        (first, last), place, shades = self.shown.sight, self.shown.place, self.shades
+        marked = [
+            s for s, e in filter(None, (shades.match, shades.cited)) if s < e and first <= s <= last
+        ]
+        self.shown.deselect()
+        self._opening = True
+        self._show(self.pages if as_pages and self.reading.pdf else self.text)
+        self.shown.go_to(*((marked[0], _ABOVE_SPAN) if marked else (place, 0)))
+        self._opening = False
+        self.moved.emit()
+
+    def set_typography(self, look: Typography) -> None:
+        self.look = look
+        self.text.set_typography(look)
+        self.pages.set_typography(look)
+        self._resized()
+
+    def settle(self) -> None:
+        """Make what is in sight the user's place."""
+        self.keeper.settle(self.reading, self.shown.place, self.shown.sight[1])
+        self.travelled.emit()
+
+    def jump(self, offset: int, height: float = 0) -> None:
+        self.shown.go_to(offset, height)
+        if self.keeper.is_place(self.reading, offset):
+            self.settle()
+        else:
+            self._jumped()
+
+    def reveal(self, span: Span) -> None:
+        first, last = self.shown.sight
+        if not (first < span[0] and span[1] < last):
+            self.jump(span[0], _ABOVE_SPAN)
+
+    def turn_to(self, page: int) -> None:
+        if self.shown is self.pages:
+            self.pages.turn_to(page)
+            self._jumped()
+        else:
+            self.jump(self.reading.page_span(page)[0])
+
+    def _show(self, view: BookText | PageView) -> None:
+        had_focus, self.shown = self.shown.hasFocus(), view
+        (self.pages if view is self.text else self._text_area).hide()
+        (self._text_area if view is self.text else self.pages).show()
+        self.setFocusProxy(view)
+        if had_focus:
+            view.setFocus()
+
+    def _jumped(self) -> None:
+        self.keeper.jumped(self.reading, self.shown.place)
+        self.travelled.emit()
+
+    def _scrolled(self) -> None:
+        if self.sender() is self.shown and not self._opening:
+            self.keeper.scrolled(self.reading, (self.shown.place, self.shown.sight[1]))
+            self.travelled.emit()
+
+    def _resized(self) -> None:
+        if not self._opening and self.isVisible():
+            self.keeper.sees(self.reading, self.shown.sight[1])
+            self.moved.emit()
