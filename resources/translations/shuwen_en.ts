@@ -64,6 +64,13 @@
             <numerusform>Saved answer, with %n sources</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>%n sentence(s) not borne out</source>
+        <translation>
+            <numerusform>%n sentence not borne out</numerusform>
+            <numerusform>%n sentences not borne out</numerusform>
+        </translation>
+    </message>
 </context>
 <context>
     <name>NotesPage</name>

@@ -1733,6 +1733,12 @@
             <numerusform>保存的回答，有 %n 处出处</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>%n sentence(s) not borne out</source>
+        <translation>
+            <numerusform>%n 句未能证实</numerusform>
+        </translation>
+    </message>
     <message>
         <source>p. {0}</source>
         <translation>第 {0} 页</translation>
@@ -1767,6 +1773,10 @@
     <message>
         <source>Orange</source>
         <translation>橙色</translation>
+    </message>
+    <message>
+        <source>Red</source>
+        <translation>红色</translation>
     </message>
     <message>
         <source>Saved in the notebook</source>

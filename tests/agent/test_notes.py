@@ -1,9 +1,14 @@
 """The agent's search of the user's notes."""
 
+from dataclasses import replace
+
 import pytest
 
+from desktop.agent.agent import Agent
+from desktop.agent.options import AskOptions
 from desktop.app.reading.notes import Notes
 from desktop.index.limit import Limit
+from desktop.index.search import Searcher
 from tests.fakes import ScriptedModel, answer_of, answering, call, calling, searching
 
 PEARS = "The pear wall was planted in 1790 by the gardener Silas Wren."
@@ -51,6 +56,17 @@ def test_notes_out_of_scope_change_no_prompt(stocked, driver):
     assert "search_notes" not in repr(before)
     mark(stocked, "Nobody drowned", book="keeper.md")
     assert requests(limit=Limit(1, 120)) == limited
+
+
+def test_the_prompt_that_is_read_ahead_is_the_one_that_is_used(stocked):
+    mark(stocked, PEARS)
+    model, warmed = ScriptedModel("Hello.", grammar=False), []
+    model.capabilities = replace(model.capabilities, saved_prefixes=True)
+    model.warm = warmed.append
+    list(Agent(Searcher(stocked.db), model).warm("en", AskOptions(driver="native")))
+    answer_of(stocked, model, "Hello?", driver="native")
+    assert warmed[0].tools == model.requests[0].tools
+    assert "search_notes" in repr(warmed[0].tools)
 
 
 def result_of(library, **arguments):

@@ -1,12 +1,15 @@
 from dataclasses import replace
 
+import docx
 from PySide6.QtWidgets import QApplication
 
 from desktop.app.reading.notes import Notes
-from desktop.ui.notebook.listing import Title
+from desktop.app.reading.studying import Studies
+from desktop.app.reading.summaries import Summary
+from desktop.ui.notebook.listing import NoteList, Title, entries
 from tests.agent.test_notes import PEARS, mark
 from tests.fakes import BOOKS, add_text
-from tests.ui.fakes import BUILT, full_answer
+from tests.ui.fakes import BUILT, citation_of, full_answer
 
 
 def texts(page):
@@ -65,6 +68,11 @@ def test_an_answer_is_saved_and_read_in_the_notebook(start, stocked):
     user.click(user.last_turn().note_button)
     page = user.go_to("notes")
     user.wait(lambda: page.notes)
+    assert page.view.model().index(2).data().split("\n") == [
+        "Who built it?",
+        "Harrow built it. He was rich. Language Books en 2",
+        "Saved answer, with 2 sources · 1 sentence not borne out",
+    ]
     user.press("Down")
     user.press("Return")
     assert "shaded words" in page.saved.note.text()
@@ -72,6 +80,33 @@ def test_an_answer_is_saved_and_read_in_the_notebook(start, stocked):
     page.back_button.setFocus()
     user.press("Esc")
     assert page.view.isVisible()
+
+
+def test_a_summary_is_saved_as_a_note_and_exported_to_word(start, stocked, tmp_path, monkeypatch):
+    cited = (citation_of(stocked, "keeper.md", BUILT),)
+    made = Summary(0, "The keeper", 0, 99, "Harrow built it [S1].", cited, (), 1, (), "Scripted")
+    monkeypatch.setattr(Studies, "stored", lambda *_: made)
+    user = start()
+    user.window.study_book(1)
+    view = user.window.study.summary
+    user.click(view.note_button)
+    user.will_pick(file := tmp_path / "summary.docx")
+    view.export_button.menu().actions()[1].trigger()
+    user.wait(lambda: file.exists() and Notes(stocked).list())
+    (note,) = Notes(stocked).list()
+    assert (note.book_id, note.text, note.citations) == (1, made.summary, cited)
+    assert made.summary in [paragraph.text for paragraph in docx.Document(file).paragraphs]
+
+
+def test_a_note_grows_taller_in_a_narrower_list(qtbot, stocked):
+    qtbot.addWidget(view := NoteList())
+    view.show_entries(entries([mark(stocked, PEARS)], "", ""), keep_place=False)
+    view.show()
+    heights = []
+    for width in (900, 250):
+        view.resize(width, 400)
+        heights.append(view.visualRect(view.model().index(2)).height())
+    assert heights[0] < heights[1]
 
 
 def test_a_lost_note_says_so_and_a_purge_names_and_keeps_notes(start, stocked, tmp_path):

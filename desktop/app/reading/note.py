@@ -16,6 +16,7 @@ COLOURS = {
     "pink": "#f2649b",
     "purple": "#9d6ff0",
     "orange": "#f58a2a",
+    "red": "#e5484d",
 }
 """By name. They are for drawing translucently under text, on a light page or a dark one."""
 

@@ -5,7 +5,7 @@ from functools import cache
 from html import escape
 from typing import TYPE_CHECKING
 
-from desktop.app import Answer
+from desktop.app import Answer, without_marks
 from desktop.ui import theme
 
 if TYPE_CHECKING:
@@ -43,6 +43,15 @@ def answer_html(answer: Answer) -> str:
         th {{ background-color: {colours.side} }}
         a {{ color: {colours.accent}; text-decoration: none; font-weight: 600 }}
     </style>{html}"""
+
+
+def answer_words(text: str) -> str:
+    """Without its Markdown or its ids, for a preview."""
+    inlines = (token.children or () for token in _markdown().parse(without_marks(text)))
+    return " ".join(
+        "".join(" " if part.type == "softbreak" else part.content for part in parts)
+        for parts in inlines
+    )
 
 
 def _doubted(cell: re.Match[str]) -> str:

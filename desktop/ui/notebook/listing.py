@@ -10,16 +10,18 @@ from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
     QPersistentModelIndex,
+    QPoint,
     QRect,
     QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop.app import COLOURS, Note
 from desktop.ui import theme
+from desktop.ui.chat.markup import answer_words
 from desktop.ui.widgets import draw_line, draw_rounded
 
 _Index = QModelIndex | QPersistentModelIndex
@@ -57,7 +59,7 @@ def entries(notes: Sequence[Note], no_book: str, removed: str) -> list[Title | C
         listed.append(Title(title or no_book, detail, is_book=True))
         for section, each in groupby(own, lambda note: note.section):
             listed += [Title(section)] * (section not in ("", title))
-            listed += [Card(n, _brief(n.question or n.quote), _brief(n.text)) for n in each]
+            listed += map(_card, each)
     return listed
 
 
@@ -71,7 +73,6 @@ class NoteList(QListView):
         self.setItemDelegate(_Painter(self))
         self.setAccessibleName(self.tr("Notes"))
         self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -102,6 +103,14 @@ class NoteList(QListView):
         self.executeDelayedItemsLayout()
         self.verticalScrollBar().setValue(top * keep_place)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Qt does not expect the height of a row to depend on the list's width."""
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            top = self.indexAt(QPoint(0, 0))
+            self.doItemsLayout()
+            self.scrollTo(top, QListView.ScrollHint.PositionAtTop)
+
     def copy(self) -> None:
         """The Edit menu calls it, as it does on a text field."""
         self.copy_wanted.emit()
@@ -110,6 +119,9 @@ class NoteList(QListView):
         parts = [
             self.tr("Saved answer, with %n source(s)", "", len(note.citations))
             if not note.colour
+            else "",
+            self.tr("%n sentence(s) not borne out", "", len(note.unsupported))
+            if note.unsupported
             else "",
             self.tr("p. {0}").format(note.page) if note.page else "",
             self.tr("The book has changed, and no longer has these words")
@@ -229,6 +241,12 @@ class _Advances(dict[str, float]):
         else:
             self[text] = sum(map(self.__getitem__, text))
         return self[text]
+
+
+def _card(note: Note) -> Card:
+    if note.colour:
+        return Card(note, _brief(note.quote), _brief(note.text))
+    return Card(note, _brief(note.question), _brief(answer_words(note.text[:_LONGEST])))
 
 
 def _brief(text: str) -> str:

@@ -24,6 +24,7 @@ def colour_name(colour: str) -> str:
         "pink": QCoreApplication.translate("Notes", "Pink"),
         "purple": QCoreApplication.translate("Notes", "Purple"),
         "orange": QCoreApplication.translate("Notes", "Orange"),
+        "red": QCoreApplication.translate("Notes", "Red"),
     }[colour]
 
 
