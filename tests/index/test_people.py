@@ -135,6 +135,23 @@ def test_who_is_this_gives_the_books_own_sentences(shuwen):
     assert shuwen.cast.who("quay.md", -5, 0) is shuwen.cast.who("quay.md", 10**9, 10**9) is None
 
 
+def test_nobody_first_appears_in_the_contents_or_a_licence(shuwen, tmp_path):
+    licence = "\n\n*** END OF THE PROJECT GUTENBERG EBOOK ***\n\nWrite to Dr. Newby."
+    book = add_text(
+        shuwen.library,
+        tmp_path / "bound.md",
+        f"# Contents\n\nMr. Harrow Is Late\n\n{ENGLISH}{licence}",
+    )
+    firsts = {person.name: person.first for person in shuwen.people(book.id)}
+    assert firsts["Mr. Harrow"] == shuwen.text(book.id).index("Mr. Harrow went")
+    assert "Dr. Newby" not in firsts
+
+
+def test_a_plays_speakers_are_its_people():
+    play = "ACT I.\n\n" + "ORSOLA.\nWho goes there?\n\nBRANDT: A friend.\n\n" * 5
+    assert {mention.name for mention in find_names(play, "en")[0]} == {"Orsola", "Brandt"}
+
+
 def test_companions_are_those_who_stand_near(shuwen):
     shuwen.cast.find("quay.md")
     assert shuwen.cast.profile("quay.md", "Ezra Quill").companions[0].name == "Captain Tarn"

@@ -69,13 +69,10 @@ class Cast:
         return self._store.has(self._book(book))
 
     def find(self, book: BookName) -> None:
-        with self._library.db.snapshot():
-            if self._store.has(found := self._book(book)):
-                return
-            text = self._library.text(found)
-        from desktop.index.people.finding import find_names
+        if not self._store.has(found := self._book(book)):
+            from desktop.index.people.finding import find_people
 
-        self._store.replace(found, *find_names(text, found.language))
+            find_people(self._library.db, found)
 
     def people(
         self, book: BookName, up_to: int | None = None, hidden: bool = False
@@ -112,11 +109,12 @@ class Cast:
             own = [mention for mention in everyone if mention.name in person.names]
             text, sections = library.content.text(found.id), library.content.sections(found.id)
             reach = _NEAR_IN_CHINESE if found.language == "zh" else _NEAR
-            lines = []
-            for each in own:
-                around = text[max(0, each.start - reach // 8) : each.end + reach // 3]
-                title = _title_at(sections, each.start)
-                lines.append(Line(found.id, title, each.start, each.end, " ".join(around.split())))
+            lines = [
+                Line(
+                    found.id, _title_at(sections, m.start), m.start, m.end, _around(text, m, reach)
+                )
+                for m in own
+            ]
             others = [other for other in store.people(found) if other != person]
             companions = _companions(own, everyone, others, reach)
             return Profile(person, _sentences(library, found, own, 0), lines, companions, len(text))
@@ -175,6 +173,15 @@ def _sentences(library: Library, book: Book, mentions: Sequence[Mention], at: in
         Line(book.id, _title_at(sections, start), start, end, read(start, end))
         for start, end in introduce(mentions, read, at)
     ]
+
+
+def _around(text: str, mention: Mention, reach: int) -> str:
+    """Little of it stands before the name, which so stays in sight in a narrow list."""
+    first = max(0, mention.start - reach // 12)
+    first = text.rfind("\n", first, mention.start) + 1 or first
+    if first and text[first - 1].isalpha():
+        first = text.find(" ", first, mention.start) + 1 or first
+    return " ".join(text[first : mention.end + reach // 3].split())
 
 
 def _title_at(sections: Sequence[Section], offset: int) -> str:

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from desktop.index.people.latin import TITLES, parts
 from desktop.index.people.names import Usage
@@ -21,7 +22,7 @@ class _Name:
     titles: list[str]
     words: list[str]
 
-    @property
+    @cached_property
     def kind(self) -> str:
         """As the titles are listed, or "" without one."""
         kinds = [TITLES[title] for title in self.titles]
@@ -33,6 +34,7 @@ class _Name:
 class _Person:
     names: list[_Name] = field(default_factory=list)
     kinds: set[str] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)
 
     def uses(self, word: str) -> int:
         return sum(name.usage.count for name in self.names if word in name.words)
@@ -60,9 +62,9 @@ def group(usages: Iterable[Usage]) -> list[list[str]]:
             people.append(person := _Person())
         person.names.append(name)
         person.kinds.add(name.kind)
-        for word in name.words:
-            if person not in bearers[word]:
-                bearers[word].append(person)
+        for word in {*name.words} - person.words:
+            bearers[word].append(person)
+        person.words.update(name.words)
     _join_nicknames(people)
     return [[name.usage.name for name in person.names] for person in people if person.names]
 
@@ -76,8 +78,9 @@ def _by_full_name(name: _Name, known: Sequence[_Person], _bare: dict[str, Usage]
         plain = other if "Mrs" in name.titles else name
         return all(word in rest for word in short) and not (is_wife and _sex([plain.usage]) > 0)
 
-    fitting = [p for p in known if p.admits(name.kind) and any(map(is_same, p.names))]
-    return fitting[0] if fitting else None
+    rest_of_name = {*name.words[1:]}
+    akin = (p for p in known if not rest_of_name.isdisjoint(p.words))
+    return next((p for p in akin if p.admits(name.kind) and any(map(is_same, p.names))), None)
 
 
 def _by_one_word(name: _Name, known: Sequence[_Person], bare: dict[str, Usage]) -> _Person | None:
@@ -109,7 +112,7 @@ def _by_one_word(name: _Name, known: Sequence[_Person], bare: dict[str, Usage]) 
 
     def company(person: _Person) -> float:
         """In how many stretches this name stands beside one of theirs."""
-        others = {other for each in person.names for other in each.words} - {word}
+        others = person.words - {word}
         theirs = [*(each.usage for each in person.names), *(bare[w] for w in others & bare.keys())]
         stretches = {stretch for usage in theirs for stretch in usage.stretches}
         near = {stretch + step for stretch in stretches for step in (-1, 1)}

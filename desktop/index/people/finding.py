@@ -3,8 +3,23 @@
 from collections import Counter
 from dataclasses import replace
 
+from desktop.index.content import Content
+from desktop.index.database import Database
+from desktop.index.matter import body, is_matter
 from desktop.index.people import chinese, latin, other_names
 from desktop.index.people.names import Link, Mention
+from desktop.index.people.store import PeopleStore
+from desktop.index.records import Book
+
+
+def find_people(db: Database, book: Book) -> None:
+    """Stores its mentions, unless those of this text are there."""
+    store = PeopleStore(db)
+    with db.snapshot():
+        if store.has(book):
+            return
+        text = _without_matter(db, book)
+    store.replace(book, *find_names(text, book.language))
 
 
 def find_names(text: str, language: str) -> tuple[list[Mention], list[Link]]:
@@ -26,6 +41,23 @@ def find_names(text: str, language: str) -> tuple[list[Mention], list[Link]]:
         for link in (*links, *short_links)
         if link.alias in spelt
     ]
+
+
+def _without_matter(db: Database, book: Book) -> str:
+    """The text, blank where it is not the book: nobody first appears in a table of contents."""
+    content = Content(db)
+    text, sections = content.verified_text(book.id), content.sections(book.id)
+    first, last = body(db, book.id)
+    blanks = [(0, first), (last, len(text))]
+    for section, end in zip(
+        sections, [*(each.start for each in sections[1:]), len(text)], strict=False
+    ):
+        # A long one runs on into chapters whose headings were not found.
+        if is_matter(section.title) and end - section.start < len(text) / 10:
+            blanks.append((section.start, end))
+    for start, end in blanks:
+        text = text[:start] + "\n" * (end - start) + text[end:]
+    return text
 
 
 def _unshared(links: list[Link], counts: Counter[str]) -> list[Link]:

@@ -132,8 +132,8 @@ def _read(text: str, start: int, end: int, following: int, spoken: bool) -> _Run
         "all": True,
         "article": has_article,
         "place": before in _PLACES and mark not in "'’",
-        "speech": is_cast
-        or (after in _SPEECH and mark == " " and before not in _PLACES and before != "of")
+        "cast": is_cast and bool(name.strip("IVXLC")),
+        "speech": (after in _SPEECH and mark == " " and before not in _PLACES and before != "of")
         or bool(lead and lead[1] in _SPEECH and text[lead.start() - 2] in "”\"’'»,!?"),
         "deed": (after in _DEEDS or after.endswith("ed")) and (mark == " " or after == "who")
         and before not in _PLACES and before != "of",
@@ -182,6 +182,8 @@ def _people(runs: list[_Run], is_ordinary: _Test, lower: Container[str]) -> set[
 
 def _speaks(seen: Counter[str]) -> bool:
     fewest = 3 if 2 * seen["article"] > seen["all"] else 2
+    if seen["cast"] >= 5:  # The speakers of a play stand in capitals before their lines.
+        return True
     return seen["speech"] >= max(fewest, 0.04 * seen["all"], seen["place"])
 
 

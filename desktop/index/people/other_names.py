@@ -17,6 +17,7 @@ _RUN_ON = re.compile(f"({_HAN}{{2,3}}?)(?:者,{_HAN}{{1,4}}人也?)?\\Z")
 _SHORTENED = re.compile(f"(?<!{_HAN}){_HAN}(?={ACTS.pattern})")
 _MOST_STATEMENTS = 1000
 """Each costs a search through the text."""
+_RANKS = "公王侯帝后"
 _FEWEST = 3
 _REACH = 1000
 """Characters, within which a title or a single character points back to a full name."""
@@ -52,7 +53,8 @@ def with_surname(mentions: Sequence[Mention], links: Sequence[Link]) -> Iterator
     for name in firsts:
         given = name.rpartition("·")[2] if "·" in name else name[len(surname(name)) :]
         for short in {given, name.partition("·")[0]} - {name}:
-            if short in counts and short not in (*OFFICES, *KIN):
+            # In 鲁桓公, 鲁 is a state, and other states have a 桓公 too.
+            if short in counts and short not in (*OFFICES, *KIN) and short[-1] not in _RANKS:
                 full[short].append(name)
         if name[-1] == "儿" and name[:-1] in counts:
             yield Link(name, name[:-1], firsts[name])

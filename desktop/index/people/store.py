@@ -12,7 +12,7 @@ from desktop.index.people.grouping import Choice, Person, people_of
 from desktop.index.people.names import STRETCH, Link, Mention, Usage
 from desktop.index.records import Book
 
-_VERSION = 1
+_VERSION = 2
 """Raise it when names are found differently, and each book is read again when it is asked about."""
 
 
@@ -54,7 +54,10 @@ class PeopleStore:
             "json_group_array(DISTINCT start / ?) FROM mentions WHERE book_id = ? GROUP BY name",
             [STRETCH, book.id],
         )
-        usages = [Usage(*row[:5], stretches=frozenset(json.loads(row[5]))) for row in rows]
+        usages = [
+            Usage(name, count, first, sex, spoken, frozenset(json.loads(stretches)))
+            for name, count, first, sex, spoken, stretches in rows
+        ]
         choices = self.choices(book.id)
         unwanted = {choice.name for choice in choices if choice.kind == "hide"}
         people = people_of(usages, self.links(book.id), choices, book.language)
