@@ -205,6 +205,10 @@
         <translation>摘要</translation>
     </message>
     <message>
+        <source>People</source>
+        <translation>人物</translation>
+    </message>
+    <message>
         <source>Test yourself</source>
         <translation>自测</translation>
     </message>
@@ -1919,6 +1923,90 @@
     </message>
 </context>
 <context>
+    <name>PeopleView</name>
+    <message>
+        <source>Find a name</source>
+        <translation>查找人名</translation>
+    </message>
+    <message>
+        <source>People</source>
+        <translation>人物</translation>
+    </message>
+    <message>
+        <source>Show the hidden</source>
+        <translation>查看已隐藏的</translation>
+    </message>
+    <message>
+        <source>Merge…</source>
+        <translation>合并…</translation>
+    </message>
+    <message>
+        <source>Split off</source>
+        <translation>拆分</translation>
+    </message>
+    <message>
+        <source>Looking for the people in this book…</source>
+        <translation>正在查找书中人物…</translation>
+    </message>
+    <message>
+        <source>Only what you have read is looked at.</source>
+        <translation>只查找你已读过的部分。</translation>
+    </message>
+    <message>
+        <source>Nobody was found</source>
+        <translation>没有找到人物</translation>
+    </message>
+    <message>
+        <source>Show again</source>
+        <translation>取消隐藏</translation>
+    </message>
+    <message>
+        <source>Hide</source>
+        <translation>隐藏</translation>
+    </message>
+    <message>
+        <source>Choose another person from the list.</source>
+        <translation>请从列表中选择另一位人物。</translation>
+    </message>
+    <message>
+        <source>Who else in the list is {0}?</source>
+        <translation>列表中还有谁就是{0}？</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>人名</translation>
+    </message>
+    <message>
+        <source>Merge</source>
+        <translation>合并</translation>
+    </message>
+    <message>
+        <source>{0} is hidden</source>
+        <translation>已隐藏{0}</translation>
+    </message>
+</context>
+<context>
+    <name>PersonView</name>
+    <message>
+        <source>Every mention</source>
+        <translation>每一处提及</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n mention(s)</source>
+        <translation>
+            <numerusform>提及 %n 次</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>First appearance</source>
+        <translation>首次出场</translation>
+    </message>
+    <message>
+        <source>Most often with: {0}</source>
+        <translation>常一同出现：{0}</translation>
+    </message>
+</context>
+<context>
     <name>Pictures</name>
     <message>
         <source>Picture</source>
@@ -3016,6 +3104,13 @@ Which words here are hard, and what do they mean?</source>
     </message>
 </context>
 <context>
+    <name>Strip</name>
+    <message>
+        <source>Where they are in the book</source>
+        <translation>在书中的分布</translation>
+    </message>
+</context>
+<context>
     <name>Summary</name>
     <message>
         <source>What to compare</source>
@@ -3469,6 +3564,14 @@ Which words here are hard, and what do they mean?</source>
     <message>
         <source>Read</source>
         <translation>阅读</translation>
+    </message>
+    <message>
+        <source>Other names</source>
+        <translation>别名</translation>
+    </message>
+    <message>
+        <source>Also looks for the other names of the people in the query.</source>
+        <translation>同时查找查询中人物的其他称呼。</translation>
     </message>
     <message>
         <source>Shown</source>

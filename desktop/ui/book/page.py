@@ -5,6 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop.app import Book, BooksChanged, is_spreadsheet
+from desktop.ui.book.people import PeopleView
 from desktop.ui.book.quiz import QuizView
 from desktop.ui.book.summary import SummaryView
 from desktop.ui.bridge import Bridge
@@ -39,11 +40,17 @@ class BookPage(QWidget):
         self.books.currentIndexChanged.connect(self._chosen)
         self.only_read = OnlyRead(bridge)
         self.summary, self.quiz = SummaryView(bridge), QuizView(bridge)
-        self._views: dict[str, SummaryView | QuizView] = {
+        self.people = PeopleView(bridge)
+        self._views: dict[str, SummaryView | PeopleView | QuizView] = {
             "summary": self.summary,
+            "people": self.people,
             "quiz": self.quiz,
         }
-        names = {"summary": self.tr("Summaries"), "quiz": self.tr("Test yourself")}
+        names = {
+            "summary": self.tr("Summaries"),
+            "people": self.tr("People"),
+            "quiz": self.tr("Test yourself"),
+        }
         self.tabs = Switch({key: button(name) for key, name in names.items()})
         self.tabs.changed.connect(self._load)
         self._stack, self.empty = QStackedWidget(), Empty()

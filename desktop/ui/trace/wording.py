@@ -37,6 +37,10 @@ class Wording(QObject):
                 self.tr("By meaning"),
                 self.tr("Passages whose vectors lie near the query's."),
             ),
+            "other names": (
+                self.tr("Other names"),
+                self.tr("Also looks for the other names of the people in the query."),
+            ),
             "fusion": (self.tr("Merged"), self.tr("Both lists as one, by their scores.")),
             "rerank": (
                 self.tr("Reranked"),
