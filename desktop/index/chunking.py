@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from desktop.formats.document import Document
-from desktop.index.aliases import Aliases
 from desktop.index.sentences import Span, between, sentences
 from desktop.index.terms import index_terms
 from desktop.language import weight
@@ -35,14 +34,13 @@ def chunk(
 ) -> list[Chunk]:
     text = document.text
     page_starts = [page.start for page in document.pages]
-    aliases = Aliases(text)
     chunks = []
     for (start, end), title in _sections(document):
         heading_terms = " ".join(index_terms(title))
         for first, last in _pack(text, list(_pieces(text, start, end))):
             page = max(0, bisect_right(page_starts, first) - 1)
             number = document.pages[page].number if page_starts else None
-            terms = " ".join(index_terms(text[first:last]) + aliases.terms(text[first:last]))
+            terms = " ".join(index_terms(text[first:last]))
             chunks.append(Chunk(first, last, title, number, heading_terms, terms))
             if len(chunks) % _PER_REPORT == 0:
                 progress(last / len(text))

@@ -3,7 +3,7 @@
 FTS5's own bm25() sees one row at a time, and takes five times as long as reading its postings.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,8 +63,7 @@ class KeywordIndex:
         places, known = self.layout.places(found[firsts] >> 1)
         counts = np.diff(firsts, append=len(found))[known].astype(np.float32)
         heading = np.add.reduceat(found & 1, firsts)[known].astype(np.float32)
-        rarity = np.log(1 + (len(self.layout) - len(places) + 0.5) / (len(places) + 0.5))
-        return Postings(places, counts - heading, heading, float(rarity))
+        return Postings(places, counts - heading, heading, _rarity(self.layout, places))
 
     def match(self, weights: Mapping[str, float], exact: bool) -> "Matches":
         terms = list(weights)[:_MOST_TERMS]
@@ -86,12 +85,29 @@ class Matches:
         self.terms = list(postings)
         self.skipped = skipped
         self._layout = layout
+        self._weights = weights
         self._postings = list(postings.values())
         self.worth = np.array([weights[t] * p.rarity for t, p in postings.items()], np.float32)
         self._counts: list[Scores] = [
             (p.body / (1 - _B + _B * layout.lengths[p.places]) + p.heading).astype(np.float32)
             for p in self._postings
         ]
+
+    def widened(self, more: Mapping[str, Sequence[int]]) -> "Matches":
+        """As if each term also stood in these passages, once for each time that they are listed."""
+        layout, found = self._layout, dict(zip(self.terms, self._postings, strict=True))
+        for term in found.keys() & more.keys():
+            places, _ = layout.places(np.array(more[term], np.int64))
+            body = np.bincount(places, minlength=len(layout)).astype(np.float32)
+            old, heading = found[term], np.zeros_like(body)
+            # Not their sum, since format 1 wrote some other names into the index itself.
+            body[old.places], heading[old.places] = (
+                np.maximum(body[old.places], old.body),
+                old.heading,
+            )
+            places = np.flatnonzero(body + heading)
+            found[term] = Postings(places, body[places], heading[places], _rarity(layout, places))
+        return Matches(layout, found, self._weights, self.skipped)
 
     def plain(self) -> Scores:
         """Ordinary BM25, of every passage."""
@@ -123,6 +139,10 @@ class Matches:
             dense[postings.places] = 0
             scores += self.worth[at] * _saturated(counts)
         return scores
+
+
+def _rarity(layout: Layout, places: Places) -> float:
+    return float(np.log(1 + (len(layout) - len(places) + 0.5) / (len(places) + 0.5)))
 
 
 def _saturated(counts: Scores) -> Scores:

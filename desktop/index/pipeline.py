@@ -13,6 +13,7 @@ from desktop.index.headings import named_sections
 from desktop.index.keywords import KeywordIndex
 from desktop.index.layout import Scores, best
 from desktop.index.mentions import named_books
+from desktop.index.people.naming import Naming
 from desktop.index.records import Book, Passage
 from desktop.index.relevance import are_weak
 from desktop.index.results import Candidate, Hit, Mode, SearchResult, Stage, label
@@ -30,6 +31,7 @@ _POOL = 200
 """Candidates taken from each of the two indexes."""
 _SIFTED = 30
 _NAMED_SECTION = 0.3
+_BOOKS_WITH_PEOPLE = 3
 _TRACED = 5
 
 
@@ -40,6 +42,7 @@ class Pipeline:
         books: Sequence[Book],
         index: KeywordIndex,
         content: Content,
+        naming: Naming,
         without: Collection[str],
     ) -> None:
         self._query = self._words = query
@@ -48,6 +51,7 @@ class Pipeline:
         self._index = index
         self._layout = index.layout
         self._content = content
+        self._naming = naming
         self._without = without
         self._named: set[int] = set()
         self._scores: dict[int, float] = {}
@@ -73,6 +77,8 @@ class Pipeline:
             if "vector" not in off:
                 cosines = other_thread.submit(self._nearest, nearest, pool, mode)
             keyword = nothing if "keyword" in off else self._by_keyword(top)
+            if "other names" not in off:
+                keyword = self._by_other_names(keyword)
             vector = nothing if "vector" in off else self._by_vector(cosines)
         self._fuse(keyword, vector, pool, context="context" not in off and mode != "vector")
         stages: dict[str, Callable[[], None]] = {
@@ -113,6 +119,22 @@ class Pipeline:
         if self._matches.skipped:
             note += f"; too common: {' '.join(self._matches.skipped)}"
         self._record("keyword", count, note, {at: scores[at] for at in best(scores, _TRACED)})
+        return scores
+
+    def _by_other_names(self, keyword: Scores) -> Scores:
+        """Only in the books of the leading hits, which bounds its time in a large library."""
+        layout, books = self._layout, {book.id: book for book in self._books}
+        leading = dict.fromkeys(layout.book[best(keyword, _SIFTED)].tolist())
+        names: list[str] = []
+        for at in [*leading][:_BOOKS_WITH_PEOPLE]:
+            passages, others = self._naming.others(self._words, books[layout.book_ids[at]])
+            self._matches = self._matches.widened(passages) if others else self._matches
+            names += others
+        if not names:
+            return keyword
+        scores = self._matches.plain() * np.repeat(self._leaning.factor, layout.book_sizes)
+        leaders = {at: scores[at] for at in best(scores, _TRACED)}
+        self._record("other names", int(np.count_nonzero(scores)), ", ".join(names), leaders)
         return scores
 
     def _nearest(self, nearest: Nearest, pool: int, mode: Mode) -> tuple[dict[int, float], str]:

@@ -8,7 +8,7 @@ from desktop.phrases import Worded
 
 Mode = Literal["hybrid", "keyword", "vector"]
 OPTIONAL_STAGES = (
-    *("named book", "keyword", "vector", "context", "named section"),
+    *("named book", "keyword", "other names", "vector", "context", "named section"),
     *("sift", "rerank", "follow names", "variety"),
 )
 """What an evaluation can switch off. "context" is the part of fusion that looks at neighbours."""

@@ -12,6 +12,7 @@ from desktop.index.database import Database
 from desktop.index.keywords import KeywordIndex
 from desktop.index.layout import Layouts
 from desktop.index.limit import Limit
+from desktop.index.people.naming import Naming
 from desktop.index.pipeline import Pipeline
 from desktop.index.records import Book
 from desktop.index.results import Mode, SearchResult
@@ -33,6 +34,7 @@ class Searcher:
         self.reranker = reranker
         self._vectors = VectorStore(db.folder, embedder.name if embedder else "")
         self._layouts = Layouts(db)
+        self._naming = Naming(db)
         self._index: KeywordIndex | None = None
 
     @contextmanager
@@ -68,7 +70,7 @@ class Searcher:
                 return SearchResult((), (), watch.ms, weak=True)
             stored = len(everything) + len(self.catalog.removed())
             nearest = partial(self._nearest, stored=stored, required=mode == "vector")
-            pipeline = Pipeline(query, in_scope, index, self.content, without)
+            pipeline = Pipeline(query, in_scope, index, self.content, self._naming, without)
             return replace(pipeline.run(mode, top, nearest, self.reranker), ms=watch.ms)
 
     def _current_index(self, everything: Sequence[Book]) -> KeywordIndex:

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from desktop.app.library.vectorizer import Vectorizer
+from desktop.app.reading.people import Cast
 from desktop.index import keywords, pipeline, reranking, vectors
-from desktop.index.aliases import Aliases
 from desktop.index.layout import best
 from desktop.index.search import Searcher
 from desktop.index.vectors import VectorStore
+from tests.casts import ENGLISH
 from tests.fakes import HashEmbedder, add_text
 
 
@@ -81,16 +82,38 @@ def test_so_do_subjects_that_are_listed_with_their_pages(library, book):
     assert "rose" not in texts(library, "ferry tolls", without=["sift"])[0]
 
 
-def test_a_stated_alias_is_found_by_the_name(library, book):
-    story = ["其人姓陆，名青山，字子岳。", "子岳渡江。", "子岳登塔。", "船夫渡江，又渡江。"]
-    book("\n\n".join(f"# 第{at}节\n\n{line}" for at, line in enumerate(story)))
-    found = "".join(texts(library, "陆青山渡江", mode="keyword"))
-    assert found.index("子岳渡江") < found.index("船夫")
+def test_a_person_is_found_by_another_name_once_the_book_has_told_it(library, book):
+    story = [
+        "子岳渡江。",
+        "子岳登塔。",
+        "船夫渡江，又渡江。",
+        "其人姓陆，名青山，字子岳。",
+        "陆青山登塔。",
+    ]
+    added = book(
+        "\n\n".join(f"# 第{at}节\n\n{line}" for at, line in enumerate([story[-1], *story]))
+    )
+    Vectorizer(library).run(HashEmbedder)
+    assert "子岳渡江" in texts(library, "陸青山渡江", mode="keyword", top=1)[0]
+    assert (
+        "子岳渡江" not in texts(library, "陸青山渡江", mode="keyword", without=["other names"])[0]
+    )
+    with library.limited(added.id, library.text(added).index("其人")) as read:
+        assert not any("子岳" in text for text in texts(read, "陆青山", mode="keyword"))
 
 
-@pytest.mark.parametrize("text", ["他说道，字迹潦草。" * 3, "卫人也，字子贡。" * 3])
-def test_other_uses_of_the_character_state_no_alias(text):
-    assert Aliases(text).terms(text) == []
+def test_the_users_corrections_hold_for_search(library, book):
+    added, cast, searcher = book(ENGLISH), Cast(library), Searcher(library.db)
+
+    def other_names(query):
+        stages = searcher.search(query, "keyword").stages
+        return next((stage.note for stage in stages if stage.name == "other names"), "")
+
+    cast.find(added.id)
+    assert other_names("Where is Rosie's cat?") == "Rosalind, Miss Rosalind Harrow"
+    assert other_names("What did Mrs. Harrow sew?") == ""
+    cast.split(added.id, "Rosie")
+    assert other_names("Where is Rosie's cat?") == ""
 
 
 def test_a_title_that_follows_its_author_is_noticed(library, book):

@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from desktop.app.library.library import EMBEDDER_KEY, Library
 from desktop.app.system import locks, machine
 from desktop.app.system.settings import Settings
+from desktop.index.damage import TextDamaged
 from desktop.index.embedding import embed_book
+from desktop.index.people.finding import find_people
 from desktop.index.vectors import VectorStore, VectorStoreError, delete_vectors
 from desktop.inference.encoders import Embedder
 from desktop.phrases import Phrase
@@ -103,6 +106,8 @@ class Vectorizer:
 
         writes = 0
         while book_id := self._next():
+            give_way()
+            self._find_people(book_id)
             passages = library.content.passage_ids(book_id)
             for done in embed_book(book_id, library.content, store, embedder, give_way):
                 self._pending.report(book_id, "embed", done)
@@ -118,6 +123,12 @@ class Vectorizer:
                     self._pending.finish(book_id, "embed")
             self._on_change()
         store.maintain()
+
+    def _find_people(self, book_id: int) -> None:
+        """Search uses their other names, and beside the vectors they take little time."""
+        with suppress(TextDamaged):  # Embedding tells of that, if it has to read the text.
+            for book in self._catalog.by_id([book_id]).values():
+                find_people(self._library.db, book)
 
     def _next(self) -> int | None:
         return None if self._saves_battery() else self._pending.next_job("embed")
