@@ -137,11 +137,8 @@ def test_who_is_this_gives_the_books_own_sentences(shuwen):
 
 def test_nobody_first_appears_in_the_contents_or_a_licence(shuwen, tmp_path):
     licence = "\n\n*** END OF THE PROJECT GUTENBERG EBOOK ***\n\nWrite to Dr. Newby."
-    book = add_text(
-        shuwen.library,
-        tmp_path / "bound.md",
-        f"# Contents\n\nMr. Harrow Is Late\n\n{ENGLISH}{licence}",
-    )
+    front = "---\ntitle: Mr. Harrow\n---\n\nMr. Harrow\n\n# Contents\n\nMr. Harrow Is Late\n\n"
+    book = add_text(shuwen.library, tmp_path / "bound.md", front + ENGLISH + licence)
     firsts = {person.name: person.first for person in shuwen.people(book.id)}
     assert firsts["Mr. Harrow"] == shuwen.text(book.id).index("Mr. Harrow went")
     assert "Dr. Newby" not in firsts

@@ -1,5 +1,6 @@
 """Reads a whole book for its people."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -10,6 +11,9 @@ from desktop.index.people import chinese, latin, other_names
 from desktop.index.people.names import Link, Mention
 from desktop.index.people.store import PeopleStore
 from desktop.index.records import Book
+
+_TITLE_PAGES = 3000
+"""Characters."""
 
 
 def find_people(db: Database, book: Book) -> None:
@@ -48,7 +52,9 @@ def _without_matter(db: Database, book: Book) -> str:
     content = Content(db)
     text, sections = content.verified_text(book.id), content.sections(book.id)
     first, last = body(db, book.id)
+    title = re.compile(f"^{re.escape(book.title)}$", re.MULTILINE | re.IGNORECASE)
     blanks = [(0, first), (last, len(text))]
+    blanks += [line.span() for line in title.finditer(text, first, first + _TITLE_PAGES)]
     for section, end in zip(
         sections, [*(each.start for each in sections[1:]), len(text)], strict=False
     ):
