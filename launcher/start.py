@@ -7,6 +7,8 @@ import sys
 
 from launcher import PYTHON, ROOT, SetupError, pythons, say
 
+_PYTEST = ["pytest", "--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]
+
 
 def main(arguments: "list[str]") -> int:
     """Returns only after `setup`, or if the set-up fails."""
@@ -22,7 +24,7 @@ def main(arguments: "list[str]") -> int:
             return int(bool(missing))
         if verb == "test":
             os.chdir(ROOT)
-        module = ["pytest", *arguments[1:]] if verb == "test" else ["desktop", *arguments]
+        module = [*_PYTEST, *arguments[1:]] if verb == "test" else ["desktop", *arguments]
         # -P: a stray numpy.py in the caller's folder must not be imported.
         return _hand_over([str(PYTHON), "-P", "-m", *module])
     except SetupError as error:

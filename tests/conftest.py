@@ -7,6 +7,7 @@ import pytest
 
 from desktop.app.library.library import Library
 from desktop.app.models.choice import model_store
+from desktop.app.system.settings import Settings
 from desktop.inference.catalog import load_catalog
 from tests.fakes import BOOKS, add_text
 from tests.inference.mock_server import mock_server
@@ -34,6 +35,7 @@ def real_models_folder():
 def real_models(real_models_folder, monkeypatch):
     """The smallest real model of each role is in use."""
     monkeypatch.setenv("SHUWEN_MODELS", str(real_models_folder))
+    Settings(threads=1).save()  # llama.cpp's threads spin while another test holds a core.
     for name in MODELS:
         model_store().get(name, lambda _progress: None, lambda: False)
         model_store().use(name)

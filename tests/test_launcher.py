@@ -395,7 +395,8 @@ def test_life_of_a_checkout(tmp_path):
     half = next(checkout.rglob("site-packages")) / "half-1.dist-info"
     half.mkdir()
     tests = start(checkout, "test", "-k", "x")
-    assert (tests.returncode, tests.stdout) == (0, "pytest -k x\n")
+    assert tests.returncode == 0
+    assert tests.stdout.startswith("pytest ") and tests.stdout.endswith(" -k x\n")
     assert "Successfully installed" in tests.stderr and "Making" not in tests.stderr
     assert not half.exists()
     assert start(checkout).stderr == ""

@@ -45,9 +45,9 @@ def test_the_example_streams_an_answer(model, tmp_path, monkeypatch, capsys):
     assert lines[-2:] == [f"answered: {BUILT} [S1].", f"[S1] light: {BUILT}."]
 
 
-def test_the_example_runs_once_as_a_script_without_a_main_guard_or_a_model(tmp_path):
-    (tmp_path / "example.py").write_text(EXAMPLE, "utf-8")
-    done = subprocess.run([sys.executable, "example.py"], capture_output=True, cwd=tmp_path)
+def test_the_released_example_runs_once_as_a_script_without_a_main_guard_or_a_model(tmp_path):
+    released = Path(__file__).parents[1] / "format1" / "example.py"
+    done = subprocess.run([sys.executable, released], capture_output=True, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert done.stdout.count(b"light.txt is in the library") == 1
     assert f"[S1] light: {BUILT}.".encode() in done.stdout

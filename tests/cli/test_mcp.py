@@ -105,6 +105,20 @@ async def mistakes_are_named(session):
         assert told in await session.mistake(tool, **arguments)
 
 
+async def a_reading_limit_holds(session):
+    for tool, arguments in [
+        ("search_knowledge", {"query": "Harrow lens"}),
+        ("find_text", {"text": "Harrow"}),
+        ("read_context", {"start": 0, "end": 9}),
+        ("outline", {}),
+        ("read_section", {}),
+        ("read_summary", {}),
+    ]:
+        result = repr(await session.call(tool, book=1, up_to=95, **arguments))
+        assert "The Light" in result and "Builder" not in result and "mason" not in result, tool
+    assert "exactly one book" in await session.mistake("find_text", text="Harrow", up_to=95)
+
+
 async def changes_are_seen(session, library, folder):
     Notes(library).add("灯塔.md", 0, 9, "像一座燈塔")
     Notes(library).add("keeper.md", 0, 9)
@@ -134,6 +148,7 @@ def test_a_session(stocked, tmp_path):
             await words_are_counted_and_chapters_read(session, stocked)
             await tables_are_listed_and_queried(session)
             await mistakes_are_named(session)
+            await a_reading_limit_holds(session)
             assert stocked.db.value("PRAGMA data_version") == unchanged
             await changes_are_seen(session, stocked, tmp_path)
 

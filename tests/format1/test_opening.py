@@ -1,6 +1,8 @@
 """A library of format 1. Every later version has to pass this with the same home.zip."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,8 +15,11 @@ from desktop.app.library.vectorizer import Vectorizer
 from desktop.app.reading.opening import open_book
 from desktop.app.system.settings import Settings
 from desktop.cli.main import shuwen
+from desktop.errors import ShuwenError
+from desktop.index.database import Database
 from desktop.index.places import ReadSoFar
 from desktop.index.search import Searcher
+from desktop.phrases import Phrase, translated
 from tests.fakes import HashEmbedder, found_files, read_queued
 
 
@@ -109,3 +114,38 @@ def test_its_books_are_offered_a_better_reading_and_lose_nothing_by_it(old):
     assert "--reread" not in run("index", "--keyword-only")
     assert [old.text(book) for book in old.books()[:5]] == texts
     assert (old.catalog.position(1), old.find(1).tags) == (40, ("sea", "灯塔"))
+
+
+def test_it_is_backed_up_before_it_is_migrated(old):
+    with closing(sqlite3.connect(old.folder / "backups" / "before-format-2.sqlite")) as kept:
+        assert kept.execute("PRAGMA user_version").fetchone() == (1,)
+        assert kept.execute("SELECT count(*) FROM books").fetchone() == (7,)
+
+
+def test_what_it_stored_in_english_shows_in_chinese(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("home.zip"), tmp_path)
+    with closing(sqlite3.connect(tmp_path / "library" / "library.sqlite")) as db, db:
+        db.execute("UPDATE books SET error = 'The file is empty.' WHERE id = 1")
+        db.execute("""UPDATE books SET error = 'It was "odd".' WHERE id = 2""")
+    with Library(tmp_path / "library") as library:
+        errors = [translated(book.error, "zh") for book in library.books()[:2]]
+        (conversation,) = library.conversations.latest_first()
+        outcome = library.turns(conversation.id)[0].rounds[0].outcome
+    assert errors == [translated(Phrase("file_empty"), "zh"), 'It was "odd".']
+    assert (outcome.code, outcome) == ("went_on", "went on: 1 new, 5 calls left")
+
+
+def test_on_a_disk_that_cannot_be_written_it_is_read_and_left_as_it_is(tmp_path, monkeypatch):
+    shutil.unpack_archive(Path(__file__).with_name("home.zip"), tmp_path)
+    file, probe = tmp_path / "library" / "library.sqlite", Database._probe
+    before = file.read_bytes()
+
+    def read_only(db):
+        return setattr(db, "_unwritable", "read_only") if db.folder == file.parent else probe(db)
+
+    monkeypatch.setattr(Database, "_probe", read_only)
+    with Library(file.parent) as library:
+        assert found_files(library, "masons") == ["keeper.md"]
+        with pytest.raises(ShuwenError, match="read-only"):
+            library.remove(1)
+    assert file.read_bytes() == before

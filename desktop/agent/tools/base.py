@@ -30,6 +30,8 @@ class Delivery:
     """It is read in a context of its own, which has not seen the earlier evidence."""
     question: str = ""
     """A search also brings the hits for this."""
+    gists: bool = True
+    """What a study noted of a passage may stand in for it."""
 
 
 class Reader(Protocol):

@@ -43,7 +43,9 @@ def outline(
         # Prefaces and notes are short beside the chapters.
         long = [c.passages for c in listed if len(c.passages) * len(listed) * 4 >= len(whole)]
         long = [range(max(c.start, whole.start), min(c.stop, whole.stop)) for c in long]
-    statements, rest = _retold(context, found, whole, left)
+    statements, rest = (
+        _retold(context, found, whole, left) if context.delivery.gists else ([], whole)
+    )
     room = max(1, (left - _weight(statements)) // PASSAGE_WEIGHT)
     parts = _spread(long, room) if len(long) >= room and not statements else _divided(rest, room)
     passages = content.passages(id_ for id_, _ in representatives(db, parts))

@@ -1,6 +1,7 @@
 """The agent's tools for another program's model: they only read, and keep nothing between calls."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from desktop.agent.options import AskOptions
@@ -77,6 +78,11 @@ class Tools:
     def __init__(self, library: Library) -> None:
         self._library = library
 
+    @contextmanager
+    def limited(self, book: BookName, up_to: int | None) -> Iterator["Tools"]:
+        with self._library.limited(None if book == "" else book, up_to) as library:
+            yield Tools(library)
+
     def tables(self) -> list[ListedTable]:
         return [
             ListedTable(source.name, source.book.id if source.book else None, source.columns)
@@ -139,7 +145,9 @@ class Tools:
 
     def _call(self, tool: str, arguments: Mapping[str, object], allowance: int) -> Found:
         toolbox = Toolbox(Searcher(self._library.db), None, AskOptions(), prompts_for("en"))
-        work = toolbox.run(Call(tool, dict(arguments)), Delivery(allowance, fresh=True))
+        work = toolbox.run(
+            Call(tool, dict(arguments)), Delivery(allowance, fresh=True, gists=False)
+        )
         try:
             while True:
                 next(work)

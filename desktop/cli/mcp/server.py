@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import wraps
 from importlib.metadata import version
 from inspect import getdoc
@@ -29,6 +29,7 @@ from desktop.app import (
     SectionPage,
     Shuwen,
     ShuwenError,
+    Summary,
     Where,
     with_text,
 )
@@ -44,6 +45,7 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 _Book = Annotated[int | str, Field(description="A book's id, file name or title")]
 _Offset = Annotated[int, Field(ge=0, lt=2**62)]
+_UpTo = Annotated[_Offset | None, Field(description="Use nothing of the book from here on")]
 _Margin = Annotated[int, Field(ge=0, le=LONGEST_TEXT // 2, description="In characters")]
 _Conditions = Annotated[
     tuple[str | Where, ...],
@@ -104,16 +106,22 @@ class _Tools:
         mode: Annotated[Mode, Field(description="keyword for exact words")] = "hybrid",
         book: _Book = "",
         top: Annotated[int, Field(ge=1, le=50)] = 8,
+        up_to: _UpTo = None,
     ) -> list[Hit]:
         """Search all the books, or one. Returns short passages, the best first."""
         scope = with_text(self._shuwen.library.find(book)).id if book != "" else None
-        return self._shuwen.search(query, mode=mode, top=top, books=scope)
+        return self._shuwen.search(query, mode=mode, top=top, books=scope, up_to=up_to)
 
     def find_text(
-        self, text: str, book: _Book = "", top: Annotated[int, Field(ge=0, le=50)] = 20
+        self,
+        text: str,
+        book: _Book = "",
+        top: Annotated[int, Field(ge=0, le=50)] = 20,
+        up_to: _UpTo = None,
     ) -> PassageMatches:
         """Count exact words or a name, in all the books or one, and list their first places."""
-        return self._tools.find(text, str(book), top)
+        with self._tools.limited(book, up_to) as tools:
+            return tools.find(text, str(book), top)
 
     def search_notes(
         self, query: str = "", book: _Book = "", top: Annotated[int, Field(ge=0, le=200)] = 50
@@ -128,32 +136,57 @@ class _Tools:
         return FoundNotes(len(found), listed)
 
     def read_context(
-        self, book: _Book, start: _Offset, end: _Offset, before: _Margin = 800, after: _Margin = 800
+        self,
+        book: _Book,
+        start: _Offset,
+        end: _Offset,
+        before: _Margin = 800,
+        after: _Margin = 800,
+        up_to: _UpTo = None,
     ) -> Excerpt:
         """Read a hit or a chapter with the text around it. A long one is cut: go on from `end`."""
-        return self._tools.context(str(book), start, end, before, after)
+        with self._tools.limited(book, up_to) as tools:
+            return tools.context(str(book), start, end, before, after)
 
     def outline(
         self,
         book: _Book,
         chapter: Annotated[int | str, Field(description="A number or a title")] = "",
+        up_to: _UpTo = None,
     ) -> Outline:
         """A book's chapters, and passages from beginning to end of it or of one chapter."""
-        return self._tools.outline(str(book), str(chapter))
+        with self._tools.limited(book, up_to) as tools:
+            return tools.outline(str(book), str(chapter))
 
     def read_section(
         self,
         book: _Book,
         section: Annotated[int | str, Field(description="A chapter's number or title")] = "",
         start: _Offset = 0,
+        up_to: _UpTo = None,
     ) -> SectionPage:
         """Read a chapter, or the whole book, a page at a time. Go on from `next_start`."""
-        return self._tools.section(str(book), str(section), start)
+        with self._tools.limited(book, up_to) as tools:
+            return tools.section(str(book), str(section), start)
+
+    def read_summary(
+        self,
+        book: _Book,
+        section: Annotated[
+            int | None, Field(description="A number from this tool's result")
+        ] = None,
+        up_to: _UpTo = None,
+    ) -> Summary:
+        """The stored summaries of a book that the user has had studied. They may be empty."""
+        studies = self._shuwen.studies
+        summary = studies.stored(studies.subject(book, section, up_to))
+        # With every chapter's citations, a client would cut the result.
+        return replace(summary, sections=(*(replace(s, citations=()) for s in summary.sections),))
 
     def list_people(
         self,
         book: _Book,
-        up_to: Annotated[_Offset | None, Field(description="Use nothing from here on")] = None,
+        up_to: _UpTo = None,
         top: Annotated[int, Field(ge=1, le=500)] = 50,
     ) -> list[Person]:
         """Who is in a book, the most mentioned first, with other names and the first position."""

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 
 import psutil
@@ -53,9 +54,10 @@ def test_a_file_that_crashes_or_hangs_its_reader_fails_alone(library, tmp_path):
     assert library.find("crash.txt").status == "searchable"
 
 
-def import_everything(library, books):
+def import_everything(library, books, before_embedding=lambda: None):
     list(library.add([books]))
     read_queued(library)
+    before_embedding()
     embedder = HashEmbedder()
     Vectorizer(library).run(lambda: embedder)
 
@@ -74,9 +76,14 @@ def import_until_killed(folder, books, moment):
         if steps == moment:
             psutil.Process().kill()
 
+    def import_unwatched():
+        sys.setprofile(None)  # Under the profiler, LanceDB takes several times as long to load.
+        import_module("lancedb")
+        sys.setprofile(step)
+
     sys.setprofile(step)
     with Library(Path(folder)) as library:
-        import_everything(library, Path(books))
+        import_everything(library, Path(books), before_embedding=import_unwatched)
     print(steps)
 
 
