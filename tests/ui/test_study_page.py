@@ -21,7 +21,7 @@ def follow(text, link):
 
 
 def test_a_book_is_studied_quizzed_and_kept_to_what_was_read(start, library, tmp_path):
-    book = add_text(library, tmp_path / "tides.md", CHAPTERS.replace("Bram row", "<b>Bram row"))
+    book = add_text(library, tmp_path / "tides.md", CHAPTERS.replace("Bram row", r"\<b>Bram row"))
     user = start(noting_engine)
     page = user.go_to("study")
     view, shown = page.summary, page.summary.text.toPlainText
@@ -61,16 +61,16 @@ def test_the_switch_limits_a_question_and_keeps_its_book_out_of_others(start, st
     scope = user.window.chat.scope
     user.window.chat.set_scope(Scope(books=(1,)))
     user.click(scope)
-    user.click(scope.popup.only_read)
+    scope.popup.only_read.click()
     user.wait(lambda: "as far as read" in scope.text())
     user.wait(lambda: scope.popup.section.count() == 2)
     scope.popup.hide()
     user.ask("Who?")
-    assert "'limit': {'book': 1, 'end': 90, 'start': 0}" in user.last_turn.answer.notice
+    assert "'limit': {'book': 1, 'end': 90, 'start': 0}" in user.last_turn().answer.notice
     user.window.chat.set_scope(Scope())
     assert "without 1 half-read" in scope.text()
     user.ask("Who else?")
-    assert "'books': (2, 3)" in user.last_turn.answer.notice
+    assert "'books': (2, 3)" in user.last_turn().answer.notice
 
 
 def test_books_are_studied_when_idle_only_if_allowed(start, stocked, monkeypatch):
