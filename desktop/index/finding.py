@@ -72,8 +72,8 @@ def _neighbourhoods(
     spans: dict[int, list[Span]] = defaultdict(list)
     for book, start, end in db.rows(
         'SELECT book_id, start, "end" FROM passages '
-        "WHERE id IN (SELECT rowid FROM terms_fts(?)) ORDER BY id",
-        [rarest],
+        f"WHERE id IN (SELECT rowid FROM terms_fts(?)) AND +{in_scope} ORDER BY id",
+        [rarest, scope],
     ):
         start, own = max(0, start - _reach(words)), spans[book]
         if own and start <= own[-1][1]:
