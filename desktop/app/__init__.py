@@ -144,7 +144,7 @@ if TYPE_CHECKING:
     from desktop.formats import SUFFIXES
     from desktop.formats.document import Mark, Section
     from desktop.formats.encoding import decode
-    from desktop.formats.pictures import PagePicture
+    from desktop.formats.pictures import PagePicture, PrintedLine
     from desktop.index.alike import first_match
     from desktop.index.collections import EVERYTHING, Collection, Scope
     from desktop.index.contents import Entry

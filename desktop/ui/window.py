@@ -224,10 +224,8 @@ class MainWindow(QMainWindow):
     def _give_way(self, to_reader: bool) -> None:
         """The strips go with whichever pane has the window, since they must stay in sight."""
         if to_reader:
-            self._columns_beside, self._had_sidebar = (
-                self.columns.saveState(),
-                not self.sidebar.isHidden(),
-            )
+            self._columns_beside = self.columns.saveState()
+            self._had_sidebar = not self.sidebar.isHidden()
         self.sidebar.setVisible(self._had_sidebar and not to_reader)
         self._page_pane.setVisible(not to_reader)
         for strip in (self.problems, self.server_strip):

@@ -1917,10 +1917,6 @@
         <source>Drawing page {0}…</source>
         <translation>正在绘制第 {0} 页…</translation>
     </message>
-    <message>
-        <source>The page cannot be shown. {0} Choose Text to read on.</source>
-        <translation>无法显示这一页。{0}选择“文本”可以继续阅读。</translation>
-    </message>
 </context>
 <context>
     <name>PeopleView</name>
@@ -2930,6 +2926,13 @@ Which words here are hard, and what do they mean?</source>
     <message>
         <source>Choose the library&apos;s folder</source>
         <translation>选择书库文件夹</translation>
+    </message>
+</context>
+<context>
+    <name>Sheets</name>
+    <message>
+        <source>The page cannot be shown. {0} Choose Text to read on.</source>
+        <translation>无法显示这一页。{0}选择“文本”可以继续阅读。</translation>
     </message>
 </context>
 <context>

@@ -284,6 +284,11 @@ def test_the_menu_on_a_selection(start, stocked):
     assert [each.id for each in stocked.conversations.latest_first()] == [other]
     user.click(aside.reply.continue_button)
     user.wait(lambda: chat.conversation != other and chat.transcript.turns)
+    user.select("in 1841")
+    reader.text.chosen.emit()
+    assert reader.selection.bar.isVisible() and reader.rect().contains(
+        reader.selection.bar.geometry()
+    )
     assert chat.isVisible() and chat.scope.scope == Scope(books=(1,))
     assert user.last_turn().answer.answer == aside.reply.answer.answer
 
@@ -353,7 +358,7 @@ def test_a_printed_page_is_marked_and_selected_on(start, library, tmp_path, scan
     user.read(user.last_turn().sources[0])
     user.click(reader.footer.form.buttons["page"])
     pages = reader.pages
-    user.wait(lambda: len(pages.sheets) == 2)
+    user.wait(lambda: len(pages.sheets.drawn) == 2)
 
     def point_of(line, words):
         x, y = 72 + 6 * LINES[line].index(words) + 1, 97 + 12 * line

@@ -73,17 +73,15 @@ class Keeper(QObject):
         if reading.book is None:
             return
         (place, seen), home = sight, self.home
-        if self._arrival is None or (
-            home and self._is_home(reading) and place <= home.left_at < seen
-        ):
+        is_back = home and self._is_home(reading) and place <= home.left_at < seen
+        if self._arrival is None or is_back:
             self.settle(reading, place, seen)
             return
         start, began = self._arrival
         if place - start >= _SCREENS * (seen - place) > 0 and time.monotonic() - began >= _SECONDS:
             self.settle(reading, place, seen)
-            undo = (
-                partial(self.go_back, home) if home and self._is_home(home) else None
-            )  # Another book keeps its place.
+            # Another book has kept its own place, and there is nothing to undo.
+            undo = partial(self.go_back, home) if home and self._is_home(home) else None
             self._bridge.tell(Done(self.tr("You are reading on from here."), undo))
 
     def go_back(self, home: Reading) -> None:

@@ -1,7 +1,6 @@
 """The pages of a PDF as they were printed, one under the other."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
 from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer, Signal
@@ -19,11 +18,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
-from desktop.app import PageDrawn, PagePicture, PageWanted, Reading, Span
+from desktop.app import Reading, Span
 from desktop.ui import theme
 from desktop.ui.bridge import Bridge
-from desktop.ui.language import localised
 from desktop.ui.reader.shades import Shade, Shades, faint
+from desktop.ui.reader.sheets import Sheet, Sheets
 from desktop.ui.reader.text import turn_of
 from desktop.ui.reader.typography import Typography
 from desktop.ui.widgets import CENTRE
@@ -31,20 +30,11 @@ from desktop.ui.widgets import CENTRE
 _GAP = 12
 _WIDEST = 900
 _STEP = 40
-_UNTIL_KNOWN = (612.0, 792.0)
 _NEAR = 3
 """Points from a line, within which a click is on it."""
 _TALLEST = 20
 """Times its width."""
 _INK, _STRONG, _CITED = "#4a463e", "#2a9d95", QColor("#ffe066")
-
-
-@dataclass(frozen=True)
-class _Sheet:
-    width: int
-    """As it was asked for."""
-    picture: PagePicture | None
-    fault: str
 
 
 class PageView(QAbstractScrollArea):
@@ -64,27 +54,25 @@ class PageView(QAbstractScrollArea):
         self.setAccessibleName(self.tr("The printed pages"))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
-        self._service, self._shades, self._look = bridge.service, shades, look
+        self._shades, self._look = shades, look
         self.reading = Reading("", "", (0, 0))
-        self.sheets: dict[int, _Sheet] = {}
-        self._sizes: tuple[tuple[float, float], ...] = (_UNTIL_KNOWN,)
+        self.sheets = Sheets(bridge, self)
         self._tops, self._width = [_GAP, _GAP + 1], 1
         self._anchor = (1, 0.0)
         """The page at the top of the view, and the share of it that is above."""
         self._sought: tuple[int, float] | None = None
         """An offset and its height in the view, until the user scrolls away from it."""
-        self._asked: tuple[int, PageWanted] | None = None
         self._ends: Span = (0, 0)
         self._placing = False
         self._timer = QTimer(self, singleShot=True, interval=30)
         self._timer.timeout.connect(self._request)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         shades.changed.connect(self.viewport().update)
-        bridge.on(PageDrawn, self._drawn)
+        self.sheets.arrived.connect(self._arrived)
 
     @property
     def count(self) -> int:
-        return len(self._sizes)
+        return len(self.sheets.sizes)
 
     @property
     def number(self) -> int:
@@ -103,13 +91,9 @@ class PageView(QAbstractScrollArea):
     def sight(self) -> Span:
         view, offsets = QRectF(self.viewport().rect()), []
         for number in self._in_sight():
-            sheet = self.sheets.get(number)
-            for line in sheet.picture.lines if sheet and sheet.picture else ():
-                if (
-                    view.top()
-                    <= self._polygon(number, line.outline).boundingRect().center().y()
-                    <= view.bottom()
-                ):
+            for line in self.sheets.lines(number):
+                middle = self._polygon(number, line.outline).boundingRect().center().y()
+                if view.top() <= middle <= view.bottom():
                     offsets += [line.letters[0][0], line.letters[-1][0] + 1]
         offsets = offsets or [self.reading.page_span(self.number)[0]]
         return min(offsets), max(offsets)
@@ -120,19 +104,13 @@ class PageView(QAbstractScrollArea):
 
     def open(self, reading: Reading) -> None:
         self.deselect()
-        if reading.pdf != self.reading.pdf or reading.text != self.reading.text:
-            self.sheets = {}
-            self._sizes = (_UNTIL_KNOWN,) * (reading.pages[-1].number if reading.pdf else 1)
-            self._anchor = (1, 0.0)
-        self.sheets = {number: s for number, s in self.sheets.items() if not s.fault}
-        self.reading, self._sought, self._asked = reading, None, None
-
-    def release(self) -> None:
-        """The file, and the pages that were drawn."""
-        self.sheets, self._asked = {}, None
-        self._service.release_pages()
+        self.sheets.open(reading)
+        self.reading, self._sought, self._anchor = reading, None, (1, 0)
 
     def go_to(self, offset: int, height: float = 0) -> None:
+        if not offset and not height:  # The first pages may have no text.
+            self.turn_to(1)
+            return
         self._sought = offset, height
         self._anchor = self.reading.page_at(offset) or 1, 0
         self._lay_out()
@@ -150,8 +128,8 @@ class PageView(QAbstractScrollArea):
         """Of a span, on the pages that are at hand."""
         return [
             self._polygon(number, outline)
-            for number, sheet in self.sheets.items()
-            for line in (sheet.picture.lines if sheet.picture else ())
+            for number in self.sheets.drawn
+            for line in self.sheets.lines(number)
             if line.letters[0][0] < span[1] and span[0] <= line.letters[-1][0]
             if (outline := line.part(*span))
         ]
@@ -253,7 +231,7 @@ class PageView(QAbstractScrollArea):
                         painter.drawLine(outline.at(2), outline.at(3))
 
     def _draw_page(self, painter: QPainter, number: int, paper: QColor) -> None:
-        area, sheet = self.area_of_page(number), self.sheets.get(number)
+        area, sheet = self.area_of_page(number), self.sheets.drawn.get(number)
         painter.fillRect(area, paper)
         if sheet and (picture := sheet.picture):
             size = picture.width, picture.height, 3 * picture.width
@@ -277,28 +255,22 @@ class PageView(QAbstractScrollArea):
         return range(self._page_at(0), self._page_at(self.viewport().height()) + 1)
 
     def _polygon(self, number: int, outline: tuple[tuple[float, float], ...]) -> QPolygonF:
-        corner, scale = (
-            self.area_of_page(number).topLeft(),
-            self._width / self._sizes[number - 1][0],
-        )
+        corner = self.area_of_page(number).topLeft()
+        scale = self._width / self.sheets.sizes[number - 1][0]
         return QPolygonF([corner + QPointF(x * scale, y * scale) for x, y in outline])
 
     def _nearest(self, point: QPointF) -> tuple[float, int]:
         number = self._page_at(point.y())
-        sheet, scale = self.sheets.get(number), self._width / self._sizes[number - 1][0]
+        lines, scale = self.sheets.lines(number), self._width / self.sheets.sizes[number - 1][0]
         on_page = (point - self.area_of_page(number).topLeft()) / scale
-        lines = sheet.picture.lines if sheet and sheet.picture else ()
         nowhere = _NEAR, self.reading.page_span(number)[0]
         return min((line.nearest((on_page.x(), on_page.y())) for line in lines), default=nowhere)
 
     def _lay_out(self) -> None:
-        room, bar, across = (
-            self.viewport().size(),
-            self.verticalScrollBar(),
-            self.horizontalScrollBar(),
-        )
+        room = self.viewport().size()
+        bar, across = self.verticalScrollBar(), self.horizontalScrollBar()
         self._width = max(1, round(min(room.width() - 2 * _GAP, _WIDEST) * self._look.zoom))
-        shapes = (min(down / side, _TALLEST) for side, down in self._sizes)
+        shapes = (min(down / side, _TALLEST) for side, down in self.sheets.sizes)
         self._tops = [*accumulate((round(self._width * s) + _GAP for s in shapes), initial=_GAP)]
         self._placing = True
         is_new = not across.maximum()
@@ -334,32 +306,11 @@ class PageView(QAbstractScrollArea):
         (self.dragged if is_far else self.scrolled).emit()
 
     def _request(self) -> None:
-        """One page at a time: those in sight, and then their neighbours."""
-        reading, shown = self.reading, self._in_sight()
-        if self._asked or not (reading.book and reading.pdf and self.isVisible()):
-            return
-        near = [n for n in (*shown, shown.stop, shown.start - 1) if 1 <= n <= self.count]
-        self.sheets = {number: self.sheets[number] for number in near if number in self.sheets}
-        width = round(self._width * self.devicePixelRatioF())
-        for number in near:
-            if number not in self.sheets or self.sheets[number].width != width:
-                start, end = reading.page_span(number)
-                text = reading.text[start:end]
-                wanted = PageWanted(reading.book.id, reading.pdf, number, width, text, start)
-                self._asked = self._service.render_page(wanted), wanted
-                return
+        if self.isVisible():
+            self.sheets.want(self._in_sight(), round(self._width * self.devicePixelRatioF()))
 
-    def _drawn(self, notice: PageDrawn) -> None:
-        if self._asked is None or notice.ticket != self._asked[0]:
-            return
-        wanted, self._asked = self._asked[1], None
-        fault = self.tr("The page cannot be shown. {0} Choose Text to read on.")
-        fault = "" if notice.picture else fault.format(localised(notice.error))
-        self.sheets[wanted.number] = _Sheet(wanted.width, notice.picture, fault)
-        self.setAccessibleDescription(fault)
-        if notice.picture:
-            self._sizes = notice.picture.sizes
-            self.sheets = {n: sheet for n, sheet in self.sheets.items() if n <= self.count}
+    def _arrived(self, sheet: Sheet) -> None:
+        self.setAccessibleDescription(sheet.fault)
         self._lay_out()
         self._request()
         self.resized.emit()

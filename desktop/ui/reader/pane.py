@@ -1,7 +1,5 @@
 """The reader: beside whichever page is shown, or with the whole window to itself."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal, SignalInstance
@@ -10,24 +8,10 @@ from PySide6.QtWidgets import QPushButton, QSplitter, QWidget
 
 from desktop.app import (
     Book,
-    Bookmark,
     BooksChanged,
-    Candidate,
-    Citation,
-    Evidence,
-    Note,
-    Passage,
-    Reading,
-    ReadSoFar,
     Shuwen,
-    Spot,
     in_script,
     is_spreadsheet,
-    open_book,
-    open_guide,
-    open_passage,
-    open_place,
-    own_prompts,
 )
 from desktop.ui.bridge import Bridge
 from desktop.ui.icons import icon
@@ -36,27 +20,16 @@ from desktop.ui.reader.bars import Footer, TripBar, WelcomeBack
 from desktop.ui.reader.contents import Contents
 from desktop.ui.reader.finding import FindBar
 from desktop.ui.reader.keeper import OPEN_BOOK, is_same
-from desktop.ui.reader.selection import Selected, highlights_of
+from desktop.ui.reader.selection import Selected
+from desktop.ui.reader.targets import Opened, Target, open_target
 from desktop.ui.reader.typography import Appearance
 from desktop.ui.reader.view import BookView
 from desktop.ui.rows import Caption
 from desktop.ui.widgets import column, icon_button, label, lay_out, panel, row, say, settle
 
-Target = Book | Citation | Evidence | Passage | Candidate | Spot | Path
-"""A book opens to be read, where it was left. The rest are side trips. A path is the guide's."""
-
 _ROOMY = 760
 """From this width on, the contents and a reply stand beside the text."""
 _CONTENTS_WIDTH, _ASIDE_SHARE = 290, 0.34
-
-
-@dataclass(frozen=True)
-class _Opened:
-    reading: Reading
-    notes: Sequence[Note]
-    bookmarks: Sequence[Bookmark]
-    prompts: Sequence[str]
-    read: ReadSoFar | None
 
 
 class Reader(QWidget):
@@ -143,7 +116,7 @@ class Reader(QWidget):
     def dismiss(self) -> None:
         self.view.keeper.forget()
         self._wanted = None
-        self.pages.release()
+        self.pages.sheets.release()
         self.aside.dismiss()
         self.fill(False)
         self.hide()
@@ -225,11 +198,11 @@ class Reader(QWidget):
         if full is None:
             full = self.is_full or (to_read and self._bridge.recalled("reading mode") != "beside")
 
-        def read(shuwen: Shuwen) -> _Opened:
+        def read(shuwen: Shuwen) -> Opened:
             in_script("", script)  # Its dictionary loads here, and not on the window's thread.
-            return _opened(shuwen, _reading(shuwen, target))
+            return open_target(shuwen, target)
 
-        def show(opened: _Opened) -> None:
+        def show(opened: Opened) -> None:
             if self._wanted is target and not self.view.point_out(opened.reading):
                 self._show(opened, to_read, full)
                 if to_read or isinstance(target, Path):
@@ -237,7 +210,7 @@ class Reader(QWidget):
 
         self._bridge.read(read, show)
 
-    def _show(self, opened: _Opened, to_read: bool, full: bool) -> None:
+    def _show(self, opened: Opened, to_read: bool, full: bool) -> None:
         reading, shades, home = opened.reading, self.view.shades, self.view.keeper.home
         self.find_button.setChecked(False)
         if to_read and not (home and is_same(home, reading)):
@@ -353,30 +326,3 @@ def _toggle(picture: str, name: str) -> QPushButton:
     made = icon_button(picture, name)
     made.setCheckable(True)
     return made
-
-
-def _opened(shuwen: Shuwen, reading: Reading) -> _Opened:
-    library, book_id = shuwen.library, reading.book.id if reading.book else 0
-    marked = highlights_of(shuwen, reading), library.places.bookmarks(book_id)
-    return _Opened(
-        reading, *marked, own_prompts(library), library.places.read_so_far().get(book_id)
-    )
-
-
-def _reading(shuwen: Shuwen, target: Target) -> Reading:
-    library = shuwen.library
-    match target:
-        case Book():
-            return open_book(library, target.id)
-        case Citation():
-            return open_place(library, target, target.quote)
-        case Evidence():
-            return open_place(library, target, target.text)
-        case Passage():
-            return open_book(library, target.book.id, (target.start, target.end))
-        case Spot():
-            return open_book(library, target.book_id, (target.start, target.end))
-        case Candidate():
-            return open_passage(library, target.passage)
-        case Path():
-            return open_guide(target)

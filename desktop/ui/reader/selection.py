@@ -6,16 +6,18 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, QRect, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QWidget
 
-from desktop.app import COLOURS, Mark, Note, NotesChanged, Problem, Reading, Shuwen, Spot
+from desktop.app import COLOURS, Mark, Note, NotesChanged, Problem, Spot
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.notes.editing import colour_name, delete_notes, edit_note, swatch
 from desktop.ui.reader.cards import Card, Footnote
+from desktop.ui.reader.targets import highlights_of
 from desktop.ui.reader.view import BookView
-from desktop.ui.widgets import button, column, icon_button, label, lay_out, literal, row, say
+from desktop.ui.widgets import button, column, icon_button, label, lay_out, literal, panel, row, say
 
 _SHOWN_NOTE = 400
 _IN_MENU = 40
 _LISTED = 12
+_BAR_MARGINS = 22
 
 
 class Selected(QObject):
@@ -201,9 +203,10 @@ class Selected(QObject):
         self.note_text.setContentsMargins(6, 2, 6, 4)
         self.quick = row(spacing=0)
         """For the buttons of the commonest commands that others add."""
+        self._quick = panel(self.quick)
         colours = self.colour_buttons.values()
         buttons = row(
-            *colours, self.note_button, self.delete_button, self.quick, self.more_button, spacing=0
+            *colours, self.note_button, self.delete_button, self._quick, self.more_button, spacing=0
         )
         lay_out(self.bar, column(buttons, self.note_text, spacing=2), 4)
 
@@ -218,6 +221,8 @@ class Selected(QObject):
         text = note.text if note else ""
         self.delete_button.setVisible(note is not None)
         say(self.note_text, text[:_SHOWN_NOTE] + "…" * (len(text) > _SHOWN_NOTE))
+        needed = sum(each.sizeHint().width() for each in self.bar.findChildren(QPushButton))
+        self._quick.setVisible(needed + _BAR_MARGINS < self._over.width())
         self.bar.show_by(area.intersected(view.viewport().rect()), view.viewport())
 
     def _chosen(self) -> None:
@@ -262,14 +267,6 @@ class Selected(QObject):
 
         if reading.book and self._over.isVisible():
             self._bridge.read(lambda shuwen: highlights_of(shuwen, reading), show)
-
-
-def highlights_of(shuwen: Shuwen, reading: Reading) -> list[Note]:
-    """None, if the book has been removed while it is open."""
-    book = reading.book
-    if book is None or not shuwen.library.catalog.by_id([book.id]):
-        return []
-    return [note for note in shuwen.notes.list(book.id) if note.is_highlight]
 
 
 def short(text: str) -> str:
