@@ -19,7 +19,7 @@ class Card(QFrame):
     def show_by(self, subject: QRect, view: QWidget) -> None:
         """Under a part of `view`, or above it where there is no room."""
         if layout := self.layout():
-            layout.invalidate()  # What it holds may have changed while it was hidden.
+            layout.activate()  # Or it would be sized for what it held before.
         self.adjustSize()
         room = QRect(view.mapTo(self._over, QPoint()), view.size())
         subject = subject.translated(room.topLeft())
