@@ -81,6 +81,7 @@ class Shell(QObject):
 
     def close(self) -> None:
         self._opened.close()
+        self._look.close()
         self._translation.remove()
 
     def _make_window(self) -> None:

@@ -88,12 +88,15 @@ class Look(QObject):
         if choice == self._choice:
             return
         self._choice = choice
-        schemes = dict.fromkeys(("light", "paper"), Qt.ColorScheme.Light) | {
-            "dark": Qt.ColorScheme.Dark
-        }
+        light, dark = Qt.ColorScheme.Light, Qt.ColorScheme.Dark
+        schemes = {"light": light, "paper": light, "dark": dark}
         hints = self._app.styleHints()
         hints.setColorScheme(schemes.get(choice, Qt.ColorScheme.Unknown))  # For the title bar.
         self._apply(schemes.get(choice, hints.colorScheme()))
+
+    def close(self) -> None:
+        """It no longer follows the system, however long it waits to be collected."""
+        self._choice = None
 
     def _system_changed(self, scheme: Qt.ColorScheme) -> None:
         if self._choice == "system":
