@@ -23,6 +23,7 @@ from desktop.evaluation.questions import read_questions
 from desktop.formats.document import Document
 from desktop.index.catalog import Origin
 from desktop.index.chunking import Chunk
+from desktop.index.identity import Identity
 from desktop.index.search import Searcher
 from desktop.index.vectors import VectorStore
 
@@ -53,7 +54,9 @@ def build(source: Library, folder: Path, books: int) -> None:
                 Chunk(starts[at], starts[at + 1] - 2, str(at // PER_CHAPTER), None, "", terms[id_])
                 for at, id_ in enumerate(drawn)
             ]
-            book, _ = library.catalog.admit(Origin(Path(f"{number}.txt"), str(number), None))
+            book, _ = Identity(library.db, lambda _: None).admit(
+                Origin(Path(f"{number}.txt"), str(number), None)
+            )
             document = Document("\n\n".join(texts), f"Volume {number}", language=original.language)
             library.content.replace(book, document, chunks)
             library.pending.finish(book, "read")

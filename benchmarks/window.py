@@ -30,6 +30,7 @@ from desktop.app import Shuwen, decode
 from desktop.app.library.library import Library
 from desktop.bundled import GUIDE
 from desktop.index.catalog import Origin
+from desktop.index.identity import Identity
 from desktop.ui.main import Application
 from desktop.ui.shell import Shell
 from desktop.ui.window import MainWindow
@@ -144,7 +145,9 @@ def many_books(window: MainWindow, scratch: Path, books: Path) -> None:
     report(f"importing {FILES:,} files", lambda: window.add_books([folder]), all_read(FILES))
     with Library(bridge.folder) as library, library.db.writing():
         for number in range(FILES, SHELVED - 1):
-            book_id, _ = library.catalog.admit(Origin(folder / f"{number}.txt", str(number), None))
+            book_id, _ = Identity(library.db, lambda _: None).admit(
+                Origin(folder / f"{number}.txt", str(number), None)
+            )
             library.pending.pause(book_id)
     window.add_books([books / LARGE_BOOK])
     run_until(all_read(SHELVED))
@@ -218,6 +221,7 @@ def reading(window: MainWindow) -> None:
             lambda words=words: words in (said := places.status.text()) and "…" not in said,
         )
         print(f"  {places.status.text()}")
+    window.search.look.buttons["list"].click()  # The next window would remember it.
 
 
 def answers(window: MainWindow, books: Path) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import LONGEST_WORDS, Shuwen, Span
+from desktop.app import Shuwen, Span
 from desktop.ui.bridge import Bridge
 from desktop.ui.reader.view import BookView
 from desktop.ui.widgets import icon_button, label, lay_out, row, search_field
@@ -25,7 +25,6 @@ class FindBar(QWidget):
         """Where the user was. Each letter that is typed searches on from here."""
         self._moving = False
         self.field = search_field(self.tr("Find in this book"))
-        self.field.setMaxLength(LONGEST_WORDS)
         self.field.textChanged.connect(self._find)
         self.count = label(role="muted", wrap=False)
         back = icon_button("up", self.tr("Previous match"), lambda: self.step(-1))
@@ -45,6 +44,9 @@ class FindBar(QWidget):
             self._mark_origin()
 
     def showEvent(self, event: QShowEvent) -> None:
+        from desktop.app import LONGEST_WORDS  # Its module would slow the window's start.
+
+        self.field.setMaxLength(LONGEST_WORDS)
         self._mark_origin()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -63,7 +65,7 @@ class FindBar(QWidget):
         reading = self._view.reading
 
         def search(_shuwen: Shuwen) -> list[Span]:
-            from desktop.app import places_in  # It is slow to import.
+            from desktop.app import places_in
 
             is_wanted = wanted == self._wanted  # The user may have typed on.
             return [*places_in(reading.text, wanted, whole=False)] if is_wanted else []
