@@ -281,6 +281,8 @@ class NotingModel(ScriptedModel):
 
     def _next_reply(self, request):
         text = request.messages[-1].content.rpartition("\n\n")[0]
+        if runs := re.findall(r"^(\d+\. )(.*)", text, re.MULTILINE):
+            return "\n".join(number + run[slice(*sentences(run)[0])] for number, run in runs)
         found = dict.fromkeys(text[slice(*span)] for span in sentences(text))
         whole = [sentence for sentence in found if sentence.endswith((".", "。"))] or [*found]
         if request.grammar:

@@ -11,7 +11,8 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Messrs|Mme|Dr|Prof|St|Mt|Jr|Sr|Capt|Col|Gen|Gov|Lt|Rev|Hon|No|[Vv]ol"
     r"|[Ff]ig|vs|viz|cf|ca|pp|[A-HJ-Z]|[bcdpv])|\b[A-Za-z]\.[A-Za-z]|(?:^|\n)\d{1,2})\Z"
 )
-_LOWER_CASE_FOLLOWS = re.compile(r" +[a-z]")
+_GOES_ON = re.compile(r" +[a-z]|(?<=\bI\.) [A-Z]\. ")
+"""A lower-case word, or after "I." another initial."""
 
 
 def sentences(text: str, start: int = 0, end: int | None = None) -> list[Span]:
@@ -33,6 +34,6 @@ def between(text: str, cuts: list[int]) -> Iterator[Span]:
 def _ends(text: str, mark: re.Match[str]) -> bool:
     if mark[0][0] not in ".!?…":
         return True
-    if _LOWER_CASE_FOLLOWS.match(text, mark.end()):
+    if _GOES_ON.match(text, mark.end()):
         return False
     return mark[0] != "." or not _ABBREVIATION.search(text, max(0, mark.start() - 7), mark.start())

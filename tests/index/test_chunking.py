@@ -71,6 +71,7 @@ def test_passages_end_with_sentences_and_stay_in_their_section():
     "expected",
     [
         ["Mr. J. Smith paid 3.50 for it, e.g. in coin.", "“Why?” he asked.", "So did I."],
+        ["It was I.", "Lieutenant I. V. Harrow came next."],
         ["玄德曰：“善！”", "遂同行。", "何也？"],
     ],
 )

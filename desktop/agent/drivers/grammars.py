@@ -90,6 +90,11 @@ def queries(most: int) -> str:
     return f'root ::= " "? line "\\n1. " line {lines}\n{_LINE}'
 
 
+def numbered_lines(count: int) -> str:
+    lines = (f'"{number}. " [^\\n]+' for number in range(1, count + 1))
+    return "root ::= " + r' "\n" '.join(lines)
+
+
 def plan(openings: Mapping[Shape, str]) -> str:
     """A reason with one of these openings, and steps of the shape that the opening announces.
 

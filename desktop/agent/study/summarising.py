@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
+from desktop.agent.drivers.grammars import numbered_lines
 from desktop.agent.drivers.tasks import has_room
 from desktop.agent.evidence.claims import claims_in
 from desktop.agent.study.writing import prompts_of, written
@@ -18,7 +19,7 @@ from desktop.index.outlines import representatives
 from desktop.index.records import Book
 from desktop.index.scenes import SCENE_PASSAGES, Chapter, scenes, within
 from desktop.index.sentence_rank import SentenceRanker
-from desktop.index.sentences import Span
+from desktop.index.sentences import Span, sentences
 from desktop.inference.chat import ChatModel, ContextOverflow, Request
 from desktop.inference.encoders import ClaimChecker
 from desktop.language import weight
@@ -32,7 +33,7 @@ QUICK_SHARE = 5
 _FEWEST_READ = 4
 _SENTENCES: dict[Kind, int] = {"scene": 4, "chapter": 5, "book": 10}
 _WEIGHT_A_SENTENCE = 500
-_TOKENS_A_SENTENCE = {"en": 40, "zh": 60}
+_TOKENS_A_SENTENCE = {"en": 50, "zh": 70}
 _LONGEST_PREMISE = 1100
 _MOST_AT_ONCE = 9000
 """The weight of notes that are merged in one step."""
@@ -130,10 +131,14 @@ class Summariser:
 
     def _merged(self, kind: Kind, sources: Sequence[Statement]) -> list[Statement]:
         """Each new statement takes the span of the old one that it came from."""
-        count = _SENTENCES[kind]
-        if len(sources) <= count:
+        if len(sources) <= _SENTENCES[kind]:
             return [*sources]
-        request = self._request("merge", "\n".join(source.text for source in sources), count)
+        count = min(_SENTENCES[kind], len(sources) // 2)
+        # Asked for a summary of them all, a small model copies the first notes and never ends.
+        cuts = pairwise(len(sources) * at // count for at in range(count + 1))
+        runs = (" ".join(source.text for source in sources[start:end]) for start, end in cuts)
+        text = "\n".join(f"{number}. {run}" for number, run in enumerate(runs, 1))
+        request = replace(self._request("merge", text, count), grammar=numbered_lines(count))
         if _weight(sources) > _MOST_AT_ONCE or not has_room(self._model, request):
             shorter = [s for half in _halves(sources) for s in self._merged(kind, half)]
             return self._merged(kind, shorter) if len(shorter) < len(sources) else shorter
@@ -142,15 +147,19 @@ class Summariser:
     def _traced(self, sentence: str, sources: Sequence[Statement]) -> Statement:
         """With the span of the source that is most like it, and through the claim check.
 
-        A sentence of a summary draws on more than an answer's does, so the checker is given that
-        source with those beside it, and then the likeliest few together.
+        A sentence of a summary may draw on one sentence or on a long stretch, and the checker
+        loses a short one in a long premise. So it is tried with a narrow premise, then wider ones.
         """
+        if self._cancelled():
+            raise Cancelled
         scores = SentenceRanker([source.text for source in sources]).scores(sentence)
         order = sorted(range(len(sources)), key=lambda at: -scores[at])
-        for group in dict.fromkeys(_premises(order, sources)):
-            premise = " ".join(" ".join(sources[at].text for at in sorted(group)).split())
-            if self._checker is None or self._checker.entails(premise, sentence):
-                return replace(sources[group[0]], text=sentence)
+        premises = {_closest(sources[order[0]].text, sentence): order[0]}
+        for group in _groups(order, sources):
+            premises.setdefault(" ".join(sources[at].text for at in sorted(group)), group[0])
+        for premise, at in premises.items():
+            if self._checker is None or self._checker.entails(" ".join(premise.split()), sentence):
+                return replace(sources[at], text=sentence)
         return replace(sources[order[0]], text=sentence, is_sound=False)
 
     def _request(self, task: str, text: str, count: int) -> Request:
@@ -161,12 +170,10 @@ class Summariser:
 
     def _sentences(self, request: Request) -> list[str]:
         text, is_cut = written(self._model, request, self._cancelled)
-        sentences = [*dict.fromkeys(claim.statement for claim in claims_in(text))]
-        if not sentences:
+        said = [*dict.fromkeys(claim.statement for claim in claims_in(text))]
+        if not said:
             raise ShuwenError("reply_empty")
-        if self._cancelled():
-            raise Cancelled
-        return sentences[:-1] if is_cut and len(sentences) > 1 else sentences
+        return said[:-1] if is_cut and len(said) > 1 else said
 
     def _keep(
         self,
@@ -184,7 +191,16 @@ class Summariser:
         return digest
 
 
-def _premises(order: Sequence[int], sources: Sequence[Statement]) -> Iterator[tuple[int, ...]]:
+def _closest(text: str, statement: str) -> str:
+    """The two of its sentences that are most like the statement."""
+    own = [text[start:end] for start, end in sentences(text)]
+    scores = SentenceRanker(own).scores(statement)
+    return " ".join(
+        own[at] for at in sorted(sorted(range(len(own)), key=lambda at: -scores[at])[:2])
+    )
+
+
+def _groups(order: Sequence[int], sources: Sequence[Statement]) -> Iterator[tuple[int, ...]]:
     """Groups of sources by their places, each led by its likeliest."""
     near = [[at, *(n for n in order if abs(n - at) == 1)] for at in order[:2]]
     for group in (*near, order[:3]):
