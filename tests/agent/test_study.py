@@ -273,3 +273,11 @@ def test_a_list_is_drawn_from_all_the_notes_of_a_studied_book(shuwen, model):
     assert "I read my notes on Tides" in answer.answer
     assert answer.coverage.read == answer.coverage.passages - 1, "all but the contents"
     assert [citation.section for citation in answer.citations] == ["Bram"]
+
+
+def test_a_name_from_the_models_memory_is_marked_whatever_the_checker_says(
+    shuwen, model, monkeypatch
+):
+    monkeypatch.setattr(Engine, "checker", None)
+    model.invents = "He later married Dorothea."
+    assert len(shuwen.summary("tides.md", section=3).unsupported) == 1

@@ -113,8 +113,7 @@ class Support:
 
     def adds_names(self, statement: str, items: Sequence[Evidence]) -> bool:
         """Whether it has a name or a figure that neither the evidence nor the question has."""
-        known = index_terms(" ".join([self._question, *map(_with_heading, items)]))
-        return not set(content_words(" ".join(_NAME_OR_FIGURE.findall(statement)))) <= set(known)
+        return has_new_names(statement, " ".join([self._question, *map(_with_heading, items)]))
 
     def _is_computed(
         self, statement: str, best: Sequence[Source], established: Sequence[str]
@@ -138,6 +137,11 @@ class Support:
         if book_id not in self._books:
             self._books[book_id] = letters(self._searcher.content.text(book_id))
         return self._books[book_id]
+
+
+def has_new_names(statement: str, known: str) -> bool:
+    named = content_words(" ".join(_NAME_OR_FIGURE.findall(statement)))
+    return not set(named) <= set(index_terms(known))
 
 
 def leading(ranked: Sequence[Source]) -> list[Source]:

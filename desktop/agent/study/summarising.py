@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 from desktop.agent.drivers.grammars import numbered_lines
 from desktop.agent.drivers.tasks import has_room
 from desktop.agent.evidence.claims import claims_in
+from desktop.agent.evidence.support import has_new_names
 from desktop.agent.study.writing import prompts_of, written
 from desktop.errors import Cancelled, ShuwenError
 from desktop.index.content import Content
@@ -154,13 +155,17 @@ class Summariser:
             raise Cancelled
         scores = SentenceRanker([source.text for source in sources]).scores(sentence)
         order = sorted(range(len(sources)), key=lambda at: -scores[at])
+        doubted = replace(sources[order[0]], text=sentence, is_sound=False)
+        # The model was shown nothing else, so another name is from its memory, or made up.
+        if has_new_names(sentence, " ".join(source.text for source in sources)):
+            return doubted
         premises = {_closest(sources[order[0]].text, sentence): order[0]}
         for group in _groups(order, sources):
             premises.setdefault(" ".join(sources[at].text for at in sorted(group)), group[0])
         for premise, at in premises.items():
             if self._checker is None or self._checker.entails(" ".join(premise.split()), sentence):
                 return replace(sources[at], text=sentence)
-        return replace(sources[order[0]], text=sentence, is_sound=False)
+        return doubted
 
     def _request(self, task: str, text: str, count: int) -> Request:
         prompts = self._prompts
