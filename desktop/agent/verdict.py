@@ -41,6 +41,8 @@ def on(inquiry: Inquiry, reply: Reply) -> Verdict:
     paragraphs = [checked.text]
     if coverage:
         read = {"read": coverage.read, "total": coverage.passages, "book": plain(coverage.book)}
+        if inquiry.toolbox.searcher.db.limit:
+            read["book"] = text("part_of", book=read["book"])
         paragraphs.append(
             text(
                 "covered_notes" if coverage.by_notes else "covered",

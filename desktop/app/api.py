@@ -226,7 +226,9 @@ class Shuwen:
         for state in self.studies.steps(subject, quick):
             if state and progress:
                 progress(state)
-        return self.studies.stored(subject)
+        if not (summary := self.studies.stored(subject)).summary:
+            raise ShuwenError("nothing_read", title=subject.book.title)
+        return summary
 
     def quiz(
         self,

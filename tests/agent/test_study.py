@@ -281,3 +281,10 @@ def test_a_name_from_the_models_memory_is_marked_whatever_the_checker_says(
     monkeypatch.setattr(Engine, "checker", None)
     model.invents = "He later married Dorothea."
     assert len(shuwen.summary("tides.md", section=3).unsupported) == 1
+
+
+def test_a_heading_alone_is_not_summarised(shuwen, model):
+    start = shuwen.sections(1)[1].start
+    with pytest.raises(ShuwenError, match="Too little"):
+        shuwen.summary(1, up_to=start + 20)
+    assert model.requests == []

@@ -11,6 +11,7 @@ from pathlib import Path
 from mcp import Client, StdioServerParameters
 
 from desktop.app.reading.notes import Notes
+from desktop.index.people.finding import find_people
 from tests.fakes import add_text
 
 DOCS = (Path(__file__).parents[2] / "docs" / "mcp.md").read_text("utf-8")
@@ -135,6 +136,7 @@ async def changes_are_seen(session, library, folder):
 def test_a_session(stocked, tmp_path):
     """One story, because starting the server is what takes the time."""
     add_text(stocked, tmp_path / "harvest.csv", HARVEST)
+    find_people(stocked.db, stocked.find("灯塔.md"))  # They are kept, and nothing else is written.
     server = StdioServerParameters(
         command=sys.executable, args=CONFIGURED["args"], env=dict(os.environ)
     )

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from desktop.app.library.vectorizer import Vectorizer
+from desktop.app.models.engine import Engine
 from desktop.app.reading.people import Cast
 from desktop.index import keywords, pipeline, reranking, vectors
 from desktop.index.layout import best
@@ -93,6 +94,8 @@ def test_a_person_is_found_by_another_name_once_the_book_has_told_it(library, bo
     added = book(
         "\n\n".join(f"# 第{at}节\n\n{line}" for at, line in enumerate([story[-1], *story]))
     )
+    assert "子岳渡江" in Engine(library).search("陸青山渡江", "keyword").hits[0].passage.text
+    library.db.change("DELETE FROM people_found")
     Vectorizer(library).run(HashEmbedder)
     assert "子岳渡江" in texts(library, "陸青山渡江", mode="keyword", top=1)[0]
     assert (

@@ -32,6 +32,8 @@ Making = Generator[None, None, Digest]
 QUICK_SHARE = 5
 """A quick study reads one passage in so many."""
 _FEWEST_READ = 4
+_LEAST_CUT = 120
+"""Of a scene that a limit cuts. Given little but a heading, a model writes from memory."""
 _SENTENCES: dict[Kind, int] = {"scene": 4, "chapter": 5, "book": 10}
 _WEIGHT_A_SENTENCE = 500
 _TOKENS_A_SENTENCE = {"en": 50, "zh": 70}
@@ -110,7 +112,8 @@ class Summariser:
             text = passage.text[start - passage.start : end - passage.start]
             passages.append(Statement(text, start, end, is_sound=True))
         read = length if len(chosen) == len(ids) else sum(len(each.text) for each in passages)
-        statements = self._noted(passages)
+        is_scrap = not is_whole and _weight(passages) < _LEAST_CUT
+        statements = [] if is_scrap else self._noted(passages)
         return (yield from self._keep("scene", span, statements, read, is_whole, watch))
 
     def _telling(self, ids: range) -> Sequence[int]:

@@ -67,7 +67,7 @@ def _retold(context: Context, book: Book, ids: range, room: int) -> tuple[list[S
         digests = Digests(context.searcher.db, book).retelling(start, end, kind)
         if _weight(statements := [s for digest in digests for s in digest.statements]) <= room:
             break
-    if 2 * sum(digest.end - digest.start for digest in digests) < end - start:
+    if not statements or 2 * sum(digest.end - digest.start for digest in digests) < end - start:
         return [], ids
     count = min(len(statements), max(1, len(statements) * room // _weight(statements)))
     rest = content.passages_in(book.id, digests[-1].end, end)

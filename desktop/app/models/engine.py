@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ from desktop.app.system import locks, machine
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.index.limit import Limit
+from desktop.index.people.finding import find_people
+from desktop.index.people.store import PeopleStore
 from desktop.index.records import Book
 from desktop.index.results import Mode, SearchResult
 from desktop.index.search import Searcher
@@ -32,6 +35,9 @@ from desktop.language import question_language
 
 if TYPE_CHECKING:
     from desktop.inference.llama import LlamaChat
+
+_MET_AT_ONCE = 3
+"""Each takes a second or two, once. With more, a search goes without their other names."""
 
 
 class Engine:
@@ -60,6 +66,7 @@ class Engine:
             return SearchResult((), (), 0, weak=True)
         if mode == "vector" and self.embedder() is None:
             raise ShuwenError(missing_embedder(self.library))
+        self._meet_people(books)
         with self._searcher(mode).limited(limit) as searcher:
             return searcher.search(query, mode, top, books, without)
 
@@ -79,6 +86,7 @@ class Engine:
         # Checked first, so that a mistake is reported without loading a model.
         question = checked_question(question)
         self.library.searchable(options.books)
+        self._meet_people(options.books)
         with locks.answering(self.library.folder):
             agent = self.agent()
             if warming:
@@ -155,6 +163,16 @@ class Engine:
                 self.library.require_cited_books(event.answer)
                 return event
             yield event
+
+    def _meet_people(self, scope: Sequence[int] | None) -> None:
+        """A Chinese book's people are found with its vectors, but search needs their names now."""
+        store = PeopleStore(self.library.db)
+        books = (b for b in self.library.books() if scope is None or b.id in scope)
+        waiting = (b for b in books if b.language == "zh" and b.status == "searchable")
+        unmet = [*islice((book for book in waiting if not store.has(book)), _MET_AT_ONCE + 1)]
+        with suppress(ShuwenError):  # A library that cannot be written is still searched.
+            for book in unmet if len(unmet) <= _MET_AT_ONCE else ():
+                find_people(self.library.db, book)
 
     def _hurry(self, books: Sequence[int]) -> None:
         """Have these books embedded before others, in this order."""

@@ -15,6 +15,9 @@ from desktop.index.records import Book
 from desktop.index.scenes import Chapter, chapters_to_study, within
 from desktop.language import text_language
 
+_PARAGRAPH = 4
+"""Sentences, in a long summary."""
+
 
 @dataclass(frozen=True)
 class SectionSummary:
@@ -126,4 +129,8 @@ def _worded(
         sentence = with_mark(text, citations[span].id)
         sentences.append(sentence + " " * (text_language(text) == "en"))
         unsupported += [sentence] * (not statement.is_sound)
-    return "".join(sentences).strip(), (*citations.values(),), (*unsupported,)
+    size = _PARAGRAPH if len(sentences) > _PARAGRAPH + 2 else len(sentences) or 1
+    paragraphs = (
+        "".join(sentences[at : at + size]).strip() for at in range(0, len(sentences), size)
+    )
+    return "\n\n".join(paragraphs), (*citations.values(),), (*unsupported,)

@@ -80,6 +80,8 @@ class StudyLibrary(Job):
     """Each book in turn, the one that was read last first. One that fails holds up no other."""
 
     def steps(self, shuwen: Shuwen, cancelled: Callable[[], bool]) -> Steps:
+        if (server := shuwen.engine.server) and not server.is_on_this_computer:
+            return  # Whole books do not leave the computer unasked.
         for book_id in shuwen.library.catalog.lately_first():
             with suppress(ShuwenError):
                 yield from Study(book_id, quick=False).steps(shuwen, cancelled)

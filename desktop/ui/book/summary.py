@@ -133,6 +133,8 @@ class SummaryView(QWidget):
             marks = self.tr("The book may not bear out the shaded words in italics.")
             is_marked = any(each.unsupported for each in (summary, *summary.sections))
             return f"{said.format(summary.model, f'{summary.coverage:.0%}')} {marks * is_marked}"
+        if self.job.running:
+            return ""
         if state.share:
             return self.tr("{0} has been studied. It goes on from there.").format(
                 f"{state.share:.0%}"
