@@ -41,8 +41,6 @@ def on(inquiry: Inquiry, reply: Reply) -> Verdict:
     paragraphs = [checked.text]
     if coverage:
         read = {"read": coverage.read, "total": coverage.passages, "book": plain(coverage.book)}
-        if inquiry.toolbox.searcher.db.limit:
-            read["book"] = text("part_of", book=read["book"])
         paragraphs.append(
             text(
                 "covered_notes" if coverage.by_notes else "covered",
@@ -50,6 +48,8 @@ def on(inquiry: Inquiry, reply: Reply) -> Verdict:
                 **read,
             )
         )
+        if inquiry.toolbox.searcher.db.limit:
+            paragraphs[-1] += text("within_limit")
         notices += [text("study_it")] * (
             coverage.read < coverage.passages and not coverage.by_notes
         )
