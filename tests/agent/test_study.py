@@ -165,9 +165,7 @@ def test_a_span_is_explained_in_its_context_and_own_knowledge_is_shown_as_that(
     monkeypatch.setattr(Engine, "checker", WordChecker())
     start = stocked.text(stocked.find("keeper.md")).index("Its tower")
     answer = json.loads(run("explain", "keeper.md", start, start + 9, "--json").stdout)
-    assert answer["answer"].startswith(
-        "Its tower has 112 steps [S1]. Towers were built of granite.\n"
-    )
+    assert answer["answer"].endswith("built of granite.\n\nPassage: [S1]")
     assert [citation["quote"] for citation in answer["citations"]] == ["Its tower"]
     assert "model's own" in answer["notice"]
     assert "built by Edmund Harrow" in model.requests[0].messages[-1].content
@@ -288,3 +286,9 @@ def test_a_heading_alone_is_not_summarised(shuwen, model):
     with pytest.raises(ShuwenError, match="Too little"):
         shuwen.summary(1, up_to=start + 20)
     assert model.requests == []
+
+
+def test_a_list_of_chapters_bears_out_no_claim_about_other_people(shuwen):
+    claim = answering("Among the chapters, Ada marries Edmund [D1].")
+    answer, _ = told(shuwen.library, calling(call("outline")), claim, claim)
+    assert answer.unsupported

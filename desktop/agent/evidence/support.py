@@ -127,7 +127,10 @@ class Support:
             stated = numbers(" ".join(_FIGURE.findall(statement)))
             if stated <= known:
                 words = set(content_words(statement)) - set(content_words(self._question))
-                return bool(stated or words.intersection(index_terms(given)))
+                is_shown = words.intersection(index_terms(given)) and not has_new_names(
+                    statement, given
+                )
+                return bool(stated or is_shown)
         nearby = numbers(" ".join([said, *(source.text for source in best)]))
         operands = (stated & known) | (nearby if len(nearby) <= _MOST_OPERANDS else set())
         new = stated - known

@@ -6,7 +6,7 @@ from dataclasses import replace
 from desktop.agent.drivers import tasks
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Event, Finished, Work
-from desktop.agent.evidence.check import Check, Checked, cite
+from desktop.agent.evidence.check import cite
 from desktop.agent.evidence.marks import without_marks
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.options import AskOptions, Selection
@@ -19,7 +19,6 @@ from desktop.index.records import Book
 from desktop.index.search import Searcher
 from desktop.index.sentences import sentences
 from desktop.inference.chat import ChatModel, ContextOverflow
-from desktop.inference.encoders import ClaimChecker
 from desktop.language import weight
 from desktop.phrases import Phrase
 
@@ -36,12 +35,15 @@ _LANGUAGES = {
 def explain(
     searcher: Searcher,
     model: ChatModel,
-    checker: ClaimChecker | None,
     book: Book,
     selection: Selection,
     cancelled: Callable[[], bool],
 ) -> Iterator[Event]:
-    """The events of one round. `searcher` has the reading limit."""
+    """The events of one round. `searcher` has the reading limit.
+
+    The whole reply is shown as the model's own. The claim checker passes wrong readings of a
+    classical text, and its ids would lend them the book's authority.
+    """
     prompts = prompts_for(selection.language)
     words = searcher.content.text(book.id, selection.start, selection.end).strip()
     shown = " ".join(words.split())
@@ -50,7 +52,7 @@ def explain(
     wish = selection.prompt or prompts.text("translate_it" if target else "explain_it", to=target)
     toolbox = Toolbox(searcher, [book.id], AskOptions(), prompts)
     sizes, question = Sizes(model.capabilities.context), f"{wish} “{shown}”"
-    inquiry = Inquiry(question, [book], prompts, toolbox, checker, sizes, cancelled)
+    inquiry = Inquiry(question, [book], prompts, toolbox, None, sizes, cancelled)
     try:
         yield inquiry.begin_round()
         answer = yield from _reply(inquiry, model, selection, words, wish)
@@ -85,21 +87,15 @@ def _reply(
     )
     if not (reply := without_marks(parse(completion.text).text)):
         raise ShuwenError("reply_empty")
-    checked = Checked(reply)
-    if inquiry.checker and not selection.translate:
-        # A sentence gets the passage's id only if the passage bears it out.
-        check = Check(ledger, inquiry.toolbox.searcher, inquiry.checker, "")
-        checked = check.of(reply, False, inquiry.cancelled)
     span = max(0, selection.start - around.start), min(selection.end, around.end) - around.start
     is_cut = completion.ending == "length"
     notices = [text("cut")] * is_cut + [text("translated" if selection.translate else "explained")]
     return Answer(
         inquiry.question,
-        f"{checked.text}\n\n{text('about_passage', id=around.id)}",
+        f"{reply}\n\n{text('about_passage', id=around.id)}",
         "partial" if is_cut else "answered",
         (cite(ledger, around, [span]),),
         notice=" ".join(notices),
-        rulings=checked.rulings,
         is_cut=is_cut,
     )
 

@@ -106,7 +106,7 @@ class Engine:
             model = self.reader_of(book)
             if selection.language == "zh" and not _knows_chinese(model):
                 raise ShuwenError("cannot_write_chinese", name=model.spec.name)
-            events = explain(searcher, model, self.checker, book, selection, cancelled)
+            events = explain(searcher, model, book, selection, cancelled)
             yield (yield from self._answering(events))
 
     def reader_of(self, book: Book) -> ChatModel:

@@ -51,7 +51,7 @@ class CitedText(QTextBrowser):
 
     def link(self, key: str, text: str, action: Callable[[], object]) -> str:
         self._offer(key, action)
-        style = f"color: {theme.colours().accent}; text-decoration: none"
+        style = f"color: {theme.colours().accent}; text-decoration: none; font-weight: 400"
         return f'<p><a href="{_ACTION_SCHEME}{key}" style="{style}">{escape(text)}</a></p>'
 
     def changeEvent(self, event: QEvent) -> None:
