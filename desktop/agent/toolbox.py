@@ -118,8 +118,6 @@ class Toolbox:
             lines.append(self._prompts.text("repeated"))
         if seen:
             lines.append(self._prompts.text("seen_too" if shown else "nothing_new", ids=seen))
-        if any(item.gist for item in shown):  # Told only to be brief, a model drops most of them.
-            lines.append(self._prompts.text("gists"))
         if found.weak and shown and not delivery.fresh:
             lines.append(self._prompts.text("weak"))
         return "\n\n".join(filter(None, [*(lines or [self._prompts.text("no_hits")]), found.note]))

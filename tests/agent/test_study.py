@@ -288,7 +288,8 @@ def test_a_heading_alone_is_not_summarised(shuwen, model):
     assert model.requests == []
 
 
-def test_a_list_of_chapters_bears_out_no_claim_about_other_people(shuwen):
-    claim = answering("Among the chapters, Ada marries Edmund [D1].")
-    answer, _ = told(shuwen.library, calling(call("outline")), claim, claim)
+@pytest.mark.parametrize("said", ["Among the chapters, Ada marries Edmund", "Tides is a comedy"])
+def test_a_list_of_chapters_bears_out_no_claim_about_something_else(shuwen, said):
+    model = ScriptedModel(calling(call("outline")), *[answering(f"{said} [D1].")] * 2)
+    answer = answer_of(shuwen.library, model, "What happens?", driver="native", budget=1)
     assert answer.unsupported

@@ -59,13 +59,14 @@ class Shelf:
     def call_rules(self, form: CallFormat = JSON_CALLS, forced: bool = False) -> str:
         """With the real names, wherever a model can be expected to know them all.
 
-        A scan of a book's text takes long, so it is neither a first call nor one that is `forced`.
+        A scan is never `forced`, or a weak model would repeat it in place of a search. One of a
+        book's text takes long, so it is no first call either.
         """
         books = self._inquiry.books
         sources = [id_ for id_ in self._toolbox.ledger.items if id_.startswith("S")]
         left_out = {
             "read_context": not sources,
-            "scan_book": not self._studied and (forced or not self._toolbox.has_searched),
+            "scan_book": forced or not (self._studied or self._toolbox.has_searched),
         }
         offered = self._toolbox.tools
         tools = [tool for name, tool in offered.items() if not left_out.get(name)]

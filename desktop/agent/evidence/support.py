@@ -127,6 +127,7 @@ class Support:
             stated = numbers(" ".join(_FIGURE.findall(statement)))
             if stated <= known:
                 words = set(content_words(statement)) - set(content_words(self._question))
+                words -= {word for source in best for word in content_words(source.evidence.book)}
                 is_shown = words.intersection(index_terms(given)) and not has_new_names(
                     statement, given
                 )

@@ -75,6 +75,8 @@ def scan_book(
     coverage = Coverage(found.id, found.title, read, len(ids), seconds_each, bool(notes))
     note = f"{read} of {len(ids)} passages read; {len(kept)} kept, {len(shown)} shown."
     stage = Stage("scan", len(kept), watch.ms, note, candidates)
+    if notes:  # Told that all was read, a model denies what the notes only leave out.
+        note = "Only notes on the book were read. For what they lack, search its text."
     return Found(tuple(_evidence(context, shown, notes)), (stage,), note, coverage=coverage)
 
 
