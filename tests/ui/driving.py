@@ -187,6 +187,8 @@ class User:
         text = self.window.reader.text
 
         def is_in_sight():
+            if not text.extraSelections():
+                return False
             selection = text.extraSelections()[which]
             cursor = selection.cursor
             cursor.setPosition(cursor.selectionStart())

@@ -29,8 +29,9 @@ def test_a_book_is_studied_quizzed_and_kept_to_what_was_read(start, library, tmp
     follow(view.text, "2")
     user.wait(lambda: "<b>Bram rowed out" in shown() and not view.job.running)
     assert "Ada rowed" not in shown()
+    user.see(view.study_button.isVisible)
     user.click(view.study_button)
-    user.wait(lambda: "read 100% of the text" in view.status.text())
+    user.wait(lambda: "read 100% of the text" in view.status.text() and not view.job.running)
     follow(view.text, "3/S1")
     assert user.highlighted().startswith("Cleo\n\nCleo rowed out on day 0.")
 
