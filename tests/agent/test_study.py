@@ -293,3 +293,9 @@ def test_a_list_of_chapters_bears_out_no_claim_about_something_else(shuwen, said
     model = ScriptedModel(calling(call("outline")), *[answering(f"{said} [D1].")] * 2)
     answer = answer_of(shuwen.library, model, "What happens?", driver="native", budget=1)
     assert answer.unsupported
+
+
+def test_a_quiz_goes_on_while_its_book_is_being_embedded(shuwen, model):
+    subject = shuwen.studies.subject(1)
+    shuwen.library.pending.report(1, "embed", 0.5)
+    assert len([*shuwen.studies.quiz(subject, 2)]) == 2

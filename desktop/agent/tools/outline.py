@@ -62,7 +62,7 @@ def _retold(context: Context, book: Book, ids: range, room: int) -> tuple[list[S
     start, after = ends[0].start, content.passages([ids.stop]).get(ids.stop)
     # A digest takes in the white space around its passages.
     start -= len(before := content.text(book.id, max(0, start - 99), start)) - len(before.rstrip())
-    end = after.start if after and after.book == book else content.length(book.id)
+    end = after.start if after and after.book.id == book.id else content.length(book.id)
     for kind in KINDS:
         digests = Digests(context.searcher.db, book).retelling(start, end, kind)
         if _weight(statements := [s for digest in digests for s in digest.statements]) <= room:

@@ -123,7 +123,7 @@ class Studies:
                 first = searcher.content.passage_at(book.id, offset)
                 near = searcher.content.passages([first.id, first.id + 1] if first else [])
                 passages = [
-                    p for p in near.values() if p.start < subject.span[1] and p.book == book
+                    p for p in near.values() if p.start < subject.span[1] and p.book.id == book.id
                 ]
                 card = None
                 while passages:
