@@ -98,9 +98,7 @@ class Agent:
             yield Finished(replace(event.answer, notice=notice, limit=options.limit))
 
     def _knows(self, language: str) -> bool:
-        """Whether the model can read it. One that knows Chinese is taken to be multilingual."""
-        known = self._model.spec.languages if self._model else ()
-        return not known or "zh" in known or language not in ("zh", "ja")
+        return self._model is None or self._model.spec.knows(language)
 
 
 def _driver_class(

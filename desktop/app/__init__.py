@@ -56,7 +56,6 @@ if TYPE_CHECKING:
     from desktop.app.reading.notes import LONGEST_NOTE
     from desktop.app.reading.opening import (
         Reading,
-        Span,
         Spot,
         in_script,
         keep_place,
@@ -155,6 +154,7 @@ if TYPE_CHECKING:
     from desktop.index.places import Bookmark, ReadSoFar
     from desktop.index.records import Book, Passage
     from desktop.index.results import Candidate, Mode, Stage
+    from desktop.index.sentences import Span
     from desktop.index.table_queries import MOST_ROWS, Aggregate, Neighbour
     from desktop.inference.catalog import DRIVERS, ROLES, Driver, Role
     from desktop.inference.server.config import USUAL_CONTEXT, Server

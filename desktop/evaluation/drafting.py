@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 
 from desktop import bundled
 from desktop.agent.drivers.grammars import literal
@@ -10,8 +10,9 @@ from desktop.evaluation.questions import Point, Question
 from desktop.evaluation.scoring import is_found, mentions
 from desktop.index.records import Passage
 from desktop.index.sentences import sentences
-from desktop.inference.chat import ChatModel, Completion, Message, Request
+from desktop.inference.chat import ChatModel, Message, Request
 from desktop.language import cjk_count, weight
+from desktop.sequences import result_of
 
 _QUOTE_WEIGHTS = range(36, 400)
 _LONGEST_ANSWER = 50
@@ -43,7 +44,7 @@ def draft(model: ChatModel, passage: Passage, cancelled: Callable[[], bool]) -> 
     """None if what the model wrote fails the checks. Raises Cancelled."""
     language = "zh" if passage.book.language == "zh" else "en"
     request = _request(passage, language, model.capabilities.grammar)
-    reply = _REPLY.match(_finished(model.stream(request, cancelled)).text)
+    reply = _REPLY.match(result_of(model.stream(request, cancelled)).text)
     if reply is None:
         return None
     quote, answer, question = (part.strip() for part in reply.groups())
@@ -88,12 +89,3 @@ def _request(passage: Passage, language: str, constrained: bool) -> Request:
         max_tokens=240,
         greedy=True,
     )
-
-
-def _finished(stream: Generator[str, None, Completion]) -> Completion:
-    while True:
-        try:
-            next(stream)
-        except StopIteration as end:
-            completion: Completion = end.value
-            return completion

@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from typing import Self
 
 from desktop.index.alike import Folded, letters
+from desktop.index.sentences import Span
 
 CONTEXT = 40
 """Characters kept on each side of a quote, to tell it from the same words elsewhere."""
@@ -17,8 +18,6 @@ _NEAR = 8
 _LEAST_LIKENESS = 0.85
 """A mended misprint or a new note mark leaves a quote this much alike, and a rewriting does not."""
 _LONGEST_COMPARED = 2000
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from desktop.index.content import Content
 from desktop.index.database import Database
 from desktop.index.records import Book
 from desktop.phrases import Phrase, translated
+from desktop.sequences import even_runs
 
 _PART_PASSAGES = 50
 """About 20,000 letters or 7,000 Chinese characters, as a usual chapter has."""
@@ -39,7 +40,7 @@ def contents(db: Database, book: Book) -> list[Entry]:
 def _parts(db: Database, book: Book) -> list[tuple[str, int, int]]:
     rows = db.rows("SELECT start FROM main.passages WHERE book_id = ? ORDER BY id", [book.id])
     count = max(1, round(len(rows) / _PART_PASSAGES))
-    starts = [0, *(rows[len(rows) * at // count][0] for at in range(1, count))]
+    starts = [0, *(rows[run.start][0] for run in even_runs(range(len(rows)), count)[1:])]
     language = "zh" if book.language == "zh" else "en"
     return [
         (str(translated(Phrase("part_of_book", number=number), language)), 1, start)

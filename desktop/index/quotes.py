@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from difflib import SequenceMatcher
 
-Span = tuple[int, int]
+from desktop.index.sentences import Span
 
 _PIECE = 6
 _MOST_PIECES = 40

@@ -10,6 +10,7 @@ from desktop.index.database import Database
 from desktop.index.matter import body, is_matter
 from desktop.index.records import Book
 from desktop.index.sentences import Span
+from desktop.sequences import even_runs
 
 SCENE_PASSAGES = 14
 """About 1,300 tokens of English. Of more, a 3B model's note leaves out the middle."""
@@ -75,7 +76,7 @@ def scenes(db: Database, book: Book, chapter: Span, size: int = SCENE_PASSAGES) 
         [book.id, *chapter],
     )
     count = -(-len(rows) // size)
-    cuts = (rows[len(rows) * at // count][0] for at in range(1, count))
+    cuts = (rows[run.start][0] for run in even_runs(range(len(rows)), count)[1:])
     return [*pairwise([chapter[0], *cuts, chapter[1]])]
 
 

@@ -60,6 +60,10 @@ class ModelSpec:
         """The name of its file or folder among the installed models."""
         return self.file or self.name
 
+    def knows(self, language: str) -> bool:
+        """Of a chat model. One that knows Chinese is taken to be multilingual."""
+        return not self.languages or "zh" in self.languages or language not in ("zh", "ja")
+
 
 @cache
 def load_catalog() -> tuple[ModelSpec, ...]:

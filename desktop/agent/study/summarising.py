@@ -5,7 +5,7 @@ Each is stored as it is made, and none is made twice, so the work resumes wherev
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from desktop.agent.drivers.grammars import numbered_lines
 from desktop.agent.drivers.tasks import has_room
@@ -24,6 +24,7 @@ from desktop.index.sentences import Span, sentences
 from desktop.inference.chat import ChatModel, ContextOverflow, Request
 from desktop.inference.encoders import ClaimChecker
 from desktop.language import weight
+from desktop.sequences import even_runs
 from desktop.timing import Stopwatch
 
 Making = Generator[None, None, Digest]
@@ -119,9 +120,7 @@ class Summariser:
     def _telling(self, ids: range) -> Sequence[int]:
         """From each stretch, the passage with most of the words that are peculiar to it."""
         count = min(len(ids), max(_FEWEST_READ, -(-len(ids) // QUICK_SHARE)))
-        cuts = [len(ids) * at // max(1, count) for at in range(count + 1)]
-        stretches = [ids[start:end] for start, end in pairwise(cuts)]
-        return [id_ for id_, _ in representatives(self._db, stretches)]
+        return [id_ for id_, _ in representatives(self._db, even_runs(ids, count))]
 
     def _noted(self, passages: Sequence[Statement]) -> list[Statement]:
         if not passages:
@@ -139,8 +138,8 @@ class Summariser:
             return [*sources]
         count = min(_SENTENCES[kind], len(sources) // 2)
         # Asked for a summary of them all, a small model copies the first notes and never ends.
-        cuts = pairwise(len(sources) * at // count for at in range(count + 1))
-        runs = (" ".join(source.text for source in sources[start:end]) for start, end in cuts)
+        cuts = even_runs(range(len(sources)), count)
+        runs = (" ".join(sources[at].text for at in cut) for cut in cuts)
         text = "\n".join(f"{number}. {run}" for number, run in enumerate(runs, 1))
         request = replace(self._request("merge", text, count), grammar=numbered_lines(count))
         if _weight(sources) > _MOST_AT_ONCE or not has_room(self._model, request):

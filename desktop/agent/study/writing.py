@@ -7,6 +7,7 @@ from desktop.agent.drivers.replies import parse
 from desktop.agent.evidence.marks import without_marks
 from desktop.agent.prompts import Prompts, prompts_for
 from desktop.inference.chat import ChatModel, Request
+from desktop.sequences import result_of
 
 
 def prompts_of(language: str) -> Prompts:
@@ -18,9 +19,5 @@ def written(model: ChatModel, request: Request, cancelled: Callable[[], bool]) -
     """Its text, and whether it was cut off."""
     if not model.capabilities.grammar:
         request = replace(request, grammar=None)
-    stream = model.stream(request, cancelled)
-    try:
-        while True:
-            next(stream)
-    except StopIteration as end:
-        return without_marks(parse(end.value.text).text), end.value.ending == "length"
+    completion = result_of(model.stream(request, cancelled))
+    return without_marks(parse(completion.text).text), completion.ending == "length"

@@ -1,7 +1,6 @@
 """The tool that lists a book's chapters, and tells it or one of them from beginning to end."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Annotated, TypeVar
 
 from pydantic import Field
@@ -15,6 +14,7 @@ from desktop.index.outlines import chapters, representatives
 from desktop.index.records import Book
 from desktop.index.results import Stage
 from desktop.language import weight
+from desktop.sequences import even_runs
 from desktop.timing import Stopwatch
 
 _Item = TypeVar("_Item")
@@ -47,7 +47,7 @@ def outline(
         _retold(context, found, whole, left) if context.delivery.gists else ([], whole)
     )
     room = max(1, (left - _weight(statements)) // PASSAGE_WEIGHT)
-    parts = _spread(long, room) if len(long) >= room and not statements else _divided(rest, room)
+    parts = _spread(long, room) if len(long) >= room and not statements else even_runs(rest, room)
     passages = content.passages(id_ for id_, _ in representatives(db, parts))
     gists = [*filter(None, (ledger.add_gist(found, each, context.call) for each in statements))]
     evidence = (*listing, *gists, *ledger.cover(passages.values(), context.call))
@@ -76,11 +76,6 @@ def _retold(context: Context, book: Book, ids: range, room: int) -> tuple[list[S
 
 def _weight(statements: Sequence[Statement]) -> int:
     return sum(weight(statement.text) + _ID_WEIGHT for statement in statements)
-
-
-def _divided(passages: range, count: int) -> list[range]:
-    cuts = sorted({len(passages) * at // count for at in range(count + 1)})
-    return [passages[start:end] for start, end in pairwise(cuts)]
 
 
 def _spread(items: Sequence[_Item], count: int) -> list[_Item]:

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -62,11 +62,12 @@ class Engine:
         limit: Limit | None = None,
     ) -> SearchResult:
         query = checked_question(query)
-        if not any(book.revision for book in self.library.books()):
+        listed = self.library.books()
+        if not any(book.revision for book in listed):
             return SearchResult((), (), 0, weak=True)
         if mode == "vector" and self.embedder() is None:
             raise ShuwenError(missing_embedder(self.library))
-        self._meet_people(books)
+        self._meet_people(book for book in listed if books is None or book.id in books)
         with self._searcher(mode).limited(limit) as searcher:
             return searcher.search(query, mode, top, books, without)
 
@@ -85,8 +86,7 @@ class Engine:
         """
         # Checked first, so that a mistake is reported without loading a model.
         question = checked_question(question)
-        self.library.searchable(options.books)
-        self._meet_people(options.books)
+        self._meet_people(self.library.searchable(options.books))
         with locks.answering(self.library.folder):
             agent = self.agent()
             if warming:
@@ -104,7 +104,7 @@ class Engine:
         book = self.library.find(selection.book)
         with Searcher(self.library.db).limited(limit) as searcher:
             model = self.reader_of(book)
-            if selection.language == "zh" and not _knows_chinese(model):
+            if not model.spec.knows(selection.language):
                 raise ShuwenError("cannot_write_chinese", name=model.spec.name)
             events = explain(searcher, model, book, selection, cancelled)
             yield (yield from self._answering(events))
@@ -112,7 +112,7 @@ class Engine:
     def reader_of(self, book: Book) -> ChatModel:
         """The chat model, if it can read this book."""
         model = self.chat_model()
-        if book.language in ("zh", "ja") and not _knows_chinese(model):
+        if not model.spec.knows(book.language):
             raise ShuwenError("cannot_read_language", name=model.spec.name)
         return model
 
@@ -164,10 +164,9 @@ class Engine:
                 return event
             yield event
 
-    def _meet_people(self, scope: Sequence[int] | None) -> None:
+    def _meet_people(self, books: Iterable[Book]) -> None:
         """A Chinese book's people are found with its vectors, but search needs their names now."""
         store = PeopleStore(self.library.db)
-        books = (b for b in self.library.books() if scope is None or b.id in scope)
         waiting = (b for b in books if b.language == "zh" and b.status == "searchable")
         unmet = [*islice((book for book in waiting if not store.has(book)), _MET_AT_ONCE + 1)]
         with suppress(ShuwenError):  # A library that cannot be written is still searched.
@@ -235,7 +234,3 @@ class Engine:
         """Beside the models, as saved prefixes belong to a model, unless those are read-only."""
         beside = os.access(self._store.folder, os.W_OK)
         return (self._store.folder if beside else paths.cache_folder()) / ".prefixes"
-
-
-def _knows_chinese(model: ChatModel) -> bool:
-    return not model.spec.languages or "zh" in model.spec.languages

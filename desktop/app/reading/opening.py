@@ -14,9 +14,8 @@ from desktop.errors import ShuwenError
 from desktop.formats.document import Mark, Page, Section
 from desktop.index.quotes import find_quote
 from desktop.index.records import Book
+from desktop.index.sentences import Span
 from desktop.language import CJK, text_language
-
-Span = tuple[int, int]
 
 _SAMPLE = 2000
 _WORD, _LONGEST_WORD = re.compile(f"[^\\W_{CJK}]+"), 30

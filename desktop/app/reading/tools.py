@@ -17,6 +17,7 @@ from desktop.index.outlines import chapters
 from desktop.index.records import Book
 from desktop.index.search import Searcher
 from desktop.index.table_sources import table_sources
+from desktop.sequences import result_of
 
 LONGEST_TEXT = 20_000
 """In characters, for one call. Clients cut or refuse results that are much longer."""
@@ -145,17 +146,12 @@ class Tools:
 
     def _call(self, tool: str, arguments: Mapping[str, object], allowance: int) -> Found:
         toolbox = Toolbox(Searcher(self._library.db), None, AskOptions(), prompts_for("en"))
-        work = toolbox.run(
-            Call(tool, dict(arguments)), Delivery(allowance, fresh=True, gists=False)
+        result = result_of(
+            toolbox.run(Call(tool, dict(arguments)), Delivery(allowance, fresh=True, gists=False))
         )
-        try:
-            while True:
-                next(work)
-        except StopIteration as ended:
-            if ended.value.execution.refused:
-                raise ShuwenError(ended.value.execution.refused) from None
-            found: Found = ended.value.found
-            return found
+        if result.execution.refused:
+            raise ShuwenError(result.execution.refused)
+        return result.found
 
 
 def _excerpts(found: Found) -> list[Excerpt]:
