@@ -1,12 +1,15 @@
 """What script and language a text is in."""
 
 import re
+from functools import cache
+from typing import Any
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 KANA = "\u3041-\u30ff"
 CJK = HAN + KANA
 """The inside of a character class: scripts that are written without spaces."""
 
+_SCRIPTS = {"simplified": "t2s", "traditional": "s2t"}
 _CJK_RUN = re.compile(f"[{CJK}]+")
 _KANA = re.compile(f"[{KANA}]")
 _LETTERS = re.compile(f"[^\\W\\d_{CJK}]+")
@@ -42,3 +45,21 @@ def question_language(question: str) -> str:
         return "en"
     asks_in_chinese = re.search("[谁誰哪吗嗎呢]|什[么麼]|怎[么麼样樣]|如何|多少", frame)
     return "en" if _ENGLISH_QUESTION.search(frame) and not asks_in_chinese else "zh"
+
+
+def in_script(text: str, script: str) -> str:
+    """In "simplified" or "traditional" characters, or else as it is. Offsets do not move."""
+    if script not in _SCRIPTS:
+        return text
+    convert = _converter(_SCRIPTS[script]).convert
+    converted: str = convert(text)
+    if len(converted) == len(text):
+        return converted
+    return "".join(new if len(new := convert(char)) == 1 else char for char in text)
+
+
+@cache
+def _converter(name: str) -> Any:
+    import opencc
+
+    return opencc.OpenCC(name)

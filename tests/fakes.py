@@ -282,12 +282,11 @@ class NotingModel(ScriptedModel):
     def _next_reply(self, request):
         text = request.messages[-1].content.rpartition("\n\n")[0]
         if runs := re.findall(r"^(\d+\. )(.*)", text, re.MULTILINE):
-            return "\n".join(number + run[slice(*sentences(run)[0])] for number, run in runs)
+            lines = [number + run[slice(*sentences(run)[0])] for number, run in runs]
+            return "\n".join([*lines[:-1], runs[-1][0] + self.invents] if self.invents else lines)
         found = dict.fromkeys(text[slice(*span)] for span in sentences(text))
         whole = [sentence for sentence in found if sentence.endswith((".", "。"))] or [*found]
-        if request.grammar:
-            return f"Question: What does “{whole[0][:-1]}” say?\nAnswer: {whole[0]}"
-        return " ".join([*whole[:: len(whole) // 4 + 1], self.invents])
+        return f"Question: What does “{whole[0][:-1]}” say?\nAnswer: {whole[0]}"
 
 
 def scripted_engine(library):

@@ -11,12 +11,15 @@ from desktop.agent.prompts import REFUSAL
 from desktop.agent.trace import Answer, AnswerStatus
 from desktop.timing import Stopwatch
 
+_DOUBT_BORNE = 0.25
+"""With no more than this share of its claims marked, an answer stands."""
+
 
 @dataclass(frozen=True)
 class Verdict:
     answer: Answer
     objection: str
-    """For the model, if a claim is unsupported."""
+    """For the model, if too many claims are unsupported."""
     is_miscited: bool
     """All that is wrong with it is its ids."""
 
@@ -69,7 +72,9 @@ def on(inquiry: Inquiry, reply: Reply) -> Verdict:
         "- " + (text("miscited", claim=claim, id=elsewhere[claim]) if claim in elsewhere else claim)
         for claim in checked.unsupported
     ]
-    objection = text("doubted", claims="\n".join(claims)) if claims else ""
+    # A long answer takes minutes to write again, and would come back with less in it.
+    is_doubted = len(claims) > _DOUBT_BORNE * sum(r.outcome != "own" for r in checked.rulings)
+    objection = text("doubted", claims="\n".join(claims)) if is_doubted else ""
     return Verdict(answer, objection, bool(claims) and elsewhere.keys() == {*checked.unsupported})
 
 

@@ -57,7 +57,6 @@ if TYPE_CHECKING:
     from desktop.app.reading.opening import (
         Reading,
         Spot,
-        in_script,
         keep_place,
         open_book,
         open_guide,
@@ -159,7 +158,7 @@ if TYPE_CHECKING:
     from desktop.inference.catalog import DRIVERS, ROLES, Driver, Role
     from desktop.inference.server.config import USUAL_CONTEXT, Server
     from desktop.inference.store import InstalledModel, Progress
-    from desktop.language import cjk_count, weight
+    from desktop.language import cjk_count, in_script, weight
     from desktop.phrases import Phrase, translated
 
 __all__ = [

@@ -14,6 +14,7 @@ from desktop.sequences import even_runs
 
 SCENE_PASSAGES = 14
 """About 1,300 tokens of English. Of more, a 3B model's note leaves out the middle."""
+_SHIFTS = (0, -1, 1, -2, 2, -3, 3)
 _FEWEST_CHAPTERS = 3
 _LONGEST_CHAPTER = 120_000
 """In characters, on average. Longer ones are volumes, if they have headings under them."""
@@ -70,14 +71,21 @@ def within(chapters: Sequence[Chapter], start: int, end: int) -> list[Chapter]:
 
 
 def scenes(db: Database, book: Book, chapter: Span, size: int = SCENE_PASSAGES) -> list[Span]:
-    """Of even length, and at most so many passages. Together they are the chapter."""
+    """Of about even length, and about so many passages at most. Together they are the chapter.
+
+    Each begins with a paragraph if one is near, or the model could not know who "he" is.
+    """
     rows = db.rows(
-        'SELECT start FROM main.passages WHERE book_id = ? AND "end" > ? AND start < ? ORDER BY id',
+        'SELECT start, "end" FROM main.passages'
+        ' WHERE book_id = ? AND "end" > ? AND start < ? ORDER BY id',
         [book.id, *chapter],
     )
-    count = -(-len(rows) // size)
-    cuts = (rows[run.start][0] for run in even_runs(range(len(rows)), count)[1:])
-    return [*pairwise([chapter[0], *cuts, chapter[1]])]
+    openings = {at for at in range(1, len(rows)) if rows[at][0] - rows[at - 1][1] > 1}
+    cuts = (
+        next((run.start + step for step in _SHIFTS if run.start + step in openings), run.start)
+        for run in even_runs(range(len(rows)), -(-len(rows) // size))[1:]
+    )
+    return [*pairwise([chapter[0], *(rows[at][0] for at in cuts), chapter[1]])]
 
 
 def _chapter_level(entries: Sequence[Entry], length: int) -> int:

@@ -12,7 +12,7 @@ from typing import Any
 
 import Stemmer
 
-from desktop.language import CJK
+from desktop.language import CJK, in_script
 from desktop.paths import cache_folder
 
 _RUNS = re.compile(f"([{CJK}]+)|([^\\W_{CJK}]+)")
@@ -65,7 +65,7 @@ def fold(text: str) -> str:
         return text.lower()
     parted = _VOWELS.sub("", unicodedata.normalize("NFKD", text)).replace("ٱ", "ا")
     plain = unicodedata.normalize("NFC", _ACCENTS.sub("", parted))
-    return (_simplifier().convert(plain) if _CJK_RUN.search(plain) else plain).casefold()
+    return (in_script(plain, "simplified") if _CJK_RUN.search(plain) else plain).casefold()
 
 
 def index_terms(text: str) -> list[str]:
@@ -206,10 +206,3 @@ def _chinese_names() -> frozenset[str]:
         entries = (line.split() for line in file if b" n" in line)
         names = (word.decode() for word, _, tag in entries if tag.startswith(_NAME_TAGS))
         return frozenset(name for name in names if len(name) > 1)
-
-
-@cache
-def _simplifier() -> Any:
-    import opencc
-
-    return opencc.OpenCC("t2s")

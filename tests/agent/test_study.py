@@ -68,7 +68,7 @@ def test_a_summary_is_of_the_book_alone_and_each_statement_has_its_passage(shuwe
         for citation in each["citations"]:
             assert text[citation["start"] : citation["end"]] == citation["quote"]
             said = re.search(rf"([A-Z][^.]*) \[{citation['id']}\]", each["summary"])
-            assert said[1] in citation["quote"]
+            assert said[1] in " ".join(citation["quote"].split())
     model.requests.clear()
     assert json.loads(run("summary", "tides.md", "--json").stdout) == summary
     assert model.requests == []
@@ -241,10 +241,10 @@ def test_the_agent_reads_the_summaries_and_cites_the_text(shuwen, model):
     answer, result = told(
         shuwen.library,
         calling(call("outline", chapter="Bram")),
-        answering("Bram rowed out on day 0 [S1]."),
+        answering("Bram rowed out on day 1 [S2]."),
     )
     (citation,) = answer.citations
-    assert "[S1] Bram rowed out on day 0.\n" in result
+    assert "[S2] Bram rowed out on day 1.\n" in result
     assert (answer.status, citation.quote.count("The sea was grey.")) == ("answered", 22)
     assert shuwen.text(1)[citation.start : citation.end] == citation.quote
     whole, _ = told(shuwen.library, calling(call("outline")), answering("NOT FOUND"))
@@ -255,7 +255,7 @@ def test_a_list_is_drawn_from_all_the_notes_of_a_studied_book(shuwen, model):
     def pick(request):
         shown = request.messages[-1].content
         assert len(shown) < 1500
-        return ", ".join(re.findall(r"\[(\d+)\] Bram rowed out on day 0", shown)) or "none"
+        return ", ".join(re.findall(r"\[(\d+)\] Bram rowed out on day 1", shown)) or "none"
 
     shuwen.summary("tides.md")
     count = len(
@@ -267,7 +267,7 @@ def test_a_list_is_drawn_from_all_the_notes_of_a_studied_book(shuwen, model):
     )
     scan = calling(call("scan_book", criterion="Bram's trips"))
     picks = [pick] * -(-count // 16)
-    answer, _ = told(shuwen.library, scan, *picks, answering("Bram rowed out on day 0 [S1]."))
+    answer, _ = told(shuwen.library, scan, *picks, answering("Bram rowed out on day 1 [S1]."))
     assert "I read my notes on Tides" in answer.answer
     assert answer.coverage.read == answer.coverage.passages - 1, "all but the contents"
     assert [citation.section for citation in answer.citations] == ["Bram"]

@@ -91,7 +91,8 @@ def queries(most: int) -> str:
 
 
 def numbered_lines(count: int) -> str:
-    lines = (f'"{number}. " [^\\n]+' for number in range(1, count + 1))
+    """In Chinese each is held to one sentence. An English full stop may not end one."""
+    lines = (f'"{number}. " [^\\n。]+ "。"?' for number in range(1, count + 1))
     return "root ::= " + r' "\n" '.join(lines)
 
 

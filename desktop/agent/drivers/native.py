@@ -85,7 +85,8 @@ class NativeDriver:
         if reply.calls and turn != "answer":
             yield Draft("")
             yield self._think(reply.thinking, said.reason, said.text)
-            return Calls(reply.calls, Delivery(self._allowance(len(reply.calls)) or PASSAGE_WEIGHT))
+            allowance, ample = (self._allowance(len(reply.calls), times) for times in (1, 2))
+            return Calls(reply.calls, Delivery(allowance or PASSAGE_WEIGHT, ample=ample))
         yield self._think(reply.thinking, said.reason)
         if turn == "answer" and (reply.calls or not said.answer):
             return (yield from self._answer_afresh())
@@ -96,6 +97,8 @@ class NativeDriver:
         texts = [result.text for result in results]
         # A small model takes a result for a new request, unless the question follows it.
         texts[-1] += "\n\n" + inquiry.asked
+        if form := next((result.found.form for result in results if result.found.form), ""):
+            texts[-1] += "\n" + inquiry.prompts.text(form)
         texts[-1] += "" if left else "\n" + inquiry.prompts.text("no_calls")
         if self._model.capabilities.template_tools:
             self._messages += [Message("tool", text) for text in texts]
@@ -161,10 +164,10 @@ class NativeDriver:
         used = self._model.count(replace(self._opening, messages=tuple(self._messages)))
         return self._model.capabilities.context - used - self._inquiry.sizes.answer
 
-    def _allowance(self, calls: int) -> int:
+    def _allowance(self, calls: int, times: int = 1) -> int:
         """The weight of text for each of so many results, or 0 if a passage would not fit."""
         room = (self._room() - _SPARE_TOKENS) * _WEIGHT_PER_TOKEN // calls
-        allowance = min(self._inquiry.sizes.result(calls), room)
+        allowance = min(times * self._inquiry.sizes.result(calls), room)
         return allowance if allowance >= PASSAGE_WEIGHT else 0
 
     def _answer_afresh(self) -> Work[Reply]:

@@ -3,6 +3,7 @@
 Each is stored as it is made, and none is made twice, so the work resumes wherever it was cut off.
 """
 
+import re
 from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -23,7 +24,7 @@ from desktop.index.sentence_rank import SentenceRanker
 from desktop.index.sentences import Span, sentences
 from desktop.inference.chat import ChatModel, ContextOverflow, Request
 from desktop.inference.encoders import ClaimChecker
-from desktop.language import weight
+from desktop.language import in_script, weight
 from desktop.sequences import even_runs
 from desktop.timing import Stopwatch
 
@@ -35,9 +36,10 @@ QUICK_SHARE = 5
 _FEWEST_READ = 4
 _LEAST_CUT = 120
 """Of a scene that a limit cuts. Given little but a heading, a model writes from memory."""
-_SENTENCES: dict[Kind, int] = {"scene": 4, "chapter": 5, "book": 10}
+_SENTENCES: dict[Kind, int] = {"scene": 5, "chapter": 5, "book": 10}
 _WEIGHT_A_SENTENCE = 500
 _TOKENS_A_SENTENCE = {"en": 50, "zh": 70}
+_NUMBERED = re.compile(r"^\W*(\d{1,2})[.、)]\s+(\S(?:.*\S)?)", re.MULTILINE)
 _LONGEST_PREMISE = 1100
 _MOST_AT_ONCE = 9000
 """The weight of notes that are merged in one step."""
@@ -61,6 +63,8 @@ class Summariser:
         self._digests = Digests(db, book)
         self._checker = checker
         self._prompts = prompts_of(book.language)
+        # Given traditional characters, a small model copies more, and mixes the two scripts.
+        self._script = "simplified" if book.language == "zh" else ""
 
     def of(self, start: int, end: int, quick: bool, deepen: bool = False) -> Making:
         """With `deepen`, what was only read quickly is read again in full."""
@@ -111,7 +115,7 @@ class Summariser:
         for passage in self._content.passages(chosen).values():
             start, end = max(span[0], passage.start), min(span[1], passage.end)
             text = passage.text[start - passage.start : end - passage.start]
-            passages.append(Statement(text, start, end, is_sound=True))
+            passages.append(Statement(in_script(text, self._script), start, end, is_sound=True))
         read = length if len(chosen) == len(ids) else sum(len(each.text) for each in passages)
         is_scrap = not is_whole and _weight(passages) < _LEAST_CUT
         statements = [] if is_scrap else self._noted(passages)
@@ -125,29 +129,52 @@ class Summariser:
     def _noted(self, passages: Sequence[Statement]) -> list[Statement]:
         if not passages:
             return []
-        text = "\n".join(item.text.replace("\n\n", "\n") for item in passages)
-        count = min(_SENTENCES["scene"], 1 + weight(text) // _WEIGHT_A_SENTENCE)
-        request = self._request("scene", text, count)
+        count = min(_SENTENCES["scene"], len(passages), 1 + _weight(passages) // _WEIGHT_A_SENTENCE)
+        request = self._request("scene", passages, count)
         if not has_room(self._model, request):
             return [s for half in _halves(passages) for s in self._noted(half)]
-        return [self._traced(sentence, passages) for sentence in self._sentences(request)]
+        return self._told(request, passages, count)
 
     def _merged(self, kind: Kind, sources: Sequence[Statement]) -> list[Statement]:
-        """Each new statement takes the span of the old one that it came from."""
         if len(sources) <= _SENTENCES[kind]:
             return [*sources]
         count = min(_SENTENCES[kind], len(sources) // 2)
-        # Asked for a summary of them all, a small model copies the first notes and never ends.
-        cuts = even_runs(range(len(sources)), count)
-        runs = (" ".join(sources[at].text for at in cut) for cut in cuts)
-        text = "\n".join(f"{number}. {run}" for number, run in enumerate(runs, 1))
-        request = replace(self._request("merge", text, count), grammar=numbered_lines(count))
+        request = self._request("merge", sources, count)
         if _weight(sources) > _MOST_AT_ONCE or not has_room(self._model, request):
             shorter = [s for half in _halves(sources) for s in self._merged(kind, half)]
             return self._merged(kind, shorter) if len(shorter) < len(sources) else shorter
-        return [self._traced(sentence, sources) for sentence in self._sentences(request)]
+        return self._told(request, sources, count)
 
-    def _traced(self, sentence: str, sources: Sequence[Statement]) -> Statement:
+    def _request(self, task: str, sources: Sequence[Statement], count: int) -> Request:
+        """For a line on each of so many stretches.
+
+        Asked to sum up the whole, a small model copies its beginning and never reaches the end.
+        """
+        prompts, runs = self._prompts, even_runs(range(len(sources)), count)
+        parts = [f"{n}. {_joined([sources[at] for at in run])}" for n, run in enumerate(runs, 1)]
+        content = "\n\n".join([*parts, prompts.text(f"{task}_ask", n=count)])
+        return replace(
+            prompts.request(task, content),
+            grammar=numbered_lines(count),
+            max_tokens=(count + 1) * _TOKENS_A_SENTENCE[prompts.language],
+            greedy=True,
+        )
+
+    def _told(self, request: Request, sources: Sequence[Statement], count: int) -> list[Statement]:
+        text, is_cut = written(self._model, request, self._cancelled)
+        # A server's model is held to no grammar, and may write prose.
+        lines = _NUMBERED.findall(text) or [(0, claim.statement) for claim in claims_in(text)]
+        if not lines:
+            raise ShuwenError("reply_empty")
+        runs = dict(enumerate(even_runs(range(len(sources)), count), 1))
+        statements: dict[str, Statement] = {}
+        for number, line in lines[:-1] if is_cut and len(lines) > 1 else lines:
+            run = runs.get(int(number), range(len(sources)))
+            near = sources[max(0, run.start - 1) : run.stop + 1]
+            statements[line] = statements.get(line) or self._traced(line, near, _joined(sources))
+        return [*statements.values()]
+
+    def _traced(self, sentence: str, sources: Sequence[Statement], shown: str) -> Statement:
         """With the span of the source that is most like it, and through the claim check.
 
         A sentence of a summary may draw on one sentence or on a long stretch, and the checker
@@ -159,28 +186,15 @@ class Summariser:
         order = sorted(range(len(sources)), key=lambda at: -scores[at])
         doubted = replace(sources[order[0]], text=sentence, is_sound=False)
         # The model was shown nothing else, so another name is from its memory, or made up.
-        if has_new_names(sentence, " ".join(source.text for source in sources)):
+        if has_new_names(sentence, shown):
             return doubted
         premises = {_closest(sources[order[0]].text, sentence): order[0]}
         for group in _groups(order, sources):
-            premises.setdefault(" ".join(sources[at].text for at in sorted(group)), group[0])
+            premises.setdefault(_joined([sources[at] for at in sorted(group)]), group[0])
         for premise, at in premises.items():
             if self._checker is None or self._checker.entails(" ".join(premise.split()), sentence):
                 return replace(sources[at], text=sentence)
         return doubted
-
-    def _request(self, task: str, text: str, count: int) -> Request:
-        prompts = self._prompts
-        request = prompts.request(task, f"{text}\n\n{prompts.text(f'{task}_ask', n=count)}")
-        most = (count + 1) * _TOKENS_A_SENTENCE[prompts.language]
-        return replace(request, max_tokens=most, greedy=True)
-
-    def _sentences(self, request: Request) -> list[str]:
-        text, is_cut = written(self._model, request, self._cancelled)
-        said = [*dict.fromkeys(claim.statement for claim in claims_in(text))]
-        if not said:
-            raise ShuwenError("reply_empty")
-        return said[:-1] if is_cut and len(said) > 1 else said
 
     def _keep(
         self,
@@ -213,6 +227,10 @@ def _groups(order: Sequence[int], sources: Sequence[Statement]) -> Iterator[tupl
     for group in (*near, order[:3]):
         weights = accumulate(weight(sources[at].text) for at in group)
         yield (*group[: max(1, sum(total <= _LONGEST_PREMISE for total in weights))],)
+
+
+def _joined(statements: Sequence[Statement]) -> str:
+    return " ".join(word for statement in statements for word in statement.text.split())
 
 
 def _weight(statements: Sequence[Statement]) -> int:

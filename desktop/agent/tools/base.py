@@ -32,6 +32,8 @@ class Delivery:
     """A search also brings the hits for this."""
     gists: bool = True
     """What a study noted of a passage may stand in for it."""
+    ample: int = 0
+    """The weight that a result for a whole book may have, if that is more."""
 
 
 class Reader(Protocol):
@@ -63,6 +65,10 @@ class Context:
     @property
     def allowance(self) -> int:
         return self.delivery.allowance
+
+    @property
+    def ample(self) -> int:
+        return max(self.allowance, self.delivery.ample)
 
     def searchable(self, name: str = "") -> list[Book]:
         """The book with this name, or with none all that are in scope."""
@@ -99,6 +105,8 @@ class Found:
     next_start: int | None = None
     """Where the text goes on, after a page of it."""
     coverage: Coverage | None = None
+    form: str = ""
+    """The key of a prompt that says what kind of answer suits this result."""
 
 
 class Tool:

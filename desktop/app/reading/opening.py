@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from desktop import formats
 from desktop.agent.trace import Place
@@ -19,7 +18,6 @@ from desktop.language import CJK, text_language
 
 _SAMPLE = 2000
 _WORD, _LONGEST_WORD = re.compile(f"[^\\W_{CJK}]+"), 30
-_SCRIPTS = {"simplified": "t2s", "traditional": "s2t"}
 
 
 @dataclass(frozen=True)
@@ -136,21 +134,3 @@ def keep_place(library: Library, book: Book, offset: int, seen: int) -> None:
         now = library.catalog.by_id([book.id]).get(book.id)
         if now and now.revision == book.revision:
             library.catalog.keep_position(book.id, offset, seen)
-
-
-def in_script(text: str, script: str) -> str:
-    """In "simplified" or "traditional" characters, or else as it is. Offsets do not move."""
-    if script not in _SCRIPTS:
-        return text
-    convert = _converter(_SCRIPTS[script]).convert
-    converted: str = convert(text)
-    if len(converted) == len(text):
-        return converted
-    return "".join(new if len(new := convert(char)) == 1 else char for char in text)
-
-
-@cache
-def _converter(name: str) -> Any:
-    import opencc
-
-    return opencc.OpenCC(name)
