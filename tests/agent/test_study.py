@@ -10,10 +10,11 @@ from desktop.agent.events import final_answer
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.models.engine import Engine
 from desktop.index.digests import Digests
-from desktop.index.scenes import chapters_to_study
+from desktop.index.scenes import chapters_to_study, scenes
 from tests.agent.test_limit import WORD, numbered_book, within
 from tests.cli.test_cli import run
 from tests.fakes import (
+    FlatReranker,
     NotingModel,
     ScriptedModel,
     WordChecker,
@@ -257,17 +258,17 @@ def test_a_list_is_drawn_from_all_the_notes_of_a_studied_book(shuwen, model):
         assert len(shown) < 1500
         return ", ".join(re.findall(r"\[(\d+)\] Bram rowed out on day 1", shown)) or "none"
 
+    def cite(request):
+        before = request.messages[-1].content.partition("Bram rowed out on day 1")[0]
+        return answering(f"Bram rowed out on day 1 [{re.findall(r'S[0-9]+', before)[-1]}].")(
+            request
+        )
+
     shuwen.summary("tides.md")
-    count = len(
-        {
-            s.start
-            for d in Digests(shuwen.library.db, shuwen.books()[0]).all("scene")
-            for s in d.statements
-        }
-    )
+    count = len({note.start for note in notes_of(shuwen)})
     scan = calling(call("scan_book", criterion="Bram's trips"))
     picks = [pick] * -(-count // 16)
-    answer, _ = told(shuwen.library, scan, *picks, answering("Bram rowed out on day 1 [S1]."))
+    answer, _ = told(shuwen.library, scan, *picks, cite)
     assert "I read my notes on Tides" in answer.answer
     assert answer.coverage.read == answer.coverage.passages - 1, "all but the contents"
     assert [citation.section for citation in answer.citations] == ["Bram"]
@@ -299,3 +300,94 @@ def test_a_quiz_goes_on_while_its_book_is_being_embedded(shuwen, model):
     subject = shuwen.studies.subject(1)
     shuwen.library.pending.report(1, "embed", 0.5)
     assert len([*shuwen.studies.quiz(subject, 2)]) == 2
+
+
+def notes_of(shuwen, book=1):
+    digests = Digests(shuwen.library.db, shuwen.library.find(book)).all("scene")
+    return [statement for scene in digests for statement in scene.statements]
+
+
+def test_a_line_is_traced_to_its_own_stretch_and_keeps_its_initials(library, tmp_path, monkeypatch):
+    add_text(library, tmp_path / "ada.md", chapter("Ada", 10))
+    lines = [f"{number}. The sea was grey on I. V. day {2 * number - 1}." for number in range(1, 5)]
+    model = ScriptedModel("\n".join([*lines, "5. Ada rowed out on day 0."]))
+    monkeypatch.setattr(Engine, "_chat", lambda self: model)
+    with Shuwen() as shuwen:
+        shuwen.summary(1)
+        *others, last = notes_of(shuwen)
+        assert [note.text for note in others] == [line[3:] for line in lines]
+        assert last.start >= shuwen.text(1).index("Ada rowed out on day 7")
+
+
+def test_prose_from_a_model_that_no_grammar_holds_is_kept_too(shuwen, monkeypatch):
+    model = ScriptedModel("Bram rowed out on day 2. The sea was grey.", grammar=False)
+    monkeypatch.setattr(Engine, "_chat", lambda self: model)
+    shuwen.summary(1, section=3)
+    first, _ = notes_of(shuwen)
+    assert shuwen.text(1)[first.start :].startswith(first.text)
+
+
+def test_chinese_is_read_in_simplified_characters_and_cited_as_printed(
+    library, tmp_path, monkeypatch
+):
+    add_text(library, tmp_path / "船.md", "這個漁夫從東邊的碼頭開船出海。" * 6)
+    model = ScriptedModel("1. 渔夫开船，出海了，出海了，出海了，出海了")
+    monkeypatch.setattr(Engine, "_chat", lambda self: model)
+    with Shuwen() as shuwen:
+        summary = shuwen.summary(1)
+        assert [note.text for note in notes_of(shuwen)] == ["渔夫开船，出海了"]
+    assert "这个渔夫从东边的码头" in model.requests[0].messages[-1].content
+    assert summary.citations[0].quote.startswith("這個漁夫")
+
+
+def test_a_scene_begins_with_a_paragraph(library, tmp_path):
+    paragraph = " ".join(f"{who} woke{' and rowed' * 40}." for who in ("Ada", "She", "She", "She"))
+    book = add_text(library, tmp_path / "ada.md", "\n\n".join([paragraph] * 11))
+    text = library.text(book)
+    cuts = scenes(library.db, book, (0, len(text)))
+    assert len(cuts) > 2
+    assert all(text[start:end].startswith("Ada woke") for start, end in cuts)
+
+
+def test_an_outline_adds_the_notes_on_what_was_asked(library, tmp_path, model):
+    chapters = (chapter(f"Rower{letter}", 42) for letter in "abcdefghijklmnopqrst")
+    add_text(library, tmp_path / "rowers.md", "\n\n".join(chapters))
+    with Shuwen() as shuwen:
+        shuwen.summary(1, quick=False)
+        asking = ScriptedModel(calling(call("outline")), answering("NOT FOUND"))
+        answer = answer_of(library, asking, "Who is Rowerk?", driver="native", budget=1)
+        own = [note.text for note in notes_of(shuwen) if "Rowerk" in note.text]
+    gists = [item.gist for item in answer.evidence if item.gist]
+    assert len(own) == 15 and set(own) <= set(gists)
+    assert sum("Rowerc" in gist for gist in gists) <= 5
+    assert "be thorough" in asking.requests[-1].messages[-1].content
+
+
+class DayReranker(FlatReranker):
+    def score(self, query, texts):
+        return [float("on day 2." in text) for text in texts]
+
+
+def test_a_list_has_the_text_behind_a_note_and_what_only_a_search_finds(shuwen, model):
+    def pick(request):
+        shown = request.messages[-1].content
+        return ", ".join(re.findall(r"\[(\d+)\] Bram rowed out on day 1", shown)) or "none"
+
+    shuwen.summary(1)
+    assert not any("day 39" in note.text for note in notes_of(shuwen))
+    picks = [pick] * -(-len({note.start for note in notes_of(shuwen)}) // 16)
+    scan = calling(call("scan_book", criterion="39"))
+    answer, result = told(
+        shuwen.library, scan, *picks, answering("NOT FOUND"), reranker=DayReranker(0)
+    )
+    assert "Bram rowed out on day 2." in result and "Cleo rowed out on day 39." in result
+    assert not any(item.gist for item in answer.evidence)
+
+
+def test_a_long_answer_with_one_doubted_claim_stands_with_its_mark(shuwen, model):
+    shuwen.summary(1)
+    sound = [f"Bram rowed out on day {day} [S{day + 1}]." for day in range(3)]
+    reply = answering(" ".join([*sound, "The queen drowned there [S1]."]))
+    asking = ScriptedModel(calling(call("outline", chapter="Bram")), reply)
+    answer = answer_of(shuwen.library, asking, "What of Bram?", driver="native", budget=1)
+    assert (answer.status, answer.unsupported) == ("partial", ("The queen drowned there [S1].",))

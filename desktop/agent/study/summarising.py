@@ -40,6 +40,8 @@ _SENTENCES: dict[Kind, int] = {"scene": 5, "chapter": 5, "book": 10}
 _WEIGHT_A_SENTENCE = 500
 _TOKENS_A_SENTENCE = {"en": 50, "zh": 70}
 _NUMBERED = re.compile(r"^\W*(\d{1,2})[.、)]\s+(\S(?:.*\S)?)", re.MULTILINE)
+_LOOP = re.compile(r"(，[^，\d]+)\1{2,}")
+"""A small model may write one clause over and over."""
 _LONGEST_PREMISE = 1100
 _MOST_AT_ONCE = 9000
 """The weight of notes that are merged in one step."""
@@ -168,7 +170,8 @@ class Summariser:
             raise ShuwenError("reply_empty")
         runs = dict(enumerate(even_runs(range(len(sources)), count), 1))
         statements: dict[str, Statement] = {}
-        for number, line in lines[:-1] if is_cut and len(lines) > 1 else lines:
+        for number, written_line in lines[:-1] if is_cut and len(lines) > 1 else lines:
+            line = _LOOP.sub(r"\1", written_line)
             run = runs.get(int(number), range(len(sources)))
             near = sources[max(0, run.start - 1) : run.stop + 1]
             statements[line] = statements.get(line) or self._traced(line, near, _joined(sources))

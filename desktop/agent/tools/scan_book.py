@@ -2,15 +2,16 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import Annotated
 
 from pydantic import Field
 
 from desktop.agent.events import Work
 from desktop.agent.tools.base import Context, Found, Reader, ToolMistake
-from desktop.agent.trace import Coverage, Evidence
+from desktop.agent.trace import Coverage
 from desktop.index.chunking import PASSAGE_WEIGHT
 from desktop.index.digests import Digests, Statement, studied_books
 from desktop.index.matter import body
@@ -25,6 +26,8 @@ _ORDERED = 1000
 """So many passages are read in the order of a search, and the others in the book's."""
 _MOST_AT_ONCE = 10
 _NOTES_AT_ONCE = 16
+_MOST_FOLLOWED = 60
+_REACH = 1
 _PATIENCE_WITH_NOTES = 5
 """So many times as long. A book's notes can be read to their end, as its text cannot."""
 
@@ -64,10 +67,14 @@ def scan_book(
     kept = sorted((id_ for id_ in order if scores.get(id_)), key=lambda id_: -scores[id_])
     passages = searcher.content.passages(kept)
     picked = [passages[id_] for id_ in kept if id_ in passages]
-    shown = [*_fitting(picked, notes, context.allowance)]
+    finds = _behind(context, criterion, picked, notes) if notes else {p: p for p in picked}
+    # Notes leave small things out, so there the search's best take every other place.
+    pairs = zip_longest(finds, [hit.passage for hit in hits if notes and hit.passage.id in ids])
+    offered = dict.fromkeys(passage for pair in pairs for passage in pair if passage)
+    shown = [*_fitting(offered, context.ample if notes else context.allowance)]
     candidates = tuple(
-        Candidate(p.id, scores[p.id], label(p), "" if p in shown else Phrase("no_room"))
-        for p in picked
+        Candidate(p.id, scores[own.id], label(p), "" if p in shown else Phrase("no_room"))
+        for p, own in finds.items()
     )
     each = covered / len(order) if notes else 1
     read = min(len(ids), round(each * sum(id_ in scores for id_ in order)))
@@ -75,9 +82,10 @@ def scan_book(
     coverage = Coverage(found.id, found.title, read, len(ids), seconds_each, bool(notes))
     note = f"{read} of {len(ids)} passages read; {len(kept)} kept, {len(shown)} shown."
     stage = Stage("scan", len(kept), watch.ms, note, candidates)
-    if notes:  # Told that all was read, a model denies what the notes only leave out.
-        note = "Only notes on the book were read. For what they lack, search its text."
-    return Found(tuple(_evidence(context, shown, notes)), (stage,), note, coverage=coverage)
+    evidence = tuple(context.ledger.cover(shown, context.call))
+    # Told that all was read, a model denies what the notes only leave out.
+    said, form = ("", "as_list" * bool(shown)) if notes else (note, "")
+    return Found(evidence, (stage,), said, coverage=coverage, form=form)
 
 
 def _notes(context: Context, book: Book) -> tuple[dict[int, list[Statement]], int]:
@@ -100,30 +108,33 @@ def _as_read(passage: Passage, notes: Mapping[int, Sequence[Statement]]) -> Pass
     )
 
 
-def _confirmed(passage: Passage, notes: Mapping[int, Sequence[Statement]]) -> Sequence[Statement]:
-    """Its notes, if the claim check found them in it. Otherwise the model must read it itself."""
-    own = notes.get(passage.id, ())
-    return own if all(statement.is_sound for statement in own) else ()
+def _behind(
+    context: Context,
+    criterion: str,
+    picked: Sequence[Passage],
+    notes: Mapping[int, Sequence[Statement]],
+) -> dict[Passage, Passage]:
+    """From the passage that best tells of the criterion in each note's stretch, to the note's own.
+
+    They are best first. A note sums up several passages, and is tied to the one with its words.
+    """
+    reranker, content = context.searcher.reranker, context.searcher.content
+    if not (picked and reranker and reranker.reads(picked[0].book.language)):
+        return {passage: passage for passage in picked}
+    best: list[tuple[float, Passage, Passage]] = []
+    for own in picked[:_MOST_FOLLOWED]:
+        around = content.passages(range(own.id - _REACH, own.id + _REACH + 1)).values()
+        near = [passage for passage in around if passage.book.id == own.book.id]
+        logits = reranker.score(criterion, [f"{_as_read(own, notes).text} {p.text}" for p in near])
+        best.append((max(logits), near[logits.index(max(logits))], own))
+    return {passage: own for _, passage, own in sorted(best, key=lambda each: -each[0])}
 
 
-def _fitting(
-    passages: Sequence[Passage], notes: Mapping[int, Sequence[Statement]], room: int
-) -> Iterator[Passage]:
+def _fitting(passages: Iterable[Passage], room: int) -> Iterator[Passage]:
     for passage in passages:
-        cost = weight((_as_read(passage, notes) if _confirmed(passage, notes) else passage).text)
-        if cost <= room:
-            room -= cost
+        if weight(passage.text) <= room:
+            room -= weight(passage.text)
             yield passage
-
-
-def _evidence(
-    context: Context, passages: Sequence[Passage], notes: Mapping[int, Sequence[Statement]]
-) -> Iterator[Evidence]:
-    ledger, call = context.ledger, context.call
-    for passage in sorted(passages, key=lambda passage: passage.id):
-        gists = (ledger.add_gist(passage.book, each, call) for each in _confirmed(passage, notes))
-        yield from filter(None, gists)
-    yield from ledger.cover((each for each in passages if not _confirmed(each, notes)), call)
 
 
 def _judged(reader: Reader, criterion: str, batch: Sequence[Passage]) -> Work[dict[int, float]]:
