@@ -274,12 +274,15 @@ def test_a_list_is_drawn_from_all_the_notes_of_a_studied_book(shuwen, model):
     assert [citation.section for citation in answer.citations] == ["Bram"]
 
 
-def test_a_name_from_the_models_memory_is_marked_whatever_the_checker_says(
-    shuwen, model, monkeypatch
+@pytest.mark.parametrize("said", ["He later married Dorothea.", "Bram races a hare.", "兔子疯了。"])
+def test_a_name_from_the_models_memory_or_example_is_marked_whatever_the_checker_says(
+    library, tmp_path, model, monkeypatch, said
 ):
     monkeypatch.setattr(Engine, "checker", None)
-    model.invents = "He later married Dorothea."
-    assert len(shuwen.summary("tides.md", section=3).unsupported) == 1
+    model.invents = said
+    add_text(library, tmp_path / "a.md", chapter("Bram", 3) if said.isascii() else "渔夫出海。" * 9)
+    with Shuwen() as shuwen:
+        assert len(shuwen.summary(1).unsupported) == 1
 
 
 def test_a_heading_alone_is_not_summarised(shuwen, model):

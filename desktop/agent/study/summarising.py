@@ -22,6 +22,7 @@ from desktop.index.records import Book
 from desktop.index.scenes import SCENE_PASSAGES, Chapter, scenes, within
 from desktop.index.sentence_rank import SentenceRanker
 from desktop.index.sentences import Span, sentences
+from desktop.index.terms import content_words, index_terms
 from desktop.inference.chat import ChatModel, ContextOverflow, Request
 from desktop.inference.encoders import ClaimChecker
 from desktop.language import in_script, weight
@@ -188,8 +189,9 @@ class Summariser:
         scores = SentenceRanker([source.text for source in sources]).scores(sentence)
         order = sorted(range(len(sources)), key=lambda at: -scores[at])
         doubted = replace(sources[order[0]], text=sentence, is_sound=False)
-        # The model was shown nothing else, so another name is from its memory, or made up.
-        if has_new_names(sentence, shown):
+        # The model was shown nothing else, so another name is from its memory or its example.
+        borrowed = set(content_words(self._prompts.text("fable"))) & set(index_terms(sentence))
+        if has_new_names(sentence, shown) or not borrowed <= set(index_terms(shown)):
             return doubted
         premises = {_closest(sources[order[0]].text, sentence): order[0]}
         for group in _groups(order, sources):

@@ -124,7 +124,7 @@ def _behind(
     best: list[tuple[float, Passage, Passage]] = []
     for own in picked[:_MOST_FOLLOWED]:
         around = content.passages(range(own.id - _REACH, own.id + _REACH + 1)).values()
-        near = [passage for passage in around if passage.book.id == own.book.id]
+        near = [passage for passage in around if passage.book.id == own.book.id] or [own]
         logits = reranker.score(criterion, [f"{_as_read(own, notes).text} {p.text}" for p in near])
         best.append((max(logits), near[logits.index(max(logits))], own))
     return {passage: own for _, passage, own in sorted(best, key=lambda each: -each[0])}
