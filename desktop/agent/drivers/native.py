@@ -85,8 +85,9 @@ class NativeDriver:
         if reply.calls and turn != "answer":
             yield Draft("")
             yield self._think(reply.thinking, said.reason, said.text)
-            allowance, ample = (self._allowance(len(reply.calls), times) for times in (1, 2))
-            return Calls(reply.calls, Delivery(allowance or PASSAGE_WEIGHT, ample=ample))
+            ample = self._allowance(len(reply.calls), times=2)
+            allowance = max(PASSAGE_WEIGHT, min(inquiry.sizes.result(len(reply.calls)), ample))
+            return Calls(reply.calls, Delivery(allowance, ample=ample))
         yield self._think(reply.thinking, said.reason)
         if turn == "answer" and (reply.calls or not said.answer):
             return (yield from self._answer_afresh())

@@ -170,15 +170,19 @@ class Summariser:
         if not lines:
             raise ShuwenError("reply_empty")
         runs = dict(enumerate(even_runs(range(len(sources)), count), 1))
+        shown = _joined(sources)
+        strangers = set(content_words(self._prompts.text("fable"))) - set(index_terms(shown))
         statements: dict[str, Statement] = {}
         for number, written_line in lines[:-1] if is_cut and len(lines) > 1 else lines:
             line = _LOOP.sub(r"\1", written_line)
             run = runs.get(int(number), range(len(sources)))
             near = sources[max(0, run.start - 1) : run.stop + 1]
-            statements[line] = statements.get(line) or self._traced(line, near, _joined(sources))
+            statements[line] = statements.get(line) or self._traced(line, near, shown, strangers)
         return [*statements.values()]
 
-    def _traced(self, sentence: str, sources: Sequence[Statement], shown: str) -> Statement:
+    def _traced(
+        self, sentence: str, sources: Sequence[Statement], shown: str, strangers: set[str]
+    ) -> Statement:
         """With the span of the source that is most like it, and through the claim check.
 
         A sentence of a summary may draw on one sentence or on a long stretch, and the checker
@@ -190,8 +194,7 @@ class Summariser:
         order = sorted(range(len(sources)), key=lambda at: -scores[at])
         doubted = replace(sources[order[0]], text=sentence, is_sound=False)
         # The model was shown nothing else, so another name is from its memory or its example.
-        borrowed = set(content_words(self._prompts.text("fable"))) & set(index_terms(sentence))
-        if has_new_names(sentence, shown) or not borrowed <= set(index_terms(shown)):
+        if has_new_names(sentence, shown) or strangers.intersection(index_terms(sentence)):
             return doubted
         premises = {_closest(sources[order[0]].text, sentence): order[0]}
         for group in _groups(order, sources):
