@@ -13,11 +13,12 @@ from desktop.agent.drivers.stepwise.driver import StepwiseDriver
 from desktop.agent.events import Event, Finished
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.options import AskOptions, searchable
-from desktop.agent.prompts import prompts_for
+from desktop.agent.prompts import Prompts, prompts_for
 from desktop.agent.sizes import Sizes
 from desktop.agent.toolbox import Toolbox
 from desktop.agent.tools import offered
 from desktop.agent.trace import Answer
+from desktop.index.digests import studied_books
 from desktop.index.search import Searcher
 from desktop.inference.chat import ChatModel
 from desktop.inference.encoders import ClaimChecker
@@ -39,9 +40,8 @@ class Agent:
             books = self._searcher.catalog.books()
             scope = (book for book in books if options.books is None or book.id in options.books)
             tools = offered(self._searcher.db, scope).values()
-            for request in _driver_class(model, options).prefixes(
-                model, prompts_for(language, options.instructions), tools
-            ):
+            prompts = self._prompts(language, options)
+            for request in _driver_class(model, options).prefixes(model, prompts, tools):
                 model.warm(request)
                 yield
 
@@ -66,7 +66,7 @@ class Agent:
         history: Sequence[Answer],
         cancelled: Callable[[], bool],
     ) -> Iterator[Event]:
-        prompts = prompts_for(question_language(question), options.instructions)
+        prompts = self._prompts(question_language(question), options)
         books = searchable(searcher.catalog.books(), options.books)
         readable = [book for book in books if self._knows(book.language)]
         model = self._model if readable and self._knows(prompts.language) else None
@@ -96,6 +96,11 @@ class Agent:
                 notice = prompts.text("unread_books", model=model.spec.name, n=unread)
             notice = notice or event.answer.notice
             yield Finished(replace(event.answer, notice=notice, limit=options.limit))
+
+    def _prompts(self, language: str, options: AskOptions) -> Prompts:
+        """They go by the whole library, so that a new scope or limit needs no new prefix."""
+        has_studies = bool(studied_books(self._searcher.db))
+        return prompts_for(language, options.instructions, has_studies)
 
     def _knows(self, language: str) -> bool:
         return self._model is None or self._model.spec.knows(language)

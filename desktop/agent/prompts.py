@@ -10,7 +10,7 @@ from desktop.inference.chat import Message, Request, Role
 
 REFUSAL = "NOT FOUND"
 """With which a model declines, in any language. Nothing else in a reply is taken for a refusal."""
-_WRITING_TASKS = ("answer", "talk", "native")
+_WRITING_TASKS = ("answer", "list", "talk", "native")
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Prompts:
     language: str
     _data: dict[str, Any]
     _instructions: str
+    _has_studies: bool
 
     def text(self, key: str, **values: object) -> str:
         template: str = self._data["text"][key]
@@ -30,6 +31,8 @@ class Prompts:
             system += f"\n{self._instructions}"
         fixed = [Message("system", system)]
         for example in self._data[task].get("example", []):
+            if example.get("studied") and not self._has_studies:
+                continue
             role: Role = "tool" if "tool" in example else "user"
             fixed.append(Message(role, example[role].strip()))
             fixed.append(Message("assistant", example["assistant"].strip()))
@@ -37,8 +40,8 @@ class Prompts:
 
 
 @lru_cache(maxsize=8)
-def prompts_for(language: str, instructions: str = "") -> Prompts:
+def prompts_for(language: str, instructions: str = "", has_studies: bool = False) -> Prompts:
     """The user's instructions join the tasks that write an answer, and cannot hold markup."""
     inert = instructions.strip().replace("<", "<\u200b")
     with (bundled.RESOURCES / "prompts" / f"{language}.toml").open("rb") as file:
-        return Prompts(language, tomllib.load(file), inert)
+        return Prompts(language, tomllib.load(file), inert, has_studies)

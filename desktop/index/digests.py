@@ -12,6 +12,8 @@ from desktop.index.records import Book
 Kind = Literal["scene", "chapter", "book"]
 KINDS: tuple[Kind, ...] = ("scene", "chapter", "book")
 _MOST = 0.7
+NOTE_REACH = 1
+"""A note sums up its passage and so many on either side."""
 _MOST_PARTIAL = 60
 """Kept for a book. Each new reading limit makes a few."""
 _COLUMNS = 'kind, start, "end", statements, read, is_whole, model, seconds'
@@ -108,7 +110,7 @@ class Digests:
             self._index(scene)
 
     def _index(self, scene: Digest) -> None:
-        """A statement's words join its passage's heading in the keyword index.
+        """A statement's words join the heading of its passage and its neighbours, in the index.
 
         So a search in plain, modern words finds a passage that says the thing in others.
         """
@@ -118,7 +120,8 @@ class Digests:
         noted: dict[int, list[str]] = defaultdict(list)
         for statement in scene.statements:
             if passage := content.passage_at(self._book.id, statement.start):
-                noted[passage.id] += index_terms(statement.text)
+                for id_ in range(passage.id - NOTE_REACH, passage.id + NOTE_REACH + 1):
+                    noted[id_] += index_terms(statement.text)
         for id_, section in self._db.rows(
             "SELECT id, section FROM main.passages WHERE book_id = ? AND start >= ? AND start < ?",
             [self._book.id, scene.start, scene.end],

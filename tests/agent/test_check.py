@@ -6,6 +6,7 @@ from desktop.agent.evidence.check import Check
 from desktop.agent.evidence.ledger import Ledger
 from desktop.agent.evidence.numbers import numbers
 from desktop.index.search import Searcher
+from desktop.phrases import Phrase
 from tests.fakes import WordChecker
 
 BUILT = "The lighthouse at Skerry Point was built by Edmund Harrow in 1841."
@@ -45,6 +46,16 @@ def test_ids_stay_where_the_model_put_them_and_the_sentence_is_found(check):
 )  # fmt: skip
 def test_marks_get_one_form_and_name_only_real_evidence(check, written, stored):
     assert check(f"Harrow built it {written}.").text == f"Harrow built it {stored}."
+
+
+@pytest.mark.parametrize("bullet", ["- ", "1. ", ""])
+def test_an_id_that_opens_a_line_belongs_to_that_line(check, bullet):
+    draft = f"{bullet}[S1] Harrow built it.\n{bullet}[S5] Silas Wren planted the wall."
+    checked = check(draft)
+    assert (checked.text, checked.unsupported) == (draft, ())
+    assert [ruling.why for ruling in checked.rulings] == [
+        Phrase("ruled_entailed", ids=id_) for id_ in ("S1", "S5")
+    ]
 
 
 def test_a_claim_that_its_source_lacks_is_marked_and_keeps_its_id(check):

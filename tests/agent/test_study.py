@@ -14,7 +14,6 @@ from desktop.index.scenes import chapters_to_study, scenes
 from tests.agent.test_limit import WORD, numbered_book, within
 from tests.cli.test_cli import run
 from tests.fakes import (
-    FlatReranker,
     NotingModel,
     ScriptedModel,
     WordChecker,
@@ -252,28 +251,6 @@ def test_the_agent_reads_the_summaries_and_cites_the_text(shuwen, model):
     assert {item.section for item in whole.evidence if item.gist} == {"Ada", "Bram", "Cleo"}
 
 
-def test_a_list_is_drawn_from_all_the_notes_of_a_studied_book(shuwen, model):
-    def pick(request):
-        shown = request.messages[-1].content
-        assert len(shown) < 1500
-        return ", ".join(re.findall(r"\[(\d+)\] Bram rowed out on day 1", shown)) or "none"
-
-    def cite(request):
-        before = request.messages[-1].content.partition("Bram rowed out on day 1")[0]
-        return answering(f"Bram rowed out on day 1 [{re.findall(r'S[0-9]+', before)[-1]}].")(
-            request
-        )
-
-    shuwen.summary("tides.md")
-    count = len({note.start for note in notes_of(shuwen)})
-    scan = calling(call("scan_book", criterion="Bram's trips"))
-    picks = [pick] * -(-count // 16)
-    answer, _ = told(shuwen.library, scan, *picks, cite)
-    assert "I read my notes on Tides" in answer.answer
-    assert answer.coverage.read == answer.coverage.passages - 1, "all but the contents"
-    assert [citation.section for citation in answer.citations] == ["Bram"]
-
-
 @pytest.mark.parametrize("said", ["He later married Dorothea.", "Bram races a hare.", "兔子疯了。"])
 def test_a_name_from_the_models_memory_or_example_is_marked_whatever_the_checker_says(
     library, tmp_path, model, monkeypatch, said
@@ -366,27 +343,6 @@ def test_an_outline_adds_the_notes_on_what_was_asked(library, tmp_path, model):
     assert "be thorough" in asking.requests[-1].messages[-1].content
 
 
-class DayReranker(FlatReranker):
-    def score(self, query, texts):
-        return [float("on day 2." in text) for text in texts]
-
-
-def test_a_list_has_the_text_behind_a_note_and_what_only_a_search_finds(shuwen, model):
-    def pick(request):
-        shown = request.messages[-1].content
-        return ", ".join(re.findall(r"\[(\d+)\] Bram rowed out on day 1", shown)) or "none"
-
-    shuwen.summary(1)
-    assert not any("day 39" in note.text for note in notes_of(shuwen))
-    picks = [pick] * -(-len({note.start for note in notes_of(shuwen)}) // 16)
-    scan = calling(call("scan_book", criterion="39"))
-    answer, result = told(
-        shuwen.library, scan, *picks, answering("NOT FOUND"), reranker=DayReranker(0)
-    )
-    assert "Bram rowed out on day 2." in result and "Cleo rowed out on day 39." in result
-    assert not any(item.gist for item in answer.evidence)
-
-
 def test_a_long_answer_with_one_doubted_claim_stands_with_its_mark(shuwen, model):
     shuwen.summary(1)
     sound = [f"Bram rowed out on day {day} [S{day + 1}]." for day in range(3)]
@@ -394,3 +350,26 @@ def test_a_long_answer_with_one_doubted_claim_stands_with_its_mark(shuwen, model
     asking = ScriptedModel(calling(call("outline", chapter="Bram")), reply)
     answer = answer_of(shuwen.library, asking, "What of Bram?", driver="native", budget=1)
     assert (answer.status, answer.unsupported) == ("partial", ("The queen drowned there [S1].",))
+
+
+def test_a_books_summary_reaches_its_end_though_the_model_keeps_to_the_first_stretch(
+    library, tmp_path, model, monkeypatch
+):
+    def first_stretch(request):
+        shown, _, asked = request.messages[-1].content.rpartition("\n\n")
+        if "as 10 numbered lines" in asked:
+            return "1. " + shown[3:].partition(". ")[0] + "."
+        return NotingModel._next_reply(model, request)
+
+    monkeypatch.setattr(model, "_next_reply", first_stretch)
+    names = [f"Rower{letter}" for letter in "abcdefghij"]
+    add_text(library, tmp_path / "rowers.md", "\n\n".join(chapter(name, 5) for name in names))
+    with Shuwen() as shuwen:
+        assert [citation.section for citation in shuwen.summary(1).citations] == names
+
+
+def test_a_notes_words_find_the_passages_beside_its_own(shuwen, model):
+    model.invents = "Bram went boating."
+    shuwen.summary("tides.md", section=3)
+    found = shuwen.search("boating", mode="keyword")
+    assert len(found) > 1 and {hit.section for hit in found} == {"Bram"}

@@ -58,6 +58,13 @@ def answer(ids: Iterable[str]) -> str:
     return f"root ::= prose\n{_prose(ids)}"
 
 
+def cases(ids: Iterable[str], most: int, refusal: str) -> str:
+    """A list of short lines, each with its mark. Left free, a weak model's may never end."""
+    more = ' ("\\n" case' * (most - 1) + ")?" * (most - 1)
+    case = r'case ::= "- " [^\n\[。]{2,200} mark mark? [.。]?'
+    return f"root ::= {literal(refusal)} | case{more}\n{case}\n{_prose(ids)}"
+
+
 def _prose(ids: Iterable[str]) -> str:
     """Any text whose marks are real ids, a few at a time. A weak model may count on for ever."""
     rule = r'prose ::= ([^\[] | "[" [^SD] | "[" [SD] [^0-9]) prose?'

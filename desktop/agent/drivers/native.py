@@ -39,6 +39,7 @@ class NativeDriver:
         self._opening = self.prefixes(model, inquiry.prompts, inquiry.toolbox.tools.values())[0]
         self._messages: list[Message] = []
         self._objection = ""
+        self._has_list = False
 
     @staticmethod
     def prefixes(model: ChatModel, prompts: Prompts, tools: Iterable[Tool]) -> list[Request]:
@@ -68,6 +69,9 @@ class NativeDriver:
     def decide(self, turn: Turn) -> Work[Calls | Reply]:
         inquiry = self._inquiry
         self._messages = self._messages or self._first_messages()
+        if self._has_list:
+            self._has_list, evidence = False, [*inquiry.toolbox.ledger.items.values()]
+            return (yield from writing.Writer(inquiry, self._model).list_cases(evidence))
         if self._shelf.must_scan and turn == "free":
             turn = "call"
         if inquiry.toolbox.used and not self._allowance(1):
@@ -96,6 +100,7 @@ class NativeDriver:
     def observe(self, results: Sequence[Result]) -> None:
         inquiry, left = self._inquiry, self._inquiry.toolbox.left
         texts = [result.text for result in results]
+        self._has_list = any(result.found.is_list for result in results)
         # A small model takes a result for a new request, unless the question follows it.
         texts[-1] += "\n\n" + inquiry.asked
         if form := next((result.found.form for result in results if result.found.form), ""):

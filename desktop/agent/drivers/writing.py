@@ -14,8 +14,11 @@ from desktop.agent.prompts import REFUSAL
 from desktop.agent.trace import Evidence
 from desktop.errors import ShuwenError
 from desktop.inference.chat import ChatModel, Completion, Message, Request
+from desktop.language import in_script
 
 _TOP_RELEVANCE = 8.0
+_LIST_LINES, _PASSAGES_A_LINE = 12, 2
+"""A list may have so many lines, or more if there is much evidence."""
 
 
 class Writer:
@@ -33,7 +36,6 @@ class Writer:
         inquiry = self._inquiry
         if task == "answer" and not evidence:
             return Reply()
-
         grammar = grammars.answer(inquiry.toolbox.ledger.items)
 
         def build(items: Sequence[Evidence]) -> Request:
@@ -42,6 +44,20 @@ class Writer:
             return replace(
                 request, grammar=grammar, max_tokens=inquiry.sizes.answer, watched=REFUSAL
             )
+
+        return (yield from self._written(tasks.fitted(self._model, evidence, build)))
+
+    def list_cases(self, evidence: Sequence[Evidence]) -> Work[Reply]:
+        """After the agent's examples, a weak model retells each passage in turn, case or not."""
+        inquiry = self._inquiry
+        most = max(_LIST_LINES, len(evidence) // _PASSAGES_A_LINE)
+        grammar = grammars.cases(inquiry.toolbox.ledger.items, most, REFUSAL)
+        script = "simplified" if inquiry.prompts.language == "zh" else ""
+
+        def build(items: Sequence[Evidence]) -> Request:
+            parts = [in_script(render(items), script), tasks.question_with_history(inquiry)]
+            request = inquiry.prompts.request("list", "\n\n".join(parts))
+            return replace(request, grammar=grammar, max_tokens=inquiry.sizes.answer, greedy=True)
 
         return (yield from self._written(tasks.fitted(self._model, evidence, build)))
 

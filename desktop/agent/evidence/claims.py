@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from desktop.agent.evidence.marks import MARK, without_marks
 from desktop.agent.evidence.quotations import QUOTATION
@@ -30,11 +31,17 @@ def claims_in(answer: str) -> list[Claim]:
     # Blanks keep the offsets, and let a sentence end where it would with no marks.
     blanked = MARK.sub(lambda mark: " " * len(mark[0]), answer)
     found = [*_statements(blanked)]
+    # A mark belongs to the claim before it, even after a full stop or on a line of its own.
+    # One that opens a line belongs to the claim that follows it there.
+    cuts = [
+        line if (line := answer.rfind("\n", end, start)) >= 0 else start
+        for ((_, end), *_), ((start, _), *_) in pairwise(found)
+    ]
     claims = []
-    for at, (span, statement, is_block_quote) in enumerate(found):
-        # A mark belongs to the claim before it, even after a full stop or on a line of its own.
-        last = found[at + 1][0][0] if at + 1 < len(found) else len(answer)
-        ids = dict.fromkeys(MARK.findall(answer, span[0] if at else 0, last))
+    for (span, statement, is_block_quote), own in zip(
+        found, pairwise([0, *cuts, len(answer)]), strict=False
+    ):
+        ids = dict.fromkeys(MARK.findall(answer, *own))
         statement = statement or without_marks(answer[slice(*span)])
         plain = " ".join(_EMPHASIS.sub("", statement).split())
         claims.append(Claim(span, plain, tuple(ids), is_block_quote))

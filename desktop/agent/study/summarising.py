@@ -85,7 +85,7 @@ class Summariser:
         # In a short book the scenes' own notes fit, and they have the details.
         is_short = parts == self._chapters and _weight(notes) <= _MOST_AT_ONCE
         sources = notes if is_short else [s for each in summaries for s in each.statements]
-        statements = self._merged("book", sources)
+        statements = self._of_book(sources)
         return (
             yield from self._keep("book", span, statements, read, parts == self._chapters, watch)
         )
@@ -104,7 +104,8 @@ class Summariser:
                 notes.append((yield from self._scene(cut, cut == scene, quick)))
         watch, statements = Stopwatch(), [s for note in notes for s in note.statements]
         if len(notes) > 1:
-            statements = self._merged("book" if len(self._chapters) == 1 else "chapter", statements)
+            merged = self._of_book if len(self._chapters) == 1 else self._merged
+            statements = merged(statements)
         read = sum(note.read for note in notes)
         return (yield from self._keep("chapter", span, statements, read, part.is_whole, watch))
 
@@ -138,14 +139,23 @@ class Summariser:
             return [s for half in _halves(passages) for s in self._noted(half)]
         return self._told(request, passages, count)
 
-    def _merged(self, kind: Kind, sources: Sequence[Statement]) -> list[Statement]:
-        if len(sources) <= _SENTENCES[kind]:
+    def _of_book(self, sources: Sequence[Statement]) -> list[Statement]:
+        """One stretch at a time. Given ten, a small model falls behind, and loses the ending."""
+        if len(sources) <= _SENTENCES["book"]:
             return [*sources]
-        count = min(_SENTENCES[kind], len(sources) // 2)
+        runs = even_runs(range(len(sources)), min(_SENTENCES["book"], len(sources) // 2))
+        return [s for run in runs for s in self._merged(sources[run.start : run.stop], most=1)]
+
+    def _merged(
+        self, sources: Sequence[Statement], most: int = _SENTENCES["chapter"]
+    ) -> list[Statement]:
+        if len(sources) <= most:
+            return [*sources]
+        count = min(most, len(sources) // 2)
         request = self._request("merge", sources, count)
         if _weight(sources) > _MOST_AT_ONCE or not has_room(self._model, request):
-            shorter = [s for half in _halves(sources) for s in self._merged(kind, half)]
-            return self._merged(kind, shorter) if len(shorter) < len(sources) else shorter
+            shorter = [s for half in _halves(sources) for s in self._merged(half)]
+            return self._merged(shorter, most) if len(shorter) < len(sources) else shorter
         return self._told(request, sources, count)
 
     def _request(self, task: str, sources: Sequence[Statement], count: int) -> Request:

@@ -107,6 +107,8 @@ class Found:
     coverage: Coverage | None = None
     form: str = ""
     """The key of a prompt that says what kind of answer suits this result."""
+    is_list: bool = False
+    """It has what could be found for a list, which is then drawn up from it."""
 
 
 class Tool:

@@ -1,19 +1,18 @@
 """The tool with which the model reads a book, or its notes, a little at a time, likeliest first."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import zip_longest
 from typing import Annotated
 
 from pydantic import Field
 
 from desktop.agent.events import Work
 from desktop.agent.tools.base import Context, Found, Reader, ToolMistake
+from desktop.agent.tools.leads import Leads, text_of
 from desktop.agent.trace import Coverage
 from desktop.index.chunking import PASSAGE_WEIGHT
-from desktop.index.digests import Digests, Statement, studied_books
+from desktop.index.digests import studied_books
 from desktop.index.matter import body
 from desktop.index.records import Book, Passage
 from desktop.index.results import Candidate, Stage, label
@@ -26,10 +25,8 @@ _ORDERED = 1000
 """So many passages are read in the order of a search, and the others in the book's."""
 _MOST_AT_ONCE = 10
 _NOTES_AT_ONCE = 16
-_MOST_FOLLOWED = 60
-_REACH = 1
-_PATIENCE_WITH_NOTES = 5
-"""So many times as long. A book's notes can be read to their end, as its text cannot."""
+_LABEL_WEIGHT = 40
+"""Of the id and the heading that go with an excerpt."""
 
 
 def scan_book(
@@ -38,106 +35,107 @@ def scan_book(
     book: str = "",
 ) -> Work[Found]:
     """Read through a book for what no search words can name. Slow: search first."""
-    watch, searcher, reader = Stopwatch(), context.searcher, context.reader
-    if reader is None:
+    if context.reader is None:
         raise ToolMistake("A scan needs a chat model.")
-    found = context.book(book)
-    ids = searcher.content.passages_in(found.id, *body(searcher.db, found.id))
-    if not ids:
-        raise ToolMistake("None of the book has been read yet.")
-    notes, covered = _notes(context, found)
-    hits = searcher.search(criterion, "hybrid", _ORDERED, [found.id]).hits
-    order = [*dict.fromkeys([*(hit.passage.id for hit in hits), *ids])]
-    order = [id_ for id_ in order if id_ in (notes or ids)]
-    key = hashlib.sha256(f"{reader.identity} {found.id} {criterion}".encode())
-    key.update(repr(notes).encode() if notes else b"")
-    verdicts = Verdicts(searcher.db, key.hexdigest()[:32])
-    scores = verdicts.stored()
-    unread = [id_ for id_ in order if id_ not in scores]
-    size = min(_MOST_AT_ONCE, max(1, context.allowance // PASSAGE_WEIGHT))
-    size, seconds = (_NOTES_AT_ONCE, _PATIENCE_WITH_NOTES) if notes else (size, 1)
-    reading, fresh = Stopwatch(), 0
-    while unread[fresh:] and (not fresh or watch.ms < seconds * context.scan_seconds * 1000):
-        batch = searcher.content.passages(unread[fresh : fresh + size]).values()
-        judged = yield from _judged(reader, criterion, [_as_read(each, notes) for each in batch])
-        verdicts.put(judged)
-        scores |= judged
-        fresh = min(len(unread), fresh + size)
-        yield from reader.report(len(scores), len(order), sum(map(bool, scores.values())))
-    kept = sorted((id_ for id_ in order if scores.get(id_)), key=lambda id_: -scores[id_])
-    passages = searcher.content.passages(kept)
-    picked = [passages[id_] for id_ in kept if id_ in passages]
-    finds = _behind(context, criterion, picked, notes) if notes else {p: p for p in picked}
-    # Notes leave small things out, so there the search's best take every other place.
-    pairs = zip_longest(finds, [hit.passage for hit in hits if notes and hit.passage.id in ids])
-    offered = dict.fromkeys(passage for pair in pairs for passage in pair if passage)
-    shown = [*_fitting(offered, context.ample if notes else context.allowance)]
-    candidates = tuple(
-        Candidate(p.id, scores[own.id], label(p), "" if p in shown else Phrase("no_room"))
-        for p, own in finds.items()
-    )
-    each = covered / len(order) if notes else 1
-    read = min(len(ids), round(each * sum(id_ in scores for id_ in order)))
-    seconds_each = round(reading.ms / 1000 / max(1, fresh * each), 2)
-    coverage = Coverage(found.id, found.title, read, len(ids), seconds_each, bool(notes))
-    note = f"{read} of {len(ids)} passages read; {len(kept)} kept, {len(shown)} shown."
-    stage = Stage("scan", len(kept), watch.ms, note, candidates)
-    evidence = tuple(context.ledger.cover(shown, context.call))
-    # Told that all was read, a model denies what the notes only leave out.
-    said, form = ("", "as_list" * bool(shown)) if notes else (note, "")
-    return Found(evidence, (stage,), said, coverage=coverage, form=form)
+    searcher, found = context.searcher, context.book(book)
+    scan = _Scan(context, context.reader, found, criterion)
+    if found.id in studied_books(searcher.db):
+        leads = Leads(searcher, found, criterion)
+        if order := leads.likeliest(scan.order):
+            return (yield from scan.of_notes(leads, order))
+    return (yield from scan.of_text())
 
 
-def _notes(context: Context, book: Book) -> tuple[dict[int, list[Statement]], int]:
-    """A studied book's statements by their passages' ids, and how many passages they stand for."""
-    db, content = context.searcher.db, context.searcher.content
-    notes, covered = defaultdict(list), 0
-    for scene in Digests(db, book).all("scene") if book.id in studied_books(db) else ():
-        ids = content.passages_in(book.id, scene.start, scene.end)
-        covered += round(len(ids) * scene.read / (scene.end - scene.start))
-        for statement in scene.statements:
-            notes[content.passages_in(book.id, statement.start, statement.end).start].append(
-                statement
-            )
-    return dict(notes), covered
+class _Scan:
+    def __init__(self, context: Context, reader: Reader, book: Book, criterion: str) -> None:
+        self._context, self._reader, self._book, self._criterion = context, reader, book, criterion
+        self._watch, searcher = Stopwatch(), context.searcher
+        self._ids = searcher.content.passages_in(book.id, *body(searcher.db, book.id))
+        if not self._ids:
+            raise ToolMistake("None of the book has been read yet.")
+        hits = searcher.search(criterion, "hybrid", _ORDERED, [book.id]).hits
+        self._hits = [hit.passage for hit in hits if hit.passage.id in self._ids]
+        self.order = [*dict.fromkeys([*(passage.id for passage in self._hits), *self._ids])]
+        self._scores: dict[int, float] = {}
+        self._seconds_each = 0.0
+
+    def of_text(self) -> Work[Found]:
+        context = self._context
+        size = min(_MOST_AT_ONCE, max(1, context.allowance // PASSAGE_WEIGHT))
+        picked = yield from self._read(self.order, size, lambda passage: passage)
+        shown = _fitting({passage: weight(passage.text) for passage in picked}, context.allowance)
+        stage, coverage = self._report({p: p for p in picked}, shown, self.order, len(self.order))
+        evidence = tuple(context.ledger.cover(shown, context.call))
+        return Found(evidence, (stage,), stage.note, coverage=coverage)
+
+    def of_notes(self, leads: Leads, order: Sequence[int]) -> Work[Found]:
+        context = self._context
+        picked = yield from self._read(order, _NOTES_AT_ONCE, leads.as_noted, repr(leads.notes))
+        finds = leads.behind(picked)
+        spans = leads.excerpts(self._hits, finds)
+        weights = {p: _LABEL_WEIGHT + weight(text_of(p, span)) for p, span in spans.items()}
+        shown = sorted(_fitting(weights, context.ample), key=lambda passage: passage.id)
+        stage, coverage = self._report(finds, shown, order, leads.covered)
+        evidence = tuple(
+            item for p in shown for item in context.ledger.cover_span(p, spans[p], context.call)
+        )
+        # Told how much was read, a model denies what the notes only leave out.
+        coverage = replace(coverage, by_notes=True)
+        return Found(evidence, (stage,), coverage=coverage, is_list=bool(evidence))
+
+    def _read(
+        self,
+        order: Sequence[int],
+        size: int,
+        as_read: Callable[[Passage], Passage],
+        version: str = "",
+    ) -> Work[list[Passage]]:
+        """Those that the model picked, now or in an earlier scan of this `version` of the text."""
+        searcher, reader = self._context.searcher, self._reader
+        key = f"{reader.identity} {self._book.id} {self._criterion}{version}"
+        verdicts = Verdicts(searcher.db, hashlib.sha256(key.encode()).hexdigest()[:32])
+        scores = self._scores = verdicts.stored()
+        unread, reading = [id_ for id_ in order if id_ not in scores], Stopwatch()
+        for at in range(0, len(unread), size):
+            batch = [*map(as_read, searcher.content.passages(unread[at : at + size]).values())]
+            picks = yield from reader.pick(self._criterion, batch)
+            # A passage that was singled out counts for more than one of many that were picked.
+            judged = {p.id: round(1 / len(picks), 2) if p in picks else 0.0 for p in batch}
+            verdicts.put(judged)
+            scores |= judged
+            self._seconds_each = reading.ms / 1000 / min(len(unread), at + size)
+            yield from reader.report(len(scores), len(order), sum(map(bool, scores.values())))
+            if self._watch.ms >= self._context.scan_seconds * 1000:
+                break
+        kept = sorted((id_ for id_ in order if scores.get(id_)), key=lambda id_: -scores[id_])
+        passages = searcher.content.passages(kept)
+        return [passages[id_] for id_ in kept if id_ in passages]
+
+    def _report(
+        self,
+        finds: Mapping[Passage, Passage],
+        shown: Sequence[Passage],
+        order: Sequence[int],
+        covered: int,
+    ) -> tuple[Stage, Coverage]:
+        """`finds` leads to what was picked, and `order` stands for `covered` passages."""
+        book, scores, total = self._book, self._scores, len(self._ids)
+        candidates = tuple(
+            Candidate(p.id, scores[own.id], label(p), "" if p in shown else Phrase("no_room"))
+            for p, own in finds.items()
+        )
+        each = covered / len(order)
+        read = min(total, round(each * sum(id_ in scores for id_ in order)))
+        seconds_each = round(self._seconds_each / (each or 1), 2)
+        coverage = Coverage(book.id, book.title, read, total, seconds_each)
+        note = f"{read} of {total} passages read; {len(finds)} kept, {len(shown)} shown."
+        return Stage("scan", len(finds), self._watch.ms, note, candidates), coverage
 
 
-def _as_read(passage: Passage, notes: Mapping[int, Sequence[Statement]]) -> Passage:
-    return replace(
-        passage, text=" ".join(s.text for s in notes.get(passage.id, ())) or passage.text
-    )
-
-
-def _behind(
-    context: Context,
-    criterion: str,
-    picked: Sequence[Passage],
-    notes: Mapping[int, Sequence[Statement]],
-) -> dict[Passage, Passage]:
-    """From the passage that best tells of the criterion in each note's stretch, to the note's own.
-
-    They are best first. A note sums up several passages, and is tied to the one with its words.
-    """
-    reranker, content = context.searcher.reranker, context.searcher.content
-    if not (picked and reranker and reranker.reads(picked[0].book.language)):
-        return {passage: passage for passage in picked}
-    best: list[tuple[float, Passage, Passage]] = []
-    for own in picked[:_MOST_FOLLOWED]:
-        around = content.passages(range(own.id - _REACH, own.id + _REACH + 1)).values()
-        near = [passage for passage in around if passage.book.id == own.book.id] or [own]
-        logits = reranker.score(criterion, [f"{_as_read(own, notes).text} {p.text}" for p in near])
-        best.append((max(logits), near[logits.index(max(logits))], own))
-    return {passage: own for _, passage, own in sorted(best, key=lambda each: -each[0])}
-
-
-def _fitting(passages: Iterable[Passage], room: int) -> Iterator[Passage]:
-    for passage in passages:
-        if weight(passage.text) <= room:
-            room -= weight(passage.text)
-            yield passage
-
-
-def _judged(reader: Reader, criterion: str, batch: Sequence[Passage]) -> Work[dict[int, float]]:
-    """A passage that was singled out counts for more than one of many that were picked."""
-    picked = yield from reader.pick(criterion, batch)
-    return {p.id: round(1 / len(picked), 2) if p in picked else 0 for p in batch}
+def _fitting(weights: Mapping[Passage, int], room: int) -> list[Passage]:
+    taken = []
+    for passage, needed in weights.items():
+        if needed <= room:
+            room -= needed
+            taken.append(passage)
+    return taken
