@@ -92,6 +92,7 @@ def test_no_tool_reaches_past_the_limit(shuwen, studied):
         start = start * (start < end)
         calls = [call(name, **ARGUMENTS[name]) for name in TOOLS]
         calls += [call(name, **{key: "Chapter 99"}) for name, key in LISTING_CHAPTERS]
+        calls.sort(key=lambda each: "scan_book" in str(each))  # A list is drawn up after it.
         model = Caller(*map(calling, calls), grammar=False, context=200_000)
         options = AskOptions(driver="native", budget=20, limit=Limit(1, end, start))
         answer = final_answer(Agent(searcher, model, WordChecker()).ask("Which ferry?", options))

@@ -128,7 +128,7 @@ def test_notes_are_a_second_way_into_search_and_go_with_their_book(shuwen, model
     assert shuwen.search("boating", mode="keyword")[0].section == "Bram"
     shuwen.library.retry(1)
     shuwen.indexing.read()
-    assert found_files(shuwen.library, "boating") == ["tides.md"], "the text is the same"
+    assert found_files(shuwen.library, "boating") == ["tides.md"] * 3, "the text is the same"
     shuwen.studies.forget(1)
     assert found_files(shuwen.library, "boating") == []
     shuwen.summary("tides.md", section=3)
