@@ -63,3 +63,8 @@ def _converter(name: str) -> Any:
     import opencc
 
     return opencc.OpenCC(name)
+
+
+def for_model(text: str, language: str) -> str:
+    """Given traditional characters, a small model copies more, and mixes the two scripts."""
+    return in_script(text, "simplified") if language == "zh" else text

@@ -14,7 +14,7 @@ from desktop.agent.prompts import REFUSAL
 from desktop.agent.trace import Evidence
 from desktop.errors import ShuwenError
 from desktop.inference.chat import ChatModel, Completion, Message, Request
-from desktop.language import in_script
+from desktop.language import for_model
 
 _TOP_RELEVANCE = 8.0
 _LIST_LINES, _PASSAGES_A_LINE = 12, 2
@@ -52,10 +52,10 @@ class Writer:
         inquiry = self._inquiry
         most = max(_LIST_LINES, len(evidence) // _PASSAGES_A_LINE)
         grammar = grammars.cases(inquiry.toolbox.ledger.items, most, REFUSAL)
-        script = "simplified" if inquiry.prompts.language == "zh" else ""
 
         def build(items: Sequence[Evidence]) -> Request:
-            parts = [in_script(render(items), script), tasks.question_with_history(inquiry)]
+            shown = for_model(render(items), inquiry.prompts.language)
+            parts = [shown, tasks.question_with_history(inquiry)]
             request = inquiry.prompts.request("list", "\n\n".join(parts))
             return replace(request, grammar=grammar, max_tokens=inquiry.sizes.answer, greedy=True)
 

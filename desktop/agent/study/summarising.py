@@ -25,7 +25,7 @@ from desktop.index.sentences import Span, sentences
 from desktop.index.terms import content_words, index_terms
 from desktop.inference.chat import ChatModel, ContextOverflow, Request
 from desktop.inference.encoders import ClaimChecker
-from desktop.language import in_script, weight
+from desktop.language import for_model, weight
 from desktop.sequences import even_runs
 from desktop.timing import Stopwatch
 
@@ -66,8 +66,6 @@ class Summariser:
         self._digests = Digests(db, book)
         self._checker = checker
         self._prompts = prompts_of(book.language)
-        # Given traditional characters, a small model copies more, and mixes the two scripts.
-        self._script = "simplified" if book.language == "zh" else ""
 
     def of(self, start: int, end: int, quick: bool, deepen: bool = False) -> Making:
         """With `deepen`, what was only read quickly is read again in full."""
@@ -119,7 +117,8 @@ class Summariser:
         for passage in self._content.passages(chosen).values():
             start, end = max(span[0], passage.start), min(span[1], passage.end)
             text = passage.text[start - passage.start : end - passage.start]
-            passages.append(Statement(in_script(text, self._script), start, end, is_sound=True))
+            text = for_model(text, self._book.language)
+            passages.append(Statement(text, start, end, is_sound=True))
         read = length if len(chosen) == len(ids) else sum(len(each.text) for each in passages)
         is_scrap = not is_whole and _weight(passages) < _LEAST_CUT
         statements = [] if is_scrap else self._noted(passages)

@@ -9,7 +9,7 @@ from desktop.index.records import Book, Passage
 from desktop.index.search import Searcher
 from desktop.index.sentence_rank import SentenceRanker
 from desktop.index.sentences import Span, sentences
-from desktop.language import in_script
+from desktop.language import for_model
 
 _MOST_RANKED = 400
 _MOST_FOLLOWED = 60
@@ -24,7 +24,7 @@ class Leads:
         self._content, self._criterion = searcher.content, criterion
         reranker = searcher.reranker
         self._reranker = reranker if reranker and reranker.reads(book.language) else None
-        self._script = "simplified" if book.language == "zh" else ""
+        self._language = book.language
         self._scene: dict[int, int] = {}
         noted = defaultdict(list)
         self.covered = 0
@@ -83,7 +83,7 @@ class Leads:
         spans = {p: self._excerpt(p, noted.get(p, "")) for vote in votes for p in vote}
         if self._reranker and spans:
             texts = [
-                in_script(f"{noted.get(p, '')} {text_of(p, span)}".strip(), self._script)
+                for_model(f"{noted.get(p, '')} {text_of(p, span)}".strip(), self._language)
                 for p, span in spans.items()
             ]
             logits = dict(zip(spans, self._reranker.score(self._criterion, texts), strict=True))

@@ -79,8 +79,8 @@ class _Scan:
         evidence = tuple(
             item for p in shown for item in context.ledger.cover_span(p, spans[p], context.call)
         )
-        # Told how much was read, a model denies what the notes only leave out.
         coverage = replace(coverage, by_notes=True)
+        # With no word of how much was read, or a model denies what the notes only leave out.
         return Found(evidence, (stage,), coverage=coverage, is_list=bool(evidence))
 
     def _read(
