@@ -75,7 +75,7 @@ def on(inquiry: Inquiry, reply: Reply) -> Verdict:
     # A long answer takes minutes to write again, and would come back with less in it.
     is_doubted = len(claims) > _DOUBT_BORNE * sum(r.outcome != "own" for r in checked.rulings)
     # A list that is sent back is given up, with the cases that it had right.
-    is_doubted &= not (coverage and coverage.by_notes and len(claims) < len(checked.rulings))
+    is_doubted &= not (reply.is_list and len(claims) < len(checked.rulings))
     objection = text("doubted", claims="\n".join(claims)) if is_doubted else ""
     return Verdict(answer, objection, bool(claims) and elsewhere.keys() == {*checked.unsupported})
 

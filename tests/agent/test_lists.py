@@ -7,6 +7,7 @@ import pytest
 from desktop.agent.prompts import prompts_for
 from desktop.app import Shuwen
 from desktop.app.models.engine import Engine
+from desktop.phrases import Phrase
 from tests.agent.test_study import chapter, notes_of
 from tests.fakes import (
     FlatReranker,
@@ -44,16 +45,18 @@ def line(words, said=""):
     return write
 
 
-def listed(shuwen, criterion, *replies, **options):
+def listed(shuwen, criterion, *replies, driver="native", **options):
     """The answer, and the model that gave it."""
     shuwen.summary(1)
     picks = [pick] * -(-len({note.start for note in notes_of(shuwen)}) // 16)
-    model = ScriptedModel(calling(call("scan_book", criterion=criterion)), *picks, *replies)
-    return answer_of(shuwen.library, model, "Which trips?", driver="native", **options), model
+    plan = ["Reason: A tool: a list."] * (driver == "stepwise")
+    model = ScriptedModel(*plan, calling(call("scan_book", criterion=criterion)), *picks, *replies)
+    return answer_of(shuwen.library, model, "Which trips?", driver=driver, **options), model
 
 
-def test_a_list_is_drawn_from_the_notes_and_cites_the_text(shuwen):
-    answer, model = listed(shuwen, "Bram's trips", line("Bram rowed out on day 1"))
+@pytest.mark.parametrize("driver", ["native", "stepwise"])
+def test_a_list_is_drawn_from_the_notes_and_cites_the_text(shuwen, driver):
+    answer, model = listed(shuwen, "Bram's trips", line("Bram rowed out on day 1"), driver=driver)
     assert "read my notes on 100% of it" in answer.answer
     assert [citation.section for citation in answer.citations] == ["Bram"]
     assert all(shuwen.text(1)[e.start : e.end] == e.text and not e.gist for e in answer.evidence)
@@ -79,12 +82,26 @@ def test_a_list_draws_on_every_scene_before_it_exhausts_one(shuwen):
     assert {item.section for item in answer.evidence} == {"Ada", "Bram", "Cleo"}
 
 
-def test_a_list_that_is_partly_right_stands_with_its_marks(shuwen):
+@pytest.mark.parametrize("driver", ["native", "stepwise"])
+def test_a_list_that_is_partly_right_stands_with_its_marks(shuwen, driver):
     words = "Bram rowed out on day 1"
     lines = [line(words), line(words, "The queen drowned")]
-    answer, _ = listed(shuwen, "Bram", lambda request: "\n".join(each(request) for each in lines))
+    answer, _ = listed(
+        shuwen, "Bram", lambda request: "\n".join(each(request) for each in lines), driver=driver
+    )
     assert answer.status == "partial"
     assert [claim.split(" [")[0] for claim in answer.unsupported] == ["The queen drowned"]
+
+
+def test_an_answer_that_follows_an_empty_list_is_sent_back_like_any_other(shuwen):
+    def half_right(request):
+        shown = "".join(message.content for message in request.messages[request.fixed :])
+        source = re.findall(r"S[0-9]+", shown.partition("Bram rowed out on day 1")[0])[-1]
+        return f"Bram rowed out on day 1 [{source}]. The queen drowned [{source}]."
+
+    search = calling(call("search_knowledge", query="Bram"))
+    answer, _ = listed(shuwen, "Bram", "NOT FOUND", search, half_right, "NOT FOUND", budget=2)
+    assert answer.rounds[-2].outcome == Phrase("sent_back_doubted")
 
 
 def test_after_an_empty_list_the_model_may_search(shuwen):

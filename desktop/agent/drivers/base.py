@@ -26,6 +26,8 @@ class Reply:
     is_cut: bool = False
     is_verbatim: bool = False
     """It is passages, and no model's work."""
+    is_list: bool = False
+    """Each of its lines is a case of its own."""
 
 
 class Driver(Protocol):

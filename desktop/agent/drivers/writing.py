@@ -59,7 +59,8 @@ class Writer:
             request = inquiry.prompts.request("list", "\n\n".join(parts))
             return replace(request, grammar=grammar, max_tokens=inquiry.sizes.answer, greedy=True)
 
-        return (yield from self._written(tasks.fitted(self._model, evidence, build)))
+        reply = yield from self._written(tasks.fitted(self._model, evidence, build))
+        return replace(reply, is_list=True)
 
     def rewrite(self, objection: str) -> Work[Reply]:
         if self._last is None:

@@ -46,6 +46,7 @@ class StepwiseDriver:
         self._objection = ""
         self._said = Reply()
         self._doubts: list[str] = []
+        self._to_list: list[Evidence] = []
 
     @staticmethod
     def prefixes(model: ChatModel, prompts: Prompts, tools: Iterable[Tool]) -> list[Request]:
@@ -74,6 +75,7 @@ class StepwiseDriver:
         return self._said
 
     def observe(self, results: Sequence[Result]) -> None:
+        self._to_list = [item for each in results if each.found.is_list for item in each.evidence]
         for step, result in zip(self._waiting, results, strict=False):
             # What is new comes first, since it is the end that a small window cuts off.
             new = sorted(result.evidence, key=lambda item: item.call != result.execution.call)
@@ -135,6 +137,8 @@ class StepwiseDriver:
 
     def _answer(self, steps: Sequence[_Step]) -> Work[Reply]:
         """From the findings' sentences, and all the evidence of a step that has no finding."""
+        if self._to_list:
+            return (yield from self._writer.list_cases(self._to_list))
         found = [(step.question, step.finding) for step in steps if step.finding]
         rest = [item for step in steps if not step.finding for item in step.evidence]
         whole = {item.id for item in rest}
