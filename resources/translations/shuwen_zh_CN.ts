@@ -3729,6 +3729,14 @@ Which words here are hard, and what do they mean?</source>
         <translation>正在查询表格“{table}”…</translation>
     </message>
     <message>
+        <source>Read up on “{about}”</source>
+        <translation>查阅了有关“{about}”的内容</translation>
+    </message>
+    <message>
+        <source>Reading up on “{about}”…</source>
+        <translation>正在查阅有关“{about}”的内容…</translation>
+    </message>
+    <message>
         <source>Read the outline of {book}, chapter {chapter}</source>
         <translation>阅读了《{book}》中 {chapter} 的提纲</translation>
     </message>

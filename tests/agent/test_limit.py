@@ -33,7 +33,7 @@ ARGUMENTS = {
     "search_knowledge": {"query": "ferry harbour"},
     "read_context": {"source": "S1", "characters": 50_000},
     "find_text": {"text": "ferry"},
-    "outline": {},
+    "outline": {"about": "ferry"},
     "read_section": {},
     "query_data": {"table": "library"},
     "scan_book": {"criterion": "a ferry"},
@@ -91,6 +91,7 @@ def test_no_tool_reaches_past_the_limit(shuwen, studied):
     def check(end, start):
         start = start * (start < end)
         calls = [call(name, **ARGUMENTS[name]) for name in TOOLS]
+        calls.append(call("outline"))
         calls += [call(name, **{key: "Chapter 99"}) for name, key in LISTING_CHAPTERS]
         calls.sort(key=lambda each: "scan_book" in str(each))  # A list is drawn up after it.
         model = Caller(*map(calling, calls), grammar=False, context=200_000)

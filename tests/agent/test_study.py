@@ -343,6 +343,21 @@ def test_an_outline_adds_the_notes_on_what_was_asked(library, tmp_path, model):
     assert "be thorough" in asking.requests[-1].messages[-1].content
 
 
+def test_an_outline_has_the_text_on_a_person_whom_no_note_names(library, tmp_path, model):
+    aside = "The oars were made by Odile Varga, a widow."
+    book = f"{chapter('Ada', 42)} {aside}\n\n{chapter('Bram', 42)}"
+    add_text(library, tmp_path / "rowers.md", book)
+    with Shuwen() as shuwen:
+        shuwen.summary(1, quick=False)
+
+    def result(**arguments):
+        return told(library, calling(call("outline", **arguments)), answering("NOT FOUND"))[1]
+
+    assert aside in result(about="Odile Varga") and "Bram" not in result(about="Odile Varga")
+    assert aside in result(chapter="Ada", about="Odile Varga")
+    assert aside not in result() + result(chapter="Bram", about="Odile Varga")
+
+
 def test_a_long_answer_with_one_doubted_claim_stands_with_its_mark(shuwen, model):
     shuwen.summary(1)
     sound = [f"Bram rowed out on day {day} [S{day + 1}]." for day in range(3)]

@@ -296,6 +296,7 @@ def test_a_round_unfolds_into_its_parts_charts_and_passages(start, stocked, tmp_
         ("read_context", {"source": "S2", "direction": "after"}, "Read around S2"),
         ("query_data", {"table": "books"}, "Queried the table “books”"),
         ("outline", {"book": "Walden", "chapter": None}, "Read the outline of Walden"),
+        ("outline", {"book": "Walden", "about": "the pond"}, "Read up on “the pond”"),
         ("scan_book", {"book": "Walden", "criterion": "fear"}, "Read through Walden for “fear”"),
         ("scan_book", {"book": "", "criterion": "fear"}, "Read through the book for “fear”"),
         ("search_knowledge", {}, "Called search_knowledge()"),

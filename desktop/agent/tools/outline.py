@@ -13,7 +13,7 @@ from desktop.index.digests import KINDS, Digests, Statement
 from desktop.index.matter import body, is_matter
 from desktop.index.mentions import named_books
 from desktop.index.outlines import chapters, representatives
-from desktop.index.records import Book
+from desktop.index.records import Book, Passage
 from desktop.index.results import Stage
 from desktop.index.sentence_rank import SentenceRanker
 from desktop.index.sentences import Span
@@ -23,12 +23,14 @@ from desktop.timing import Stopwatch
 
 _Item = TypeVar("_Item")
 _ID_WEIGHT = 16
+_MOST_HITS = 60
 
 
 def outline(
     context: Context,
     book: str = "",
     chapter: Annotated[str, Field(description="A number or a title")] = "",
+    about: Annotated[str, Field(max_length=200, description="One person, place or theme")] = "",
 ) -> Found:
     """A book's contents, and passages from all through it or one chapter. For a summary."""
     watch = Stopwatch()
@@ -42,23 +44,53 @@ def outline(
         listed = [c for c in chapters(db, found.id) if c.passages[-1] >= whole.start]
         listed = [c for c in listed if c.passages.start < whole.stop and not is_matter(c.title)]
         note = contents(listed, context.allowance // 4)
-        if len(listed) > 1 or not context.delivery.gists:  # Or a model cites it for anything.
+        # Or a model cites it for anything.
+        if not about and (len(listed) > 1 or not context.delivery.gists):
             listing = [ledger.add_result(found, "", f"{found.title} has {note}", context.call)]
             listed_weight = weight(note)
         # Prefaces and notes are short beside the chapters.
         long = [c.passages for c in listed if len(c.passages) * len(listed) * 4 >= len(whole)]
         long = [range(max(c.start, whole.start), min(c.stop, whole.stop)) for c in long]
-    statements, rest = _retold(context, found, whole, context.ample - listed_weight)
-    left = (context.ample if statements else context.allowance) - listed_weight
-    if not rest:
-        statements += _asked_about(context, found, whole, statements, left - _weight(statements))
+    if about:
+        statements, passages = _on_subject(context, found, whole, about)
+    else:
+        statements, passages = _all_through(context, found, whole, long, listed_weight)
+    gists = [*filter(None, (ledger.add_gist(found, each, context.call) for each in statements))]
+    evidence = (*listing, *gists, *ledger.cover(passages, context.call))
+    stage = Stage("outline", len(gists) + len(passages), watch.ms, note[:200])
+    return Found(evidence, (stage,), form="in_full" * bool(gists or about))
+
+
+def _all_through(
+    context: Context, book: Book, ids: range, long: Sequence[range], taken: int
+) -> tuple[list[Statement], list[Passage]]:
+    """`long` are the main chapters, and `taken` is the weight that the result has already."""
+    searcher = context.searcher
+    statements, rest = _retold(context, book, ids, context.ample - taken)
+    left = (context.ample if statements else context.allowance) - taken
+    if statements and not rest:
+        # A summary of the whole has little on any one person.
+        asked = named_books(context.delivery.question, [book])[1]
+        notes = [note for note in _notes(context, book, ids) if note not in statements]
+        statements += _most_like(asked, notes, left - _weight(statements))
     room = max(1, (left - _weight(statements)) // PASSAGE_WEIGHT)
     parts = _spread(long, room) if len(long) >= room and not statements else even_runs(rest, room)
-    passages = content.passages(id_ for id_, _ in representatives(db, parts))
-    gists = [*filter(None, (ledger.add_gist(found, each, context.call) for each in statements))]
-    evidence = (*listing, *gists, *ledger.cover(passages.values(), context.call))
-    stage = Stage("outline", len(gists) + len(passages), watch.ms, note[:200])
-    return Found(evidence, (stage,), form="in_full" * bool(gists))
+    sample = searcher.content.passages(id_ for id_, _ in representatives(searcher.db, parts))
+    return statements, [*sample.values()]
+
+
+def _on_subject(
+    context: Context, book: Book, ids: range, subject: str
+) -> tuple[list[Statement], list[Passage]]:
+    """The book's own words come first, since a person may be in no note by that name.
+
+    Given the whole story as well, a small model tells all of it as that person's.
+    """
+    hits = context.searcher.search(subject, "hybrid", _MOST_HITS, [book.id]).hits
+    passages = [hit.passage for hit in hits if hit.passage.id in ids]
+    passages = passages[: max(1, context.allowance // PASSAGE_WEIGHT)]
+    room = context.ample - sum(weight(passage.text) for passage in passages)
+    return _most_like(subject, _notes(context, book, ids), room), passages
 
 
 def _retold(context: Context, book: Book, ids: range, room: int) -> tuple[list[Statement], range]:
@@ -77,16 +109,15 @@ def _retold(context: Context, book: Book, ids: range, room: int) -> tuple[list[S
     return _spread(statements, count), rest
 
 
-def _asked_about(
-    context: Context, book: Book, ids: range, told: Sequence[Statement], room: int
-) -> list[Statement]:
-    """The notes most like the question. A summary of the whole has little on any one person."""
-    question, searcher = context.delivery.question, context.searcher
-    if not (question and told):
+def _notes(context: Context, book: Book, ids: range) -> list[Statement]:
+    if not (ids and context.delivery.gists):
         return []
-    digests = Digests(searcher.db, book).retelling(*_span(context, book, ids), "scene")
-    notes = [s for digest in digests for s in digest.statements if s not in told]
-    scores = SentenceRanker([note.text for note in notes]).scores(named_books(question, [book])[1])
+    digests = Digests(context.searcher.db, book).retelling(*_span(context, book, ids), "scene")
+    return [statement for digest in digests for statement in digest.statements]
+
+
+def _most_like(words: str, notes: Sequence[Statement], room: int) -> list[Statement]:
+    scores = SentenceRanker([note.text for note in notes]).scores(words)
     matching = sorted((at for at, s in enumerate(scores) if s), key=lambda at: -scores[at])
     weights = accumulate(_weight([notes[at]]) for at in matching)
     return [notes[at] for at, total in zip(matching, weights, strict=True) if total <= room]

@@ -135,6 +135,8 @@ class Wording(QObject):
             case "query_data", {"table": _}:
                 did = self.tr("Queried the table “{table}”")
                 doing = self.tr("Querying the table “{table}”…")
+            case "outline", {"about": _}:
+                did, doing = self.tr("Read up on “{about}”"), self.tr("Reading up on “{about}”…")
             case "outline", {"book": _, "chapter": _}:
                 did = self.tr("Read the outline of {book}, chapter {chapter}")
                 doing = self.tr("Reading the outline of {book}, chapter {chapter}…")
