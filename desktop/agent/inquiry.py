@@ -44,7 +44,7 @@ class Inquiry:
         self.check_ms = 0.0
         self.rounds: list[Round] = []
         self.watch = Stopwatch()
-        self._round_watch = Stopwatch()
+        self.round_watch = Stopwatch()
         self._sent: tuple[Message, ...] = ()
 
     @property
@@ -59,12 +59,12 @@ class Inquiry:
         return "\n".join([*self.warning, self.prompts.text("question", question=self.question)])
 
     def begin_round(self) -> RoundUpdated:
-        self._round_watch = Stopwatch()
+        self.round_watch = Stopwatch()
         self.rounds.append(Round(len(self.rounds) + 1))
         return self.record()
 
     def record(self, **changes: Any) -> RoundUpdated:
-        self.rounds[-1] = replace(self.rounds[-1], ms=self._round_watch.ms, **changes)
+        self.rounds[-1] = replace(self.rounds[-1], ms=self.round_watch.ms, **changes)
         return RoundUpdated(self.rounds[-1])
 
     def think(self, thought: str) -> RoundUpdated:

@@ -16,7 +16,6 @@ from desktop.phrases import Phrase
 _MOST_REPEATS = 2
 _TRIES = 2
 """Rounds with a new call, after which a refusal stands."""
-_TIME_UP = Phrase("time_up")
 
 
 def run(
@@ -61,7 +60,9 @@ def _rounds(inquiry: Inquiry, driver: Driver, seconds: float) -> Work[Answer]:
             answer, may_call = judged.answer, driver.can_try_again and turn == "free" and not limit
             if doubted and doubted.is_miscited and (answer.unsupported or not answer.citations):
                 answer, may_call = doubted.answer, False  # A check must not cost a right answer.
-            if judged.objection and not doubted and limit != _TIME_UP:
+            # Writing it again would take as long as this round has.
+            is_late = _is_late(inquiry, seconds - inquiry.round_watch.ms / 1000)
+            if judged.objection and not doubted and not is_late:
                 driver.send_back(judged.objection)
                 doubted, outcome = judged, Phrase("sent_back_doubted")
             elif answer.status == "not_found" and may_call and tries < _TRIES:
@@ -82,10 +83,14 @@ def _ending(answer: Answer, limit: str) -> str:
     return Phrase("answered_since", why=limit) if limit else Phrase("answered")
 
 
+def _is_late(inquiry: Inquiry, seconds: float) -> bool:
+    return inquiry.toolbox.has_searched and inquiry.watch.ms > seconds * 1000
+
+
 def _limit_reached(inquiry: Inquiry, seconds: float) -> str:
     toolbox = inquiry.toolbox
-    if toolbox.has_searched and inquiry.watch.ms > seconds * 1000:
-        return _TIME_UP
+    if _is_late(inquiry, seconds):
+        return Phrase("time_up")
     if not toolbox.left:
         return Phrase("no_calls_left")
     return Phrase("kept_repeating") if toolbox.repeats >= _MOST_REPEATS else ""

@@ -44,6 +44,8 @@ class Request:
     """For a server that takes no grammar: whether the reply must have a call, or must not."""
     watched: str = ""
     """Also give the log-probability that the reply begins with this, if that costs nothing."""
+    until: Callable[[str], bool] | None = field(default=None, repr=False)
+    """Once this holds of the reply so far, the rest is not wanted. A server writes it anyway."""
 
 
 @dataclass(frozen=True)

@@ -80,6 +80,8 @@ class LlamaChat:
                 if piece := decoder.decode(vocabulary.piece(token)):
                     text += piece
                     yield piece
+                    if request.until and request.until(prompt.opening + text):
+                        break
         return Completion(
             text=prompt.opening + text,
             prompt_tokens=len(prompt.tokens),

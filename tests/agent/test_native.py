@@ -2,6 +2,7 @@
 
 import pytest
 
+from desktop.agent.drivers.circling import is_circling
 from desktop.agent.events import Draft, RoundUpdated
 from tests.fakes import (
     ScriptedModel,
@@ -152,6 +153,50 @@ def test_an_answer_is_as_long_as_the_window_allows_and_says_if_it_was_cut(stocke
     assert model.requests[1].max_tokens == 4000
     assert (answer.answer, answer.status) == (BUILT, "partial") and "cut off" in answer.notice
     assert answer.is_cut
+
+
+STEPS = "The tower has many steps [S1]."
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        (f"{BUILT} {BUILT} {BUILT} Edmund", BUILT),
+        (f"{BUILT} {STEPS} " * 3, f"{BUILT} {STEPS}"),
+        (f"1. {BUILT}\n2. {BUILT}\n3. {BUILT}", f"1. {BUILT}"),
+        ("灯塔是他建的[S1]。" * 4, "灯塔是他建的[S1]。"),
+    ],
+)
+def test_an_answer_ends_where_it_begins_to_go_round(stocked, written, kept):
+    answer, requests = run(stocked, searching("lighthouse"), written, seconds=1e-6)
+    assert (answer.answer, answer.is_cut) == (kept, True)
+    assert any(requests[-1].until(written[:end]) for end in range(len(written)))
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        f"{BUILT} {STEPS} {BUILT}",
+        "He sang:\n\n" + "> Row, boys, row.\n" * 3 + "\n[S1]",
+        f"<think>{BUILT} {BUILT} {BUILT}",
+    ],
+)
+def test_a_second_telling_a_refrain_and_thinking_may_go_on(written):
+    assert not any(is_circling(written[:end]) for end in range(len(written) + 1))
+
+
+def test_a_doubted_answer_is_not_written_again_if_there_is_no_time_to(stocked, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr("desktop.timing.perf_counter", lambda: now[0])
+
+    def slowly(request):
+        now[0] += 100
+        return answering(WRONG)(request)
+
+    answer = ask(stocked, searching("lighthouse"), slowly, seconds=180)
+    assert (len(answer.rounds), answer.unsupported) == (2, (WRONG,))
+    again = searching("built"), BUILT
+    assert ask(stocked, searching("lighthouse"), slowly, *again, seconds=210).answer == BUILT
 
 
 def test_the_answer_is_forced_after_six_calls(stocked):

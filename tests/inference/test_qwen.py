@@ -191,3 +191,11 @@ def test_the_chance_of_a_refusal_and_the_reading_time_come_with_the_reply(load):
     request = Request((Message("user", "Who?"),), max_tokens=4, watched="NOT FOUND")
     written = complete(load(), request)
     assert written.text and written.watched < 0 < written.reading_seconds
+
+
+def test_a_reply_is_broken_off_once_the_rest_is_not_wanted(load, monkeypatch):
+    model = load("qwen3", False)
+    Puppet(monkeypatch, model, "one two three four")
+    request = Request((Message("user", "Count."),), until=lambda text: "two" in text)
+    completion = complete(model, request)
+    assert (completion.text, completion.ending) == ("one two", "length")

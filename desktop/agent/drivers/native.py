@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from desktop.agent.drivers import grammars, writing
 from desktop.agent.drivers.base import Calls, Reply, Turn
+from desktop.agent.drivers.circling import is_circling
 from desktop.agent.drivers.labels import labelled
 from desktop.agent.drivers.replies import parse
 from desktop.agent.drivers.shelf import Shelf
@@ -131,6 +132,7 @@ class NativeDriver:
             messages=tuple(self._messages),
             max_tokens=inquiry.sizes.answer + _THINKING_TOKENS * self._opening.think,
             tool_choice=_TOOL_CHOICES[turn],
+            until=is_circling,
         )
         ids = inquiry.toolbox.ledger.items
         if turn == "answer":

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from desktop.agent.drivers import grammars, tasks
 from desktop.agent.drivers.base import Reply
+from desktop.agent.drivers.circling import circle_start, is_circling
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Work
 from desktop.agent.evidence.ledger import render
@@ -74,6 +75,7 @@ class Writer:
 
     def _written(self, request: Request) -> Work[Reply]:
         inquiry = self._inquiry
+        request = replace(request, until=is_circling)
         completion = yield from inquiry.complete(
             self._model, request, lambda text: draft(parse(text, finished=False).text)
         )
@@ -105,4 +107,7 @@ def reply_of(text: str, completion: Completion) -> Reply:
     if not text:
         raise ShuwenError("reply_empty")
     declines = text.lstrip('*"“ ').startswith(REFUSAL) or (REFUSAL in text and not has_marks(text))
-    return Reply() if declines else Reply(text, is_cut=completion.ending == "length")
+    if declines:
+        return Reply()
+    end = circle_start(text)
+    return Reply(text[:end].rstrip(), is_cut=completion.ending == "length" or end is not None)
