@@ -84,6 +84,26 @@ def test_one_mark_serves_a_paragraph(check):
     assert (checked.text, checked.unsupported, checked.has_remarks) == (draft, (), False)
 
 
+@pytest.mark.parametrize(
+    ("draft", "passages", "is_sound"),
+    [
+        ("It was built by Evelyn Waugh [S1].", 1, False),
+        ("It was built by Evelyn Waugh.", 1, False),
+        ("Its builder saw Lisbon [S1].", 1, True),
+        ("The Harrows built it, as Quill asks [S1].", 1, True),
+        ("Chief Architect: Harrow [S1].", 1, True),
+        ("It was built by Lu Qingshan [S1].", 20, True),
+    ],
+)
+def test_a_name_must_be_in_the_book_whatever_the_checker_says(stocked, draft, passages, is_sound):
+    ledger = Ledger(stocked.content)
+    ledger.cover(stocked.content.passages(range(passages + 1)).values(), call=1)
+    check = Check(ledger, Searcher(stocked.db), Always(True), "Who built it, asks Quill?")
+    checked = check.of(draft, True)
+    assert checked.unsupported == (draft,) * (not is_sound)
+    assert is_sound or checked.rulings[0].why.code in ("ruled_stranger", "ruled_no_source")
+
+
 def test_a_caveat_is_no_fault_but_a_new_name_or_figure_is(check):
     caveat = check("The book does not say that Harrow drowned at sea. He died in Lisbon [S2].")
     assert (caveat.unsupported, caveat.has_remarks) == ((), True)

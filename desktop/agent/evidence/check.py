@@ -71,7 +71,7 @@ class Check:
         elsewhere = {
             sentence: source.evidence.id
             for sentence, claim in zip(unsupported, faulty, strict=True)
-            if claim.ids and not self._misquotes(claim)
+            if claim.ids and not self._is_made_up(claim)
             for source in self._outside(claim, [items[id_] for id_ in claim.ids])
         }
         rulings = tuple(
@@ -90,7 +90,7 @@ class Check:
     ) -> list[Source]:
         """Those that bear it out."""
         support, statement = self._support, claim.statement
-        if self._misquotes(claim):
+        if self._is_made_up(claim):
             return []
         if claim.ids or not self._has_checker:
             return support.bearing_out(statement, named, sound)
@@ -104,6 +104,10 @@ class Check:
         ranked = self._support.ranked(claim.statement, others)
         return self._support.bearing_out(claim.statement, ranked, (), named=False)
 
+    def _is_made_up(self, claim: Claim) -> bool:
+        items = [*self._ledger.items.values()]
+        return self._misquotes(claim) or self._support.invents_names(claim.statement, items)
+
     def _misquotes(self, claim: Claim) -> bool:
         items = self._ledger.items
         quoted = [claim.statement] if claim.is_block_quote else [*quotations_in(claim.statement)]
@@ -113,6 +117,8 @@ class Check:
         """Of one with no source. With no id either, it may be a caveat beside the answer."""
         if self._misquotes(claim):
             return Phrase("ruled_misquoted")
+        if claim.ids and self._is_made_up(claim):
+            return Phrase("ruled_stranger")
         if claim.ids:
             return Phrase("ruled_not_entailed", ids=", ".join(claim.ids))
         if had_id:

@@ -11,7 +11,7 @@ from desktop.agent.trace import Evidence
 from desktop.index.search import Searcher
 from desktop.index.sentence_rank import SentenceRanker
 from desktop.index.sentences import Span, sentences
-from desktop.index.terms import content_words, index_terms
+from desktop.index.terms import content_words, index_terms, units
 from desktop.inference.encoders import ClaimChecker
 from desktop.language import text_language, weight
 from desktop.phrases import Phrase
@@ -26,6 +26,8 @@ _MOST_RERANKED = 48
 _MOST_OPERANDS = 12
 """Of more numbers than this, nearly any other could be made."""
 _NAME_OR_FIGURE = re.compile(r"(?<=[\w,;] )[A-Z][a-z]+|(?<![A-Z\d])\d+")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][a-z]+\b(?![\w ]*:)")
+"""Before a colon, a word with a capital may be a label."""
 _FIGURE = re.compile(r"\d+(?:[,.]\d+)*")
 
 
@@ -79,6 +81,25 @@ class Support:
             and not stands_in(quotation, near)
             and not any(stands_in(quotation, self._book(item.book_id)) for item in items)
             for quotation in quotations
+        )
+
+    def invents_names(self, statement: str, items: Sequence[Evidence]) -> bool:
+        """Whether it has a name that is nowhere in their books. The checker overlooks that.
+
+        A name from a book in Chinese is spelled anew, so it cannot be looked for.
+        """
+        if self._checker is None or {text_language(item.text) for item in items} != {"en"}:
+            return False
+        books, authors = {item.book_id for item in items}, self._searcher.catalog.authors()
+        known = [self._question, *map(_with_heading, items), *(authors.get(b, "") for b in books)]
+        near = letters(" ".join(known))
+
+        def begins_a_word(start: str) -> bool:
+            return f" {start}" in near or any(f" {start}" in self._book(b) for b in books if b)
+
+        return not all(
+            any(map(begins_a_word, [*units(name), *content_words(name)]))
+            for name in _NAME.findall(statement)
         )
 
     def bearing_out(
