@@ -125,4 +125,4 @@ def test_the_examples_of_a_scan_are_shown_only_once_a_book_is_studied(shuwen):
 def test_the_examples_tell_of_a_study_as_a_question_does(language, title):
     prompts = prompts_for(language, has_studies=True)
     told = prompts.text("studied", titles=title)
-    assert sum(told in m.content for m in prompts.request("native", "").messages) == 3
+    assert sum(told in m.content for m in prompts.request("native", "").messages) == 4
