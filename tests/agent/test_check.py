@@ -1,5 +1,7 @@
 """The claim check, with a stand-in for the checker. tests/test_real_models.py has the real one."""
 
+from dataclasses import replace
+
 import pytest
 
 from desktop.agent.evidence.check import Check
@@ -69,6 +71,22 @@ def test_a_claim_without_an_id_gets_only_a_source_that_bears_it_out(check):
     assert check("陆青山病逝于澳门。").text == "陆青山病逝于澳门[S8]。"
     invented = check("Harrow planted the wall.")
     assert (invented.citations, invented.unsupported) == ((), ("Harrow planted the wall.",))
+
+
+@pytest.mark.parametrize(
+    ("gists", "draft", "marked"),
+    [
+        (("Ada rows", "Bram sails"), "Ada rows, Bram sails.", "Ada rows, Bram sails [S1][S2]."),
+        (("老周划船", "小李扬帆"), "老周划船，小李扬帆。", "老周划船，小李扬帆[S1][S2]。"),
+    ],
+)
+def test_a_claim_that_draws_on_two_notes_gets_both_ids(stocked, gists, draft, marked):
+    ledger = Ledger(stocked.content)
+    ledger.cover(stocked.content.passages(range(3)).values(), call=1)
+    for (id_, item), gist in zip([*ledger.items.items()], gists, strict=True):
+        ledger.items[id_] = replace(item, gist=gist, is_gist_sound=True)
+    checked = Check(ledger, Searcher(stocked.db), WordChecker(), "Tell me.").of(draft, True)
+    assert checked.text in (marked, marked.replace("[S1][S2]", "[S2][S1]"))
 
 
 def test_the_question_is_no_evidence(check):

@@ -48,7 +48,7 @@ class Check:
         spans: dict[Evidence, list[Span]] = {item: [] for item in cited}
         sound: list[str] = []
         failed: list[Claim] = []
-        added: list[tuple[Span, str]] = []
+        added: dict[Span, list[str]] = {}
         found: dict[Claim, list[Source]] = {}
         for claim in claims_in(text):
             if cancelled():
@@ -61,7 +61,8 @@ class Check:
             sound += [claim.statement] * bool(sources)
             failed += [claim] * (not sources and claims_evidence)
             for source in leading([*sources, *named]):
-                added += [(claim.span, source.evidence.id)] * (source.evidence not in cited)
+                if source.evidence not in cited:
+                    added.setdefault(claim.span, []).append(source.evidence.id)
                 spans.setdefault(source.evidence, []).append(source.span)
         as_written = claims_in(normalised(draft, {id_: id_ for id_ in ids_in(draft)}))
         with_ids = {claim.statement for claim in as_written if claim.ids}
@@ -79,8 +80,8 @@ class Check:
             for claim, sources in found.items()
             if sources or claims_evidence
         )
-        for span, id_ in reversed(added):
-            text = _marked(text, span, id_)
+        for (start, end), ids in reversed(added.items()):
+            text = text[:start] + with_mark(text[start:end], *ids) + text[end:]
         citations = tuple(cite(self._ledger, item, own) for item, own in spans.items())
         has_remarks = self._has_checker and faulty != failed
         return Checked(text, citations, unsupported, has_remarks, elsewhere, rulings)
@@ -157,7 +158,3 @@ def cite(ledger: Ledger, item: Evidence, spans: Sequence[Span] = ()) -> Citation
     start, end = item.start + span[0], item.start + span[1]
     place |= {"start": start, "end": end, "page": ledger.page_at(item, start)}
     return Citation(**place, quote=item.text[slice(*span)])
-
-
-def _marked(text: str, span: Span, id_: str) -> str:
-    return text[: span[0]] + with_mark(text[slice(*span)], id_) + text[span[1] :]

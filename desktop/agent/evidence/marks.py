@@ -21,9 +21,9 @@ def without_marks(text: str) -> str:
     return _WRITTEN.sub("", text)
 
 
-def with_mark(sentence: str, id_: str) -> str:
+def with_mark(sentence: str, *ids: str) -> str:
     """Before the full stop, and inside a table's last cell."""
-    mark = " " * (text_language(sentence) == "en") + f"[{id_}]"
+    mark = " " * (text_language(sentence) == "en") + "".join(f"[{id_}]" for id_ in ids)
     return _ENDING.sub(lambda end: mark + end[0], sentence, count=1)
 
 
