@@ -2,7 +2,7 @@
 
 import pytest
 
-from desktop.agent.drivers.circling import is_circling
+from desktop.agent.drivers.circling import circle_start, is_circling
 from desktop.agent.events import Draft, RoundUpdated
 from tests.fakes import (
     ScriptedModel,
@@ -174,10 +174,20 @@ def test_an_answer_ends_where_it_begins_to_go_round(stocked, written, kept):
 
 
 @pytest.mark.parametrize(
+    "sentence", ["The lighthouse was built by Edmund Harrow. ", "这座灯塔是陆青山亲手建造的。"]
+)
+def test_an_answer_with_no_ids_may_go_round_too(sentence):
+    assert not is_circling(sentence * 2) and is_circling(sentence * 3)
+    assert circle_start(sentence * 9) == len(sentence)
+
+
+@pytest.mark.parametrize(
     "written",
     [
         f"{BUILT} {STEPS} {BUILT}",
-        "He sang:\n\n" + "> Row, boys, row.\n" * 3 + "\n[S1]",
+        "Was it lit? No. Was it manned? No. Was it sold? No.",
+        "".join(f"## {book}\nThis book does not say who built it.\n" for book in "ABCD"),
+        "He sang:\n\n" + "> Row, boys, row, for the tide is on the turn.\n" * 3 + "\n[S1]",
         f"<think>{BUILT} {BUILT} {BUILT}",
     ],
 )

@@ -3,17 +3,28 @@
 from desktop.agent.drivers.replies import parse
 from desktop.agent.evidence.claims import claims_in
 from desktop.agent.evidence.quotations import letters
+from desktop.language import weight
 
 _TIMES = 3
 """A model that has said a thing twice often goes on to something new."""
+_LEAST_WEIGHT = 30
 
 
 def circle_start(answer: str) -> int | None:
-    """Where it begins to repeat itself, if a sentence with an id stands in it so many times."""
+    """Where it begins to repeat itself, if a sentence stands in it so many times.
+
+    One with no id may be a refrain, or the same remark under another heading.
+    """
     claims, places = claims_in(answer), dict[str, list[int]]()
     for at, claim in enumerate(claims):
-        own = places.setdefault(letters(claim.statement), [])
-        own += [at] * bool(claim.ids)
+        if claim.ids:
+            words = claim.statement
+        elif not claim.is_block_quote and weight(claim.statement) >= _LEAST_WEIGHT:
+            words = answer[claims[at - 1].span[1] if at else 0 : claim.span[1]]
+        else:
+            continue
+        own = places.setdefault(letters(words), [])
+        own.append(at)
         if len(own) == _TIMES:
             start = claims[own[1]].span[0]
             line = answer.rfind("\n", claims[own[1] - 1].span[1], start)
@@ -22,5 +33,6 @@ def circle_start(answer: str) -> int | None:
 
 
 def is_circling(reply: str) -> bool:
-    """Of a reply that is being written. It is looked at after an id, and not while it thinks."""
-    return "]" in reply[-3:] and circle_start(parse(reply, finished=False).text) is not None
+    """Of a reply that is being written. It is looked at after a sentence, and not in thinking."""
+    is_pause = any(stop in reply[-3:] for stop in "].。")
+    return is_pause and circle_start(parse(reply, finished=False).text) is not None
