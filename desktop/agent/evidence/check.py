@@ -106,8 +106,10 @@ class Check:
         return self._support.bearing_out(claim.statement, ranked, (), named=False)
 
     def _is_made_up(self, claim: Claim) -> bool:
-        items = [*self._ledger.items.values()]
-        return self._misquotes(claim) or self._support.invents_names(claim.statement, items)
+        return self._misquotes(claim) or self._invents_names(claim)
+
+    def _invents_names(self, claim: Claim) -> bool:
+        return self._support.invents_names(claim.statement, [*self._ledger.items.values()])
 
     def _misquotes(self, claim: Claim) -> bool:
         items = self._ledger.items
@@ -118,7 +120,7 @@ class Check:
         """Of one with no source. With no id either, it may be a caveat beside the answer."""
         if self._misquotes(claim):
             return Phrase("ruled_misquoted")
-        if claim.ids and self._is_made_up(claim):
+        if claim.ids and self._invents_names(claim):
             return Phrase("ruled_stranger")
         if claim.ids:
             return Phrase("ruled_not_entailed", ids=", ".join(claim.ids))

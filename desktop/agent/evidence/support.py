@@ -88,7 +88,10 @@ class Support:
 
         A name from a book in Chinese is spelled anew, so it cannot be looked for.
         """
-        if self._checker is None or {text_language(item.text) for item in items} != {"en"}:
+        names = _NAME.findall(statement)
+        if not names or self._checker is None:
+            return False
+        if {text_language(item.text) for item in items} != {"en"}:
             return False
         books, authors = {item.book_id for item in items}, self._searcher.catalog.authors()
         known = [self._question, *map(_with_heading, items), *(authors.get(b, "") for b in books)]
@@ -98,8 +101,7 @@ class Support:
             return f" {start}" in near or any(f" {start}" in self._book(b) for b in books if b)
 
         return not all(
-            any(map(begins_a_word, [*units(name), *content_words(name)]))
-            for name in _NAME.findall(statement)
+            any(map(begins_a_word, [*units(name), *content_words(name)])) for name in names
         )
 
     def bearing_out(
