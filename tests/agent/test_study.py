@@ -9,8 +9,8 @@ import pytest
 from desktop.agent.events import final_answer
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.models.engine import Engine
-from desktop.index.digests import Digests
-from desktop.index.scenes import chapters_to_study, scenes
+from desktop.index.digests import Digest, Digests, Statement
+from desktop.index.scenes import SCENE_PASSAGES, chapters_to_study, scenes
 from tests.agent.test_limit import WORD, numbered_book, within
 from tests.cli.test_cli import run
 from tests.fakes import (
@@ -251,15 +251,50 @@ def test_the_agent_reads_the_summaries_and_cites_the_text(shuwen, model):
     assert {item.section for item in whole.evidence if item.gist} == {"Ada", "Bram", "Cleo"}
 
 
-@pytest.mark.parametrize("said", ["He later married Dorothea.", "Bram races a hare.", "兔子疯了。"])
-def test_a_name_from_the_models_memory_or_example_is_marked_whatever_the_checker_says(
-    library, tmp_path, model, monkeypatch, said
+def test_a_name_from_the_models_memory_is_marked_whatever_the_checker_says(
+    library, tmp_path, model, monkeypatch
 ):
     monkeypatch.setattr(Engine, "checker", None)
-    model.invents = said
-    add_text(library, tmp_path / "a.md", chapter("Bram", 3) if said.isascii() else "渔夫出海。" * 9)
+    model.invents = "He later married Dorothea."
+    add_text(library, tmp_path / "a.md", chapter("Bram", 3))
     with Shuwen() as shuwen:
         assert len(shuwen.summary(1).unsupported) == 1
+
+
+@pytest.mark.parametrize(
+    ("said", "text", "is_kept"),
+    [
+        ("Bram races a hare.", chapter("Bram", 3), False),
+        ("Bram races a hare.", chapter("Bram", 3) + "Bram races a hare.", True),
+        ("兔子疯了。", "\n\n".join(f"渔夫第{n}天出海。" * 20 for n in range(3)), False),
+    ],
+    ids=["copied", "in the book", "copied in Chinese"],
+)
+def test_a_note_from_the_prompts_example_is_dropped(library, tmp_path, model, said, text, is_kept):
+    model.invents = said
+    add_text(library, tmp_path / "a.md", text)
+    with Shuwen() as shuwen:
+        shuwen.summary(1)
+        assert (said in [note.text for note in notes_of(shuwen)]) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("rumour", "checker"), [("a boat sank", WordChecker()), ("so did Dorothea", None)]
+)
+def test_a_doubted_note_confirms_no_summary(library, tmp_path, model, monkeypatch, rumour, checker):
+    monkeypatch.setattr(Engine, "checker", checker)
+    book = add_text(library, tmp_path / "a.md", chapter("Ada", 60))
+    digests, summed = Digests(library.db, book), f"Ada rowed out at dawn in the rain, and {rumour}"
+    (part,) = chapters_to_study(library.db, book)
+    for start, end in scenes(library.db, book, (part.start, part.end), SCENE_PASSAGES):
+        notes = (
+            Statement("Ada rowed out at dawn in the rain.", start, start + 9, True),
+            Statement(f"And {rumour}.", start, start + 9, False),
+        )
+        digests.put(Digest("scene", start, end, notes * 2, end - start, True, "scripted", 1))
+    model.invents = f"{summed}."
+    with Shuwen() as shuwen:
+        assert any(summed in claim for claim in shuwen.summary(1).unsupported)
 
 
 def test_a_heading_alone_is_not_summarised(shuwen, model):

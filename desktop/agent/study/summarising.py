@@ -179,19 +179,19 @@ class Summariser:
         if not lines:
             raise ShuwenError("reply_empty")
         runs = dict(enumerate(even_runs(range(len(sources)), count), 1))
-        shown = _joined(sources)
-        strangers = set(content_words(self._prompts.text("fable"))) - set(index_terms(shown))
+        fable = set(content_words(self._prompts.text("fable"))) - set(index_terms(_joined(sources)))
+        known = _joined([source for source in sources if source.is_sound])
         statements: dict[str, Statement] = {}
         for number, written_line in lines[:-1] if is_cut and len(lines) > 1 else lines:
             line = _LOOP.sub(r"\1", written_line)
+            if fable.intersection(index_terms(line)):
+                continue
             run = runs.get(int(number), range(len(sources)))
             near = sources[max(0, run.start - 1) : run.stop + 1]
-            statements[line] = statements.get(line) or self._traced(line, near, shown, strangers)
+            statements[line] = statements.get(line) or self._traced(line, near, known)
         return [*statements.values()]
 
-    def _traced(
-        self, sentence: str, sources: Sequence[Statement], shown: str, strangers: set[str]
-    ) -> Statement:
+    def _traced(self, sentence: str, sources: Sequence[Statement], known: str) -> Statement:
         """With the span of the source that is most like it, and through the claim check.
 
         A sentence of a summary may draw on one sentence or on a long stretch, and the checker
@@ -202,11 +202,11 @@ class Summariser:
         scores = SentenceRanker([source.text for source in sources]).scores(sentence)
         order = sorted(range(len(sources)), key=lambda at: -scores[at])
         doubted = replace(sources[order[0]], text=sentence, is_sound=False)
-        # The model was shown nothing else, so another name is from its memory or its example.
-        if has_new_names(sentence, shown) or strangers.intersection(index_terms(sentence)):
+        # A name that no sound source has is from the model's memory, or from a doubted note.
+        if not sources[order[0]].is_sound or has_new_names(sentence, known):
             return doubted
         premises = {_closest(sources[order[0]].text, sentence): order[0]}
-        for group in _groups(order, sources):
+        for group in _groups([at for at in order if sources[at].is_sound], sources):
             premises.setdefault(_joined([sources[at] for at in sorted(group)]), group[0])
         for premise, at in premises.items():
             if self._checker is None or self._checker.entails(" ".join(premise.split()), sentence):
