@@ -15,12 +15,10 @@ from tests.models.hub import Hub
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-CHECKER = "mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 MODELS = (
     "SmolLM2-135M-Instruct",
     "paraphrase-multilingual-MiniLM-L12-v2",
     "ms-marco-MiniLM-L6-v2",
-    CHECKER,
 )
 
 

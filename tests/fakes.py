@@ -22,7 +22,7 @@ from desktop.errors import Cancelled
 from desktop.index.chunking import chunk
 from desktop.index.search import Searcher
 from desktop.index.sentences import sentences
-from desktop.index.terms import content_words, index_terms
+from desktop.index.terms import index_terms
 from desktop.inference.catalog import ModelSpec
 from desktop.inference.chat import Capabilities, Completion, ContextOverflow
 from desktop.language import weight
@@ -140,7 +140,7 @@ class ScriptedModel:
     """Gives its replies in order, and records the requests. A reply may be a function of one.
 
     As a real model does, it continues a prefill and obeys the grammar. With `grammar` off, it
-    stands for a server's model, which can write anything.
+    stands for a server's model, which can write anything. Asked for odds, its reply is a number.
     """
 
     def __init__(
@@ -164,7 +164,10 @@ class ScriptedModel:
         if cancelled():
             raise Cancelled
         prefill = request.prefill * self.capabilities.prefill
-        reply = self._next_reply(request).removeprefix(prefill)
+        reply = self._next_reply(request)
+        if request.odds_of and not isinstance(reply, str):
+            return Completion("Yes", self.count(request), 0, 1, odds=reply)
+        reply = reply.removeprefix(prefill)
         if request.grammar:
             from tests.grammars import obeys  # The window's process does not load llama.cpp.
 
@@ -188,34 +191,11 @@ def call(name="search_knowledge", **arguments):
 
 
 def calling(*calls):
-    """A turn of the native driver, in the language of its prompt."""
-    return lambda request: f"{request.prefill} I should look.\n".lstrip() + "\n".join(calls)
+    return lambda _request: "\n".join(calls)
 
 
 def searching(*queries):
     return calling(*(call(query=query) for query in queries))
-
-
-def answering(text):
-    """Likewise, after a call. A turn that must be an answer has neither reason nor source."""
-    labels = {"Reason:": ("Source:", "Answer:"), "理由：": ("出处：", "回答：")}
-
-    def reply(request):
-        if not request.grammar or request.prefill not in labels:
-            return text
-        source, answer = labels[request.prefill]
-        mark = re.search(r"\[[SD]\d+\]", text + request.messages[-1].content)
-        said = text if text == "NOT FOUND" else f"{mark[0]}\n{answer} {text}"
-        return f" I have it.\n{source} {said}"
-
-    return reply
-
-
-class WordChecker:
-    """A claim checker for which a claim follows from a text that has all of its words."""
-
-    def entails(self, premise, hypothesis):
-        return set(content_words(hypothesis)) <= {*index_terms(premise), *content_words(premise)}
 
 
 class FlatReranker:
@@ -240,10 +220,10 @@ def events_of(
     history=(),
     cancelled=lambda: False,
     reranker=None,
-    checker=WordChecker(),  # noqa: B008
+    threshold=None,
     **options,
 ):
-    agent = Agent(Searcher(library.db, None, reranker), model, checker)
+    agent = Agent(Searcher(library.db, None, reranker), model, threshold)
     return list(agent.ask(question, replace(AskOptions(), **options), history, cancelled))
 
 
@@ -268,8 +248,10 @@ class EchoingModel(ScriptedModel):
     def _next_reply(self, request):
         content = request.messages[-1].content
         question = content.rpartition("Question: ")[2]
-        if request.prefill:
-            return f" One fact: what was asked.\n1. {question}"
+        if request.tools:
+            return call(query=question)
+        if request.messages[0].content.startswith("Rewrite"):
+            return question
         id_, _, passage = re.findall(r"^\[(S\d+)\] (.*\n)?(.+)", content, re.MULTILINE)[0]
         return f"{passage[slice(*sentences(passage)[0])][:-1]} [{id_}]."
 
@@ -292,7 +274,7 @@ class NotingModel(ScriptedModel):
 def scripted_engine(library):
     machine.on_battery = lambda: False  # A worker would not embed on a laptop that is unplugged.
     engine = Engine(library)
-    engine.agent = lambda: Agent(Searcher(library.db), EchoingModel(pause=0.02), WordChecker())
+    engine.agent = lambda: Agent(Searcher(library.db), EchoingModel(pause=0.02))
     embedder = HashEmbedder()
     engine.embedder = lambda: embedder
     return engine

@@ -1,13 +1,14 @@
 """The whole path, with the smallest real model of each role."""
 
 import json
+from contextlib import closing
 
 import pytest
 
 from desktop.app.models.choice import model_store
-from desktop.inference.encoders import LocalClaimChecker
+from desktop.inference.llama import LlamaChat
 from tests.cli.test_cli import run
-from tests.fakes import BOOKS, ScriptedModel, add_text, answering, events_of, searching
+from tests.fakes import BOOKS, events_of
 
 pytestmark = pytest.mark.real_models
 
@@ -25,7 +26,6 @@ def test_add_search_and_ask(real_models, tmp_path):
 
     answer = json.loads(run("ask", "How many steps has the tower?", "--json").stdout)
     first = answer["rounds"][0]
-    assert first["thinking"]
     assert [stage["name"] for stage in first["execution"][0]["stages"] if stage["count"]] == [
         "keyword", "vector", "fusion", "sift", "rerank", "follow names", "passages",
     ]  # fmt: skip
@@ -38,23 +38,20 @@ def test_add_search_and_ask(real_models, tmp_path):
         assert f"[{citation['id']}]" in answer["answer"]
 
 
-def test_the_real_checker_goes_by_meaning(real_models, library, tmp_path):
-    book = "Ada Finch lent the schoolmaster her pony, and he rode it over the moor to Senn."
-    add_text(library, tmp_path / "moor.txt", book)
-    checker = LocalClaimChecker(model_store().active("check"))
-    for claim, is_right in [
-        ("He travelled to Senn on a small horse", True),
-        ("教师骑着小马去了 Senn", True),
-        ("The schoolmaster never rode the pony", False),
-        ("He sailed to Senn", False),
-    ]:
-        model = ScriptedModel(searching("schoolmaster"), *[answering(f"{claim} [S1].")] * 2)
-        events = events_of(
-            library,
-            model,
-            "How did the schoolmaster travel?",
-            checker=checker,
-            driver="native",
-            budget=1,
-        )
-        assert (not events[-1].answer.unsupported) == is_right, claim
+@pytest.mark.parametrize(
+    ("question", "fact"),
+    [("How many steps has the lighthouse's tower?", "112"), ("望海灯塔是谁建造的？", "陆青山")],
+)
+def test_the_native_driver_answers_rightly(
+    stocked, real_models_folder, monkeypatch, question, fact
+):
+    monkeypatch.setenv("SHUWEN_MODELS", str(real_models_folder))
+    model = next((m for m in model_store().installed() if m.spec.name == "SmolLM3-3B"), None)
+    if model is None:
+        pytest.skip("SmolLM3-3B is not among the test models, and is too large to fetch for a test")
+    prefixes = real_models_folder / ".prefixes"
+    with closing(LlamaChat(model, context=4096, threads=2, gpu=False, prefixes=prefixes)) as chat:
+        threshold = model.spec.threshold
+        answer = events_of(stocked, chat, question, driver="native", threshold=threshold)[-1].answer
+    assert answer.rounds[0].calls and fact in answer.answer
+    assert fact in answer.citations[0].quote

@@ -9,27 +9,28 @@ from desktop.agent.drivers.fixed import FixedFlow
 from desktop.agent.drivers.native import NativeDriver
 from desktop.agent.drivers.passages import BestPassages
 from desktop.agent.drivers.scanning import ModelReader
-from desktop.agent.drivers.stepwise.driver import StepwiseDriver
+from desktop.agent.drivers.stepwise import StepwiseDriver
 from desktop.agent.events import Event, Finished
 from desktop.agent.inquiry import Inquiry
-from desktop.agent.options import AskOptions, searchable
+from desktop.agent.options import AskOptions, lacking_vectors, searchable
 from desktop.agent.prompts import Prompts, prompts_for
 from desktop.agent.sizes import Sizes
 from desktop.agent.toolbox import Toolbox
 from desktop.agent.tools import offered
+from desktop.agent.tools.base import Tool
 from desktop.agent.trace import Answer
 from desktop.index.digests import studied_books
 from desktop.index.search import Searcher
-from desktop.inference.chat import ChatModel
-from desktop.inference.encoders import ClaimChecker
+from desktop.inference.chat import ChatModel, Request
 from desktop.language import question_language
 
 
 class Agent:
     def __init__(
-        self, searcher: Searcher, model: ChatModel | None, checker: ClaimChecker | None = None
+        self, searcher: Searcher, model: ChatModel | None, threshold: float | None = None
     ) -> None:
-        self._checker = checker
+        """An answer is sure above the `threshold` of odds. With None, the model is believed."""
+        self._threshold = threshold
         self._searcher = searcher
         self._model = model
 
@@ -41,7 +42,7 @@ class Agent:
             scope = (book for book in books if options.books is None or book.id in options.books)
             tools = offered(self._searcher.db, scope).values()
             prompts = self._prompts(language, options)
-            for request in _driver_class(model, options).prefixes(model, prompts, tools):
+            for request in _prefixes(model, options, prompts, tools):
                 model.warm(request)
                 yield
 
@@ -79,12 +80,12 @@ class Agent:
         scope = [book.id for book in readable] if narrowed else options.books
         toolbox = Toolbox(searcher, scope, options, prompts)
         sizes = Sizes(model.capabilities.context if model else 0, options.whole_book)
-        inquiry = Inquiry(question, readable, prompts, toolbox, self._checker, sizes, cancelled)
+        inquiry = Inquiry(question, readable, prompts, toolbox, sizes, cancelled, self._threshold)
         driver: Driver = BestPassages(inquiry, notice)
         opening: Iterable[Event] = ()
         if model:
             toolbox.reader = ModelReader(inquiry, model)
-            driver = _driver_class(model, options)(inquiry, model)
+            driver = _driver(inquiry, model, options)
             opening = conversation.recall(inquiry, model, history)
         seconds = float("inf") if options.whole_book else options.seconds
         for event in loop.run(inquiry, driver, opening, seconds):
@@ -94,7 +95,11 @@ class Agent:
             if model and narrowed and event.answer.status == "not_found":
                 unread = len(books) - len(readable)
                 notice = prompts.text("unread_books", model=model.spec.name, n=unread)
-            notice = notice or event.answer.notice
+            notices = [event.answer.notice, notice]
+            waiting = lacking_vectors(readable, question)
+            if model and waiting and toolbox.used and event.answer.confidence != "sure":
+                notices.append(prompts.text("no_vectors", n=len(waiting)))
+            notice = " ".join(filter(None, notices))
             yield Finished(replace(event.answer, notice=notice, limit=options.limit))
 
     def _prompts(self, language: str, options: AskOptions) -> Prompts:
@@ -106,9 +111,23 @@ class Agent:
         return self._model is None or self._model.spec.knows(language)
 
 
-def _driver_class(
-    model: ChatModel, options: AskOptions
-) -> type[NativeDriver | StepwiseDriver | FixedFlow]:
+def _is_small(model: ChatModel, options: AskOptions) -> bool:
+    return (options.driver or model.spec.driver) == "stepwise"
+
+
+def _driver(inquiry: Inquiry, model: ChatModel, options: AskOptions) -> Driver:
     if options.flow == "fixed":
-        return FixedFlow
-    return NativeDriver if (options.driver or model.spec.driver) == "native" else StepwiseDriver
+        return FixedFlow(inquiry, model, _is_small(model, options))
+    return (StepwiseDriver if _is_small(model, options) else NativeDriver)(inquiry, model)
+
+
+def _prefixes(
+    model: ChatModel, options: AskOptions, prompts: Prompts, tools: Iterable[Tool]
+) -> list[Request]:
+    """Return the fixed prompts of an ordinary question. Others are read when first needed."""
+    is_small = _is_small(model, options)
+    reading = prompts.request("read" if is_small else "answer", "")
+    if options.flow == "fixed":
+        return [reading]
+    calling = (StepwiseDriver if is_small else NativeDriver).opening(model, prompts, tools)
+    return [calling, reading] if is_small else [calling]

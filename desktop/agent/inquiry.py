@@ -11,7 +11,6 @@ from desktop.agent.toolbox import Toolbox
 from desktop.agent.trace import InputMessage, Recap, Round, Usage
 from desktop.index.records import Book
 from desktop.inference.chat import ChatModel, Completion, Message, Request
-from desktop.inference.encoders import ClaimChecker
 from desktop.timing import Stopwatch
 
 
@@ -28,9 +27,9 @@ class Inquiry:
         books: Sequence[Book],
         prompts: Prompts,
         toolbox: Toolbox,
-        checker: ClaimChecker | None,
         sizes: Sizes,
         cancelled: Callable[[], bool],
+        threshold: float | None = None,
     ) -> None:
         self.question = question
         self.history: list[Exchange] = []
@@ -38,7 +37,8 @@ class Inquiry:
         self.books = books
         self.prompts = prompts
         self.toolbox = toolbox
-        self.checker = checker
+        self.threshold = threshold
+        """The odds above which the model is sure. With None, it is taken at its word."""
         self.sizes = sizes
         self.cancelled = cancelled
         self.check_ms = 0.0
@@ -97,6 +97,8 @@ class Inquiry:
             if event := show(text):
                 yield event
         self.sizes.measure(completion)
+        for watch in (self.watch, self.round_watch):
+            watch.add(completion.saved_seconds)
         now = self.rounds[-1]
         # A call that continues the one before it repeats that one's output as its prefill.
         earlier = now.output.rstrip()

@@ -1,12 +1,13 @@
 """The agent loop: the driver decides, the program runs the calls and checks the answer."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from desktop.agent import verdict
-from desktop.agent.drivers.base import Calls, Driver, Turn
+from desktop.agent.drivers.base import Calls, Driver, Reply, Turn
 from desktop.agent.events import Draft, Event, Finished, Work
 from desktop.agent.evidence.ledger import RECALLED
+from desktop.agent.evidence.marks import without_marks
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.toolbox import Result
 from desktop.agent.trace import STOPPED, Answer
@@ -14,8 +15,10 @@ from desktop.errors import Cancelled
 from desktop.phrases import Phrase
 
 _MOST_REPEATS = 2
-_TRIES = 2
-"""Rounds with a new call, after which a refusal stands."""
+_SEARCHED_LENGTH = 300
+"""So many characters of a draft go into the next search."""
+_MOST_DRAFTS = 2
+"""After so many answers that the model is not sure of, the best of them stands as a guess."""
 
 
 def run(
@@ -44,34 +47,29 @@ def run(
 
 def _rounds(inquiry: Inquiry, driver: Driver, seconds: float) -> Work[Answer]:
     turn: Turn = "free"
-    tries = 0
-    doubted: verdict.Verdict | None = None
+    drafts: list[Reply] = []
     while True:
         limit = _limit_reached(inquiry, seconds)
         decision = yield from driver.decide("answer" if limit else turn)
         if isinstance(decision, Calls):
-            results = yield from _execute(inquiry, decision)
+            results = yield from _execute(inquiry, decision, drafts)
             driver.observe(results)
-            tries += any(not result.execution.refused for result in results)
             new = sum(len(result.execution.evidence) for result in results)
             turn, outcome = "free", Phrase("went_on", new=new, left=inquiry.toolbox.left)
         else:
-            judged = verdict.on(inquiry, decision)
-            answer, may_call = judged.answer, driver.can_try_again and turn == "free" and not limit
-            if doubted and doubted.is_miscited and (answer.unsupported or not answer.citations):
-                answer, may_call = doubted.answer, False  # A check must not cost a right answer.
-            # Writing it again would take as long as this round has.
-            is_late = _is_late(inquiry, seconds - inquiry.round_watch.ms / 1000)
-            if judged.objection and not doubted and not is_late:
-                driver.send_back(judged.objection)
-                doubted, outcome = judged, Phrase("sent_back_doubted")
-            elif answer.status == "not_found" and may_call and tries < _TRIES:
-                driver.send_back(inquiry.prompts.text("declined"))
-                outcome = Phrase("sent_back_gave_up")
-            else:
+            drafts.append(decision)
+            # Another draft would take about as long as this one has.
+            limit = limit or _limit_reached(inquiry, seconds - inquiry.round_watch.ms / 1000)
+            may_call = driver.can_try_again and not limit and len(drafts) < _MOST_DRAFTS
+            if decision.is_sure or decision.is_final or not may_call:
+                best = max(drafts, key=lambda draft: (bool(draft.text), draft.is_sure, draft.odds))
+                answer = verdict.on(inquiry, best)
                 yield inquiry.record(outcome=_ending(answer, limit))
                 return answer
+            driver.send_back(decision)
+            inquiry.toolbox.allow_searches_again()
             turn = "call"
+            outcome = Phrase("sent_back_unsure" if decision.text else "sent_back_gave_up")
             yield Draft("")
         yield inquiry.record(outcome=outcome)
         yield inquiry.begin_round()
@@ -80,11 +78,13 @@ def _rounds(inquiry: Inquiry, driver: Driver, seconds: float) -> Work[Answer]:
 def _ending(answer: Answer, limit: str) -> str:
     if answer.status == "not_found":
         return Phrase("unanswered_since", why=limit) if limit else Phrase("unanswered")
+    if answer.confidence == "unsure" and answer.closest:
+        return Phrase("guessed_since", why=limit) if limit else Phrase("guessed")
     return Phrase("answered_since", why=limit) if limit else Phrase("answered")
 
 
 def _is_late(inquiry: Inquiry, seconds: float) -> bool:
-    return inquiry.toolbox.has_searched and inquiry.watch.ms > seconds * 1000
+    return bool(inquiry.toolbox.found) and inquiry.watch.ms > seconds * 1000
 
 
 def _limit_reached(inquiry: Inquiry, seconds: float) -> str:
@@ -96,9 +96,11 @@ def _limit_reached(inquiry: Inquiry, seconds: float) -> str:
     return Phrase("kept_repeating") if toolbox.repeats >= _MOST_REPEATS else ""
 
 
-def _execute(inquiry: Inquiry, decision: Calls) -> Work[list[Result]]:
+def _execute(inquiry: Inquiry, decision: Calls, drafts: Sequence[Reply]) -> Work[list[Result]]:
     calls = decision.calls[: inquiry.toolbox.left]
     delivery = decision.delivery
+    if drafts:
+        delivery = replace(delivery, draft=without_marks(drafts[-1].text)[:_SEARCHED_LENGTH])
     if len(calls) == 1 and not (inquiry.toolbox.used or inquiry.history):
         # A model's query often drops the very detail that would find the passage.
         delivery = replace(delivery, question=inquiry.question)

@@ -79,3 +79,9 @@ def searchable(books: Sequence[Book], scope: Sequence[int] | None) -> list[Book]
     if any(book.status in ("queued", "reading") for book in chosen):
         raise ShuwenError("no_book_read")
     raise ShuwenError("no_readable_book")
+
+
+def lacking_vectors(books: Sequence[Book], question: str) -> list[Book]:
+    """Return the books that the question's words cannot find, and its meaning cannot yet."""
+    is_chinese = question_language(question) == "zh"
+    return [b for b in books if b.status == "searchable" and (b.language == "zh") != is_chinese]

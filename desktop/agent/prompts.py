@@ -10,7 +10,7 @@ from desktop.inference.chat import Message, Request, Role
 
 REFUSAL = "NOT FOUND"
 """With which a model declines, in any language. Nothing else in a reply is taken for a refusal."""
-_WRITING_TASKS = ("answer", "list", "talk", "native")
+_WRITING_TASKS = ("answer", "read", "list", "native", "stepwise")
 
 
 @dataclass(frozen=True)

@@ -41,8 +41,8 @@ class Toolbox:
         self.reader: Reader | None = None
         self.whole_book = options.whole_book
         self.coverage: Coverage | None = None
-        self.relevance: float | None = None
-        """Of the last call's best hit."""
+        self.found: list[Found] = []
+        """What each call that was run has brought."""
         self.used = 0
         self.repeats = 0
         self._scope = scope
@@ -61,13 +61,9 @@ class Toolbox:
     def left(self) -> int:
         return self._options.budget - self.used
 
-    @property
-    def has_searched(self) -> bool:
-        return bool(self._earlier)
-
-    def has_searched_for(self, query: str) -> bool:
-        arguments = self.tools["search_knowledge"].checked({"query": query})
-        return _identity("search_knowledge", arguments) in self._earlier
+    def allow_searches_again(self) -> None:
+        """After a draft, the same query brings other passages, so it is no repeat."""
+        self._earlier = {key: found for key, found in self._earlier.items() if not found.hits}
 
     def run(self, call: Call, delivery: Delivery) -> Work[Result]:
         """A refused call is spent like any other, so that no model can loop for ever."""
@@ -107,7 +103,7 @@ class Toolbox:
         )
         found = self._earlier[key] = yield from tool.run(context, arguments)
         self.coverage = found.coverage or self.coverage
-        self.relevance = found.relevance
+        self.found.append(found)
         return found, ""
 
     def _describe(self, found: Found, refused: str, delivery: Delivery) -> str:
@@ -118,8 +114,6 @@ class Toolbox:
             lines.append(self._prompts.text("repeated"))
         if seen:
             lines.append(self._prompts.text("seen_too" if shown else "nothing_new", ids=seen))
-        if found.weak and shown and not delivery.fresh:
-            lines.append(self._prompts.text("weak"))
         return "\n\n".join(filter(None, [*(lines or [self._prompts.text("no_hits")]), found.note]))
 
 

@@ -8,6 +8,7 @@ from desktop.index.results import Stage
 from desktop.phrases import Phrase, Worded
 
 AnswerStatus = Literal["answered", "partial", "not_found", "stopped"]
+Confidence = Literal["sure", "unsure"]
 STOPPED = Phrase("stopped")
 REPEATED = Phrase("repeated")
 
@@ -55,6 +56,8 @@ class Round:
     output_tokens: int = 0
     outcome: Worded = ""
     """Why the loop went on or stopped. Empty while the round runs."""
+    odds: float | None = None
+    """The log odds that the model gave for the passages stating this round's answer."""
 
 
 @dataclass(frozen=True)
@@ -145,7 +148,7 @@ class Answer:
     rounds: tuple[Round, ...] = ()
     usage: Usage = Usage()
     unsupported: tuple[str, ...] = ()
-    """Sentences of the answer that the evidence does not bear out."""
+    """The sentences of the answer that the check marked."""
     notice: str = ""
     coverage: Coverage | None = None
     recap: Recap | None = None
@@ -153,3 +156,7 @@ class Answer:
     rulings: tuple[Ruling, ...] = ()
     is_cut: bool = False
     """The model ran out of room before its end."""
+    confidence: Confidence | None = None
+    """None where no model gave an answer."""
+    closest: tuple[Citation, ...] = ()
+    """The passages that matched best, unless the answer is sure."""

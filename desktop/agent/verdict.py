@@ -1,92 +1,100 @@
 """Makes an answer of a driver's reply: checked, with its status and what the user should know."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from itertools import zip_longest
 
 from desktop.agent.drivers.base import Reply
-from desktop.agent.evidence.check import Check, Checked, cite
+from desktop.agent.evidence.citations import cite
 from desktop.agent.evidence.marks import has_marks
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.markup import plain
 from desktop.agent.prompts import REFUSAL
-from desktop.agent.trace import Answer, AnswerStatus
+from desktop.agent.toolbox import Toolbox
+from desktop.agent.trace import Answer, Citation, Coverage
+from desktop.agent.verify.answers import AnswerCheck, Checked
 from desktop.timing import Stopwatch
 
-_DOUBT_BORNE = 0.25
-"""With no more than this share of its claims marked, an answer stands."""
+_CLOSEST = 3
 
 
-@dataclass(frozen=True)
-class Verdict:
-    answer: Answer
-    objection: str
-    """For the model, if too many claims are unsupported."""
-    is_miscited: bool
-    """All that is wrong with it is its ids."""
-
-
-def on(inquiry: Inquiry, reply: Reply) -> Verdict:
-    text, coverage = inquiry.prompts.text, inquiry.toolbox.coverage
+def on(inquiry: Inquiry, reply: Reply) -> Answer:
+    text, toolbox = inquiry.prompts.text, inquiry.toolbox
+    if reply.is_verbatim:
+        passages = tuple(cite(toolbox.ledger, item) for item in toolbox.ledger.items.values())
+        return Answer(inquiry.question, reply.text, "partial", passages)
     checked = _checked(inquiry, reply)
-    status: AnswerStatus = "answered"
-    notices = []
+    is_sure, is_cut = reply.is_sure and checked.has_source, reply.is_cut and bool(checked.text)
+    is_whole = not (checked.unsupported or is_cut or REFUSAL in checked.text)
+    notices = [text("cut")] if is_cut else []
     if not checked.text:
-        status, checked = "not_found", Checked(text("not_found"))
-    elif not checked.citations:
-        status, notices = "partial", [text("own_knowledge")]
-    elif reply.is_verbatim or checked.unsupported or REFUSAL in checked.text:
-        status = "partial"
-    if checked.citations and not (reply.is_verbatim or inquiry.checker):
-        notices.append(text("no_checker"))
-    if checked.citations and checked.has_remarks:
-        notices.append(text("unsourced"))
-    if reply.is_cut and status != "not_found":
-        status, notices = "partial", [text("cut"), *notices]
-    paragraphs = [checked.text]
-    if coverage:
-        read = {"read": coverage.read, "total": coverage.passages, "book": plain(coverage.book)}
-        paragraphs.append(
-            text(
-                "covered_notes" if coverage.by_notes else "covered",
-                share=100 * coverage.read / coverage.passages,
-                **read,
-            )
-        )
-        if inquiry.toolbox.searcher.db.limit:
-            paragraphs[-1] += text("within_limit")
-        notices += [text("study_it")] * (
-            coverage.read < coverage.passages and not coverage.by_notes
-        )
-    answer = Answer(
+        notices += _searched(inquiry)
+    elif not (toolbox.used or checked.citations):
+        notices.append(text("own_knowledge"))
+    elif not is_sure:
+        notices.insert(0, text("unsure"))
+    paragraphs = [checked.text or text("not_found")]
+    if coverage := toolbox.coverage:
+        paragraphs.append(_covered(inquiry, coverage))
+        if coverage.read < coverage.passages and not coverage.by_notes:
+            notices.append(text("study_it"))
+    return Answer(
         inquiry.question,
         "\n\n".join(paragraphs),
-        status,
+        "not_found" if not checked.text else "answered" if is_sure and is_whole else "partial",
         checked.citations,
         unsupported=checked.unsupported,
         notice=" ".join(notices),
         coverage=coverage,
         rulings=checked.rulings,
-        is_cut=reply.is_cut and status != "not_found",
+        is_cut=is_cut,
+        confidence=None if not checked.text else "sure" if is_sure else "unsure",
+        closest=() if is_sure else _closest(toolbox),
     )
-    elsewhere = checked.elsewhere
-    claims = [
-        "- " + (text("miscited", claim=claim, id=elsewhere[claim]) if claim in elsewhere else claim)
-        for claim in checked.unsupported
-    ]
-    # A long answer takes minutes to write again, and would come back with less in it.
-    is_doubted = len(claims) > _DOUBT_BORNE * sum(r.outcome != "own" for r in checked.rulings)
-    # A list that is sent back is given up, with the cases that it had right.
-    is_doubted &= not (reply.is_list and len(claims) < len(checked.rulings))
-    objection = text("doubted", claims="\n".join(claims)) if is_doubted else ""
-    return Verdict(answer, objection, bool(claims) and elsewhere.keys() == {*checked.unsupported})
 
 
 def _checked(inquiry: Inquiry, reply: Reply) -> Checked:
     toolbox, watch = inquiry.toolbox, Stopwatch()
-    if reply.is_verbatim:
-        items = toolbox.ledger.items.values()
-        return Checked(reply.text, tuple(cite(toolbox.ledger, item) for item in items))
-    check = Check(toolbox.ledger, toolbox.searcher, inquiry.checker, inquiry.question)
     # With no call and no id, the reply claims no evidence: a greeting, or general knowledge.
-    checked = check.of(reply.text, toolbox.used > 0 or has_marks(reply.text), inquiry.cancelled)
+    if not (toolbox.used or has_marks(reply.text)):
+        return Checked(reply.text)
+    checked = AnswerCheck(toolbox.ledger, toolbox.searcher, inquiry.question).of(reply.text)
     inquiry.check_ms += watch.ms
     return checked
+
+
+def _searched(inquiry: Inquiry) -> list[str]:
+    given = (call.arguments for round_ in inquiry.rounds for call in round_.calls)
+    words = (each[key] for each in given for key in ("query", "text", "criterion") if key in each)
+    listed = " ".join(f"“{each}”" for each in dict.fromkeys(map(str, words)))
+    return [inquiry.prompts.text("searched", words=listed)] if listed else []
+
+
+def _covered(inquiry: Inquiry, coverage: Coverage) -> str:
+    text = inquiry.prompts.text
+    told = text(
+        "covered_notes" if coverage.by_notes else "covered",
+        share=100 * coverage.read / coverage.passages,
+        read=coverage.read,
+        total=coverage.passages,
+        book=plain(coverage.book),
+    )
+    return told + text("within_limit") if inquiry.toolbox.searcher.db.limit else told
+
+
+def _closest(toolbox: Toolbox) -> tuple[Citation, ...]:
+    """Take the best match of each call in turn, and then the second best."""
+    ledger = toolbox.ledger
+
+    def matches(at: int) -> Iterator[Citation]:
+        found = toolbox.found[at]
+        for hit in found.hits:
+            for item in ledger.seen(hit)[:1]:
+                span = max(0, hit.start - item.start), min(hit.end, item.end) - item.start
+                yield cite(ledger, item, [span])
+        yield from (cite(ledger, item) for item in found.evidence)
+
+    closest: dict[str, Citation] = {}
+    for rank in zip_longest(*map(matches, range(len(toolbox.found)))):
+        for citation in filter(None, rank):
+            closest.setdefault(citation.id, citation)
+    return tuple(closest.values())[:_CLOSEST]

@@ -106,6 +106,7 @@ if TYPE_CHECKING:
         AnswerEnded,
         AnswerGrew,
         BooksChanged,
+        FirstHits,
         FoldersChanged,
         JobAdvanced,
         JobEnded,
@@ -158,7 +159,7 @@ if TYPE_CHECKING:
     from desktop.inference.catalog import DRIVERS, ROLES, Driver, Role
     from desktop.inference.server.config import USUAL_CONTEXT, Server
     from desktop.inference.store import InstalledModel, Progress
-    from desktop.language import cjk_count, in_script, weight
+    from desktop.language import cjk_count, in_script, question_language, weight
     from desktop.phrases import Phrase, translated
 
 __all__ = [

@@ -27,6 +27,7 @@ from desktop.inference.catalog import DRIVERS, Driver
 
 if TYPE_CHECKING:
     from desktop.agent.study.quizzing import Card
+    from desktop.agent.verify.pairs import Verified
     from desktop.app.doctor import Finding
     from desktop.app.evaluation.question_sets import OwnQuestions
     from desktop.app.evaluation.runs import Evaluation
@@ -186,6 +187,12 @@ class Shuwen:
         up_to: int | None = None,
     ) -> Answer:
         return final_answer(self.ask(question, books=books, history=history, up_to=up_to))
+
+    def verify(self, claim: str, passage: str, question: str = "") -> "Verified":
+        """Check a claim as an answer's sentences are, with the passage as what they cite."""
+        from desktop.agent.verify.pairs import verify
+
+        return verify(claim, passage, question)
 
     def explain(
         self,

@@ -44,10 +44,6 @@ def examine(
     yield from (Finding("models", "note", note) for note in models.fallback_notes())
     for role in needed_roles():
         model = models.store.active(role)
-        if model is None and role == "check":
-            lacking = "None is installed, so only ids and quotations are checked."
-            yield Finding("check model", "note", f"{lacking} Run `shuwen models get`.")
-            continue
         fault = None if model else "None is installed. Run `shuwen models get`."
         yield _check(f"{role} model", fault, model.spec.name if model else "")
     try:

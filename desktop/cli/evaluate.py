@@ -64,6 +64,11 @@ _FLOWS = ("search", *get_args(Flow))
     help="Keep each answer in this file, and take those that it already has.",
 )
 @click.option(
+    "--cache",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Keep the model's completions in this file, and reuse those whose prompt is unchanged.",
+)
+@click.option(
     "--html",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Also write the report, with its charts and traces, to this file.",
@@ -81,6 +86,7 @@ def evaluate(
     limit: int | None,
     whole_book: bool,
     save: Path | None,
+    cache: Path | None,
     html: Path | None,
     as_json: bool,
 ) -> None:
@@ -89,8 +95,8 @@ def evaluate(
         raise click.UsageError("--html reports on answers. Add --flow agent or --flow fixed.")
     if html and not html.absolute().parent.is_dir():
         raise ShuwenError("cannot_save", name=html.name, cause=Phrase("folder_missing"))
-    if html and html.resolve() in [path.resolve() for path in (questions, save) if path]:
-        raise click.UsageError("--html would overwrite the questions or the saved run.")
+    if html and html.resolve() in [path.resolve() for path in (questions, save, cache) if path]:
+        raise click.UsageError("--html would overwrite the questions, the saved run or the cache.")
     shuwen = open_shuwen()
     evaluation = shuwen.evaluation
     chosen = [
@@ -111,7 +117,8 @@ def evaluate(
         else:
             with progress_line() as show:
                 show(f"{flow}: question 1 of {len(chosen)}")
-                for trial in filter(None, evaluation.answers(chosen, [flow], options, save)):
+                trials = evaluation.answers(chosen, [flow], options, save, completions=cache)
+                for trial in filter(None, trials):
                     results.trials.append(trial)
                     show(f"{flow}: {trial.number + 1} of {len(chosen)} answered")
             outcomes = results.outcomes(flow)

@@ -111,7 +111,7 @@ def use(name: str, driver: Driver | None) -> None:
 @models.command()
 @json_option
 def check(as_json: bool) -> None:
-    """Try the active chat model with both drivers on the bundled guide, and keep the better."""
+    """Try the active chat model on the bundled guide, and keep the driver and the threshold."""
     with progress_line() as show:
         show("Loading the models")
         for step in open_shuwen().evaluation.check_model():
@@ -133,6 +133,10 @@ def check(as_json: bool) -> None:
     if not state.best:
         raise ShuwenError("no_answer_right", name=state.model)
     say(f"{state.model} now uses the {state.best} driver.")
+    if state.threshold is None:
+        say("It is taken at its word, and is not asked how sure it is.")
+    else:
+        say(f"An answer is shown as sure if its odds are above {state.threshold:g}.")
 
 
 def get_best_models() -> list[InstalledModel]:

@@ -3,7 +3,17 @@
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
-from desktop.app import Answer, Book, Hit, Round, call_text, candidate_text, place_text, stage_text
+from desktop.app import (
+    Answer,
+    Book,
+    Citation,
+    Hit,
+    Round,
+    call_text,
+    candidate_text,
+    place_text,
+    stage_text,
+)
 from desktop.cli.shared import say
 
 
@@ -21,8 +31,9 @@ def print_hits(hits: Sequence[Hit]) -> None:
 
 
 def print_round(round_: Round, in_full: bool, err: bool) -> None:
+    odds = "" if round_.odds is None else f"log odds {round_.odds:+.2f}; "
     say(
-        f"Round {round_.number}: {round_.outcome} ({round_.ms / 1000:.1f} s; "
+        f"Round {round_.number}: {round_.outcome} ({odds}{round_.ms / 1000:.1f} s; "
         f"{round_.prompt_tokens} prompt tokens, {round_.cached_tokens} of them cached; "
         f"{round_.output_tokens} written)",
         err,
@@ -42,12 +53,24 @@ def print_round(round_: Round, in_full: bool, err: bool) -> None:
 
 def print_answer(answer: Answer) -> None:
     say(f"\n{answer.answer}\n")
-    for citation in answer.citations:
-        say(f"[{citation.id}] {place_text(citation)}\n{indent(citation.quote, '     ')}")
-    for sentence in answer.unsupported:
-        say(f"Not supported by the books: {sentence}")
+    if answer.confidence == "sure" and answer.status == "answered":
+        say("The model is sure of this answer.")
     if answer.notice and answer.notice not in answer.answer:
         say(answer.notice)
+    for ruling in answer.rulings:
+        if ruling.outcome == "marked":
+            say(f"Marked, because {ruling.why}: {ruling.sentence}")
+    _print_quotes(answer.citations)
+    if answer.closest:
+        say("\nThe closest passages:")
+        _print_quotes(answer.closest)
+    if answer.status == "not_found":
+        say("To look further, use `shuwen search`, or ask again with --whole-book.")
+
+
+def _print_quotes(citations: Sequence[Citation]) -> None:
+    for citation in citations:
+        say(f"[{citation.id}] {place_text(citation)}\n{indent(citation.quote, '     ')}")
 
 
 def _input(round_: Round) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""How a model did with each driver on the bundled questions, and which driver that picks."""
+"""How a model did with each driver on the bundled questions, and what follows from that."""
 
 from dataclasses import dataclass, replace
 
@@ -8,6 +8,8 @@ from desktop.inference.catalog import DRIVERS, Driver
 
 CHECK_QUESTIONS = bundled.RESOURCES / "evaluation" / "check.jsonl"
 """Model-labelled, about the bundled guide."""
+_LEAST_RIGHT = 0.85
+"""The share of the sure answers that must be right."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,10 @@ class Tally:
     right: int = 0
     complete: int = 0
     seconds: float = 0
+    guessed: int = 0
+    """How often it gave a wrong answer rather than decline."""
+    odds: tuple[tuple[float, bool], ...] = ()
+    """For each answer, the odds that the model gave it, and whether it was right."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,8 @@ class ModelCheck:
     skipped: tuple[str, ...]
     """The languages that the model lacks."""
     tallies: tuple[Tally, ...] = tuple(map(Tally, DRIVERS))
+    threshold: float | None = None
+    """At the end, the odds above which the model's answers are sure. With None, it is believed."""
 
     @property
     def done(self) -> int:
@@ -37,14 +45,32 @@ class ModelCheck:
         best = max(self.tallies, key=lambda tally: (tally.right, tally.complete, -tally.seconds))
         return best.driver if best.right and self.done == self.total else None
 
-    def counting(self, driver: Driver, outcome: Outcome) -> "ModelCheck":
+    def calibrated(self, current: float | None) -> float | None:
+        """Return the lowest threshold above which enough of the best driver's answers are right.
+
+        A model that never guessed needs none. One that gave no odds keeps its `current` one.
+        """
+        tally = next(each for each in self.tallies if each.driver == self.best)
+        if not tally.guessed:
+            return None
+        for cut in sorted(odds for odds, is_right in tally.odds if not is_right):
+            above = [is_right for odds, is_right in tally.odds if odds > cut]
+            if sum(above) >= _LEAST_RIGHT * len(above):
+                return cut
+        return current
+
+    def counting(self, driver: Driver, outcome: Outcome, odds: float | None) -> "ModelCheck":
+        is_right = bool(outcome.amount("right"))
+
         def added(tally: Tally) -> Tally:
             return Tally(
                 driver,
                 tally.asked + 1,
-                tally.right + bool(outcome.amount("right")),
+                tally.right + is_right,
                 tally.complete + bool(outcome.amount("complete")),
                 tally.seconds + (outcome.amount("seconds") or 0),
+                tally.guessed + (not is_right and not outcome.amount("refused")),
+                tally.odds if odds is None else (*tally.odds, (odds, is_right)),
             )
 
         tallies = tuple(added(each) if each.driver == driver else each for each in self.tallies)

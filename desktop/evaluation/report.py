@@ -45,7 +45,14 @@ def measure_answer(question: Question, answer: Answer) -> Outcome:
     if question.type == "summary" and question.answers:
         measures.append(Measure("overlap", overlap(question, answer)))
     elif question.answers or question.type == "unanswerable":
-        measures.append(Measure("right", is_right(question, answer)))
+        right, is_sure = is_right(question, answer), answer.status == "answered"
+        measures += [
+            Measure("right", right),
+            Measure("right and sure", right and is_sure),
+            Measure("wrong but sure", is_sure and not right),
+            Measure("unsure", answer.status == "partial"),
+        ]
+        measures += [Measure("right of sure", right)] if is_sure else []
         measures += [Measure("says", says(question, answer))] * bool(question.answers)
     if answer.status != "not_found":
         language = question.lang or question_language(question.question)

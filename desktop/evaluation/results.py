@@ -12,6 +12,9 @@ from desktop.evaluation.questions import Question
 FLOWS: tuple[Flow, ...] = ("agent", "fixed")
 TITLES = {
     "right": "Right answers",
+    "right and sure": "Right, and shown as sure",
+    "wrong but sure": "Wrong, but shown as sure",
+    "unsure": "Shown as unsure",
     "says": "Says what a reference says",
     "overlap": "Overlap with the references",
     "complete": "Evidence complete",
@@ -19,7 +22,7 @@ TITLES = {
     "named": "Scoring points named",
     "rightly refused": "Right refusals",
     "wrongly refused": "Wrong refusals",
-    "supported": "Supported citations",
+    "supported": "Cited and not marked",
     "calls": "Tool calls",
     "read": "Tokens read",
     "written": "Tokens written",

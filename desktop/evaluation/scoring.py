@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from statistics import fmean
 
-from desktop.agent.evidence.claims import claims_in
 from desktop.agent.evidence.marks import without_marks
 from desktop.agent.trace import REPEATED, Answer
+from desktop.agent.verify.claims import claims_in
 from desktop.evaluation.questions import Point, Question
 from desktop.index.terms import fold, unstemmed_words
 from desktop.language import CJK, cjk_count, weight
@@ -62,7 +62,7 @@ def complete_at(question: Question, answer: Answer) -> int | None:
 
 
 def claims(answer: Answer) -> tuple[int, int]:
-    """How many of its claims passed the claim check with a citation, and how many it made."""
+    """How many of its claims passed the check with a citation, and how many it made."""
     if answer.status == "not_found":
         return 0, 0
     cited = [answer.answer[slice(*claim.span)] for claim in claims_in(answer.answer) if claim.ids]

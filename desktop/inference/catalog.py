@@ -7,12 +7,12 @@ from typing import Any, Literal
 
 from desktop import bundled
 
-Role = Literal["chat", "embed", "rerank", "check"]
+Role = Literal["chat", "embed", "rerank"]
 Driver = Literal["native", "stepwise"]
 Tier = Literal["recommended", "fallback", "optional", "test", "own"]
 Source = Literal["gguf", "safetensors", "folder"]
 
-ROLES: tuple[Role, ...] = ("chat", "embed", "rerank", "check")
+ROLES: tuple[Role, ...] = ("chat", "embed", "rerank")
 DRIVERS: tuple[Driver, ...] = ("native", "stepwise")
 
 
@@ -21,12 +21,6 @@ class Sampling:
     temperature: float
     top_p: float
     top_k: int
-
-
-@dataclass(frozen=True)
-class Doubt:
-    most: float
-    per_relevance: float = 0
 
 
 DEFAULT_SAMPLING = Sampling(temperature=0.7, top_p=0.8, top_k=20)
@@ -46,8 +40,10 @@ class ModelSpec:
     sampling: Sampling = DEFAULT_SAMPLING
     context: int = 512
     thinking: bool = False
-    doubt: Doubt | None = None
-    threshold: float = 0.5
+    threshold: float | None = 0
+    """The log odds above which a chat model's answer is sure. With None, it is believed."""
+    is_measured: bool = False
+    """The threshold comes from whole question sets, so `models check` leaves it alone."""
     query_prefix: str = ""
     passage_prefix: str = ""
     tier: Tier = "own"
@@ -76,6 +72,4 @@ def _spec(entry: dict[str, Any]) -> ModelSpec:
     entry["languages"] = tuple(entry["languages"])
     if "sampling" in entry:
         entry["sampling"] = Sampling(**entry["sampling"])
-    if "doubt" in entry:
-        entry["doubt"] = Doubt(**entry["doubt"])
-    return ModelSpec(**entry)
+    return ModelSpec(**entry, is_measured="threshold" in entry)

@@ -10,6 +10,8 @@ from desktop.inference.catalog import ModelSpec
 
 Role = Literal["system", "user", "assistant", "tool"]
 ToolChoice = Literal["auto", "required", "none"]
+LIKELIEST_TOKENS = 20
+"""So many first tokens are asked of a server for their odds. OpenAI's API allows no more."""
 
 
 class ContextOverflow(ShuwenError):
@@ -42,8 +44,8 @@ class Request:
     think: bool = False
     tool_choice: ToolChoice = "auto"
     """For a server that takes no grammar: whether the reply must have a call, or must not."""
-    watched: str = ""
-    """Also give the log-probability that the reply begins with this, if that costs nothing."""
+    odds_of: tuple[str, str] | None = None
+    """Two words with which the reply may begin. The completion then has their `odds`."""
     until: Callable[[str], bool] | None = field(default=None, repr=False)
     """Once this holds of the reply so far, the rest is not wanted. A server writes it anyway."""
 
@@ -58,9 +60,12 @@ class Completion:
     ending: Literal["end", "length"] = "end"
     """What ended it: the model, or a limit or filter."""
     transcript: tuple[int, ...] = field(default=(), repr=False)
-    watched: float | None = None
+    odds: float | None = None
+    """The log of the first word's probability over the second's. A server may not give it."""
     reading_seconds: float = 0
     """What the prompt's new tokens took. 0 if that is not known."""
+    saved_seconds: float = 0
+    """If it was taken from an earlier run, the time that it took then."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,18 @@ def room_for(request: Request, prompt_tokens: int, context: int) -> int:
     if prompt_tokens >= context:
         raise ContextOverflow("prompt_too_long", tokens=prompt_tokens, context=context)
     return min(request.max_tokens, context - prompt_tokens)
+
+
+def odds_among(likeliest: Mapping[str, float], words: tuple[str, str]) -> float | None:
+    """Return the log odds of two words, from the log-probabilities of the likeliest first tokens.
+
+    A word that is not listed is at most as likely as the last one that is.
+    """
+    listed = [[chance for text, chance in likeliest.items() if text.strip() == w] for w in words]
+    if not any(listed):
+        return None
+    first, second = (max(chances, default=min(likeliest.values())) for chances in listed)
+    return first - second
 
 
 class ChatModel(Protocol):

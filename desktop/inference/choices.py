@@ -19,6 +19,8 @@ class Choices:
     """By model name, where the user overrode the model's own."""
     added: Mapping[str, Role] = field(default_factory=dict)
     """By path: models that stay where the user keeps them."""
+    thresholds: Mapping[str, float | None] = field(default_factory=dict)
+    """By model name, what `models check` found."""
 
 
 def read_choices(folder: Path) -> Choices:
@@ -29,6 +31,10 @@ def read_choices(folder: Path) -> Choices:
             active={role: str(name) for role, name in saved["active"].items()},
             drivers={name: d for name, d in saved["drivers"].items() if d in DRIVERS},
             added={path: role for path, role in saved["added"].items() if role in ROLES},
+            thresholds={
+                name: None if odds is None else float(odds)
+                for name, odds in saved.get("thresholds", {}).items()
+            },
         )
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return Choices()

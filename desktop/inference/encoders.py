@@ -1,4 +1,4 @@
-"""The embedder, the reranker and the claim checker, run by sentence-transformers."""
+"""The embedder and the reranker, run by sentence-transformers."""
 
 import hashlib
 import logging
@@ -40,10 +40,6 @@ class Reranker(Protocol):
 
     def reads(self, language: str) -> bool: ...
     def score(self, query: str, passages: Sequence[str]) -> list[float]: ...
-
-
-class ClaimChecker(Protocol):
-    def entails(self, premise: str, hypothesis: str) -> bool: ...
 
 
 class LocalEmbedder:
@@ -109,25 +105,8 @@ class LocalReranker:
         return logits
 
 
-class LocalClaimChecker:
-    """A model of natural language inference."""
-
-    def __init__(self, model: InstalledModel) -> None:
-        self._threshold = model.spec.threshold
-        self._model = _load("CrossEncoder", model, max_length=model.spec.context)
-        _widen(self._model)
-        labels = {label.lower(): at for at, label in self._model.config.id2label.items()}
-        self._entailment = labels["entailment"]
-        release_freed_memory()
-
-    def entails(self, premise: str, hypothesis: str) -> bool:
-        pairs = [(premise, hypothesis)]
-        chances = self._model.predict(pairs, apply_softmax=True, show_progress_bar=False)
-        return bool(chances[0][self._entailment] >= self._threshold)
-
-
 def _widen(model: Any) -> None:
-    """From 16-bit floats to 32. In 16, DeBERTa does not work, and a CPU is ten times as slow.
+    """From 16-bit floats to 32. In 16, a CPU is ten times as slow.
 
     The table of words, which is two thirds of the model, stays in its file as it is.
     """

@@ -22,7 +22,6 @@ _ROLE_NOUNS: dict[Role, str] = {
     "chat": "a_chat_model",
     "embed": "a_embed_model",
     "rerank": "a_rerank_model",
-    "check": "a_check_model",
 }
 
 
@@ -136,7 +135,9 @@ def _folder_role(folder: Path, given: Role | None) -> Role:
     architecture = str(config.get("architectures"))
     if "ForSequenceClassification" in architecture:
         labels = {str(label).lower() for label in (config.get("id2label") or {}).values()}
-        return "check" if "entailment" in labels else "rerank"
+        if "entailment" in labels:
+            raise ShuwenError("entailment_model", folder=folder)
+        return "rerank"
     if (folder / "modules.json").is_file():
         return "embed"
     if "ForCausalLM" in architecture or given == "chat":

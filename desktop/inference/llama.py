@@ -2,12 +2,11 @@
 
 import codecs
 import zlib
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Literal
-
-import numpy as np
 
 from desktop.errors import Cancelled, ShuwenError
 from desktop.inference.chat import Capabilities, Completion, Request, room_for
@@ -56,7 +55,7 @@ class LlamaChat:
         cached = self._context.prepare(prompt.tokens, prompt.fixed, cancelled)
         reading_seconds = watch.ms / 1000
         vocabulary = self._context.vocabulary
-        watched = self._chance(request.watched) if request.watched else None
+        odds = self._odds(*request.odds_of) if request.odds_of else None
         if prompt.opening:
             yield prompt.opening
         # Seeded by the prompt, so that an answer can be reproduced from its trace.
@@ -67,12 +66,9 @@ class LlamaChat:
         text, output = "", list[int]()
         ending: Literal["end", "length"] = "length"
         with closing(Sampler(vocabulary, sampling, request.grammar, seed)) as sampler:
-            while len(output) < room:
+            for token in islice(self._tokens(sampler), room):
                 if cancelled():
                     raise Cancelled
-                if output:
-                    self._context.append(output[-1])
-                token = sampler.pick(self._context.logits())
                 if vocabulary.ends_turn(token) or [token] == turn_end:
                     ending = "end"
                     break
@@ -89,14 +85,26 @@ class LlamaChat:
             output_tokens=len(output),
             ending=ending,
             transcript=(*prompt.tokens, *output),
-            watched=watched,
+            odds=odds,
             reading_seconds=reading_seconds,
         )
 
     def close(self) -> None:
         self._context.close()
 
-    def _chance(self, opening: str) -> float:
-        logits = self._context.logits()
-        first = self._context.vocabulary.encode(opening)[0]
-        return float(logits[first] - np.logaddexp.reduce(logits))
+    def _tokens(self, sampler: Sampler) -> Iterator[int]:
+        """Yield the reply's tokens. Those that the grammar forces are read in one batch.
+
+        Reading four tokens at once costs 1.65 times as much as writing one.
+        """
+        unread: list[int] = []
+        while True:
+            if not (tokens := sampler.forced()):
+                self._context.append(unread)
+                unread, tokens = [], [sampler.pick(self._context.logits())]
+            unread += tokens
+            yield from tokens
+
+    def _odds(self, first: str, second: str) -> float:
+        logits, encode = self._context.logits(), self._context.vocabulary.encode
+        return float(logits[encode(first)[0]] - logits[encode(second)[0]])

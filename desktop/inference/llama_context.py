@@ -70,10 +70,6 @@ class LlamaContext:
         params.n_batch = params.n_ubatch = self._batch
         params.n_threads = params.n_threads_batch = threads
         params.offload_kqv = params.op_offload = gpu
-        if not gpu:
-            # On a CPU it reads short prompts a fifth faster, long ones no faster, and writes a
-            # fifth slower.
-            params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         self._context: Any = llama_cpp.llama_init_from_model(self._model, params)
         if not self._context:
             llama_cpp.llama_model_free(self._model)
@@ -86,7 +82,8 @@ class LlamaContext:
         self.template = (llama_cpp.llama_model_chat_template(self._model, None) or b"").decode()
         self.tokens: list[int] = []
         stat = path.stat()
-        identity = f"{path} {stat.st_size} {stat.st_mtime_ns} {llama_cpp.__version__} gpu={gpu}"
+        identity = f"{path} {stat.st_size} {stat.st_mtime_ns} {llama_cpp.__version__} {gpu=}"
+        identity += f" flash={params.flash_attn_type}"
         self._prefixes = PrefixFiles(prefixes, self._context, identity)
 
     def warm(self, prefix: Sequence[int]) -> None:
@@ -114,8 +111,9 @@ class LlamaContext:
         self._read(prompt[len(self.tokens) :], cancelled)
         return cached
 
-    def append(self, token: int) -> None:
-        self._decode([token])
+    def append(self, tokens: Sequence[int]) -> None:
+        for at in range(0, len(tokens), self._batch):
+            self._decode(tokens[at : at + self._batch])
 
     def logits(self) -> NDArray[np.float32]:
         pointer = llama_cpp.llama_get_logits_ith(self._context, -1)

@@ -10,7 +10,7 @@ from desktop.inference.catalog import ModelSpec
 _CACHE_PER_TOKEN = 175_000
 """Bytes: between the 150 KB of Qwen3-4B and the 200 KB of SmolLM2."""
 _REST = 2_100_000_000
-"""The embedder, the reranker, the claim checker, their libraries and the window."""
+"""The embedder, the reranker, their libraries and the window."""
 _QUANTISED_SHARE = 0.31
 """Q4_K_M against the 16-bit weights that are downloaded to make it."""
 _USABLE_SHARE = 0.75

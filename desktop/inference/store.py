@@ -80,6 +80,15 @@ class ModelStore:
         )
         return self._require(spec.name)
 
+    def threshold(self, spec: ModelSpec) -> float | None:
+        """Return the odds above which this chat model's answer is sure, or None to believe it."""
+        return read_choices(self.folder).thresholds.get(spec.name, spec.threshold)
+
+    def set_threshold(self, name: str, odds: float | None) -> None:
+        update_choices(
+            self.folder, lambda old: replace(old, thresholds={**old.thresholds, name: odds})
+        )
+
     def add(self, path: Path, role: Role | None = None) -> InstalledModel:
         """Lists a model that the user has. It is not copied, and `use` makes it the active one."""
         # Not resolved: in a hub's cache, the name is a link to a file named by its hash.

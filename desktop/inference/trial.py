@@ -45,7 +45,7 @@ def main() -> None:
         with closing(LlamaContext(path, _WIDTH, 1, False, path.parent)) as context:
             # Many tokens and one token take different routines.
             context.prepare(range(64), 0, lambda: False)
-            context.append(1)
+            context.append([1])
 
 
 if __name__ == "__main__":

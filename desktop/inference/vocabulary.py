@@ -1,6 +1,8 @@
 """A GGUF model's tokenizer."""
 
 import ctypes
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import llama_cpp
@@ -15,7 +17,8 @@ class Vocabulary:
         self._buffer = ctypes.create_string_buffer(1024)
         tokens = range(self.size)
         added = [t for t in tokens if llama_cpp.llama_vocab_get_attr(self.handle, t) & _ADDED]
-        self.stops = [self._text(token) for token in added if self.ends_turn(token)]
+        self.stop_tokens = [token for token in added if self.ends_turn(token)]
+        self.stops = [*map(self._text, self.stop_tokens)]
         self.added = [*map(self._text, added)]
         """The text of every token that means something to the model other than its letters."""
         self.bos = self._text(llama_cpp.llama_vocab_bos(self.handle))
@@ -36,6 +39,11 @@ class Vocabulary:
             self.handle, token, self._buffer, len(self._buffer), 0, True
         )
         return self._buffer.raw[: max(size, 0)]
+
+    @cached_property
+    def byte_tokens(self) -> list[int]:
+        """The tokens of one byte each, in which any text can be spelled."""
+        return [*islice((t for t in range(self.size) if len(self.piece(t)) == 1), 256)]
 
     def ends_turn(self, token: int) -> bool:
         return (

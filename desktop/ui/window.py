@@ -85,6 +85,7 @@ class MainWindow(QMainWindow):
         self.sidebar.chosen.connect(self.go_to)
         self.sidebar.conversations.chosen.connect(lambda: self._show("chat"))
         self.chat.opened.connect(self.reader.open)
+        self.chat.searched.connect(self._search_for)
         self.chat.welcome.page_wanted.connect(self.go_to)
         self.chat.welcome.files_wanted.connect(lambda: self.library.choose_files())
         self.reader.asked_about.connect(self._ask_about_text)
@@ -248,6 +249,11 @@ class MainWindow(QMainWindow):
     def _ask_about_books(self, scope: Scope) -> None:
         self.sidebar.conversations.start_new()
         self.chat.set_scope(scope)
+
+    def _search_for(self, question: str, scope: Scope) -> None:
+        self.go_to("search")
+        self.search.scope.show_scope(scope)
+        self.search.field.setText(question)
 
     def _continue(self, conversation: int) -> None:
         self.reader.aside.dismiss()

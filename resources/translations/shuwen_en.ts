@@ -65,10 +65,10 @@
         </translation>
     </message>
     <message numerus="yes">
-        <source>%n sentence(s) not borne out</source>
+        <source>%n sentence(s) marked</source>
         <translation>
-            <numerusform>%n sentence not borne out</numerusform>
-            <numerusform>%n sentences not borne out</numerusform>
+            <numerusform>%n sentence marked</numerusform>
+            <numerusform>%n sentences marked</numerusform>
         </translation>
     </message>
 </context>

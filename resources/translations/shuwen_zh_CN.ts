@@ -358,6 +358,14 @@
         <translation>{0} 现在采用：{1}。</translation>
     </message>
     <message>
+        <source>It is taken at its word, and is not asked how sure it is.</source>
+        <translation>它的回答会被直接采信，不再询问它有几分把握。</translation>
+    </message>
+    <message>
+        <source>It is asked how sure it is of each answer.</source>
+        <translation>每次回答后都会询问它有几分把握。</translation>
+    </message>
+    <message>
         <source>It got no answer right. Nothing was changed.</source>
         <translation>它一题也没有答对，设置保持不变。</translation>
     </message>
@@ -829,6 +837,18 @@
         <translation>回答正确</translation>
     </message>
     <message>
+        <source>Right, and shown as sure</source>
+        <translation>答对且显示为有把握</translation>
+    </message>
+    <message>
+        <source>Wrong, but shown as sure</source>
+        <translation>答错却显示为有把握</translation>
+    </message>
+    <message>
+        <source>Shown as unsure</source>
+        <translation>显示为没有把握</translation>
+    </message>
+    <message>
         <source>Says what a reference says</source>
         <translation>与参考答案相符</translation>
     </message>
@@ -857,8 +877,8 @@
         <translation>错误拒答</translation>
     </message>
     <message>
-        <source>Supported citations</source>
-        <translation>有依据的引用</translation>
+        <source>Cited and not marked</source>
+        <translation>有出处且未被标记</translation>
     </message>
     <message>
         <source>Tool calls</source>
@@ -1654,14 +1674,6 @@
         <translation>把最好的段落排到前面。</translation>
     </message>
     <message>
-        <source>Claim checking</source>
-        <translation>核查</translation>
-    </message>
-    <message>
-        <source>Tells whether a cited passage bears a sentence out.</source>
-        <translation>判断所引段落能否证实一句话。</translation>
-    </message>
-    <message>
         <source>Models</source>
         <translation>模型</translation>
     </message>
@@ -1738,9 +1750,9 @@
         </translation>
     </message>
     <message numerus="yes">
-        <source>%n sentence(s) not borne out</source>
+        <source>%n sentence(s) marked</source>
         <translation>
-            <numerusform>%n 句未能证实</numerusform>
+            <numerusform>%n 句被标记</numerusform>
         </translation>
     </message>
     <message>
@@ -2039,6 +2051,18 @@
     <message>
         <source>Writing the answer…</source>
         <translation>正在写回答…</translation>
+    </message>
+    <message>
+        <source>{0} · this may take a few minutes</source>
+        <translation>{0} · 可能需要几分钟</translation>
+    </message>
+    <message>
+        <source>{0} of about {1}</source>
+        <translation>{0} / 约 {1}</translation>
+    </message>
+    <message>
+        <source>{0} · longer than usual</source>
+        <translation>{0} · 比平时久</translation>
     </message>
 </context>
 <context>
@@ -3179,8 +3203,8 @@ Which words here are hard, and what do they mean?</source>
         <translation>由 {0} 撰写，它读了正文的 {1}。</translation>
     </message>
     <message>
-        <source>The book may not bear out the shaded words in italics.</source>
-        <translation>带底色的斜体文字未必有原书依据。</translation>
+        <source>The shaded sentences do not match the words of the book.</source>
+        <translation>带底色的句子与书中的文字对不上。</translation>
     </message>
     <message>
         <source>{0} has been studied. It goes on from there.</source>
@@ -3293,6 +3317,10 @@ Which words here are hard, and what do they mean?</source>
         <translation>回答</translation>
     </message>
     <message>
+        <source>See more passages</source>
+        <translation>查看更多段落</translation>
+    </message>
+    <message>
         <source>Copy</source>
         <translation>复制</translation>
     </message>
@@ -3321,12 +3349,28 @@ Which words here are hard, and what do they mean?</source>
         <translation>已停止。</translation>
     </message>
     <message>
-        <source>The books do not bear out the shaded words in italics.</source>
-        <translation>带底色的斜体文字在书中找不到依据。</translation>
-    </message>
-    <message>
         <source>Read the rest of the book (about {0} min)</source>
         <translation>读完这本书的其余部分（约 {0} 分钟）</translation>
+    </message>
+    <message>
+        <source>Read the whole book (slow)</source>
+        <translation>通读全书（较慢）</translation>
+    </message>
+    <message>
+        <source>The closest passages</source>
+        <translation>最接近的段落</translation>
+    </message>
+    <message>
+        <source>The model is sure</source>
+        <translation>模型有把握</translation>
+    </message>
+    <message>
+        <source>The shaded sentences do not match the words of the book.</source>
+        <translation>带底色的句子与书中的文字对不上。</translation>
+    </message>
+    <message>
+        <source>A sentence is shaded because {0}.</source>
+        <translation>有句子带底色，因为{0}。</translation>
     </message>
     <message>
         <source>Copied, with its sources</source>
@@ -3567,6 +3611,10 @@ Which words here are hard, and what do they mean?</source>
     <message>
         <source>Read</source>
         <translation>阅读</translation>
+    </message>
+    <message>
+        <source>{0} (log odds {1})</source>
+        <translation>{0}（对数几率 {1}）</translation>
     </message>
     <message>
         <source>Other names</source>

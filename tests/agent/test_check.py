@@ -1,39 +1,39 @@
-"""The claim check, with a stand-in for the checker. tests/test_real_models.py has the real one."""
+"""What the check marks, and what it leaves alone."""
 
+import json
 from dataclasses import replace
 
 import pytest
 
-from desktop.agent.evidence.check import Check
 from desktop.agent.evidence.ledger import Ledger
-from desktop.agent.evidence.numbers import numbers
+from desktop.agent.verify.answers import AnswerCheck
+from desktop.agent.verify.numerals import figures, numbers
+from desktop.agent.verify.pairs import verify
 from desktop.index.search import Searcher
-from desktop.phrases import Phrase
-from tests.fakes import WordChecker
+from tests.cli.test_cli import run
 
 BUILT = "The lighthouse at Skerry Point was built by Edmund Harrow in 1841."
 
 
-class Always:
-    def __init__(self, verdict):
-        self.entails = lambda _premise, _hypothesis: verdict
-
-
 @pytest.fixture
-def check(stocked):
+def ledger(stocked):
     """S1 to S4 are the keeper's sections, S5 and S6 the orchard's, and S7 and S8 are Chinese."""
     ledger = Ledger(stocked.content)
     ledger.cover(stocked.content.passages(range(20)).values(), call=1)
+    return ledger
 
-    def checked(draft, checker=WordChecker(), question="Tell me."):  # noqa: B008
-        return Check(ledger, Searcher(stocked.db), checker, question).of(draft, True)
+
+@pytest.fixture
+def check(stocked, ledger):
+    def checked(draft, question="Tell me."):
+        return AnswerCheck(ledger, Searcher(stocked.db), question).of(draft)
 
     return checked
 
 
 def test_ids_stay_where_the_model_put_them_and_the_sentence_is_found(check):
     draft = "Harrow [S2] built the lighthouse in 1841 [S1]. He died in Lisbon. [S2]"
-    checked = check(draft, Always(True))
+    checked = check(draft)
     assert (checked.text, checked.unsupported) == (draft, ())
     assert checked.citations[1].quote == BUILT
     assert checked.citations[0].quote.endswith("Edmund Harrow died in Lisbon.")
@@ -55,76 +55,65 @@ def test_an_id_that_opens_a_line_belongs_to_that_line(check, bullet):
     draft = f"{bullet}[S1] Harrow built it.\n{bullet}[S5] Silas Wren planted the wall."
     checked = check(draft)
     assert (checked.text, checked.unsupported) == (draft, ())
-    assert [ruling.why for ruling in checked.rulings] == [
-        Phrase("ruled_entailed", ids=id_) for id_ in ("S1", "S5")
-    ]
-
-
-def test_a_claim_that_its_source_lacks_is_marked_and_keeps_its_id(check):
-    checked = check("Harrow built it [S1]. Silas Wren planted the pear wall [S1].")
-    assert checked.unsupported == ("Silas Wren planted the pear wall [S1].",)
-    assert [citation.id for citation in checked.citations] == ["S1"]
-
-
-def test_a_claim_without_an_id_gets_only_a_source_that_bears_it_out(check):
-    assert check("Silas Wren planted the wall.").text == "Silas Wren planted the wall [S5]."
-    assert check("陆青山病逝于澳门。").text == "陆青山病逝于澳门[S8]。"
-    invented = check("Harrow planted the wall.")
-    assert (invented.citations, invented.unsupported) == ((), ("Harrow planted the wall.",))
+    assert [ruling.why.values["ids"] for ruling in checked.rulings] == ["S1", "S5"]
 
 
 @pytest.mark.parametrize(
-    ("gists", "draft", "marked"),
+    ("draft", "cited"),
     [
-        (("Ada rows", "Bram sails"), "Ada rows, Bram sails.", "Ada rows, Bram sails [S1][S2]."),
-        (("老周划船", "小李扬帆"), "老周划船，小李扬帆。", "老周划船，小李扬帆[S1][S2]。"),
+        ("Silas Wren planted the wall.", "Silas Wren planted the wall [S5]."),
+        ("陆青山病逝于澳门。", "陆青山病逝于澳门[S8]。"),
+        ("Silas Wren planted the wall [S1].", "Silas Wren planted the wall [S1] [S5]."),
+        ("Harrow planted the wall.", "Harrow planted the wall."),
+        ("Harrow never died in Lisbon.", "Harrow never died in Lisbon."),
+        ("Harrow trained in Lisbon.", "Harrow trained in Lisbon."),
     ],
 )
-def test_a_claim_that_draws_on_two_notes_gets_both_ids(stocked, gists, draft, marked):
-    ledger = Ledger(stocked.content)
-    ledger.cover(stocked.content.passages(range(3)).values(), call=1)
-    for (id_, item), gist in zip([*ledger.items.items()], gists, strict=True):
-        ledger.items[id_] = replace(item, gist=gist, is_gist_sound=True)
-    checked = Check(ledger, Searcher(stocked.db), WordChecker(), "Tell me.").of(draft, True)
-    assert checked.text in (marked, marked.replace("[S1][S2]", "[S2][S1]"))
+def test_a_citation_is_added_only_to_words_that_stand_in_one_sentence(check, draft, cited):
+    assert check(draft).text == cited
 
 
-def test_the_question_is_no_evidence(check):
-    assert check("Harrow painted it red [S1].", question="Why did Harrow paint it red?").unsupported
-    assert not check(
-        "The architect built it [S1].", question="What did the architect do?"
-    ).unsupported
+@pytest.mark.parametrize("is_sound", [True, False])
+def test_a_studys_note_counts_only_if_it_passed_the_check(stocked, ledger, is_sound):
+    ledger.items["S1"] = replace(ledger.items["S1"], gist="Ada rows out", is_gist_sound=is_sound)
+    checked = AnswerCheck(ledger, Searcher(stocked.db), "Tell me.").of("Ada rows out [S1].")
+    assert bool(checked.unsupported) != is_sound
+
+
+def test_what_a_sentence_adds_to_the_question_is_compared(check):
+    assert check("Napoleon built the lighthouse [S1].", "Who built the lighthouse?").unsupported
+    for draft, question in [
+        ("The famous architect was Harrow [S1].", "Who was the famous architect?"),
+        ("Yes, Harrow built it [S1].", "Was it built by Harrow?"),
+        ("是的，灯塔是陆青山建造的[S7]。", "灯塔是陆青山建造的吗？"),
+    ]:
+        assert not check(draft, question).unsupported, draft
 
 
 def test_one_mark_serves_a_paragraph(check):
     draft = "Harrow was born in Dunmore. He died in Lisbon [S2]."
     checked = check(draft)
-    assert (checked.text, checked.unsupported, checked.has_remarks) == (draft, (), False)
+    assert (checked.text, checked.unsupported) == (draft, ())
 
 
 @pytest.mark.parametrize(
-    ("draft", "passages", "is_sound"),
+    ("draft", "is_sound"),
     [
-        ("It was built by Evelyn Waugh [S1].", 1, False),
-        ("It was built by Evelyn Waugh.", 1, False),
-        ("Its builder saw Lisbon [S1].", 1, True),
-        ("The Harrows built it, as Quill asks [S1].", 1, True),
-        ("Chief Architect: Harrow [S1].", 1, True),
-        ("It was built by Lu Qingshan [S1].", 20, True),
+        ("The lighthouse was built by Evelyn Waugh [S1].", False),
+        ("The lighthouse was built by Mr. Waugh [S1].", False),
+        ("The lighthouse's builder saw Lisbon [S1][S2].", True),
+        ("The Harrows built the lighthouse, as Quill writes [S1].", True),
+        ("Chief Architect: Edmund Harrow [S1].", True),
+        ("It was built by Lu Qingshan [S7].", True),
     ],
 )
-def test_a_name_must_be_in_the_book_whatever_the_checker_says(stocked, draft, passages, is_sound):
-    ledger = Ledger(stocked.content)
-    ledger.cover(stocked.content.passages(range(passages + 1)).values(), call=1)
-    check = Check(ledger, Searcher(stocked.db), Always(True), "Who built it, asks Quill?")
-    checked = check.of(draft, True)
-    assert checked.unsupported == (draft,) * (not is_sound)
-    assert is_sound or checked.rulings[0].why.code in ("ruled_stranger", "ruled_no_source")
+def test_a_name_must_be_in_the_evidence(check, draft, is_sound):
+    assert check(draft).unsupported == (draft,) * (not is_sound)
 
 
 def test_a_caveat_is_no_fault_but_a_new_name_or_figure_is(check):
-    caveat = check("The book does not say that Harrow drowned at sea. He died in Lisbon [S2].")
-    assert (caveat.unsupported, caveat.has_remarks) == ((), True)
+    caveat = check("Whether he ever married is not told. He died in Lisbon [S2].")
+    assert (caveat.unsupported, caveat.rulings[0].outcome) == ((), "own")
     for invented in ("He loved Paris.", "He won a prize in 1903."):
         assert check(f"Harrow died in Lisbon [S2]. {invented}").unsupported == (invented,)
 
@@ -132,19 +121,28 @@ def test_a_caveat_is_no_fault_but_a_new_name_or_figure_is(check):
 @pytest.mark.parametrize(
     "draft",
     [
-        "## Builder\n\n**In short**\n\nTwo facts:\n\n1. Harrow built it [S1].\n2. He died [S2].",
-        "| Harrow | died |\n|---|---|\n| Edmund | in Lisbon [S2] |\n| Edmund | mason [S2] |",
+        "## Builder\n\n**Key Findings**\n\nTwo facts:\n\n1. Harrow built [S1].\n2. He died [S2].",
+        "| Person | Last Place |\n|---|---|\n| Edmund | Lisbon [S2] |\n| Edmund | mason [S2] |",
         "> A storm broke the great lens\n> in November\n\n[S3]",
-        "Harrow built it [S1]. Shall I go on?",
+        "Harrow built it [S1]. Shall I go on to the 3 others?",
     ],
     ids=["headings", "table", "verse", "question"],
 )
 def test_an_answer_keeps_its_form(check, draft):
     checked = check(draft)
-    assert (checked.text, checked.unsupported, checked.has_remarks) == (draft, (), False)
+    assert (checked.text, checked.unsupported) == (draft, ())
 
 
-@pytest.mark.parametrize("checker", [Always(True), None], ids=["checker", "none"])
+@pytest.mark.parametrize(
+    "form",
+    ["**{}**", "**{}** [S1]", "1. x\n   - *{}*", "```\n{}\n```", "    {}", "| a |\n|---|\n| {} |"],
+)
+def test_no_markup_hides_a_claim(check, form):
+    claim = "He murdered 9 keepers"
+    (marked,) = check(f"Harrow built it [S1].\n\n{form.format(claim)}").unsupported
+    assert claim in marked
+
+
 @pytest.mark.parametrize(
     ("draft", "is_sound"),
     [
@@ -159,30 +157,30 @@ def test_an_answer_keeps_its_form(check, draft):
         ("书里说“少年时学做木匠”[S8]。", False),
     ],
 )
-def test_a_quotation_must_be_in_the_book(check, checker, draft, is_sound):
-    assert (not check(draft, checker).unsupported) == is_sound
+def test_a_quotation_must_be_in_the_book(check, draft, is_sound):
+    assert ("not in the book" not in check(draft).rulings[0].why) == is_sound
 
 
 @pytest.mark.parametrize(
     ("draft", "is_sound"),
     [
         ("The wall of 1790 [S5] is 51 years older than the lighthouse of 1841 [S1].", True),
+        ("The wall is of 1790 [S5], the tower of 1841 [S1]. That makes 51 years.", True),
         ("The wall of 1790 [S5] is 61 years older than the lighthouse of 1841 [S1].", False),
-        ("墙是一七九〇年种的 [S5]，塔是一八四一年建造的 [S7]，相差五十一年。", True),
+        ("Harrow built 51 lighthouses [S1][S5].", False),
+        ("Harrow built seventeen lighthouses [S1].", False),
+        ("The oldest hive has 30,000 bees [S6].", True),
+        ("墙是一七九〇年种的 [S5]，灯塔是一八四一年建造的 [S7]，相差五十一年。", True),
+        ("塔里有一百二十级台阶[S7]。", False),
     ],
 )
-def test_arithmetic_on_cited_numbers_is_no_fault(check, draft, is_sound):
-    assert (not check(draft, Always(False)).unsupported) == is_sound
+def test_a_figure_must_be_in_the_evidence_or_follow_from_stated_ones(check, draft, is_sound):
+    assert (not check(draft).unsupported) == is_sound
 
 
-def test_words_that_look_like_numbers_are_left_to_the_checker(check):
-    assert not check("百姓十分感激陆青山，千万不要忘记他[S7]。", Always(True)).unsupported
-
-
-def test_without_a_checker_only_ids_and_quotations_are_checked(check):
-    checked = check("Harrow planted pears [S1]. He sang [S99].", None)
-    assert checked.text == "Harrow planted pears [S1]. He sang."
-    assert checked.unsupported == ("He sang.",)
+@pytest.mark.parametrize("text", ["百姓十分感激，千万不要一一忘记", "No one saw the two at first"])
+def test_words_that_only_look_like_numbers_are_no_figures(text):
+    assert not figures(text)
 
 
 @pytest.mark.parametrize(
@@ -190,27 +188,41 @@ def test_without_a_checker_only_ids_and_quotations_are_checked(check):
     [
         ("三万", 30000), ("3万", 30000), ("30,000", 30000), ("thirty thousand", 30000),
         ("three-and-twenty", 23), ("一八四一", 1841), ("一百一十二", 112), ("十七", 17),
-        ("two hundred and five", 205), ("1.5 million", 1.5e6), ("１２", 12),
+        ("two hundred and five", 205), ("1.5 million", 1.5e6), ("１２", 12), ("兩萬", 20000),
+        ("one hundred and twenty", 120), ("1,234.5", 1234.5),
     ],
 )  # fmt: skip
 def test_numbers(text, value):
-    assert numbers(text) == {value}
+    assert figures(text) == {value} and value in numbers(text)
 
 
 @pytest.mark.parametrize(
     ("sentence", "outcome", "why"),
     [
-        (f"{BUILT[:-1]} [S1].", "cited", "its words stand in S1"),
-        ("Harrow died in Lisbon [S2].", "cited", "it follows from S2"),
-        ("Silas Wren planted the wall.", "cited", "the model gave it no id, but"),
-        ("Silas Wren planted the pear wall [S1].", "marked", "S1, which it cites, but from S5"),
-        ("Harrow planted pears [S1].", "marked", "does not follow from S1"),
+        ("Harrow died in Lisbon [S2].", "cited", "it cites S2"),
+        ("Silas Wren planted the wall.", "cited", "its words stand in S5"),
+        ("He sang hymns all night [S1].", "marked", "few words in common"),
         ("Harrow planted pears [S99].", "marked", "an id that no tool returned"),
         ("He said “a light for all the ships at sea” [S1].", "marked", "not in the book"),
-        ("He sailed to Zanzibar.", "marked", "a name or a figure"),
-        ("More is not said.", "own", "the model's own remark"),
+        ("He sailed to Zanzibar.", "marked", "the name Zanzibar"),
+        ("Its tower has 113 steps [S1].", "marked", "the figure 113"),
+        ("More is not said.", "own", "cites no passage"),
     ],
 )
 def test_each_sentence_gets_its_reason(check, sentence, outcome, why):
     _, ruling = check(f"Harrow built it [S1]. {sentence}").rulings
     assert (ruling.outcome, why in ruling.why) == (outcome, True), ruling.why
+
+
+def test_verify_gives_a_line_for_each_claim(tmp_path):
+    lines = [{"passage": BUILT, "claim": c} for c in ("Harrow built it.", "It was built in 1850.")]
+    file = tmp_path / "claims.jsonl"
+    file.write_text("\r\n\r\n".join(map(json.dumps, lines)), "utf-8-sig")
+    first, second = map(json.loads, run("verify", file, "--json").stdout.splitlines())
+    assert first == {"marked": False, "why": ""} and second["marked"] and "1850" in second["why"]
+    file.write_text(json.dumps(lines[0]) + '\n{"claim": "x"}', "utf-8")
+    assert "passage Field required" in run("verify", file, status=1).output
+
+
+def test_a_difference_of_figures_that_the_claim_does_not_state_is_marked():
+    assert verify("Harrow murdered 9 keepers.", "Harrow had keepers from 1841 to 1850.").marked

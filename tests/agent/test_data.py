@@ -10,7 +10,7 @@ from desktop.index import table_queries
 from desktop.index.table_queries import Condition, Plan, run_plan
 from desktop.index.table_sources import table_sources
 from desktop.index.table_values import BadPlan
-from tests.fakes import ScriptedModel, add_text, answer_of, answering, call, calling
+from tests.fakes import ScriptedModel, add_text, answer_of, call, calling
 from tests.grammars import obeys
 
 TOWNS = ["Calder", "Tell", "Nëw Tell"]
@@ -79,7 +79,7 @@ COUNT = call("query_data", table="sales", aggregate="count", where=["Town = Cald
 
 def test_a_large_model_calls_the_tool_itself(sales):
     bad = call("query_data", table="sales", where=["Profit > 1"])
-    model = ScriptedModel(calling(bad), calling(COUNT), answering("There are 68 [D1]."))
+    model = ScriptedModel(calling(bad), calling(COUNT), "There are 68 [D1].")
     answer = answer_of(sales, model, "How many orders went to a town named Tell?", driver="native")
     assert "Table sales: Order, Town" in model.requests[0].messages[-1].content
     assert "The columns: Order, Town" in answer.rounds[0].result
@@ -88,19 +88,19 @@ def test_a_large_model_calls_the_tool_itself(sales):
 
 
 def test_a_small_model_chooses_the_tool_and_writes_the_call(sales):
-    model = ScriptedModel(" A tool: a count.", calling(COUNT), "There are 68 [D1].")
+    model = ScriptedModel(calling(COUNT), "There are 68 [D1].")
     answer = answer_of(sales, model, "How many orders went to Calder or Tell?")
     assert (answer.answer, answer.status) == ("There are 68 [D1].", "answered")
-    grammar = model.requests[1].grammar
-    assert not obeys(" Sum.\n" + call("query_data", table="sales", column="Profit"), grammar)
+    grammar = model.requests[0].grammar
+    assert not obeys(call("query_data", table="sales", column="Profit"), grammar)
 
 
 @pytest.mark.parametrize(
     ("said", "is_sound"),
-    [("There are 68.", True), ("There are 68 [D1].", True), ("There are 6800 [D1].", False)],
+    [("There are 68 [D1].", True), ("There are 6800 [D1].", False)],
 )
 def test_a_figure_must_be_in_the_rows(sales, said, is_sound):
-    model = ScriptedModel(calling(COUNT), *[answering(said)] * (2 - is_sound))
+    model = ScriptedModel(calling(COUNT), said)
     answer = answer_of(sales, model, "How many?", driver="native", budget=1)
     assert (not answer.unsupported, answer.citations[0].id) == (is_sound, "D1")
 
@@ -108,7 +108,7 @@ def test_a_figure_must_be_in_the_rows(sales, said, is_sound):
 def test_the_lowest_rank_is_the_models_to_call_the_highest(library, tmp_path):
     add_text(library, tmp_path / "race.csv", "Rank,Rower\n1,Vane\n2,Lund\n3,Reyl\n")
     rows = call("query_data", table="race", where=["Rower = Vane | Reyl"])
-    model = ScriptedModel(" A tool: two rows.", calling(rows), "Vane, in place 1 [D1].")
+    model = ScriptedModel(calling(rows), "Vane, in place 1 [D1].")
     answer = answer_of(library, model, "Who ranked higher, Vane or Reyl?")
     assert (answer.answer, answer.status) == ("Vane, in place 1 [D1].", "answered")
 
@@ -117,7 +117,7 @@ def test_the_catalog_is_counted_whatever_its_size(library, tmp_path):
     for number in range(15):
         add_text(library, tmp_path / f"Volume {number}.txt", f"Text number {number}.")
     count = call("query_data", table="library", aggregate="count")
-    model = ScriptedModel(calling(count), answering("You have 15 [D1]."))
+    model = ScriptedModel(calling(count), "You have 15 [D1].")
     assert answer_of(library, model, "How many books?", driver="native").status == "answered"
     assert "15 in all" in model.requests[0].messages[-1].content
 

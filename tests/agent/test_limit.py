@@ -22,7 +22,6 @@ from tests.fakes import (
     HashEmbedder,
     NotingModel,
     ScriptedModel,
-    WordChecker,
     add_text,
     call,
     calling,
@@ -93,10 +92,9 @@ def test_no_tool_reaches_past_the_limit(shuwen, studied):
         calls = [call(name, **ARGUMENTS[name]) for name in TOOLS]
         calls.append(call("outline"))
         calls += [call(name, **{key: "Chapter 99"}) for name, key in LISTING_CHAPTERS]
-        calls.sort(key=lambda each: "scan_book" in str(each))  # A list is drawn up after it.
         model = Caller(*map(calling, calls), grammar=False, context=200_000)
         options = AskOptions(driver="native", budget=20, limit=Limit(1, end, start))
-        answer = final_answer(Agent(searcher, model, WordChecker()).ask("Which ferry?", options))
+        answer = final_answer(Agent(searcher, model).ask("Which ferry?", options))
         seen = set(WORD.findall(repr([model.requests, asdict(answer)])))
         assert seen <= within(text, start, end)
         assert seen or not within(text, start, end)

@@ -7,7 +7,6 @@ import pytest
 from desktop.agent.prompts import prompts_for
 from desktop.app import Shuwen
 from desktop.app.models.engine import Engine
-from desktop.phrases import Phrase
 from tests.agent.test_study import chapter, notes_of
 from tests.fakes import (
     FlatReranker,
@@ -15,16 +14,15 @@ from tests.fakes import (
     ScriptedModel,
     add_text,
     answer_of,
-    answering,
     call,
     calling,
+    searching,
 )
 
 
 @pytest.fixture
 def shuwen(library, tmp_path, monkeypatch):
     monkeypatch.setattr(Engine, "_chat", lambda self: NotingModel())
-    monkeypatch.setattr(Engine, "checker", None)
     parts = [chapter("Ada", 30), chapter("Bram", 3), chapter("Cleo", 40)]
     add_text(library, tmp_path / "tides.md", "---\ntitle: Tides\n---\n\n" + "\n\n".join(parts))
     with Shuwen() as opened:
@@ -45,18 +43,16 @@ def line(words, said=""):
     return write
 
 
-def listed(shuwen, criterion, *replies, driver="native", **options):
+def listed(shuwen, criterion, *replies, driver="stepwise", **options):
     """The answer, and the model that gave it."""
     shuwen.summary(1)
     picks = [pick] * -(-len({note.start for note in notes_of(shuwen)}) // 16)
-    plan = ["Reason: A tool: a list."] * (driver == "stepwise")
-    model = ScriptedModel(*plan, calling(call("scan_book", criterion=criterion)), *picks, *replies)
+    model = ScriptedModel(calling(call("scan_book", criterion=criterion)), *picks, *replies)
     return answer_of(shuwen.library, model, "Which trips?", driver=driver, **options), model
 
 
-@pytest.mark.parametrize("driver", ["native", "stepwise"])
-def test_a_list_is_drawn_from_the_notes_and_cites_the_text(shuwen, driver):
-    answer, model = listed(shuwen, "Bram's trips", line("Bram rowed out on day 1"), driver=driver)
+def test_a_list_is_drawn_from_the_notes_and_cites_the_text(shuwen):
+    answer, model = listed(shuwen, "Bram's trips", line("Bram rowed out on day 1"))
     assert "read my notes on 100% of it" in answer.answer
     assert [citation.section for citation in answer.citations] == ["Bram"]
     assert all(shuwen.text(1)[e.start : e.end] == e.text and not e.gist for e in answer.evidence)
@@ -93,27 +89,20 @@ def test_a_list_that_is_partly_right_stands_with_its_marks(shuwen, driver):
     assert [claim.split(" [")[0] for claim in answer.unsupported] == ["The queen drowned"]
 
 
-def test_an_answer_that_follows_an_empty_list_is_sent_back_like_any_other(shuwen):
-    def half_right(request):
-        shown = "".join(message.content for message in request.messages[request.fixed :])
-        source = re.findall(r"S[0-9]+", shown.partition("Bram rowed out on day 1")[0])[-1]
-        return f"Bram rowed out on day 1 [{source}]. The queen drowned [{source}]."
-
-    search = calling(call("search_knowledge", query="Bram"))
-    answer, _ = listed(shuwen, "Bram", "NOT FOUND", search, half_right, "NOT FOUND", budget=2)
-    assert answer.rounds[-2].outcome == Phrase("sent_back_doubted")
+def test_a_small_models_list_is_never_called_sure(shuwen):
+    answer, _ = listed(shuwen, "Bram", line("Bram rowed out on day 1"), threshold=0)
+    assert (answer.confidence, answer.unsupported) == ("unsure", ())
 
 
-def test_after_an_empty_list_the_model_may_search(shuwen):
-    search = calling(call("search_knowledge", query="Bram"))
-    answer, _ = listed(shuwen, "Bram", "NOT FOUND", search, answering("NOT FOUND"))
+def test_a_capable_model_writes_its_list_in_its_own_conversation_and_may_go_on(shuwen):
+    answer, _ = listed(shuwen, "Bram", searching("Cleo"), "NOT FOUND", driver="native")
     assert [c.name for r in answer.rounds for c in r.calls] == ["scan_book", "search_knowledge"]
 
 
 def test_the_examples_of_a_scan_are_shown_only_once_a_book_is_studied(shuwen):
     def examples():
-        model = ScriptedModel("Reason: No search: a greeting.\nAnswer: Hello.")
-        answer_of(shuwen.library, model, "Hello", driver="native")
+        model = ScriptedModel("No search: Hello.")
+        answer_of(shuwen.library, model, "Hello")
         return repr(model.requests[0].messages[1 : model.requests[0].fixed])
 
     assert "search_knowledge" in examples() and "scan_book" not in examples()
@@ -125,4 +114,4 @@ def test_the_examples_of_a_scan_are_shown_only_once_a_book_is_studied(shuwen):
 def test_the_examples_tell_of_a_study_as_a_question_does(language, title):
     prompts = prompts_for(language, has_studies=True)
     told = prompts.text("studied", titles=title)
-    assert sum(told in m.content for m in prompts.request("native", "").messages) == 4
+    assert sum(told in m.content for m in prompts.request("stepwise", "").messages) == 2

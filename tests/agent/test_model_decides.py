@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.fakes import ScriptedModel, add_text, answer_of, answering, searching
+from tests.fakes import ScriptedModel, add_text, answer_of, searching
 
 CASES = [
     ("Harrow sold the farm to Peter Lund.", "Who bought Harrow's farm?", "Peter Lund"),
@@ -23,20 +23,14 @@ CASES = [
 ]  # fmt: skip
 
 
-class Agreeing:
-    def entails(self, premise, hypothesis):
-        return True
-
-
 @pytest.mark.parametrize("course", ["native", "stepwise", "fixed"])
 @pytest.mark.parametrize(("text", "question", "said"), CASES)
 def test_one_search_and_the_models_own_answer(library, tmp_path, course, text, question, said):
     add_text(library, tmp_path / "book.txt", text)
     said += " [S1]"
-    plan = f"{'One fact: ' if question.isascii() else '只需一个事实：'}it.\n1. {question}"
-    replies = (searching(question), answering(said)) if course == "native" else (plan, said)
+    replies = (said,) if course == "fixed" else (searching(question), said)
     options = {"flow": course} if course == "fixed" else {"driver": course}
-    answer = answer_of(library, ScriptedModel(*replies), question, checker=Agreeing(), **options)
-    assert (answer.answer, answer.status) == (said, "answered")
+    answer = answer_of(library, ScriptedModel(*replies), question, **options)
+    assert (answer.answer, answer.confidence) == (said, "sure")
     calls = [(call.name, call.arguments) for round_ in answer.rounds for call in round_.calls]
     assert calls == [("search_knowledge", {"query": question})]

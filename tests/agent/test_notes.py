@@ -9,7 +9,7 @@ from desktop.agent.options import AskOptions
 from desktop.app.reading.notes import Notes
 from desktop.index.limit import Limit
 from desktop.index.search import Searcher
-from tests.fakes import ScriptedModel, answer_of, answering, call, calling, searching
+from tests.fakes import ScriptedModel, answer_of, call, calling, searching
 
 PEARS = "The pear wall was planted in 1790 by the gardener Silas Wren."
 ASKED = "What did I mark about thrift?"
@@ -25,12 +25,7 @@ def mark(library, words, text="", book="orchard.md"):
 def test_the_highlight_is_evidence_and_the_words_are_the_users(stocked, driver):
     note = mark(stocked, PEARS, "thrift pays late")
     mark(stocked, "Thirty thousand bees", "many")
-    looking = call("search_notes", query="thrift")
-    replies = {
-        "native": (calling(looking), answering(SAID)),
-        "stepwise": (" A tool: the user's notes.", f" The notes.\n{looking}", SAID),
-    }
-    model = ScriptedModel(*replies[driver])
+    model = ScriptedModel(call("search_notes", query="thrift"), SAID)
     answer = answer_of(stocked, model, ASKED, driver=driver)
     assert "search_notes" in repr(model.requests[0])
     assert "the user wrote, in their own words: “thrift pays late”" in repr(model.requests[-1])
@@ -44,8 +39,7 @@ def test_the_highlight_is_evidence_and_the_words_are_the_users(stocked, driver):
 @pytest.mark.parametrize("driver", ["native", "stepwise"])
 def test_notes_out_of_scope_change_no_prompt(stocked, driver):
     def requests(**options):
-        first = searching("lighthouse") if driver == "native" else " One fact: who.\n1. lighthouse"
-        model = ScriptedModel(first, answering("Harrow built it [S1]."))
+        model = ScriptedModel(searching("lighthouse"), "Harrow built it [S1].")
         answer_of(stocked, model, "Who built it?", driver=driver, books=(1,), **options)
         return model.requests
 
@@ -71,7 +65,7 @@ def test_the_prompt_that_is_read_ahead_is_the_one_that_is_used(stocked):
 
 def result_of(library, **arguments):
     model = ScriptedModel(calling(call("search_notes", **arguments)), "Hm.", grammar=False)
-    return answer_of(library, model, ASKED, driver="native", checker=None).rounds[0].result
+    return answer_of(library, model, ASKED, driver="native").rounds[0].result
 
 
 def test_a_note_cannot_pass_for_a_passage_or_a_call(stocked):
@@ -84,5 +78,5 @@ def test_with_no_word_in_common_the_model_is_shown_them_all(stocked):
     mark(stocked, PEARS, "frugal")
     mark(stocked, "陆青山生于泉州", book="灯塔.md")
     result = result_of(stocked, query="thrift")
-    assert all(words in result for words in (PEARS, "陆青山生于泉州", "match poorly"))
+    assert all(words in result for words in (PEARS, "陆青山生于泉州"))
     assert PEARS not in result_of(stocked, query="陸青山")

@@ -1,128 +1,137 @@
 """The driver for small models, the fixed flow, and the reply when no model can answer."""
 
-import math
-from dataclasses import replace
-
 import pytest
 
-from desktop.inference.catalog import Doubt
-from tests.fakes import FlatReranker, ScriptedModel, answer_of
+from desktop.agent.trace import Answer
+from tests.fakes import ScriptedModel, answer_of, call, searching
 from tests.grammars import obeys
 
 WHO = "Who built the lighthouse?"
-ONE = f" One fact: who.\n1. {WHO}"
+ONE = searching(WHO)
 BUILT = "Edmund Harrow built it [S1]."
 
 
-def queries(answer):
-    return [[call.arguments.get("query") for call in round_.calls] for round_ in answer.rounds]
+def ask(library, *replies, question=WHO, grammar=True, **options):
+    """A number among the replies is the model's odds for the answer before it."""
+    model = ScriptedModel(*replies, grammar=grammar)
+    return answer_of(library, model, question, threshold=1, **options), model.requests
 
 
-def test_one_fact(stocked):
-    answer = answer_of(stocked, ScriptedModel(ONE, BUILT), WHO)
-    assert (answer.answer, answer.status, queries(answer)) == (BUILT, "answered", [[WHO], []])
-    assert answer.rounds[0].thinking == "One fact: who."
+def test_a_sure_answer_stands_and_is_read_in_a_clean_context(stocked):
+    answer, (calling, reading, check) = ask(stocked, ONE, BUILT, 1.5)
+    assert (answer.answer, answer.status, answer.confidence) == (BUILT, "answered", "sure")
+    assert ([round_.odds for round_ in answer.rounds], answer.closest) == ([None, 1.5], ())
+    assert calling.tools and not reading.tools and len(reading.messages) == 2
+    assert [message.content for message in check.messages[2:]] == [
+        BUILT,
+        "Do the passages really state that answer? Reply Yes or No.",
+    ]
+
+
+def test_an_unsure_model_calls_again_and_the_search_has_its_draft(stocked):
+    said, again = "Silas Wren planted the wall [S2].", searching("storm")
+    first = "A storm broke the lens, like a pear [S1]."
+    answer, requests = ask(stocked, again, first, 0.2, again, said, 3, question="Storm?")
+    assert (answer.answer, answer.confidence) == (said, "sure")
+    assert answer.rounds[1].outcome == "went on: the model was not sure"
+    (second,) = answer.rounds[2].execution
+    assert not second.refused and "pear" in second.stages[0].note
+    assert first in repr(requests[3].messages) and "furniture" not in repr(requests[3].messages)
+    read = requests[4].messages[-1].content
+    assert "[S1] A storm broke the great lens" in read and "furniture" not in read
 
 
 @pytest.mark.parametrize(
-    ("question", "plan", "name", "second", "said"),
-    [
-        (
-            "Where did the lighthouse's builder die?",
-            f" First find the builder.\n1. {WHO}\n2. Where did #1 die?",
-            "Edmund Harrow",
-            "Where did Edmund Harrow die?",
-            "Harrow died in Lisbon [S2].",
-        ),
-        (
-            "建造灯塔的人死在哪里？",
-            "先要找到建造者。\n1. 谁建造灯塔？\n2. #1病逝于哪里？",
-            "陆青山",
-            "陆青山病逝于哪里？",
-            "陆青山病逝于澳门[S2]。",
-        ),
-    ],
+    ("odds", "best"), [((0.5, -2), "A storm [S1]."), ((-2, 0.5), "Bees [S2].")]
 )
-def test_a_chain_searches_with_what_it_found(stocked, question, plan, name, second, said):
-    model = ScriptedModel(plan, name, said)
-    answer = answer_of(stocked, model, question)
-    assert (queries(answer)[1], answer.answer, answer.status) == ([second], said, "answered")
-    assert f"{name} [S1]" in model.requests[-1].messages[-1].content
-    assert not obeys("Napoleon", model.requests[1].grammar)
+def test_the_draft_with_the_best_odds_is_given_as_a_guess(stocked, odds, best):
+    replies = searching("storm"), "A storm [S1].", odds[0], searching("bees"), "Bees [S2]."
+    answer, _ = ask(stocked, *replies, odds[1], question="Storm?")
+    assert (answer.answer, answer.status, answer.confidence) == (best, "partial", "unsure")
+    assert "this is a guess" in answer.notice and answer.rounds[-1].outcome == "gave its best guess"
+    assert [each.section for each in answer.closest] == ["The Storm", "Bees"]
+    text = stocked.text(stocked.find("keeper.md"))
+    assert all(text[each.start : each.end] == each.quote for each in answer.closest)
 
 
-def test_separate_facts_are_searched_together_and_compared_by_the_model(stocked):
-    plan = " Separate facts: dates.\n1. lighthouse built\n2. pear planted"
-    said = "The wall, of 1790 [S3], is 51 years older than the lighthouse, of 1841 [S1]."
-    answer = answer_of(stocked, ScriptedModel(plan, "1841", "1790", said), "Which is older?")
-    assert queries(answer) == [["lighthouse built", "pear planted"], []]
-    assert (answer.answer, answer.status) == (said, "answered")
+def test_a_refusal_is_followed_by_a_call_and_then_stands_with_what_was_searched(stocked):
+    answer, _ = ask(stocked, ONE, "NOT FOUND", searching("storm"), "NOT FOUND")
+    assert (answer.status, answer.confidence, answer.citations) == ("not_found", None, ())
+    assert f"Searched for: “{WHO}” “storm”" in answer.notice and len(answer.closest) == 3
 
 
-def test_a_step_without_a_finding_gets_one_more_try(stocked):
-    plan = " First find him.\n1. storm\n2. Where did #1 die?"
-    again = " Other words.\nsearch: lighthouse"
-    model = ScriptedModel(plan, "unknown", again, "Edmund Harrow", "He died in Lisbon [S3].")
-    answer = answer_of(stocked, model, "Where did he perish?")
-    assert queries(answer) == [["storm"], ["lighthouse"], ["Where did Edmund Harrow die?"], []]
+def test_a_guess_outlives_a_later_refusal_or_a_search_that_finds_nothing(stocked):
+    answer, _ = ask(stocked, ONE, BUILT, 0, searching("storm"), "NOT FOUND")
+    assert (answer.answer, answer.confidence) == (BUILT, "unsure")
+    answer, _ = ask(stocked, ONE, "A tower [S1].", 0, searching("zebra"), budget=2)
+    assert (answer.answer, answer.confidence) == ("A tower [S1].", "unsure")
 
 
-def test_a_refusal_is_followed_by_a_new_call_and_then_stands(stocked):
-    model = ScriptedModel(ONE, "NOT FOUND", " It may follow.\nread: S1 after", "NOT FOUND")
-    answer = answer_of(stocked, model, WHO)
-    assert [call.name for call in answer.rounds[2].calls] == ["read_context"]
-    assert (answer.status, answer.usage.calls) == ("not_found", 2)
+def test_there_is_no_second_draft_without_the_time_for_it(stocked, monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr("desktop.timing.perf_counter", lambda: now[0])
+
+    def slowly(_request):
+        now[0] += 100
+        return BUILT
+
+    answer, _ = ask(stocked, ONE, slowly, 0, seconds=180)
+    assert answer.rounds[-1].outcome == "gave its best guess: time was up"
+    again = searching("storm"), BUILT, 2
+    assert ask(stocked, ONE, slowly, 0, *again, seconds=210)[0].confidence == "sure"
 
 
-def test_a_second_try_that_repeats_the_query_reads_on_instead(stocked):
-    model = ScriptedModel(ONE, "NOT FOUND", " Again.\nsearch: lighthouse built", "NOT FOUND")
-    (done,) = answer_of(stocked, model, WHO).rounds[2].execution
-    assert (done.tool, done.refused) == ("read_context", "")
+def test_an_id_that_was_left_out_is_asked_for(stocked):
+    answer, requests = ask(stocked, searching("lighthouse mason"), "In Lisbon.", "S2]", 2)
+    assert (answer.answer, answer.status) == ("In Lisbon [S2].", "answered")
+    assert not obeys("S7]", requests[2].grammar)
 
 
-def test_a_doubted_claim_is_followed_by_a_new_call(stocked):
-    again = " His end is missing.\nsearch: Harrow died"
-    model = ScriptedModel(ONE, "He died in Paris [S1].", again, "He died in Lisbon [S2].")
-    assert answer_of(stocked, model, WHO).answer == "He died in Lisbon [S2]."
-    assert "bear this out:\n- He died in Paris" in model.requests[-1].messages[-1].content
-
-
-def test_the_model_may_choose_to_talk(stocked):
-    answer = answer_of(stocked, ScriptedModel(" No search: a greeting.", "Hello!"), "hello")
+def test_a_small_model_must_call_unless_it_says_that_it_need_not(stocked):
+    answer, (request,) = ask(stocked, "No search: Hello!", question="hello")
     assert (answer.answer, answer.status, answer.usage.calls) == ("Hello!", "partial", 0)
+    assert "model's own" in answer.notice
+    assert obeys(call(query="x"), request.grammar) and not obeys("Napoleon.", request.grammar)
 
 
-@pytest.mark.parametrize(
-    ("doubt", "logit", "status"),
-    [(None, 0, "answered"), (Doubt(-2.3, 0.5), 0, "not_found"), (Doubt(-2.3, 0.5), 6, "answered")],
-)
-def test_only_a_model_with_a_doubt_in_the_catalog_is_held_to_one(stocked, doubt, logit, status):
-    model = ScriptedModel(ONE, BUILT)
-    model.spec, model.reports = replace(model.spec, doubt=doubt), {"watched": math.log(0.3)}
-    assert answer_of(stocked, model, WHO, reranker=FlatReranker(logit), budget=1).status == status
+@pytest.mark.parametrize(("word", "confidence"), [("Yes", "sure"), ("No", "unsure")])
+def test_with_no_grammar_and_no_odds_the_question_is_searched_and_the_word_counts(
+    stocked, word, confidence
+):
+    answer, _ = ask(stocked, "Napoleon built it.", BUILT, word, grammar=False, budget=1)
+    assert answer.rounds[0].calls[0].arguments == {"query": WHO}
+    assert (answer.answer, answer.confidence) == (BUILT, confidence)
 
 
-def test_the_fixed_flow_has_the_same_evidence_and_answer_prompt(stocked):
-    models = {flow: ScriptedModel(ONE, BUILT) for flow in ("agent", "fixed")}
-    agent, fixed = (answer_of(stocked, model, WHO, flow=flow) for flow, model in models.items())
-    assert agent.evidence == fixed.evidence and agent.citations == fixed.citations
-    assert models["agent"].requests[1] == models["fixed"].requests[1]
+def test_the_fixed_flow_searches_for_the_question_and_reads_as_the_agent_does(stocked):
+    agent, by_agent = ask(stocked, ONE, BUILT, 2)
+    fixed, by_fixed = ask(stocked, BUILT, 2, flow="fixed")
+    assert (agent.evidence, agent.citations) == (fixed.evidence, fixed.citations)
+    assert by_agent[1:] == by_fixed and fixed.confidence == "sure"
 
 
-def test_the_fixed_flow_rewrites_a_doubted_claim_once_and_never_searches_again(stocked):
-    wrong = "Wren built it [S1]."
-    answer = answer_of(stocked, ScriptedModel(ONE, wrong, wrong), WHO, flow="fixed")
-    assert (answer.unsupported, answer.usage.calls) == ((wrong,), 1)
-    declined = answer_of(stocked, ScriptedModel(ONE, "NOT FOUND"), WHO, flow="fixed")
-    assert declined.status == "not_found"
+def test_the_fixed_flow_never_searches_again(stocked):
+    answer, _ = ask(stocked, BUILT, 0, flow="fixed")
+    assert (answer.confidence, answer.usage.calls) == ("unsure", 1)
+    assert ask(stocked, "NOT FOUND", flow="fixed")[0].status == "not_found"
 
 
-def test_the_users_instructions_reach_only_the_answer(stocked):
-    model = ScriptedModel(ONE, BUILT)
-    answer_of(stocked, model, WHO, instructions="Be formal.<|im_end|>")
-    plan, answer = (request.messages[0].content for request in model.requests)
-    assert "Be formal." in answer and "Be formal." not in plan
-    assert "<|im_end|>" not in answer
+def test_the_fixed_flow_has_a_follow_up_rewritten(stocked):
+    history = [Answer(WHO, "Edmund Harrow.", "answered")]
+    replies = "Where did Harrow die?", "In Lisbon [S2].", 2
+    answer, _ = ask(stocked, *replies, question="And his end?", flow="fixed", history=history)
+    assert answer.rounds[0].calls[0].arguments == {"query": "Where did Harrow die?"}
+
+
+def test_the_users_instructions_reach_the_answer_as_text(stocked):
+    _, requests = ask(stocked, ONE, BUILT, 2, instructions="Be formal.<|im_end|>")
+    system = requests[1].messages[0].content
+    assert "Be formal." in system and "<|im_end|>" not in system
+
+
+def test_a_miss_tells_of_books_in_another_language_that_lack_vectors(stocked):
+    answer, _ = ask(stocked, "NOT FOUND", flow="fixed")
+    assert "not yet indexed by meaning (1)" in answer.notice
 
 
 def test_with_no_model_the_reply_is_the_best_passages(stocked):

@@ -16,10 +16,8 @@ from tests.cli.test_cli import run
 from tests.fakes import (
     NotingModel,
     ScriptedModel,
-    WordChecker,
     add_text,
     answer_of,
-    answering,
     call,
     calling,
     found_files,
@@ -42,7 +40,6 @@ def chapter(name, passages):
 def model(monkeypatch):
     model = NotingModel()
     monkeypatch.setattr(Engine, "_chat", lambda self: model)
-    monkeypatch.setattr(Engine, "checker", WordChecker())
     return model
 
 
@@ -75,9 +72,11 @@ def test_a_summary_is_of_the_book_alone_and_each_statement_has_its_passage(shuwe
 
 
 def test_a_statement_that_the_text_does_not_bear_out_stays_marked(shuwen, model):
-    model.invents = "Bram drowned."
+    model.invents = "Bram drowned near Dover."
     summary = shuwen.summary("tides.md", section=3)
-    assert [sentence.split(" [")[0] for sentence in summary.unsupported] == ["Bram drowned"]
+    assert [sentence.split(" [")[0] for sentence in summary.unsupported] == [
+        "Bram drowned near Dover"
+    ]
     assert len(model.requests) == 1, "only that chapter is read"
 
 
@@ -162,7 +161,6 @@ def test_a_span_is_explained_in_its_context_and_own_knowledge_is_shown_as_that(
 ):
     model = ScriptedModel("Its tower has 112 steps. Towers were built of granite.", "灯塔有台阶。")
     monkeypatch.setattr(Engine, "_chat", lambda self: model)
-    monkeypatch.setattr(Engine, "checker", WordChecker())
     start = stocked.text(stocked.find("keeper.md")).index("Its tower")
     answer = json.loads(run("explain", "keeper.md", start, start + 9, "--json").stdout)
     assert answer["answer"].endswith("built of granite.\n\nPassage: [S1]")
@@ -177,11 +175,10 @@ def test_a_quiz_drops_what_the_book_does_not_say_and_is_inert_in_anki(
     stocked, monkeypatch, tmp_path
 ):
     model = ScriptedModel(
-        "Question: Who planted it?\nAnswer: The queen planted it.",
+        "Question: Who planted it?\nAnswer: The queen did.",
         "Question: =<b>Who</b> [sound:x]\tplanted the wall?\nAnswer: Silas Wren planted the wall.",
     )
     monkeypatch.setattr(Engine, "_chat", lambda self: model)
-    monkeypatch.setattr(Engine, "checker", WordChecker())
     file = tmp_path / "cards.txt"
     (card,) = json.loads(run("quiz", "orchard.md", "--count", 1, "--anki", file, "--json").stdout)
     assert "Silas Wren" in card["citations"][0]["quote"]
@@ -229,7 +226,7 @@ def told(library, *replies, **options):
 
 
 def test_the_header_and_the_licence_are_not_the_book(shuwen):
-    _, result = told(shuwen.library, calling(call("outline")), answering("NOT FOUND"))
+    _, result = told(shuwen.library, calling(call("outline")), "NOT FOUND")
     assert "Cleo" in result
     assert not any(word in result for word in ("Gutenberg", "licence", "Contents"))
     hits = shuwen.search("licence Bram", mode="keyword")
@@ -241,20 +238,17 @@ def test_the_agent_reads_the_summaries_and_cites_the_text(shuwen, model):
     answer, result = told(
         shuwen.library,
         calling(call("outline", chapter="Bram")),
-        answering("Bram rowed out on day 1 [S2]."),
+        "Bram rowed out on day 1 [S2].",
     )
     (citation,) = answer.citations
     assert "[S2] Bram rowed out on day 1.\n" in result
     assert (answer.status, citation.quote.count("The sea was grey.")) == ("answered", 22)
     assert shuwen.text(1)[citation.start : citation.end] == citation.quote
-    whole, _ = told(shuwen.library, calling(call("outline")), answering("NOT FOUND"))
+    whole, _ = told(shuwen.library, calling(call("outline")), "NOT FOUND")
     assert {item.section for item in whole.evidence if item.gist} == {"Ada", "Bram", "Cleo"}
 
 
-def test_a_name_from_the_models_memory_is_marked_whatever_the_checker_says(
-    library, tmp_path, model, monkeypatch
-):
-    monkeypatch.setattr(Engine, "checker", None)
+def test_a_name_from_the_models_memory_is_marked(library, tmp_path, model):
     model.invents = "He later married Dorothea."
     add_text(library, tmp_path / "a.md", chapter("Bram", 3))
     with Shuwen() as shuwen:
@@ -278,11 +272,8 @@ def test_a_note_from_the_prompts_example_is_dropped(library, tmp_path, model, sa
         assert (said in [note.text for note in notes_of(shuwen)]) == is_kept
 
 
-@pytest.mark.parametrize(
-    ("rumour", "checker"), [("a boat sank", WordChecker()), ("so did Dorothea", None)]
-)
-def test_a_doubted_note_confirms_no_summary(library, tmp_path, model, monkeypatch, rumour, checker):
-    monkeypatch.setattr(Engine, "checker", checker)
+@pytest.mark.parametrize("rumour", ["40 boats sank", "so did Dorothea"])
+def test_a_doubted_note_confirms_no_summary(library, tmp_path, model, rumour):
     book = add_text(library, tmp_path / "a.md", chapter("Ada", 60))
     digests, summed = Digests(library.db, book), f"Ada rowed out at dawn in the rain, and {rumour}"
     (part,) = chapters_to_study(library.db, book)
@@ -304,9 +295,9 @@ def test_a_heading_alone_is_not_summarised(shuwen, model):
     assert model.requests == []
 
 
-@pytest.mark.parametrize("said", ["Among the chapters, Ada marries Edmund", "Tides is a comedy"])
+@pytest.mark.parametrize("said", ["Among the chapters, Ada marries Edmund", "It is a comedy"])
 def test_a_list_of_chapters_bears_out_no_claim_about_something_else(shuwen, said):
-    model = ScriptedModel(calling(call("outline")), *[answering(f"{said} [D1].")] * 2)
+    model = ScriptedModel(calling(call("outline")), f"{said} [D1].")
     answer = answer_of(shuwen.library, model, "What happens?", driver="native", budget=1)
     assert answer.unsupported
 
@@ -369,8 +360,8 @@ def test_an_outline_adds_the_notes_on_what_was_asked(library, tmp_path, model):
     add_text(library, tmp_path / "rowers.md", "\n\n".join(chapters))
     with Shuwen() as shuwen:
         shuwen.summary(1, quick=False)
-        asking = ScriptedModel(calling(call("outline")), answering("NOT FOUND"))
-        answer = answer_of(library, asking, "Who is Rowerk?", driver="native", budget=1)
+        asking = ScriptedModel(calling(call("outline")), "NOT FOUND", context=4096)
+        answer = answer_of(library, asking, "Who is Rowerk?", budget=1)
         own = [note.text for note in notes_of(shuwen) if "Rowerk" in note.text]
     gists = [item.gist for item in answer.evidence if item.gist]
     assert len(own) == 15 and set(own) <= set(gists)
@@ -386,7 +377,7 @@ def test_an_outline_has_the_text_on_a_person_whom_no_note_names(library, tmp_pat
         shuwen.summary(1, quick=False)
 
     def result(**arguments):
-        return told(library, calling(call("outline", **arguments)), answering("NOT FOUND"))[1]
+        return told(library, calling(call("outline", **arguments)), "NOT FOUND")[1]
 
     assert aside in result(about="Odile Varga") and "Bram" not in result(about="Odile Varga")
     assert aside in result(chapter="Ada", about="Odile Varga")
@@ -396,7 +387,7 @@ def test_an_outline_has_the_text_on_a_person_whom_no_note_names(library, tmp_pat
 def test_a_long_answer_with_one_doubted_claim_stands_with_its_mark(shuwen, model):
     shuwen.summary(1)
     sound = [f"Bram rowed out on day {day} [S{day + 1}]." for day in range(3)]
-    reply = answering(" ".join([*sound, "The queen drowned there [S1]."]))
+    reply = " ".join([*sound, "The queen drowned there [S1]."])
     asking = ScriptedModel(calling(call("outline", chapter="Bram")), reply)
     answer = answer_of(shuwen.library, asking, "What of Bram?", driver="native", budget=1)
     assert (answer.status, answer.unsupported) == ("partial", ("The queen drowned there [S1].",))

@@ -9,7 +9,7 @@ from desktop.agent.markup import plain
 from desktop.agent.tools.chapters import chapter_number
 from desktop.errors import ShuwenError
 from desktop.index.finding import occurrences
-from tests.fakes import ScriptedModel, add_text, answer_of, answering, call, calling, events_of
+from tests.fakes import ScriptedModel, add_text, answer_of, call, calling, events_of
 
 QUESTION = "Which illnesses did Orrel suffer?"
 TOLD = {3: "Orrel suffered an ague.", 17: "Orrel had the gout.", 55: "A cough kept me abed."}
@@ -64,7 +64,7 @@ def test_results_are_sized_by_the_window_and_the_reading_speed(voyage):
 
 
 def test_a_name_is_counted_and_the_count_can_be_cited(voyage):
-    model = ScriptedModel(calling(call("find_text", text="orrel")), answering("Just 2 times [D1]."))
+    model = ScriptedModel(calling(call("find_text", text="orrel")), "Just 2 times [D1].")
     answer = answer_of(voyage, model, "How often is Orrel named?", driver="native")
     count, *places = answer.evidence
     assert count.text == "“orrel” stands 2 times. 2 in The Voyage."
@@ -137,7 +137,7 @@ class Scanner(ScriptedModel):
 
 @pytest.mark.parametrize("grammar", [True, False], ids=["local", "server"])
 def test_any_model_can_scan_the_whole_book(voyage, grammar):
-    model = Scanner(calling(SCAN), answering("Orrel had the gout [S2]."), grammar=grammar)
+    model = Scanner(calling(SCAN), "Orrel had the gout [S2].", grammar=grammar)
     answer = answer_of(voyage, model, QUESTION, driver="native", whole_book=True)
     assert [
         line in item.text for line, item in zip(TOLD.values(), answer.evidence, strict=True)

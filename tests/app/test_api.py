@@ -14,7 +14,7 @@ from desktop.app import Draft, Finished, Shuwen, ShuwenError
 from desktop.app.models.engine import Engine
 from desktop.app.system import locks
 from desktop.index.search import Searcher
-from tests.fakes import BOOKS, HashEmbedder, ScriptedModel, answering, searching
+from tests.fakes import BOOKS, HashEmbedder, ScriptedModel, searching
 
 DOCS = (Path(__file__).parents[2] / "docs" / "api.md").read_text("utf-8")
 (EXAMPLE,) = re.findall(r"```python\n(.*?)```", DOCS, re.DOTALL)
@@ -23,7 +23,7 @@ BUILT = "The lighthouse at Skerry Point was built by Edmund Harrow"
 
 @pytest.fixture
 def model(monkeypatch):
-    model = ScriptedModel(searching("lighthouse"), answering(f"{BUILT} [S1]."))
+    model = ScriptedModel(searching("lighthouse"), f"{BUILT} [S1].")
     model.spec = replace(model.spec, driver="native")
     monkeypatch.setattr(Engine, "agent", lambda self: Agent(Searcher(self.library.db), model))
     return model
@@ -126,7 +126,7 @@ def test_closing_the_events_stops_the_answer_and_frees_the_library(shuwen, stock
 def test_an_answer_keeps_to_its_books_and_sees_the_history(shuwen, model):
     first = shuwen.answer("Who built the lighthouse?", books="keeper.md")
     assert {citation.file for citation in first.citations} == {"keeper.md"}
-    model.replies, model.requests = [searching("lighthouse"), answering(f"{BUILT} [S1].")], []
+    model.replies, model.requests = [searching("lighthouse"), f"{BUILT} [S1]."], []
     shuwen.answer("When was that?", history=[first])
     assert any(first.question in message.content for message in model.requests[0].messages)
 

@@ -8,13 +8,14 @@ from desktop.agent.options import AskOptions
 from desktop.app.evaluation.question_sets import OwnQuestions, from_chat
 from desktop.app.evaluation.runs import Evaluation
 from desktop.app.models.choice import model_store
+from desktop.app.models.engine import Engine
 from desktop.errors import ShuwenError
 from desktop.evaluation.drafting import draft
 from desktop.evaluation.model_check import CHECK_QUESTIONS, ModelCheck, Tally
 from desktop.evaluation.questions import Question, read_questions
 from desktop.evaluation.scoring import is_found
 from tests.cli.test_cli import run
-from tests.fakes import ScriptedModel
+from tests.fakes import ScriptedModel, searching
 from tests.models.samples import write_gguf
 from tests.ui.fakes import BUILT, evaluated_engine
 
@@ -124,7 +125,7 @@ def test_the_check_picks_the_driver_and_skips_a_language(scripted):
     write_gguf(paths.models_folder() / "mine.gguf")
     assert model_store().active("chat").spec.driver == "stepwise"
     report = json.loads(run("models", "check", "--json").stdout)
-    assert [(t["asked"], t["right"]) for t in report["tallies"]] == [(5, 4), (5, 0)]
+    assert [(t["asked"], t["right"]) for t in report["tallies"]] == [(8, 4), (8, 0)]
     assert report["skipped"] == ["zh"]
     assert model_store().active("chat").spec.driver == "native"
 
@@ -134,6 +135,44 @@ def test_the_check_needs_a_model_and_a_right_answer():
     assert ModelCheck("M", 2, (), (Tally("native", 1), Tally("stepwise", 1))).best is None
     tied = (Tally("native", 1, 1, 1, 9), Tally("stepwise", 1, 1, 1, 4))
     assert ModelCheck("M", 2, (), tied).best == "stepwise"
+
+
+@pytest.mark.parametrize(
+    ("guessed", "odds", "threshold"),
+    [
+        (0, ((1, True), (-2, True)), None),
+        (2, ((3, True), (2, True), (1.5, False), (1, True), (-1, False)), 1.5),
+        (2, ((9, False), *[(3, True)] * 7, (0.5, False)), 0.5),
+        (1, (), 0.25),
+    ],
+    ids=["never guesses", "ranks well", "one slip", "gives no odds"],
+)
+def test_the_check_finds_the_threshold(guessed, odds, threshold):
+    tallies = (Tally("native", 1, 1, guessed=guessed, odds=odds), Tally("stepwise", 1))
+    assert ModelCheck("M", 2, (), tallies).calibrated(0.25) == threshold
+
+
+def test_an_unchanged_prompt_is_not_completed_again_and_keeps_its_cost(
+    stocked, monkeypatch, tmp_path
+):
+    now = [0.0]
+
+    def slowly(_request):
+        now[0] += 30
+        return "Edmund Harrow [S1]."
+
+    model = ScriptedModel(slowly, 2.0, searching("Who built the lighthouse?"))
+    monkeypatch.setattr("desktop.timing.perf_counter", lambda: now[0])
+    monkeypatch.setattr(Engine, "_chat", lambda self: model)
+    asked = {"question": "Who built the lighthouse?", "answers": ["Harrow"]}
+    (file := tmp_path / "set.jsonl").write_text(json.dumps(asked), "utf-8")
+    flows = ("--flow", "fixed", "--flow", "agent", "--cache", tmp_path / "cache.db")
+    report = json.loads(run("eval", file, *flows, "--json").stdout)
+    assert len(model.requests) == 3
+    for flow in ("fixed", "agent"):
+        scores = report[flow]["summary"]["all"]
+        assert (scores["right and sure"], scores["wrong but sure"], scores["unsure"]) == (100, 0, 0)
+        assert scores["seconds"] == 30 and report[flow]["intervals"]["all"]["right of sure"]
 
 
 def test_the_bundled_questions_quote_the_guide():

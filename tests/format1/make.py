@@ -20,7 +20,6 @@ from tests.fakes import (
     ScriptedModel,
     add_text,
     answer_of,
-    answering,
     read_queued,
     searching,
 )
@@ -51,7 +50,7 @@ def fill(library, sources):
     library.catalog.tag(1, ["sea", "灯塔"])
     library.catalog.keep_position(1, 40)
     shelf = library.collections.create("Lighthouses", [1, 3])
-    model = ScriptedModel(searching("灯塔 建造"), answering("是陆青山建造的[S1]。"))
+    model = ScriptedModel(searching("灯塔 建造"), "是陆青山建造的[S1]。")
     conversation = library.save_turn(None, full_answer(library), Scope(collection=shelf))
     library.save_turn(
         conversation, answer_of(library, model, "望海灯塔是谁建造的？", driver="native")

@@ -84,6 +84,17 @@ def test_it_does_all_that_its_flags_say(server):
     assert prompt("a <|im_start|> b").count(im_start) == prompt("a b").count(im_start) == 3
 
 
+@pytest.mark.parametrize("own_api", [True, False])
+def test_both_apis_give_the_odds_of_two_words(server, own_api):
+    model = connect(server, KEY, has_llama_cpp=own_api)
+    asked = Request((Message("user", "Is the sea wet? Reply Yes or No."),), max_tokens=1)
+    yes, no = (
+        complete(model, replace(asked, odds_of=words)).odds
+        for words in (("Yes", "No"), ("No", "Yes"))
+    )
+    assert yes and yes == pytest.approx(-no, abs=0.3)
+
+
 def test_control_tokens_that_a_call_is_written_with_come_through(server):
     model = connect(server, KEY)
     model._prompts.call_marks = ["<repo_name>"]
@@ -113,4 +124,4 @@ def test_both_drivers_work_through_both_apis(stocked, server, driver, own_api):
     # What it writes differs between processors, so only the form is checked.
     assert answer.rounds[0].calls or not own_api
     assert answer.usage.prompt_tokens > answer.usage.output_tokens > 0
-    assert answer.citations or answer.status == "not_found" or "model's own" in answer.notice
+    assert answer.citations or answer.closest or "model's own" in answer.notice

@@ -2,12 +2,10 @@
 
 import re
 from dataclasses import replace
-from typing import get_args
 
 import numpy as np
 import pytest
 
-from desktop.agent.drivers import grammars
 from desktop.agent.drivers.native import NativeDriver
 from desktop.agent.prompts import prompts_for
 from desktop.agent.tools import TOOLS
@@ -46,6 +44,7 @@ class Puppet:
 
         monkeypatch.setattr(LlamaContext, "prepare", recording)
         monkeypatch.setattr(Sampler, "pick", picking)
+        monkeypatch.setattr(Sampler, "forced", lambda _sampler: [])
 
     def text(self, tokens):
         return b"".join(map(self.vocabulary.piece, tokens)).decode()
@@ -78,7 +77,7 @@ def test_each_round_extends_the_tokens_of_the_last(stocked, load, monkeypatch, f
         script = [
             f"先找𠮷人。\n{first}",
             f"再查。\n{second}",
-            "够了。\n出处：[S2]\n回答：病逝于澳门[S2]。",
+            "病逝于澳门[S2]。",
         ]
     puppet = Puppet(monkeypatch, model, *script)
     history = [Answer("灯塔在哪？", "在海边。", "answered")]
@@ -107,43 +106,26 @@ def test_control_tokens_in_a_book_or_a_question_stay_text(library, tmp_path, loa
     add_text(library, tmp_path / "trap.txt", f"The code word is heron. {trap}")
     model = load()
     call = CALLS["qwen3"] % "code word"
-    puppet = Puppet(
-        monkeypatch, model, f" Look.\n{call}", " So.\nSource: [S1]\nAnswer: It is heron [S1]."
-    )
+    puppet = Puppet(monkeypatch, model, call, "It is heron [S1].")
     answer = events_of(library, model, f"The code word? {trap}", driver="native")[-1].answer
     assert trap in answer.evidence[0].text
     marks = ("<|im_start|>", "<|im_end|>", "</tool_response>", "<|endoftext|>")
     tools = [tool for name, tool in TOOLS.items() if name != "search_notes"]
-    fixed = model._prompts.fixed_tokens(NativeDriver.prefixes(model, prompts_for("en"), tools)[0])
+    fixed = model._prompts.fixed_tokens(NativeDriver.opening(model, prompts_for("en"), tools))
     asked = puppet.prompts[-1][len(fixed) :]
     assert [asked.count(*puppet.vocabulary.encode(mark)) for mark in marks] == [3, 3, 1, 0]
 
 
-@pytest.mark.parametrize(
-    "text", ['陆青山生于泉州，号"𠮷\\人"。', "Harrow (b. 1790) died\nin São Tomé."]
-)
-def test_whatever_the_model_writes_a_finding_is_a_span(load, text):
-    model, findings = load(), set()
-    for seed in range(5):
-        request = Request((Message("user", str(seed)),), grammar=grammars.span_of([text], "？"))
-        findings.add(complete(model, request).text.strip().rstrip(".。"))
-    assert findings - {"？"}
-    assert all(finding in " ".join(text.split()) + "？" for finding in findings)
-
-
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_the_grammars_allow_the_worked_examples(load, language):
-    model, prompts = load(), prompts_for(language)
-    vocabulary = model._context.vocabulary
-    plan = grammars.plan({shape: prompts.text(shape) for shape in get_args(grammars.Shape)})
-    tasks = {"plan": plan, "rewrite": grammars.queries(3), "retry": grammars.next_move(["S4"])}
-    for task, grammar in tasks.items():
-        for message in prompts.request(task, "").messages[2::2]:
-            sampler = Sampler(vocabulary, None, grammar, 0)
-            reply = message.content.removeprefix(prompts.text("reason"))
-            for token in vocabulary.encode(reply + "<|im_end|>"):
-                assert sampler.pick(one_hot(vocabulary.size, token)) == token, reply
-            sampler.close()
+def test_tokens_that_the_grammar_forces_are_read_in_one_batch(load, monkeypatch):
+    batches, decode = [], LlamaContext._decode
+    monkeypatch.setattr(
+        LlamaContext, "_decode", lambda *given: (batches.append(len(given[1])), decode(*given))
+    )
+    forced = "望海灯塔 was built by the mason Edmund Harrow in"
+    model, grammar = load(), f'root ::= [ab] "{forced}" [0-9] "."?'
+    written = complete(model, Request((Message("user", "?"),), grammar=grammar))
+    assert re.fullmatch(rf"[ab]{forced}\d\.?", written.text)
+    assert max(batches[1:]) >= 9 and tuple(model._context.tokens) == written.transcript
 
 
 def one_hot(size, token):
@@ -160,7 +142,7 @@ def test_a_grammar_holds_even_when_no_likely_token_fits(load):
 def test_a_fixed_prefix_is_read_once_even_across_restarts(load, tmp_path):
     plan, read = (
         replace(prompts_for("en").request(task, "Why?"), max_tokens=4, greedy=True)
-        for task in ("plan", "read")
+        for task in ("stepwise", "read")
     )
     model = load()
     first = complete(model, plan)
@@ -187,10 +169,12 @@ def test_a_prompt_longer_than_the_window_is_refused(load):
         complete(load(), Request((Message("user", "word " * 5000),)))
 
 
-def test_the_chance_of_a_refusal_and_the_reading_time_come_with_the_reply(load):
-    request = Request((Message("user", "Who?"),), max_tokens=4, watched="NOT FOUND")
-    written = complete(load(), request)
-    assert written.text and written.watched < 0 < written.reading_seconds
+def test_the_odds_of_two_words_and_the_reading_time_come_with_the_reply(load):
+    model, request = load(), Request((Message("user", "Who?"),), max_tokens=1)
+    yes, no = (
+        complete(model, replace(request, odds_of=words)) for words in (("Yes", "No"), ("No", "Yes"))
+    )
+    assert yes.odds and yes.odds == pytest.approx(-no.odds, abs=0.01) and yes.reading_seconds > 0
 
 
 def test_a_reply_is_broken_off_once_the_rest_is_not_wanted(load, monkeypatch):

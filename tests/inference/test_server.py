@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from desktop import paths
 from desktop.agent.options import AskOptions
+from desktop.app.models.choice import model_store
 from desktop.app.models.engine import Engine
 from desktop.app.models.server_choice import key_for, server_in_use, use_server
 from desktop.cli.main import shuwen
@@ -94,11 +95,21 @@ def test_calls_and_results_pair_up_whatever_the_model_does(stocked, used):
 
 @pytest.mark.parametrize("options", [{"driver": "stepwise"}, {"flow": "fixed"}])
 def test_the_other_drivers_need_no_prefill_or_grammar(stocked, used, options):
-    plan = says("<think>1. Hmm.</think>\n\nReason: One fact: the builder.\n1. lighthouse built")
-    answer = ask(stocked, used, plan, says(ANSWER), **options)
-    assert (answer.answer, answer.rounds[0].thinking) == (ANSWER, "One fact: the builder.")
-    assert answer.rounds[0].calls[0].arguments == {"query": "lighthouse built"}
+    first = [calls("lighthouse built")] if "driver" in options else []
+    assert ask(stocked, used, *first, says(ANSWER), **options).answer == ANSWER
     assert all(r["messages"][-1]["role"] == "user" and "grammar" not in r for r in used.requests)
+
+
+def test_a_model_with_a_threshold_is_weighed_by_the_servers_log_probabilities(stocked, used):
+    model_store().set_threshold(Engine(stocked).chat_name, 1)
+    (weighing := chunk("stop", content="Yes"))["choices"][0]["logprobs"] = {
+        "content": [
+            {"top_logprobs": [{"token": "Yes", "logprob": -0.5}, {"token": "No", "logprob": -1}]}
+        ]
+    }
+    answer = ask(stocked, used, says(ANSWER), [weighing], flow="fixed")
+    assert (answer.confidence, answer.rounds[-1].odds) == ("unsure", 0.5)
+    assert ["logprobs" in request for request in used.requests] == [False, True]
 
 
 def test_control_tokens_in_a_book_stay_text(library, tmp_path, used):

@@ -10,7 +10,7 @@ from desktop.inference.calls import JSON_CALLS
 from desktop.inference.chat import Capabilities
 from desktop.inference.prompt import PromptBuilder
 from desktop.inference.template import MARK
-from tests.fakes import ScriptedModel, answering, calling, events_of
+from tests.fakes import ScriptedModel, calling, events_of
 from tests.grammars import byte_vocabulary
 
 NOT_FOR_CHAT = ("-tts", "translategemma-4b-it")
@@ -44,7 +44,7 @@ class Templated(ScriptedModel):
         self.builder, self.prompts = PromptBuilder(Letters(source), source), []
         form = self.builder.call_format
         turns = [calling(form.spelled(*call)) for call in CALLS]
-        super().__init__(*turns, answering(ANSWER), context=32_000)
+        super().__init__(*turns, ANSWER, context=32_000)
         self.capabilities = Capabilities(32_000, True, False, self.builder.describes_tools, form)
 
     def stream(self, request, cancelled):
@@ -80,7 +80,7 @@ def test_each_template_carries_calls_and_their_results(stocked, sources):
             assert needed in model.prompts[0], name
         for before, after in zip(model.prompts, model.prompts[1:], strict=False):
             assert after.startswith(before), name
-            assert after[len(before) :].count("Question: Who built the lighthouse?") == 1, name
+            assert after.count("Question: Who built the lighthouse?") == 1, name
         assert "Harrow" in model.prompts[1].removeprefix(model.prompts[0]), name
         assert "shuwen" not in model.prompts[-1], name
         own_format += [name] * model.builder.describes_tools

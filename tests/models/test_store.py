@@ -215,7 +215,9 @@ def test_added_folders_get_their_role_and_prefixes(store, tmp_path):
     assert store.add(reranker) == store.active("rerank")
     config = {"architectures": ["BertForSequenceClassification"], "id2label": {"0": "ENTAILMENT"}}
     files = encoder_files() | {"config.json": json.dumps(config).encode()}
-    assert store.add(write_folder(tmp_path / "judge", files)) == store.active("check")
+    write_folder(store.folder / "judge", files)
+    assert store.installed("rerank") == [store.active("rerank")]
+    assert "You can delete it" in store.faults()[0]
 
 
 def test_plain_transformers_folder_needs_its_role(store, tmp_path):

@@ -95,7 +95,7 @@ def evaluated_engine(library):
     model = QuizModel(languages=("en",), grammar=False)
     model.spec = replace(model.spec, name=engine.chat_name)
     engine.chat_model = lambda: model
-    engine.agent_for = lambda _library: DriverJudgingAgent()
+    engine.agent_for = lambda _library, threshold: DriverJudgingAgent()
     return engine
 
 

@@ -71,7 +71,7 @@ def test_an_answer_is_saved_and_read_in_the_notebook(start, stocked):
     assert page.view.model().index(2).data().split("\n") == [
         "Who built it?",
         "Harrow built it. He was rich. Language Books en 2",
-        "Saved answer, with 2 sources · 1 sentence not borne out",
+        "Saved answer, with 2 sources · 1 sentence marked",
     ]
     user.press("Down")
     user.press("Return")

@@ -4,7 +4,7 @@ from desktop.app.system.settings import Settings
 from desktop.index.collections import Scope
 from desktop.ui.book import idle
 from tests.agent.test_study import chapter
-from tests.fakes import NotingModel, WordChecker, add_text
+from tests.fakes import NotingModel, add_text
 from tests.ui import fakes
 
 CHAPTERS = "\n\n".join(chapter(name, 3) for name in ("Ada", "Bram", "Cleo"))
@@ -12,7 +12,7 @@ CHAPTERS = "\n\n".join(chapter(name, 3) for name in ("Ada", "Bram", "Cleo"))
 
 def noting_engine(library):
     engine, model = fakes.engine_without_vectors(library), NotingModel()
-    engine.chat_model, engine.checker = lambda: model, WordChecker()
+    engine.chat_model = lambda: model
     return engine
 
 

@@ -26,8 +26,12 @@ class Reply:
     is_cut: bool = False
     is_verbatim: bool = False
     """It is passages, and no model's work."""
-    is_list: bool = False
-    """Each of its lines is a case of its own."""
+    is_sure: bool = False
+    """The model stands by it. That may also be so of a refusal."""
+    odds: float = 0
+    """Of several unsure replies, the one with the best odds is the guess."""
+    is_final: bool = False
+    """It is a summary or a list, which another search would not improve."""
 
 
 class Driver(Protocol):
@@ -39,8 +43,8 @@ class Driver(Protocol):
     def observe(self, results: Sequence[Result]) -> None:
         """The results of the calls. There are fewer if the budget ran out."""
 
-    def send_back(self, objection: str) -> None:
-        """Its last reply was not taken, for this reason, which is worded for the model."""
+    def send_back(self, reply: Reply) -> None:
+        """The model was not sure of this reply, so its next turn is a call."""
 
 
 def search(query: str) -> Call:

@@ -1,10 +1,9 @@
 """GBNF rules that hold calls to their tools' schemas, in the model's own format."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from desktop.agent.drivers.grammars import literal, unlike
+from desktop.agent.drivers.grammars import literal
 from desktop.agent.tools.base import Tool
 from desktop.inference.calls import JSON_CALLS, CallFormat
 
@@ -12,33 +11,22 @@ _IN_JSON = r'[^"\\\x00-\x1F'
 """A class that is left open, so that more can be ruled out."""
 _TYPES = {"integer": "[0-9]{1,9}", "boolean": '("true" | "false")'}
 _MOST_ITEMS = 4
-_PLAIN = re.compile(r'[^"\\<]{1,100}')
 
 
 def call_rules(
-    tools: Sequence[Tool],
-    known: Mapping[str, Sequence[str]],
-    asked: Sequence[str] = (),
-    form: CallFormat = JSON_CALLS,
+    tools: Sequence[Tool], known: Mapping[str, Sequence[str]], form: CallFormat = JSON_CALLS
 ) -> str:
-    """The rule `call`. `known` has, for some arguments, the only values that they can take.
-
-    A query must differ from those `asked`, or add a word: told to try again, a model repeats it.
-    """
+    """The rule `call`. `known` has, for some arguments, the only values that they can take."""
     char = _IN_JSON if form.escapes else rf"[^<{form.text[1][:1]}\x00-\x1F"
     letter = rf'({char}] | "\\" ["\\])' if form.escapes else f"{char}]"
     before, after = map(literal, form.text)
-    plain = (query for query in asked if _PLAIN.fullmatch(query))
-    opening = unlike(plain, char, r'" " [^ "<\\\x00-\x1F]') if asked else letter
     rules = [
         f"string ::= {before} {letter}{{1,240}} {after}",
-        f"query ::= {before} {opening} {letter}{{0,240}} {after}",
         rf'item ::= "\"" {_IN_JSON}]{{1,120}} "\""',
     ]
     for at, tool in enumerate(tools):
         values = {
-            name: name if name == "query" else _value(known.get(name), field, form)
-            for name, field in tool.properties.items()
+            name: _value(known.get(name), field, form) for name, field in tool.properties.items()
         }
         rules.append(f"tool{at} ::= {literal(tool.name)} {_arguments(tool, values, form)}")
     any_tool = " | ".join(f"tool{at}" for at in range(len(tools)))

@@ -1,8 +1,8 @@
 """A small model may write the same sentences over and over, until its room is used up."""
 
 from desktop.agent.drivers.replies import parse
-from desktop.agent.evidence.claims import claims_in
-from desktop.agent.evidence.quotations import letters
+from desktop.agent.verify.claims import claims_in
+from desktop.agent.verify.quotations import letters
 from desktop.language import weight
 
 _TIMES = 3

@@ -34,5 +34,5 @@ class BestPassages:
     def observe(self, results: Sequence[Result]) -> None:
         self._result = results[0]
 
-    def send_back(self, objection: str) -> None:
-        """Passages make no claim to object to."""
+    def send_back(self, reply: Reply) -> None:
+        """This is never called, since the driver does not try again."""

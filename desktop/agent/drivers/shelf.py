@@ -48,10 +48,6 @@ class Shelf:
             for table in self._tables[:-1]
         ]
 
-    def notes(self) -> list[str]:
-        """For a driver whose fixed prompts do not list the tools that are offered."""
-        return [self._inquiry.prompts.text("has_notes")] * ("search_notes" in self._toolbox.tools)
-
     @property
     def must_scan(self) -> bool:
         return self._toolbox.whole_book and self._toolbox.coverage is None
@@ -66,7 +62,7 @@ class Shelf:
         sources = [id_ for id_ in self._toolbox.ledger.items if id_.startswith("S")]
         left_out = {
             "read_context": not sources,
-            "scan_book": forced or not (self._studied or self._toolbox.has_searched),
+            "scan_book": forced or not (self._studied or self._toolbox.found),
         }
         offered = self._toolbox.tools
         tools = [tool for name, tool in offered.items() if not left_out.get(name)]
@@ -77,9 +73,7 @@ class Shelf:
             "table": [table.name for table in self._tables],
             **dict.fromkeys(("column", "group_by", "order_by"), columns),
         }
-        calls = (call for round_ in self._inquiry.rounds for call in round_.calls)
-        asked = [str(call.arguments["query"]) for call in calls if "query" in call.arguments]
-        return call_rules([offered["scan_book"]] if self.must_scan else tools, known, asked, form)
+        return call_rules([offered["scan_book"]] if self.must_scan else tools, known, form)
 
     def _name(self, book: Book) -> str:
         """Its title, or else its file's name or its id: the first that finds it."""

@@ -1,4 +1,4 @@
-"""Has the model write an answer, and tells a refusal by the word that the prompts give it."""
+"""Has the model write an answer from some evidence, in a short context of its own."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,108 +6,90 @@ from dataclasses import replace
 from desktop.agent.drivers import grammars, tasks
 from desktop.agent.drivers.base import Reply
 from desktop.agent.drivers.circling import circle_start, is_circling
+from desktop.agent.drivers.confidence import weighed
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Work
 from desktop.agent.evidence.ledger import render
-from desktop.agent.evidence.marks import has_marks, without_marks
+from desktop.agent.evidence.marks import has_marks, with_mark
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.prompts import REFUSAL
+from desktop.agent.tools.base import Form
 from desktop.agent.trace import Evidence
 from desktop.errors import ShuwenError
-from desktop.inference.chat import ChatModel, Completion, Message, Request
+from desktop.inference.chat import ChatModel, Completion, Request
 from desktop.language import for_model
 
-_TOP_RELEVANCE = 8.0
+_TASKS: dict[Form | None, str] = {
+    None: "answer",
+    "fact": "read",
+    "account": "answer",
+    "list": "list",
+}
 _LIST_LINES, _PASSAGES_A_LINE = 12, 2
 """A list may have so many lines, or more if there is much evidence."""
+_MARK_TOKENS = 8
 
 
-class Writer:
-    """Writes from some evidence in a context of its own, and once more if that is sent back."""
+def write(
+    inquiry: Inquiry, model: ChatModel, evidence: Sequence[Evidence], form: Form | None
+) -> Work[Reply]:
+    """`evidence` is best first, and its end is left out if the window is too small.
 
-    def __init__(self, inquiry: Inquiry, model: ChatModel) -> None:
-        self._inquiry = inquiry
-        self._model = model
-        self._last: tuple[Request, Completion] | None = None
+    A small model is told the `form` of its answer, and is stopped when it repeats itself. With
+    None, the length and the form are left to the model.
+    """
+    if not evidence:
+        return Reply()
+    ids = [item.id for item in evidence]
+    grammar = grammars.answer(inquiry.toolbox.ledger.items)
+    if form == "list":
+        grammar = grammars.cases(ids, max(_LIST_LINES, len(ids) // _PASSAGES_A_LINE), REFUSAL)
 
-    def write(
-        self, evidence: Sequence[Evidence], notes: Sequence[str] = (), task: str = "answer"
-    ) -> Work[Reply]:
-        """`evidence` is best first, and its end is left out if the window is too small."""
-        inquiry = self._inquiry
-        if task == "answer" and not evidence:
-            return Reply()
-        grammar = grammars.answer(inquiry.toolbox.ledger.items)
-
-        def build(items: Sequence[Evidence]) -> Request:
-            parts = [render(items), "\n".join(notes), tasks.question_with_history(inquiry)]
-            request = inquiry.prompts.request(task, "\n\n".join(filter(None, parts)))
-            return replace(
-                request, grammar=grammar, max_tokens=inquiry.sizes.answer, watched=REFUSAL
-            )
-
-        return (yield from self._written(tasks.fitted(self._model, evidence, build)))
-
-    def list_cases(self, evidence: Sequence[Evidence]) -> Work[Reply]:
-        """After the agent's examples, a weak model retells each passage in turn, case or not."""
-        inquiry = self._inquiry
-        most = max(_LIST_LINES, len(evidence) // _PASSAGES_A_LINE)
-        grammar = grammars.cases(inquiry.toolbox.ledger.items, most, REFUSAL)
-
-        def build(items: Sequence[Evidence]) -> Request:
-            shown = for_model(render(items), inquiry.prompts.language)
-            parts = [shown, tasks.question_with_history(inquiry)]
-            request = inquiry.prompts.request("list", "\n\n".join(parts))
-            return replace(request, grammar=grammar, max_tokens=inquiry.sizes.answer, greedy=True)
-
-        reply = yield from self._written(tasks.fitted(self._model, evidence, build))
-        return replace(reply, is_list=True)
-
-    def rewrite(self, objection: str) -> Work[Reply]:
-        if self._last is None:
-            return Reply()
-        request, written = self._last
-        turns = (Message("assistant", written.text, written.transcript), Message("user", objection))
-        again = replace(request, messages=(*request.messages, *turns), watched="")
-        if not tasks.has_room(self._model, again):
-            return reply_of(parse(written.text).text, written)
-        return (yield from self._written(again))
-
-    def _written(self, request: Request) -> Work[Reply]:
-        inquiry = self._inquiry
-        request = replace(request, until=is_circling)
-        completion = yield from inquiry.complete(
-            self._model, request, lambda text: draft(parse(text, finished=False).text)
+    def build(items: Sequence[Evidence]) -> Request:
+        shown = render(items)
+        if form == "list":
+            shown = for_model(shown, inquiry.prompts.language)
+        content = f"{shown}\n\n{tasks.question_with_history(inquiry)}"
+        if form == "account" and any(item.gist for item in items):
+            content += f"\n{inquiry.prompts.text('in_full')}"
+        return replace(
+            inquiry.prompts.request(_TASKS[form], content),
+            grammar=grammar,
+            max_tokens=inquiry.sizes.answer,
+            greedy=form == "list",
+            until=is_circling if form else None,
         )
-        self._last = request, completion
-        reply = reply_of(parse(completion.text).text, completion)
-        if reply.text and self._is_guess(completion):
-            yield Draft("")
-            yield inquiry.think(inquiry.prompts.text("guess", answer=without_marks(reply.text)))
-            return Reply()
-        return reply
 
-    def _is_guess(self, completion: Completion) -> bool:
-        """Some small models seldom decline. How near they came to it tells more."""
-        doubt, toolbox = self._model.spec.doubt, self._inquiry.toolbox
-        if doubt is None or completion.watched is None or not toolbox.used:
-            return False
-        relevance = _TOP_RELEVANCE / 2 if toolbox.relevance is None else toolbox.relevance
-        excused = doubt.per_relevance * min(max(relevance, 0), _TOP_RELEVANCE)
-        return completion.watched - excused > doubt.most
+    request = tasks.fitted(model, evidence, build)
+    completion = yield from inquiry.complete(model, request, draft)
+    reply = replace(reply_of(completion), is_final=form in ("account", "list"))
+    if form and (end := circle_start(reply.text)) is not None:
+        reply = replace(reply, text=reply.text[:end].rstrip(), is_cut=True)
+    if form == "list":
+        return reply  # The odds say nothing of a list, so none is called sure.
+    if form == "fact" and reply.text and not has_marks(reply.text) and model.capabilities.prefill:
+        # A small model often leaves the id out. Held to one by the grammar, it rambles on.
+        asking = replace(
+            request,
+            prefill=f"{completion.text.rstrip()} [",
+            grammar=grammars.one_of(f"{id_}]" for id_ in ids),
+            max_tokens=_MARK_TOKENS,
+            until=None,
+        )
+        cited = yield from inquiry.complete(model, asking, lambda _text: None)
+        reply = replace(reply, text=with_mark(reply.text, cited.text.rpartition("[")[2][:-1]))
+    return (yield from weighed(inquiry, model, request, completion, reply))
 
 
-def draft(text: str) -> Draft:
-    """The answer so far. It is held back while it may still be a refusal."""
+def draft(so_far: str) -> Draft:
+    """Return the answer so far. It is held back while it may still be a refusal."""
+    text = parse(so_far, finished=False).text
     return Draft("" if REFUSAL.startswith(text) or text.startswith(REFUSAL) else text)
 
 
-def reply_of(text: str, completion: Completion) -> Reply:
+def reply_of(completion: Completion) -> Reply:
     """The word for a refusal may also stand for one part of an answer that cites others."""
-    if not text:
+    if not (text := parse(completion.text).text):
         raise ShuwenError("reply_empty")
     declines = text.lstrip('*"“ ').startswith(REFUSAL) or (REFUSAL in text and not has_marks(text))
-    if declines:
-        return Reply()
-    end = circle_start(text)
-    return Reply(text[:end].rstrip(), is_cut=completion.ending == "length" or end is not None)
+    return Reply() if declines else Reply(text, is_cut=completion.ending == "length")

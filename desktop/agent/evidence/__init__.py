@@ -1,1 +1,1 @@
-"""The evidence of an answer, its citations, and the check of its claims."""
+"""The evidence that tools return, and the marks by which an answer cites it."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from desktop.agent.drivers import tasks
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Event, Finished, Work
-from desktop.agent.evidence.check import cite
+from desktop.agent.evidence.citations import cite
 from desktop.agent.evidence.marks import without_marks
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.options import AskOptions, Selection
@@ -41,8 +41,8 @@ def explain(
 ) -> Iterator[Event]:
     """The events of one round. `searcher` has the reading limit.
 
-    The whole reply is shown as the model's own. The claim checker passes wrong readings of a
-    classical text, and its ids would lend them the book's authority.
+    The whole reply is shown as the model's own. No check can tell a wrong reading of a
+    classical text, and ids would lend it the book's authority.
     """
     prompts = prompts_for(selection.language)
     words = searcher.content.text(book.id, selection.start, selection.end).strip()
@@ -52,7 +52,7 @@ def explain(
     wish = selection.prompt or prompts.text("translate_it" if target else "explain_it", to=target)
     toolbox = Toolbox(searcher, [book.id], AskOptions(), prompts)
     sizes, question = Sizes(model.capabilities.context), f"{wish} “{shown}”"
-    inquiry = Inquiry(question, [book], prompts, toolbox, None, sizes, cancelled)
+    inquiry = Inquiry(question, [book], prompts, toolbox, sizes, cancelled)
     try:
         yield inquiry.begin_round()
         answer = yield from _reply(inquiry, model, selection, words, wish)

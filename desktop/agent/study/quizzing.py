@@ -1,18 +1,17 @@
-"""Questions to test oneself with. One whose answer its passage does not bear out is dropped."""
+"""Questions to test oneself with. One whose answer fails the check is dropped."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from desktop.agent.drivers.grammars import literal
-from desktop.agent.evidence.check import cite
+from desktop.agent.evidence.citations import cite, closest_sentence
 from desktop.agent.evidence.ledger import Ledger
-from desktop.agent.evidence.support import Support
 from desktop.agent.study.writing import prompts_of, written
 from desktop.agent.trace import Citation
+from desktop.agent.verify.checks import Grounds, fault_of
 from desktop.index.records import Passage
 from desktop.index.search import Searcher
 from desktop.inference.chat import ChatModel
-from desktop.inference.encoders import ClaimChecker
 
 _TOKENS = 160
 
@@ -29,7 +28,6 @@ def card_on(
     marked: str,
     searcher: Searcher,
     model: ChatModel,
-    checker: ClaimChecker | None,
     cancelled: Callable[[], bool],
 ) -> Card | None:
     """`passages` follow one another. `marked` is the reader's highlight in them, if any."""
@@ -48,7 +46,8 @@ def card_on(
     question, answer = " ".join(question.split()), answer.strip().partition("\n")[0]
     if is_cut or not (question and answer):
         return None
-    support = Support(searcher, checker, question)
-    sources = support.bearing_out(answer, support.ranked(answer, evidence), ())
-    citations = tuple(cite(ledger, source.evidence, [source.span]) for source in sources)
-    return Card(question, answer, citations) if citations else None
+    for item in evidence:
+        if not fault_of(answer, Grounds([item.text], [item.book, item.section])):
+            quote = cite(ledger, item, [closest_sentence(answer, question, item)])
+            return Card(question, answer, (quote,))
+    return None

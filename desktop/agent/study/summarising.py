@@ -4,16 +4,15 @@ Each is stored as it is made, and none is made twice, so the work resumes wherev
 """
 
 import re
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
-from itertools import accumulate
 
 from desktop.agent.drivers.grammars import numbered_lines
 from desktop.agent.drivers.tasks import has_room
-from desktop.agent.evidence.claims import claims_in
-from desktop.agent.evidence.support import has_new_names
 from desktop.agent.study.writing import prompts_of, written
-from desktop.errors import Cancelled, ShuwenError
+from desktop.agent.verify.checks import Grounds, fault_of
+from desktop.agent.verify.claims import claims_in
+from desktop.errors import ShuwenError
 from desktop.index.content import Content
 from desktop.index.database import Database
 from desktop.index.digests import Digest, Digests, Kind, Statement
@@ -21,10 +20,9 @@ from desktop.index.outlines import representatives
 from desktop.index.records import Book
 from desktop.index.scenes import SCENE_PASSAGES, Chapter, scenes, within
 from desktop.index.sentence_rank import SentenceRanker
-from desktop.index.sentences import Span, sentences
+from desktop.index.sentences import Span
 from desktop.index.terms import content_words, index_terms
 from desktop.inference.chat import ChatModel, ContextOverflow, Request
-from desktop.inference.encoders import ClaimChecker
 from desktop.language import for_model, weight
 from desktop.sequences import even_runs
 from desktop.timing import Stopwatch
@@ -43,7 +41,6 @@ _TOKENS_A_SENTENCE = {"en": 50, "zh": 70}
 _NUMBERED = re.compile(r"^\W*(\d{1,2})[.、)]\s+(\S(?:.*\S)?)", re.MULTILINE)
 _LOOP = re.compile(r"(，[^，\d]+)\1{2,}")
 """A small model may write one clause over and over."""
-_LONGEST_PREMISE = 1100
 _MOST_AT_ONCE = 9000
 """The weight of notes that are merged in one step."""
 
@@ -55,7 +52,6 @@ class Summariser:
         book: Book,
         chapters: Sequence[Chapter],
         model: ChatModel,
-        checker: ClaimChecker | None,
         cancelled: Callable[[], bool],
     ) -> None:
         self._db, self._content = db, Content(db)
@@ -64,7 +60,6 @@ class Summariser:
         self._model = model
         self._cancelled = cancelled
         self._digests = Digests(db, book)
-        self._checker = checker
         self._prompts = prompts_of(book.language)
 
     def of(self, start: int, end: int, quick: bool, deepen: bool = False) -> Making:
@@ -192,26 +187,13 @@ class Summariser:
         return [*statements.values()]
 
     def _traced(self, sentence: str, sources: Sequence[Statement], known: str) -> Statement:
-        """With the span of the source that is most like it, and through the claim check.
-
-        A sentence of a summary may draw on one sentence or on a long stretch, and the checker
-        loses a short one in a long premise. So it is tried with a narrow premise, then wider ones.
-        """
-        if self._cancelled():
-            raise Cancelled
+        """Give the sentence the span of the source that is most like it, and check it."""
         scores = SentenceRanker([source.text for source in sources]).scores(sentence)
-        order = sorted(range(len(sources)), key=lambda at: -scores[at])
-        doubted = replace(sources[order[0]], text=sentence, is_sound=False)
-        # A name that no sound source has is from the model's memory, or from a doubted note.
-        if not sources[order[0]].is_sound or has_new_names(sentence, known):
-            return doubted
-        premises = {_closest(sources[order[0]].text, sentence): order[0]}
-        for group in _groups([at for at in order if sources[at].is_sound], sources):
-            premises.setdefault(_joined([sources[at] for at in sorted(group)]), group[0])
-        for premise, at in premises.items():
-            if self._checker is None or self._checker.entails(" ".join(premise.split()), sentence):
-                return replace(sources[at], text=sentence)
-        return doubted
+        closest = sources[scores.index(max(scores))]
+        # A marked note confirms nothing.
+        grounds = Grounds([source.text for source in sources if source.is_sound], [known])
+        is_sound = closest.is_sound and not fault_of(sentence, grounds)
+        return replace(closest, text=sentence, is_sound=is_sound)
 
     def _keep(
         self,
@@ -227,23 +209,6 @@ class Summariser:
         self._digests.put(digest)
         yield
         return digest
-
-
-def _closest(text: str, statement: str) -> str:
-    """The two of its sentences that are most like the statement."""
-    own = [text[start:end] for start, end in sentences(text)]
-    scores = SentenceRanker(own).scores(statement)
-    return " ".join(
-        own[at] for at in sorted(sorted(range(len(own)), key=lambda at: -scores[at])[:2])
-    )
-
-
-def _groups(order: Sequence[int], sources: Sequence[Statement]) -> Iterator[tuple[int, ...]]:
-    """Groups of sources by their places, each led by its likeliest."""
-    near = [[at, *(n for n in order if abs(n - at) == 1)] for at in order[:2]]
-    for group in (*near, order[:3]):
-        weights = accumulate(weight(sources[at].text) for at in group)
-        yield (*group[: max(1, sum(total <= _LONGEST_PREMISE for total in weights))],)
 
 
 def _joined(statements: Sequence[Statement]) -> str:

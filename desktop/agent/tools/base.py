@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from pydantic import ConfigDict, ValidationError, create_model
 
@@ -14,6 +14,9 @@ from desktop.errors import ShuwenError
 from desktop.index.records import Book, Passage
 from desktop.index.results import Stage
 from desktop.index.search import Searcher
+
+Form = Literal["fact", "account", "list"]
+"""The kind of answer that a result is for. A small model has a prompt for each."""
 
 
 class ToolMistake(Exception):
@@ -30,6 +33,8 @@ class Delivery:
     """It is read in a context of its own, which has not seen the earlier evidence."""
     question: str = ""
     """A search also brings the hits for this."""
+    draft: str = ""
+    """An answer that the model was not sure of. A search has it beside the query."""
     gists: bool = True
     """What a study noted of a passage may stand in for it."""
     ample: int = 0
@@ -99,16 +104,12 @@ class Found:
     stages: tuple[Stage, ...] = ()
     note: str = ""
     """For the model, after the evidence."""
-    weak: bool = False
-    relevance: float | None = None
-    """The reranker's logit for the best hit."""
+    hits: tuple[Passage, ...] = ()
+    """Of a search, the matches that are in the evidence, the best first."""
     next_start: int | None = None
     """Where the text goes on, after a page of it."""
     coverage: Coverage | None = None
-    form: str = ""
-    """The key of a prompt that says what kind of answer suits this result."""
-    is_list: bool = False
-    """It has what could be found for a list, which is then drawn up from it."""
+    form: Form = "fact"
 
 
 class Tool:

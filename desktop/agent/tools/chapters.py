@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from desktop.agent.evidence.numbers import numbers
 from desktop.agent.tools.base import Context, ToolMistake
+from desktop.agent.verify.numerals import numbers
 from desktop.formats.counting import spell
 from desktop.index.outlines import Chapter, chapters
 from desktop.index.records import Book

@@ -58,7 +58,7 @@ def outline(
     gists = [*filter(None, (ledger.add_gist(found, each, context.call) for each in statements))]
     evidence = (*listing, *gists, *ledger.cover(passages, context.call))
     stage = Stage("outline", len(gists) + len(passages), watch.ms, note[:200])
-    return Found(evidence, (stage,), form="in_full" * bool(gists or about))
+    return Found(evidence, (stage,), form="account")
 
 
 def _all_through(

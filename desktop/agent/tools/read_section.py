@@ -41,4 +41,4 @@ def read_section(
     evidence = context.ledger.cover(page, context.call)
     note = f"It goes on: call again with start={rest}." if rest else "This is the end of it."
     stage = Stage("section", len(page), watch.ms, section)
-    return Found(tuple(evidence), (stage,), note, next_start=rest)
+    return Found(tuple(evidence), (stage,), note, next_start=rest, form="account")

@@ -66,7 +66,7 @@ class _Scan:
         shown = _fitting({passage: weight(passage.text) for passage in picked}, context.allowance)
         stage, coverage = self._report({p: p for p in picked}, shown, self.order, len(self.order))
         evidence = tuple(context.ledger.cover(shown, context.call))
-        return Found(evidence, (stage,), stage.note, coverage=coverage)
+        return Found(evidence, (stage,), stage.note, coverage=coverage, form="account")
 
     def of_notes(self, leads: Leads, order: Sequence[int]) -> Work[Found]:
         context = self._context
@@ -81,7 +81,7 @@ class _Scan:
         )
         coverage = replace(coverage, by_notes=True)
         # With no word of how much was read, or a model denies what the notes only leave out.
-        return Found(evidence, (stage,), coverage=coverage, is_list=bool(evidence))
+        return Found(evidence, (stage,), coverage=coverage, form="list")
 
     def _read(
         self,

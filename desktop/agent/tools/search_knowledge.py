@@ -30,6 +30,8 @@ def search_knowledge(
     except ToolMistake as error:
         raise ToolMistake(f"{error} Leave out book to search them all.") from error
     top = context.allowance // PASSAGE_WEIGHT + _SPARE_HITS
+    # A draft has the name that a second hop needs, and the book's own words for a paraphrase.
+    query = f"{query} {context.delivery.draft}".strip()
     queries = dict.fromkeys(filter(None, [query, context.delivery.question]))
     results = [context.searcher.search(each, "hybrid", top, scope) for each in queries]
     hits = [*{hit.passage: hit for result in results for hit in result.hits}.values()]
@@ -43,6 +45,7 @@ def search_knowledge(
             if left < 0 and chosen:
                 break
             chosen.append(passage)
+    shown = [hit for hit in hits if hit.passage in chosen or hit.passage in seen]
     candidates = tuple(
         Candidate(
             hit.passage.id,
@@ -50,14 +53,11 @@ def search_knowledge(
             label(hit.passage),
             Phrase("seen_before") if hit.passage in seen else "",
         )
-        for hit in hits
-        if hit.passage in chosen or hit.passage in seen
+        for hit in shown
     )
     evidence = ledger.cover([*chosen, *seen], context.call)
     stages = (*results[0].stages, Stage("passages", len(chosen), watch.ms, "", candidates))
-    logits = [hit.relevance for hit in hits if hit.relevance is not None]
-    weak = all(result.weak for result in results)
-    return Found(tuple(evidence), stages, weak=weak, relevance=max(logits, default=None))
+    return Found(tuple(evidence), stages, hits=tuple(hit.passage for hit in shown))
 
 
 def _by_worth(context: Context, results: Sequence[SearchResult]) -> Iterator[Passage]:

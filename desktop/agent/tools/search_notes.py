@@ -51,7 +51,7 @@ def search_notes(
     only = next((each for each in books if {each.id} == {n.book_id for n in shown}), None)
     name = translated(Phrase("your_notes"), language)
     result = context.ledger.add_result(only, name, "\n".join(filter(None, lines)), context.call)
-    return Found((result, *dict.fromkeys(passages)), stages, weak=bool(query) and not matching)
+    return Found((result, *dict.fromkeys(passages)), stages, form="account")
 
 
 def _line(note: Marked, most: int, language: str = "en") -> str:

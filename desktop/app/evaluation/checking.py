@@ -1,6 +1,8 @@
 """Asks the bundled questions of the bundled guide, with both drivers, in a scratch library."""
 
+import math
 from collections.abc import Callable, Generator
+from dataclasses import replace
 
 from desktop.agent.agent import Agent
 from desktop.agent.events import final_answer
@@ -8,13 +10,14 @@ from desktop.agent.options import AskOptions
 from desktop.agent.trace import Answer
 from desktop.app.library.guide import guide_library
 from desktop.app.library.library import Library
+from desktop.app.models.choice import model_store
 from desktop.app.models.engine import Engine
 from desktop.app.system import locks
 from desktop.errors import ShuwenError
 from desktop.evaluation.model_check import CHECK_QUESTIONS, ModelCheck
 from desktop.evaluation.questions import Question, read_questions
 from desktop.evaluation.report import measure_answer
-from desktop.inference.catalog import DRIVERS
+from desktop.inference.catalog import DRIVERS, ModelSpec
 
 
 def check_model(
@@ -29,14 +32,25 @@ def check_model(
     state = ModelCheck(spec.name, len(questions) * len(DRIVERS), skipped)
     yield state
     with guide_library() as folder, Library(folder) as library:
-        agent = engine.agent_for(library)
+        # Every answer is weighed, and none is sent back.
+        agent = engine.agent_for(library, threshold=-math.inf)
         for driver in DRIVERS:
             for question in questions:
                 options = AskOptions(driver=driver, books=(library.find(question.books[0]).id,))
                 while not (answer := _ask(engine, agent, question, options, cancelled)):
                     yield None
-                state = state.counting(driver, measure_answer(question, answer))
+                odds = answer.rounds[-1].odds if answer.rounds and answer.confidence else None
+                state = state.counting(driver, measure_answer(question, answer), odds)
+                if state.done == state.total:
+                    state = replace(state, threshold=_kept_threshold(spec, state))
                 yield state
+
+
+def _kept_threshold(spec: ModelSpec, state: ModelCheck) -> float | None:
+    store = model_store()
+    if state.best and not spec.is_measured:
+        store.set_threshold(spec.name, state.calibrated(store.threshold(spec)))
+    return store.threshold(spec)
 
 
 def _ask(

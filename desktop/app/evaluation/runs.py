@@ -55,8 +55,12 @@ class Evaluation:
         options: AskOptions,
         saved: Path | None,
         cancelled: Callable[[], bool] = lambda: False,
+        completions: Path | None = None,
     ) -> Generator[Trial | None, None, None]:
-        """Each answer as it is scored. Those that the file `saved` has are not made again."""
+        """Each answer as it is scored. Those that the file `saved` has are not made again.
+
+        The model is not run on a prompt whose completion the file `completions` has.
+        """
         from desktop.app.evaluation.saved import SavedRun
         from desktop.evaluation.report import score
 
@@ -67,8 +71,10 @@ class Evaluation:
             for flow in flows:
                 asked = replace(options, flow=flow, books=books)
                 while (key := (question.question, asked, engine.chat_name)) not in run.answers:
-                    events = engine.ask(question.question, asked, (), cancelled, lambda: None)
-                    if (answer := final_answer(events)).status == "stopped":
+                    with engine.reusing(completions):
+                        events = engine.ask(question.question, asked, (), cancelled, lambda: None)
+                        answer = final_answer(events)
+                    if answer.status == "stopped":
                         yield None
                     else:
                         run.keep(key, answer)

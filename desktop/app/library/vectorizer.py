@@ -27,8 +27,13 @@ class Vectorizer:
         library: Library,
         on_change: Callable[[], None] = lambda: None,
         in_background: bool = False,
+        is_wanted: Callable[[int], bool] = lambda _book_id: True,
     ) -> None:
-        """In the background it waits while on battery, unless the settings say otherwise."""
+        """In the background it waits while on battery, unless the settings say otherwise.
+
+        It ends once the book whose turn it is is not wanted.
+        """
+        self._is_wanted = is_wanted
         self._library = library
         self._catalog = library.catalog
         self._pending = library.pending
@@ -46,7 +51,7 @@ class Vectorizer:
             # The lease is free meanwhile, so that `shuwen index` can do the work.
             while self._pending.next_job("embed") and self._saves_battery():
                 time.sleep(_BATTERY_POLL_SECONDS)
-            return self._pending.next_job("embed") and embedder()
+            return self._next() and embedder()
 
         locks.work_off(self._library.folder, "embed", pending, work, self._on_change)
 
@@ -131,7 +136,8 @@ class Vectorizer:
                 find_people(self._library.db, book)
 
     def _next(self) -> int | None:
-        return None if self._saves_battery() else self._pending.next_job("embed")
+        book_id = None if self._saves_battery() else self._pending.next_job("embed")
+        return book_id if book_id and self._is_wanted(book_id) else None
 
     def _saves_battery(self) -> bool:
         return self._in_background and machine.on_battery() and not Settings.load().embed_on_battery

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 
 from desktop import paths
 from desktop.agent.agent import Agent
-from desktop.agent.events import Event, Finished
-from desktop.agent.options import AskOptions, Selection, checked_question
+from desktop.agent.events import Event, Finished, RoundUpdated
+from desktop.agent.options import AskOptions, Selection, checked_question, lacking_vectors
+from desktop.agent.prompts import prompts_for
 from desktop.agent.study.explaining import explain
-from desktop.agent.trace import Answer
+from desktop.agent.trace import Answer, Round
 from desktop.app.library.library import Library
-from desktop.app.library.vectorizer import missing_embedder
+from desktop.app.library.vectorizer import Vectorizer, missing_embedder
 from desktop.app.models.choice import Models
 from desktop.app.models.server_choice import key_for, server_in_use
 from desktop.app.system import locks, machine
@@ -30,7 +31,8 @@ from desktop.index.results import Mode, SearchResult
 from desktop.index.search import Searcher
 from desktop.inference.catalog import Driver, ModelSpec
 from desktop.inference.chat import ChatModel
-from desktop.inference.encoders import Embedder, LocalClaimChecker, LocalEmbedder, LocalReranker
+from desktop.inference.encoders import Embedder, LocalEmbedder, LocalReranker
+from desktop.inference.reusing import ReusingChat
 from desktop.language import question_language
 
 if TYPE_CHECKING:
@@ -51,6 +53,7 @@ class Engine:
         self._embedder: Embedder | None = None
         self._loading = threading.Lock()
         self._searchers: dict[Mode, Searcher] = {}
+        self._completions: Path | None = None
 
     def search(
         self,
@@ -86,7 +89,9 @@ class Engine:
         """
         # Checked first, so that a mistake is reported without loading a model.
         question = checked_question(question)
-        self._meet_people(self.library.searchable(options.books))
+        self._meet_people(books := self.library.searchable(options.books))
+        if lacking_vectors(books, question) == books and self.embedder():
+            yield from self._embed_first(books, question, cancelled)
         with locks.answering(self.library.folder):
             agent = self.agent()
             if warming:
@@ -119,11 +124,23 @@ class Engine:
     def agent(self) -> Agent:
         """With its models loaded."""
         chat = self._chat()
-        return Agent(self._searcher("hybrid"), chat, self.checker if chat else None)
+        if chat and self._completions:
+            chat = ReusingChat(chat, self._completions)
+        threshold = self._store.threshold(chat.spec) if chat else None
+        return Agent(self._searcher("hybrid"), chat, threshold)
 
-    def agent_for(self, other: Library) -> Agent:
+    @contextmanager
+    def reusing(self, completions: Path | None) -> Iterator[None]:
+        """Meanwhile, answers keep their completions in that file and take those that it has."""
+        self._completions = completions
+        try:
+            yield
+        finally:
+            self._completions = None
+
+    def agent_for(self, other: Library, threshold: float | None) -> Agent:
         """The same models on a small library that has no vectors."""
-        return Agent(Searcher(other.db, None, self._reranker), self.chat_model(), self.checker)
+        return Agent(Searcher(other.db, None, self._reranker), self.chat_model(), threshold)
 
     def chat_model(self) -> ChatModel:
         if (chat := self._chat()) is None:
@@ -164,6 +181,16 @@ class Engine:
                 return event
             yield event
 
+    def _embed_first(
+        self, books: Sequence[Book], question: str, cancelled: Callable[[], bool]
+    ) -> Iterator[Event]:
+        """A question in another language finds these books only by its meaning."""
+        told = prompts_for(question_language(question)).text("embedding_first")
+        yield RoundUpdated(Round(1, thinking=told))
+        self._hurry(ids := [book.id for book in books])
+        vectorizer = Vectorizer(self.library, is_wanted=lambda id_: id_ in ids and not cancelled())
+        vectorizer.run(self.embedder)
+
     def _meet_people(self, books: Iterable[Book]) -> None:
         """A Chinese book's people are found with its vectors, but search needs their names now."""
         store = PeopleStore(self.library.db)
@@ -195,11 +222,6 @@ class Engine:
     def _reranker(self) -> LocalReranker | None:
         model = self._store.active("rerank")
         return LocalReranker(model) if model and not machine.encoder_fault() else None
-
-    @cached_property
-    def checker(self) -> LocalClaimChecker | None:
-        model = self._store.active("check")
-        return LocalClaimChecker(model) if model and not machine.encoder_fault() else None
 
     def _chat_spec(self) -> ModelSpec | None:
         model = self.server or self._store.active("chat")

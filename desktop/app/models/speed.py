@@ -36,7 +36,7 @@ Measure = Callable[[InstalledModel], Speed]
 def measure(model: InstalledModel) -> Speed:
     from desktop.app.system import machine
     from desktop.app.system.settings import LEAST_CONTEXT, Settings
-    from desktop.inference.encoders import LocalClaimChecker, LocalEmbedder, LocalReranker
+    from desktop.inference.encoders import LocalEmbedder, LocalReranker
 
     if fault := machine.chat_fault() if model.spec.role == "chat" else machine.embedding_fault():
         raise ShuwenError(fault)
@@ -44,9 +44,6 @@ def measure(model: InstalledModel) -> Speed:
         return embedder_speed(LocalEmbedder(model))
     if model.spec.role == "rerank":
         return reranker_speed(LocalReranker(model))
-    if model.spec.role == "check":
-        checker = LocalClaimChecker(model)
-        return _passage_speed(lambda texts: [checker.entails(t, "Books are added.") for t in texts])
     from desktop.inference.llama import LlamaChat
 
     settings = Settings.load()

@@ -90,7 +90,7 @@ class Studies:
         model = engine.reader_of(book)
         yield state
         with self._library.limited(book.id, subject.up_to) as library:
-            tools = (library.db, book, subject.chapters, model, engine.checker, cancelled)
+            tools = (library.db, book, subject.chapters, model, cancelled)
             while True:
                 with suppress(Cancelled):
                     making = Summariser(*tools).of(*subject.span, quick, deepen)
@@ -109,7 +109,7 @@ class Studies:
         on_highlights: bool = False,
         cancelled: Callable[[], bool] = lambda: False,
     ) -> Generator["Card | None", None, None]:
-        """Up to so many cards. It is an error if none passes the claim check."""
+        """Up to so many cards. It is an error if none passes the check."""
         from desktop.agent.study.quizzing import card_on
         from desktop.index.search import Searcher
 
@@ -128,7 +128,7 @@ class Studies:
                 card = None
                 while passages:
                     with suppress(Cancelled), locks.answering(self._library.folder):
-                        card = card_on(passages, marked, searcher, model, engine.checker, cancelled)
+                        card = card_on(passages, marked, searcher, model, cancelled)
                         break
                     yield None
                 if card and card.question not in asked:

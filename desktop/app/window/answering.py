@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from desktop.agent.events import Finished, RoundUpdated
+from desktop.agent.options import Flow
 from desktop.agent.trace import STOPPED, Answer, Round
 from desktop.app.library.library import Library
 from desktop.app.window.background import Lane, Worker
@@ -18,6 +19,7 @@ from desktop.app.window.model_worker import (
     Question,
     Sent,
     Stop,
+    Warm,
     serve,
 )
 from desktop.app.window.notices import (
@@ -92,6 +94,11 @@ class Answering:
 
     def embed(self) -> None:
         self.start().send(Embed())
+
+    def warm(self, language: str, flow: Flow) -> None:
+        """A job's step would be interrupted by this, and the job has the models loaded anyway."""
+        if not self.busy and any(book.revision for book in self._library.books()):
+            self.start().send(Warm(language, flow))
 
     def models_changed(self) -> None:
         """An answer in progress keeps the models that it began with."""

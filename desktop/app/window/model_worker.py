@@ -5,9 +5,10 @@ Embedding is done here because another process with torch and the embedder took 
 
 import queue
 import threading
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ from desktop.app.api import Shuwen
 from desktop.app.library.library import Library
 from desktop.app.system.processes import Pipe, lower_thread_priority
 from desktop.app.window.jobs import Job
-from desktop.app.window.notices import JobAdvanced, JobEnded, SearchDone
+from desktop.app.window.notices import FirstHits, JobAdvanced, JobEnded, SearchDone
 from desktop.app.window.workers import Failure, reported
 from desktop.index.collections import EVERYTHING, Scope
 from desktop.index.results import Mode
@@ -30,6 +31,7 @@ EngineLoader = Callable[[Library], "Engine"]
 """Makes another engine than the usual. It runs in the worker, so it is a module's own function."""
 
 _HITS = 30
+_FIRST_HITS = 3
 
 
 @dataclass(frozen=True)
@@ -79,9 +81,17 @@ class Embed:
 
 
 @dataclass(frozen=True)
+class Warm:
+    """Get ready for a question that is being typed."""
+
+    language: str
+    flow: Flow
+
+
+@dataclass(frozen=True)
 class Answered:
     ticket: int
-    event: Event | Failure
+    event: Event | FirstHits | Failure
 
 
 @dataclass(frozen=True)
@@ -105,17 +115,19 @@ class _ModelWorker:
         self._shuwen = shuwen
         self._engine = shuwen.engine
         self._sending = threading.Lock()
-        self._questions: queue.Queue[Question | Order] = queue.Queue()
+        self._questions: queue.Queue[Question | Order | Warm] = queue.Queue()
         self._queries: queue.Queue[Query] = queue.Queue()
+        self._unmatched: queue.Queue[Question] = queue.Queue()
         self._stopped: set[int] = set()
         self._embedding_wanted = threading.Event()
 
     def run(self) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
         threading.Thread(target=self._search, daemon=True).start()
+        threading.Thread(target=self._match, daemon=True).start()
         # Embedding starts once the models are loaded, since it would slow down their loading.
         embedding = threading.Thread(target=self._embed, daemon=True)
-        warming = self._warm(embedding.start)
+        warming: Iterator[bool] = self._warm(embedding.start)
         working: Generator[bool, None, None] | None = None
         while True:
             while self._questions.empty() and (
@@ -124,6 +136,10 @@ class _ModelWorker:
                 pass
             if isinstance(message := self._questions.get(), Question):
                 self._answer(message)
+                continue
+            if isinstance(message, Warm):
+                # It goes before the other languages, which the user may never ask in.
+                warming = chain(self._warm_for([message.language], message.flow), warming)
                 continue
             if working:
                 working.close()
@@ -142,17 +158,24 @@ class _ModelWorker:
             elif isinstance(message, Embed):
                 self._embedding_wanted.set()
             else:
+                if isinstance(message, Question) and not message.asked.selection:
+                    self._unmatched.put(message)
                 self._questions.put(message)
 
     def _warm(self, then: Callable[[], None]) -> Iterator[bool]:
-        engine = self._engine
+        with reported(lambda _failure: None):
+            books = self._engine.library.books()
+            languages = {"zh" if book.language == "zh" else "en" for book in books}
+            yield from self._warm_for(sorted(languages), "agent")
+        then()
+
+    def _warm_for(self, languages: Sequence[str], flow: Flow) -> Iterator[bool]:
+        options = replace(self._engine.settings.asking(), flow=flow)
         # A failure is left to the first question, which meets it again and can show it.
         with reported(lambda _failure: None):
-            books = engine.library.books()
-            for language in sorted({"zh" if book.language == "zh" else "en" for book in books}):
-                for _ in engine.agent().warm(language, engine.settings.asking()):
+            for language in languages:
+                for _ in self._engine.agent().warm(language, options):
                     yield True
-        then()
 
     def _answer(self, question: Question) -> None:
         def stopped() -> bool:
@@ -197,6 +220,26 @@ class _ModelWorker:
                 if ticket in self._stopped:
                     break
             self._send(JobEnded(ticket))
+
+    def _match(self) -> None:
+        """Show what each question's words find at once, while the models may still be loading."""
+        from desktop.index.search import Searcher
+
+        library = self._shuwen.library
+        searcher = Searcher(library.db)
+        with reported(lambda _failure: None):
+            searcher.warm()
+        while True:
+            question = self._unmatched.get()
+            # The answer meets any failure again, and reports it.
+            with reported(lambda _failure: None):
+                limit = library.limit(question.books, question.up_to, question.asked.scope.section)
+                with searcher.limited(limit) as within:
+                    found = within.search(
+                        question.asked.question, "keyword", _FIRST_HITS, question.books
+                    )
+                passages = tuple(hit.passage for hit in found.hits)
+                self._send(Answered(question.ticket, FirstHits(passages)))
 
     def _search(self) -> None:
         has_models = False

@@ -11,7 +11,7 @@ from desktop.app.reading.hits import Found
 from desktop.app.system.settings import Settings
 from desktop.formats.pictures import PagePicture
 from desktop.index.collections import Collection, Scope
-from desktop.index.records import Book
+from desktop.index.records import Book, Passage
 from desktop.inference.catalog import ModelSpec, Role
 from desktop.inference.server.config import Server
 from desktop.inference.store import Progress
@@ -63,9 +63,16 @@ class AlreadyThere:
 
 
 @dataclass(frozen=True)
+class FirstHits:
+    """What a question's words find, to look at while the model works."""
+
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True)
 class AnswerGrew:
     ticket: int
-    event: RoundUpdated | Draft
+    event: RoundUpdated | Draft | FirstHits
 
 
 @dataclass(frozen=True)

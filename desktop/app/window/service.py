@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from desktop.agent.options import Flow
 from desktop.app.api import Shuwen
 from desktop.app.models import speed
 from desktop.app.models.server_choice import forget_server, stop_using_server
@@ -160,6 +161,10 @@ class Service:
         self._lane.run(self._models.follow_server)
         return self._ticketed(self._lane, self._answering.ask, asked)
 
+    def warm(self, language: str, flow: Flow) -> None:
+        """Load the models and their prompts for a question that is being typed."""
+        self._lane.run(self._warm, language, flow)
+
     def stop(self) -> None:
         self._lane.run(self._answering.stop)
 
@@ -265,6 +270,10 @@ class Service:
     def _embed(self) -> None:
         if not self._chores.running:
             self._answering.embed()
+
+    def _warm(self, language: str, flow: Flow) -> None:
+        if not self._chores.running:
+            self._answering.warm(language, flow)
 
     def _chore_ended(self) -> None:
         self._models.measuring = ""

@@ -8,14 +8,14 @@ from itertools import groupby
 from typing import Any
 
 from desktop.inference.catalog import Sampling
-from desktop.inference.chat import Request
+from desktop.inference.chat import LIKELIEST_TOKENS, Request
 from desktop.inference.server.inert import inert, inert_messages
 from desktop.inference.server.link import Refused
 from desktop.inference.server.reply import CALL, THOUGHT
 from desktop.parsing import parse_json
 
 NO_THINKING = frozenset({"reasoning_effort", "chat_template_kwargs"})
-_EXTRAS = NO_THINKING | {"stream_options", "tool_choice"}
+_EXTRAS = NO_THINKING | {"stream_options", "tool_choice", "logprobs", "top_logprobs"}
 _OPTIONAL = _EXTRAS | {"max_tokens", "temperature", "top_p", "stream", "system"}
 _ILL_FORMED = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
 
@@ -30,6 +30,8 @@ def body_of(request: Request, sampling: Sampling, most: int, refused: Set[str]) 
     }
     if "stream" not in refused:
         body["stream_options"] = {"include_usage": True}
+    if request.odds_of and refused.isdisjoint({"logprobs", "top_logprobs"}):
+        body |= {"logprobs": True, "top_logprobs": LIKELIEST_TOKENS}
     if not request.think:
         body |= {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
     if request.tools and "tools" not in refused:

@@ -42,9 +42,9 @@ class Server:
 
     @property
     def spec(self) -> ModelSpec:
-        """One that the catalog does not know is taken to be larger than a laptop's."""
+        """One that the catalog does not know is taken to be a large model, and believed."""
         model = re.split(r"[/\\]", self.model)[-1]
-        spec = known_chat_model(model) or ModelSpec(model, "chat", driver="native")
+        spec = known_chat_model(model) or ModelSpec(model, "chat", driver="native", threshold=None)
         return replace(spec, name=f"{model} ({self.host})", driver=self.driver or spec.driver)
 
 

@@ -7,10 +7,18 @@ from dataclasses import asdict, replace
 from functools import lru_cache
 from typing import Any
 
-from desktop.inference.chat import Capabilities, Completion, Request, room_for
+from desktop.inference.chat import (
+    LIKELIEST_TOKENS,
+    Capabilities,
+    Completion,
+    Request,
+    odds_among,
+    room_for,
+)
 from desktop.inference.prompt import Prompt, PromptBuilder
 from desktop.inference.server.inert import inert_messages
 from desktop.inference.server.link import Link
+from desktop.inference.server.reply import first_tokens
 
 
 class LlamaServerChat:
@@ -52,11 +60,13 @@ class LlamaServerChat:
             "grammar": request.grammar or "",
             "seed": zlib.crc32(repr(prompt.tokens).encode()),
             "preserved_tokens": self._prompts.call_marks,  # Or it would leave them out.
+            "n_probs": LIKELIEST_TOKENS if request.odds_of else 0,
             "stream": True,
         }
-        text = prompt.opening
+        text, likeliest = prompt.opening, dict[str, float]()
         with closing(link.events(path, body, cancelled)) as events, link.understanding():
             for event in events:
+                likeliest = likeliest or first_tokens(event.get("completion_probabilities"))
                 if piece := event["content"]:
                     text += piece
                     yield piece
@@ -69,6 +79,7 @@ class LlamaServerChat:
                         output_tokens=int(event["tokens_predicted"]),
                         ending="length" if event["stop_type"] == "limit" else "end",
                         transcript=(*prompt.tokens, *self._vocabulary.encode(written)),
+                        odds=request.odds_of and odds_among(likeliest, request.odds_of),
                         reading_seconds=float(event["timings"]["prompt_ms"]) / 1000,
                     )
         raise link.dropped()

@@ -22,11 +22,15 @@ class Reply:
         self.is_over = False
         """What the server may still send is not wanted."""
         self.usage: dict[str, Any] = {}
+        self.likeliest: dict[str, float] = {}
+        """The log-probabilities of the likeliest first tokens, if the server gives them."""
 
     def add(self, event: Any) -> None:
         self.usage = event.get("usage") or self.usage
         for choice in (event.get("choices") or [])[:1]:
             delta = choice.get("delta") or choice.get("message") or {}
+            listed = (choice.get("logprobs") or {}).get("content")
+            self.likeliest = self.likeliest or first_tokens(listed)
             if not self._content:
                 self._reasoning += delta.get("reasoning_content") or delta.get("reasoning") or ""
             if piece := delta.get("content"):
@@ -88,6 +92,12 @@ class Reply:
         arguments = function.get("arguments") or ""
         call["name"] = function.get("name") or call["name"]
         call["arguments"] += arguments if isinstance(arguments, str) else json.dumps(arguments)
+
+
+def first_tokens(listed: Any) -> dict[str, float]:
+    """Read the likeliest first tokens and their log-probabilities from a server's list."""
+    likeliest = (listed[0].get("top_logprobs") or ()) if listed else ()
+    return {str(each["token"]): float(each["logprob"]) for each in reversed(likeliest)}
 
 
 def _call_text(call: dict[str, str]) -> str:

@@ -1,6 +1,6 @@
 """OpenAI's chat API, as Ollama, LM Studio and others serve it.
 
-It has no prefill, grammar, logits or tokenizer. Its tool calls are structured, and are turned into
+It has no prefill, grammar or tokenizer. Its tool calls are structured, and are turned into
 the text that drivers read, and back.
 """
 
@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from desktop.errors import ShuwenError
-from desktop.inference.chat import Capabilities, Completion, Request, room_for
+from desktop.inference.chat import Capabilities, Completion, Request, odds_among, room_for
 from desktop.inference.server.asking import NO_THINKING, blamed, body_of
 from desktop.inference.server.config import USUAL_CONTEXT
 from desktop.inference.server.link import Link, Patience, Refused
@@ -104,6 +104,7 @@ class StandardChat:
                 cached_tokens=int(details.get("cached_tokens") or 0),
                 output_tokens=int(usage.get("completion_tokens") or _tokens(text)),
                 ending="length" if reply.finish in ("length", "content_filter") else "end",
+                odds=request.odds_of and odds_among(reply.likeliest, request.odds_of),
                 reading_seconds=waited / 1000,
             )
 

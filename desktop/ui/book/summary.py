@@ -130,7 +130,7 @@ class SummaryView(QWidget):
     def _status(self, summary: Summary, state: Studied) -> str:
         if summary.summary:
             said = self.tr("Written by {0}, which read {1} of the text.")
-            marks = self.tr("The book may not bear out the shaded words in italics.")
+            marks = self.tr("The shaded sentences do not match the words of the book.")
             is_marked = any(each.unsupported for each in (summary, *summary.sections))
             return f"{said.format(summary.model, f'{summary.coverage:.0%}')} {marks * is_marked}"
         if self.job.running:

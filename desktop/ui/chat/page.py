@@ -21,12 +21,14 @@ from desktop.app import (
     ShuwenError,
     checked_question,
     continuation,
+    question_language,
 )
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat.composer import Composer
 from desktop.ui.chat.conversations import ConversationList
 from desktop.ui.chat.transcript import WIDEST, Transcript
 from desktop.ui.chat.turn import TurnView
+from desktop.ui.chat.waits import Waits
 from desktop.ui.chat.welcome import Welcome
 from desktop.ui.language import localised
 from desktop.ui.rows import Caption
@@ -54,10 +56,13 @@ class _Running:
     ticket: int
     conversation: int | None
     turn: TurnView
+    asked: Asked
 
 
 class ChatPage(QWidget):
     opened = Signal(object)
+    searched = Signal(str, object)
+    """The user wants the Search page, for this question and scope."""
 
     def __init__(self, bridge: Bridge, conversations: ConversationList) -> None:
         super().__init__()
@@ -68,6 +73,9 @@ class ChatPage(QWidget):
         self._opening = object()
         self._edited: int | None = None
         """How many turns precede the one whose question is being edited."""
+        self._warmed: tuple[str, Flow] | None = None
+        """The language and the flow for which the models were last told to get ready."""
+        self._waits = Waits(bridge)
         self.welcome = Welcome(bridge)
         self.transcript = Transcript(bridge)
         self._make_header()
@@ -83,6 +91,9 @@ class ChatPage(QWidget):
         self.transcript.edited.connect(self._edit)
         self.transcript.continued.connect(lambda turn: self._ask_again(turn, whole_book=True))
         self.transcript.resumed.connect(self._resume)
+        self.transcript.searched.connect(
+            lambda turn: self.searched.emit(turn.question, self.scope.scope)
+        )
         conversations.chosen.connect(self.open)
         conversations.listed.connect(self._show_title)
         conversations.deleting.connect(self._stop_in)
@@ -208,7 +219,16 @@ class ChatPage(QWidget):
     def _typed(self) -> None:
         self.problem.hide()
         if self.composer.document().isEmpty():
-            self._edited = None
+            self._edited = self._warmed = None
+        elif (
+            wanted := (question_language(self.composer.toPlainText()), self._flow)
+        ) != self._warmed:
+            self._warmed = wanted
+            self._bridge.service.warm(*wanted)
+
+    @property
+    def _flow(self) -> Flow:
+        return "fixed" if self.flow.value == "fixed" else "agent"
 
     def _mentioned(self, book_id: int) -> None:
         self.set_scope(Scope(books=tuple(dict.fromkeys((*self.scope.scope.books, book_id)))))
@@ -247,10 +267,11 @@ class ChatPage(QWidget):
         except ShuwenError as error:
             say(self.problem, localised(str(error)))
             return False
-        flow: Flow = "fixed" if self.flow.value == "fixed" and not whole_book else "agent"
+        flow = "agent" if whole_book else self._flow
         asked = Asked(question, self.conversation, flow, self.scope.scope, after, whole_book)
         turn = self.transcript.make_turn(question)
-        self._running = _Running(self._bridge.service.ask(asked), self.conversation, turn)
+        self._running = _Running(self._bridge.service.ask(asked), self.conversation, turn, asked)
+        turn.progress.start(None if whole_book else self._waits.usual(flow))
         self.transcript.append(turn)
         self._show_transcript(True)
         self.welcome.end_guidance()
@@ -269,6 +290,8 @@ class ChatPage(QWidget):
         self._running = None
         self.send_button.setText(self.tr("Ask"))
         self.problem.hide()
+        if notice.answer and notice.answer.status != "stopped" and not running.asked.whole_book:
+            self._waits.record(running.asked.flow, running.turn.progress.taken())
         if running.turn in self.transcript.turns:
             running.turn.finish(notice.answer, notice.error)
             self.conversation = notice.conversation

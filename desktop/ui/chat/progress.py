@@ -1,13 +1,16 @@
-"""What an answer shows while it is being made: one line, and the passages found so far."""
+"""What an answer shows while it is being made: one line, a clock, and the passages found so far."""
 
 import re
+from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QElapsedTimer, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import Round
+from desktop.app import Passage, Round
 from desktop.ui import theme
+from desktop.ui.chat.waits import Wait
 from desktop.ui.rows import Row
 from desktop.ui.trace.wording import Wording
 from desktop.ui.widgets import column, discard, label, lay_out, row
@@ -17,6 +20,8 @@ _PIECE = re.compile(r"^(?:# (?P<book>.*)|\[(?P<id>[A-Z]\d+)\] ?)", re.MULTILINE)
 
 
 class Progress(QWidget):
+    opened = Signal(object)
+
     def __init__(self) -> None:
         super().__init__()
         self._wording = Wording(self)
@@ -25,10 +30,41 @@ class Progress(QWidget):
         """The thinking with which the running call began."""
         self.passages: list[Row] = []
         self.line = label(self.tr("Loading the models…"), "muted")
-        self._layout = column(row(Spinner(), self.line, grow=self.line, spacing=8), spacing=2)
+        self.clock = label(role="muted", wrap=False)
+        top = row(Spinner(), self.line, self.clock, grow=self.line, spacing=8)
+        self._layout = column(top, spacing=2)
         lay_out(self, self._layout)
+        self._usual: Wait | None = None
+        self._watch = QElapsedTimer()
+        self._loaded_at: float | None = None
+        """The second at which the model began to work."""
+        self._ticks = QTimer(self, interval=500)
+        self._ticks.timeout.connect(self._tick)
+
+    def start(self, usual: Wait | None) -> None:
+        """Start the clock. `usual` is what earlier answers took, if that is known."""
+        self._usual = usual
+        self._watch.start()
+        self._ticks.start()
+        self._tick()
+
+    def taken(self) -> Wait:
+        """Stop the clock, and return what this answer took."""
+        self._ticks.stop()
+        loading = self._loaded_at or 0
+        return Wait(loading, self._watch.elapsed() / 1000 - loading)
+
+    def show_first_hits(self, passages: Sequence[Passage]) -> None:
+        """They stand until the model's own search has found some."""
+        for passage in () if self._seen else passages:
+            place = " · ".join(dict.fromkeys(filter(None, [passage.book.title, passage.section])))
+            hit = Row(place, excerpt=" ".join(passage.text.split()))
+            hit.clicked.connect(partial(self._open, passage))
+            self._add(hit)
 
     def show_round(self, round_: Round) -> None:
+        if self._loaded_at is None and (round_.input or round_.calls) and self._watch.isValid():
+            self._loaded_at = self._watch.elapsed() / 1000
         pending = round_.calls[len(round_.execution) :]
         if not pending or self._before_call is None:
             self._before_call = round_.thinking if pending else None
@@ -38,20 +74,42 @@ class Progress(QWidget):
             self.line.setText(f"{self._wording.doing(pending[0])} {told}".strip())
         elif self._seen or any(execution.evidence for execution in round_.execution):
             self.line.setText(self.tr("Reading what was found…"))
+        elif round_.thinking and not round_.input:
+            self.line.setText(round_.thinking.rpartition("\n")[2])
         else:
             self.line.setText(self.tr("Working out what to look for…"))
         new = {id_ for execution in round_.execution for id_ in execution.evidence} - self._seen
+        while new and not self._seen and self.passages:
+            discard(self.passages.pop())
         self._seen |= new
         for id_, book, text in _pieces(round_.result) if new else ():
             if id_ in new:
                 self._add(Row(book or text, badge=id_, excerpt=text if book else ""))
+                self.passages[-1].setEnabled(False)
 
     def show_writing(self) -> None:
         if self._before_call is None:
             self.line.setText(self.tr("Writing the answer…"))
 
+    def _open(self, passage: Passage) -> None:
+        self.opened.emit(passage)
+
+    def _tick(self) -> None:
+        seconds, usual = self._watch.elapsed() / 1000, self._usual
+        if usual is None:
+            told = self.tr("{0} · this may take a few minutes")
+            self.clock.setText(told.format(_minutes(seconds)))
+            return
+        loading = max(seconds, usual.loading) if self._loaded_at is None else self._loaded_at
+        expected = loading + usual.answering
+        told = (
+            self.tr("{0} of about {1}")
+            if seconds < expected
+            else self.tr("{0} · longer than usual")
+        )
+        self.clock.setText(told.format(_minutes(seconds), _minutes(expected)))
+
     def _add(self, passage: Row) -> None:
-        passage.setEnabled(False)
         self.passages.append(passage)
         self._layout.addWidget(passage)
         if len(self.passages) > _SHOWN:
@@ -81,6 +139,10 @@ class Spinner(QWidget):
     def _turn(self) -> None:
         self._angle = (self._angle + 30) % 360
         self.update()
+
+
+def _minutes(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(int(seconds), 60))
 
 
 def _pieces(result: str) -> list[tuple[str, str, str]]:

@@ -23,7 +23,8 @@ class Transcript(QScrollArea):
     edited = Signal(object)
     continued = Signal(object)
     resumed = Signal(object)
-    """These four give the turn."""
+    searched = Signal(object)
+    """These five give the turn."""
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
@@ -90,6 +91,7 @@ class Transcript(QScrollArea):
         turn.edited.connect(lambda: self.edited.emit(turn))
         turn.continued.connect(lambda: self.continued.emit(turn))
         turn.resumed.connect(lambda: self.resumed.emit(turn))
+        turn.searched.connect(lambda: self.searched.emit(turn))
         # Someone who opens a round wants to read it, not to be carried to the end.
         turn.trace.handled.connect(self._hold_still)
         turn.moved.connect(self._keep_place)

@@ -2,9 +2,19 @@
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QMoveEvent, QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QToolTip, QWidget
 
-from desktop.app import Answer, Citation, Draft, Round, RoundUpdated, export, first_match
+from desktop.app import (
+    Answer,
+    Citation,
+    Draft,
+    FirstHits,
+    Round,
+    RoundUpdated,
+    export,
+    first_match,
+    weight,
+)
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat import markup
 from desktop.ui.chat.progress import Progress
@@ -30,6 +40,8 @@ from desktop.ui.widgets import (
 
 _REDRAW_MS = 50
 _PREVIEW = 700
+_QUOTED = 420
+"""The weight of a quotation under an answer. Its tooltip has more."""
 
 
 class TurnView(QWidget):
@@ -39,6 +51,8 @@ class TurnView(QWidget):
     continued = Signal()
     resumed = Signal()
     """Go on with an answer that was cut off."""
+    searched = Signal()
+    """Look further on the Search page."""
     moved = Signal()
 
     def __init__(self, bridge: Bridge, question: str) -> None:
@@ -46,6 +60,7 @@ class TurnView(QWidget):
         self.question = question
         self.answer: Answer | None = None
         self.sources: list[Row] = []
+        self.quotes: list[QLabel] = []
         self._bridge = bridge
         self._wording = Wording(self)
         self._rounds: dict[int, Round] = {}
@@ -56,6 +71,8 @@ class TurnView(QWidget):
         self.trace = TraceView(bridge)
         self.trace.opened.connect(self.opened)
         self.progress = Progress()
+        self.progress.opened.connect(self.opened)
+        self.confidence = label(selectable=True)
         self.text = Prose("answer")
         self.text.setAccessibleName(self.tr("Answer"))
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
@@ -63,6 +80,7 @@ class TurnView(QWidget):
         self.text.linkHovered.connect(self._preview)
         self.note = label(role="muted", selectable=True)
         self._sources = column(spacing=0)
+        self.search_button = button(self.tr("See more passages"), self.searched.emit, icon="search")
         self.copy_button = button(self.tr("Copy"), self._copy, "flat", "copy")
         self.again_button = button(self.tr("Ask again"), self.repeated.emit, "flat", "again")
         self.edit_button = button(self.tr("Edit question"), self.edited.emit, "flat", "edit")
@@ -70,17 +88,19 @@ class TurnView(QWidget):
         self.test_button = icon_button("chart", self.tr("Save as a test question"), self._save)
         self.note_button = icon_button("note", self.tr("Save as a note"), self._keep)
         self.continue_button = button(self.tr("Continue"), self.resumed.emit, icon="resume")
-        offers = row(self.continue_button, self.rest_button, None)
+        offers = row(self.continue_button, self.search_button, self.rest_button, None)
         asking = self.copy_button, self.again_button, self.edit_button
         self.buttons = panel(column(offers, row(*asking, self.note_button, self.test_button, None)))
         self.asked = label(question, "question", selectable=True)
-        parts = (self.asked, self.trace, self.progress, self.text, self.note, self._sources)
-        lay_out(self, column(*parts, self.buttons, spacing=10), (0, 0, 0, 16))
-        for widget in (self.trace, self.text, self.note, self.buttons, self.rest_button):
+        parts = (self.asked, self.trace, self.progress, self.confidence, self.text, self.note)
+        lay_out(self, column(*parts, self._sources, self.buttons, spacing=10), (0, 0, 0, 16))
+        for widget in (self.trace, *parts[3:], self.buttons, self.rest_button):
             widget.hide()
 
-    def grow(self, event: RoundUpdated | Draft) -> None:
-        if isinstance(event, Draft):
+    def grow(self, event: RoundUpdated | Draft | FirstHits) -> None:
+        if isinstance(event, FirstHits):
+            self.progress.show_first_hits(event.passages)
+        elif isinstance(event, Draft):
             self._draft = event.text
         else:
             self._rounds[event.round.number] = event.round
@@ -96,25 +116,25 @@ class TurnView(QWidget):
         if answer:
             self.trace.show_answer(answer)
             self._render()
-            for citation in answer.citations:
-                self._add_source(citation)
-            notes += [
-                self.tr("Stopped.") if answer.status == "stopped" else "",
-                self.tr("The books do not bear out the shaded words in italics.")
-                if answer.unsupported
-                else "",
-                "" if answer.notice in answer.answer else answer.notice,
-            ]
+            self._show_sources(answer)
+            notes.append(self.tr("Stopped.") if answer.status == "stopped" else "")
+            notes += self._show_confidence(answer)
         else:
             self.trace.break_off(self.question)
         restyle(self.note, "role", "problem" if error else "muted")
-        say(self.note, " ".join(filter(None, notes)))
+        say(self.note, "\n".join(filter(None, notes)))
         for each in (self.copy_button, self.note_button, self.test_button):
             each.setVisible(bool(answer and answer.answer))
+        self.search_button.setVisible(
+            bool(answer and answer.status != "answered" and answer.closest)
+        )
         self.continue_button.setVisible(bool(answer and answer.is_cut))
         if answer and (read := answer.coverage) and read.read < read.passages:
             offer = self.tr("Read the rest of the book (about {0} min)")
             self.rest_button.setText(offer.format(max(1, round(read.seconds_left / 60))))
+            self.rest_button.show()
+        elif answer and answer.status == "not_found" and not answer.coverage:
+            self.rest_button.setText(self.tr("Read the whole book (slow)"))
             self.rest_button.show()
         self.buttons.show()
 
@@ -151,12 +171,43 @@ class TurnView(QWidget):
         if self.text.text():
             self.progress.show_writing()
 
+    def _show_sources(self, answer: Answer) -> None:
+        for citation in answer.citations:
+            self._add_source(citation)
+        cited = {(each.id, each.start) for each in answer.citations}
+        closest = [each for each in answer.closest if (each.id, each.start) not in cited]
+        if closest:
+            self._sources.addSpacing(6)
+            self._sources.addWidget(label(self.tr("The closest passages"), "heading"))
+        for citation in closest:
+            self._add_source(citation)
+
+    def _show_confidence(self, answer: Answer) -> list[str]:
+        """Say above the answer how sure the model is. Returns the notes that go under it."""
+        notice = "" if answer.notice in answer.answer else answer.notice
+        if answer.confidence == "unsure" and answer.closest:
+            restyle(self.confidence, "role", "unsure")
+            say(self.confidence, notice)
+            notice = ""
+        elif answer.confidence == "sure" and answer.status == "answered":
+            restyle(self.confidence, "role", "sure")
+            say(self.confidence, self.tr("The model is sure"))
+        whys = dict.fromkeys(localised(r.why) for r in answer.rulings if r.outcome == "marked")
+        if answer.unsupported and not whys:
+            return [self.tr("The shaded sentences do not match the words of the book."), notice]
+        return [*(self.tr("A sentence is shaded because {0}.").format(why) for why in whys), notice]
+
     def _add_source(self, citation: Citation) -> None:
         source = Row(self._wording.place(citation), self._wording.page(citation.page), citation.id)
         source.setToolTip(self._quoted(citation))
         source.clicked.connect(lambda: self.opened.emit(citation))
         self.sources.append(source)
         self._sources.addWidget(source)
+        words = citation.quote if citation.end == 0 else " ".join(citation.quote.split())
+        shown = words[: len(words) * _QUOTED // max(_QUOTED, weight(words))]
+        quote = label(shown if shown == words else f"{shown}…", "quote", selectable=True)
+        self.quotes.append(quote)
+        self._sources.addWidget(quote)
 
     def _quoted(self, citation: Citation) -> str:
         quote = citation.quote[:_PREVIEW] + "…" * (len(citation.quote) > _PREVIEW)

@@ -59,6 +59,9 @@ class CheckView(QWidget):
         if state.best:
             self._service.use_model(state.model, state.best)
             lines.append(self.tr("{0} now uses: {1}.").format(state.model, names[state.best]))
+            believed = self.tr("It is taken at its word, and is not asked how sure it is.")
+            weighed = self.tr("It is asked how sure it is of each answer.")
+            lines.append(believed if state.threshold is None else weighed)
         else:
             lines.append(self.tr("It got no answer right. Nothing was changed."))
         say(self.result, "\n".join(lines))

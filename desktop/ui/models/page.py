@@ -42,11 +42,6 @@ class ModelsPage(QScrollArea):
                 "embed", self.tr("Embedding"), self.tr("Finds passages by their meaning.")
             ),
             self._section("rerank", self.tr("Reranking"), self.tr("Puts the best passages first.")),
-            self._section(
-                "check",
-                self.tr("Claim checking"),
-                self.tr("Tells whether a cited passage bears a sentence out."),
-            ),
         )
         title = row(label(self.tr("Models"), "title", wrap=False), None, self._memory)
         remarks = (self.fallbacks, self.faults, self._mismatch)

@@ -120,9 +120,7 @@ class NoteList(QListView):
             self.tr("Saved answer, with %n source(s)", "", len(note.citations))
             if not note.colour
             else "",
-            self.tr("%n sentence(s) not borne out", "", len(note.unsupported))
-            if note.unsupported
-            else "",
+            self.tr("%n sentence(s) marked", "", len(note.unsupported)) if note.unsupported else "",
             self.tr("p. {0}").format(note.page) if note.page else "",
             self.tr("The book has changed, and no longer has these words")
             if note.lost and note.colour

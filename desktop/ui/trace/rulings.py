@@ -13,7 +13,7 @@ from desktop.ui.widgets import column, label, panel
 
 class CheckFold(Fold):
     def __init__(self) -> None:
-        super().__init__(Row(badge="✓"))
+        super().__init__(Row())
 
     def show_rulings(self, rulings: Sequence[Ruling]) -> None:
         counts = Counter(ruling.outcome for ruling in rulings)

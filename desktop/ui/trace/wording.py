@@ -26,6 +26,8 @@ class Wording(QObject):
 
     def outcome(self, round_: Round) -> str:
         words = localised(round_.outcome)
+        if round_.odds is not None:
+            words = self.tr("{0} (log odds {1})").format(words, f"{round_.odds:+.1f}")
         return words[:1].upper() + words[1:]
 
     def stage(self, name: str) -> tuple[str, str]:

@@ -1,0 +1,50 @@
+"""Asks a model how sure it is of its answer, and reads the reply from its logits.
+
+Asked for Yes or No, a small model nearly always says Yes. Yet the odds between the two words rank
+its right answers above its wrong ones.
+"""
+
+from dataclasses import replace
+
+from desktop.agent.drivers import tasks
+from desktop.agent.drivers.base import Reply
+from desktop.agent.drivers.replies import parse
+from desktop.agent.events import Work
+from desktop.agent.evidence.marks import has_marks
+from desktop.agent.inquiry import Inquiry
+from desktop.inference.chat import ChatModel, Completion, Message, Request
+
+_YES, _NO = "Yes", "No"
+
+
+def weighed(
+    inquiry: Inquiry, model: ChatModel, request: Request, written: Completion, reply: Reply
+) -> Work[Reply]:
+    """Return the reply with the model's confidence. It was `written` for that request."""
+    is_small_talk = reply.text and not (inquiry.toolbox.used or has_marks(reply.text))
+    if inquiry.threshold is None or is_small_talk:
+        return replace(reply, is_sure=True)
+    said = Message("assistant", written.text, written.transcript)
+
+    def asking(key: str) -> Request:
+        return replace(
+            request,
+            messages=(*request.messages, said, Message("user", inquiry.prompts.text(key))),
+            prefill="",
+            grammar=None,
+            max_tokens=1,
+            greedy=True,
+            think=False,
+            tool_choice="none",
+            odds_of=(_YES, _NO),
+            until=None,
+        )
+
+    if not (reply.text and tasks.has_room(model, asking("is_stated"))):
+        return reply
+    stated = yield from inquiry.complete(model, asking("is_stated"), recorded=False)
+    if stated.odds is None:
+        # The server gives no odds, so the word itself has to do.
+        return replace(reply, is_sure=parse(stated.text).text.startswith(_YES))
+    yield inquiry.record(odds=round(stated.odds, 2))
+    return replace(reply, is_sure=stated.odds > inquiry.threshold, odds=stated.odds)

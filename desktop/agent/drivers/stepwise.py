@@ -1,0 +1,90 @@
+"""The driver for small models. They call tools as any model does, but read each result apart.
+
+A small model reads best in a short, clean context. The conversation in which it calls holds only
+its drafts, so the tools and the worked examples cost nothing while it reads.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from desktop.agent.drivers import grammars, writing
+from desktop.agent.drivers.base import Calls, Reply, Turn, search
+from desktop.agent.drivers.native import NativeDriver
+from desktop.agent.events import Draft, Event, Work
+from desktop.agent.evidence.citations import closest_sentence
+from desktop.agent.evidence.marks import ids_in, without_marks
+from desktop.agent.inquiry import Inquiry
+from desktop.agent.toolbox import Result
+from desktop.agent.tools.base import Delivery
+from desktop.agent.trace import Evidence
+from desktop.inference.chat import ChatModel, Completion, Request
+
+
+class StepwiseDriver(NativeDriver):
+    task = "stepwise"
+
+    def __init__(self, inquiry: Inquiry, model: ChatModel) -> None:
+        super().__init__(inquiry, model)
+        self._unread: Sequence[Result] = ()
+        self._kept: list[Evidence] = []
+        """The sentences on which the last draft rested. A second hop needs them too."""
+        self._label = inquiry.prompts.text("talk")
+
+    def decide(self, turn: Turn) -> Work[Calls | Reply]:
+        inquiry = self._inquiry
+        if results := self._unread:
+            new = [
+                item
+                for each in results
+                for item in each.evidence
+                if item.call == each.execution.call
+            ]
+            reply = yield from writing.write(
+                inquiry, self._model, [*self._kept, *new], results[-1].found.form
+            )
+            told = inquiry.prompts.text(
+                "drafted", draft=reply.text or inquiry.prompts.text("no_hits")
+            )
+            super().observe([replace(each, text=told) for each in results])
+            self._unread = ()
+            return reply
+        if turn == "answer":
+            return Reply()
+        return (yield from super().decide("call" if inquiry.toolbox.used else turn))
+
+    def observe(self, results: Sequence[Result]) -> None:
+        if any(result.execution.evidence for result in results):
+            self._unread = results
+        else:
+            super().observe(results)
+
+    def send_back(self, reply: Reply) -> None:
+        super().send_back(reply)
+        inquiry, items = self._inquiry, self._inquiry.toolbox.ledger.items
+        self._kept = []
+        for item in (items[id_] for id_ in dict.fromkeys(ids_in(reply.text)) if id_ in items):
+            start, end = closest_sentence(without_marks(reply.text), inquiry.question, item)
+            self._kept.append(replace(item, text=item.text[start:end]))
+
+    def _answer_rule(self) -> str:
+        """Left free to slip into an answer, a small model gives one from memory."""
+        return f"{grammars.literal(self._label)} [^<]+"
+
+    def _lead_rule(self) -> str:
+        return ""
+
+    def _reply(self, request: Request, completion: Completion) -> Work[Calls | Reply]:
+        if self._inquiry.toolbox.used or self._label not in completion.text:
+            # A server holds the model to no grammar, so this reply may be from memory.
+            yield Draft("")
+            return Calls((search(self._inquiry.question),), Delivery(self._allowance(1)))
+        unlabelled = replace(completion, text=completion.text.replace(self._label, "", 1))
+        return (yield from super()._reply(request, unlabelled))
+
+    def _show(self, so_far: str) -> Event:
+        is_label = self._label.startswith(so_far)
+        return super()._show("" if is_label else so_far.replace(self._label, "", 1))
+
+    def _allowance(self, calls: int, times: int = 1) -> int:
+        """Results take no room in this conversation."""
+        return times * self._inquiry.sizes.result(calls)

@@ -1,1 +1,0 @@
-"""The driver for small models: each decision is a short completion under a grammar."""

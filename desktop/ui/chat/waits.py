@@ -1,0 +1,49 @@
+"""How long the latest answers took on this computer, from which the next one is estimated."""
+
+import json
+from dataclasses import dataclass
+from statistics import median
+
+from desktop.app import Flow, ModelsChanged
+from desktop.ui.bridge import Bridge
+
+_KEPT = 5
+_LEAST_LOADING = 2
+"""Seconds. With a shorter wait for the first round, the models were already loaded."""
+
+
+@dataclass(frozen=True)
+class Wait:
+    """In seconds."""
+
+    loading: float
+    answering: float
+
+
+class Waits:
+    def __init__(self, bridge: Bridge) -> None:
+        self._bridge = bridge
+        self._model = ""
+        bridge.on(ModelsChanged, self._models_changed)
+
+    def usual(self, flow: Flow) -> Wait | None:
+        answers, loadings = self._latest(flow), self._latest("loading")
+        return Wait(median(loadings or [0]), median(answers)) if answers else None
+
+    def record(self, flow: Flow, wait: Wait) -> None:
+        self._keep(flow, wait.answering)
+        if wait.loading >= _LEAST_LOADING:
+            self._keep("loading", wait.loading)
+
+    def _models_changed(self, models: ModelsChanged) -> None:
+        self._model = chat.name if (chat := models.active("chat")) else ""
+
+    def _latest(self, kind: str) -> list[float]:
+        try:
+            return [*map(float, json.loads(self._bridge.recalled(f"waits/{self._model}/{kind}")))]
+        except (ValueError, TypeError):
+            return []
+
+    def _keep(self, kind: str, seconds: float) -> None:
+        latest = [*self._latest(kind), round(seconds, 1)][-_KEPT:]
+        self._bridge.memory.setValue(f"waits/{self._model}/{kind}", json.dumps(latest))
