@@ -30,8 +30,6 @@ def main() -> None:
             return completions[-1]
 
         model.stream = watched
-        if checker := shuwen.engine.checker:
-            checker.entails("It is loaded.", "It is loaded.")
         subject, began = shuwen.studies.subject(given.book, given.section), perf_counter()
         summary = shuwen.summary(given.book, section=given.section, quick=given.quick)
         seconds = perf_counter() - began

@@ -104,8 +104,9 @@ class Agent:
 
     def _prompts(self, language: str, options: AskOptions) -> Prompts:
         """They go by the whole library, so that a new scope or limit needs no new prefix."""
-        has_studies = bool(studied_books(self._searcher.db))
-        return prompts_for(language, options.instructions, has_studies)
+        db = self._searcher.db
+        has = {"studies": studied_books(db), "tables": db.value("SELECT 1 FROM data_tables")}
+        return prompts_for(language, options.instructions, frozenset(filter(has.get, has)))
 
     def _knows(self, language: str) -> bool:
         return self._model is None or self._model.spec.knows(language)

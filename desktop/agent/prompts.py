@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from desktop import bundled
-from desktop.inference.chat import Message, Request, Role
+from desktop.inference.chat import Message, Request
 
 REFUSAL = "NOT FOUND"
 """With which a model declines, in any language. Nothing else in a reply is taken for a refusal."""
@@ -18,7 +18,7 @@ class Prompts:
     language: str
     _data: dict[str, Any]
     _instructions: str
-    _has_studies: bool
+    _has: frozenset[str]
 
     def text(self, key: str, **values: object) -> str:
         template: str = self._data["text"][key]
@@ -31,17 +31,21 @@ class Prompts:
             system += f"\n{self._instructions}"
         fixed = [Message("system", system)]
         for example in self._data[task].get("example", []):
-            if example.get("studied") and not self._has_studies:
+            if "needs" in example and example["needs"] not in self._has:
                 continue
-            role: Role = "tool" if "tool" in example else "user"
-            fixed.append(Message(role, example[role].strip()))
+            fixed.append(Message("user", example["user"].strip()))
             fixed.append(Message("assistant", example["assistant"].strip()))
         return Request((*fixed, Message("user", content)), fixed=len(fixed))
 
 
 @lru_cache(maxsize=8)
-def prompts_for(language: str, instructions: str = "", has_studies: bool = False) -> Prompts:
-    """The user's instructions join the tasks that write an answer, and cannot hold markup."""
+def prompts_for(
+    language: str, instructions: str = "", has: frozenset[str] = frozenset()
+) -> Prompts:
+    """The user's instructions join the tasks that write an answer, and cannot hold markup.
+
+    `has` says whether the library has "tables" and "studies", which some examples need.
+    """
     inert = instructions.strip().replace("<", "<\u200b")
     with (bundled.RESOURCES / "prompts" / f"{language}.toml").open("rb") as file:
-        return Prompts(language, tomllib.load(file), inert, has_studies)
+        return Prompts(language, tomllib.load(file), inert, has)

@@ -112,6 +112,6 @@ def test_the_examples_of_a_scan_are_shown_only_once_a_book_is_studied(shuwen):
 
 @pytest.mark.parametrize(("language", "title"), [("en", "A Life at Sea"), ("zh", "海上记")])
 def test_the_examples_tell_of_a_study_as_a_question_does(language, title):
-    prompts = prompts_for(language, has_studies=True)
+    prompts = prompts_for(language, has=frozenset(["studies"]))
     told = prompts.text("studied", titles=title)
     assert sum(told in m.content for m in prompts.request("stepwise", "").messages) == 2

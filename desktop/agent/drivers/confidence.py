@@ -40,11 +40,15 @@ def weighed(
             until=None,
         )
 
-    if not (reply.text and tasks.has_room(model, asking("is_stated"))):
+    if not (reply.text and tasks.has_room(model, asking("is_no_answer"))):
         return reply
     stated = yield from inquiry.complete(model, asking("is_stated"), recorded=False)
     if stated.odds is None:
         # The server gives no odds, so the word itself has to do.
         return replace(reply, is_sure=parse(stated.text).text.startswith(_YES))
     yield inquiry.record(odds=round(stated.odds, 2))
+    # The model also approves its own "the passage does not say", which is a refusal.
+    declined = yield from inquiry.complete(model, asking("is_no_answer"), recorded=False)
+    if (declined.odds or 0) > 0:
+        return Reply()
     return replace(reply, is_sure=stated.odds > inquiry.threshold, odds=stated.odds)

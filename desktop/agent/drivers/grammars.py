@@ -6,7 +6,7 @@ _MOST_MARKS = 4
 THOUGHT = r'([^<] | "<" [^/] | "</" [^t] | "</t" [^h])* "</think>" "\n"{0,2}'
 """The `lead` of a model that thinks."""
 REMARK = r'([^\n<{\[]{2,400} "\n" "\n"?)?'
-"""The `lead` of any other, which may say in one line what it will look for."""
+"""Before its calls, a model may say in one line what it will look for."""
 ANY_TEXT = r"[^<{\n] .*"
 
 
@@ -15,13 +15,14 @@ def literal(text: str) -> str:
     return f'"{"".join(escaped)}"'
 
 
-def turn(call_rules: str, most_calls: int, answer: str = "", lead: str = "") -> str:
-    """Allow the `lead`, and then calls, or else the `answer` if there is one.
+def turn(call_rules: str, most_calls: int, answer: str, lead: str, before_calls: str) -> str:
+    """Allow the `lead`, and then `before_calls` and calls, or else the `answer` if there is one.
 
     The grammar ends with the last call, so no model can go on to invent the result.
     """
     calls = rf'call ("\n" call){{0,{most_calls - 1}}}' if most_calls > 1 else "call"
-    return f"root ::= {lead} ({' | '.join(filter(None, [calls, answer]))})\n{call_rules}"
+    ways = [f"{before_calls} {calls}", answer] if answer else [f"{before_calls} {calls}"]
+    return f"root ::= {lead} ({' | '.join(ways)})\n{call_rules}"
 
 
 def one_of(texts: Iterable[str]) -> str:

@@ -31,6 +31,8 @@ class NativeDriver:
     can_try_again = True
     task = "native"
     """The name of its prompt."""
+    left_out: tuple[str, ...] = ()
+    """The tools that it does not offer."""
 
     def __init__(self, inquiry: Inquiry, model: ChatModel) -> None:
         self._inquiry = inquiry
@@ -43,7 +45,8 @@ class NativeDriver:
     @classmethod
     def opening(cls, model: ChatModel, prompts: Prompts, tools: Iterable[Tool]) -> Request:
         """Return the request that every question begins with."""
-        can, schemas = model.capabilities, tuple(tool.schema for tool in tools)
+        can = model.capabilities
+        schemas = tuple(tool.schema for tool in tools if tool.name not in cls.left_out)
         system, *examples, question = prompts.request(cls.task, "").messages
         if not can.grammar or can.call_format != JSON_CALLS or model.spec.thinking:
             examples = []  # Their calls are written out, in JSON and with no thinking.
@@ -117,17 +120,18 @@ class NativeDriver:
             return replace(request, grammar=f"root ::= {grammars.ANY_TEXT}", think=False)
         most_calls = _MOST_CALLS_AT_ONCE if turn == "free" and self._form.is_tagged else 1
         grammar = grammars.turn(
-            self._shelf.call_rules(self._form, forced=turn == "call"),
+            self._shelf.call_rules(self._form, self.left_out, forced=turn == "call"),
             most_calls=min(most_calls, inquiry.toolbox.left),
             answer="" if turn == "call" else self._answer_rule(),
-            lead=grammars.THOUGHT if request.think else self._lead_rule(),
+            lead=grammars.THOUGHT if request.think else "",
+            before_calls=self._remark_rule(),
         )
         return replace(request, grammar=grammar)
 
     def _answer_rule(self) -> str:
         return grammars.ANY_TEXT
 
-    def _lead_rule(self) -> str:
+    def _remark_rule(self) -> str:
         return grammars.REMARK
 
     def _reply(self, request: Request, completion: Completion) -> Work[Calls | Reply]:

@@ -1,5 +1,6 @@
 """What a model is told of the library, and the calls that it can make in it."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from desktop.index.digests import studied_books
 from desktop.index.records import Book
 from desktop.index.table_sources import TableSource, table_sources
 from desktop.index.terms import content_words
-from desktop.inference.calls import JSON_CALLS, CallFormat
+from desktop.inference.calls import CallFormat
 
 _LISTED_BOOKS = 12
 _LISTED_TABLES = 2
@@ -52,7 +53,7 @@ class Shelf:
     def must_scan(self) -> bool:
         return self._toolbox.whole_book and self._toolbox.coverage is None
 
-    def call_rules(self, form: CallFormat = JSON_CALLS, forced: bool = False) -> str:
+    def call_rules(self, form: CallFormat, unwanted: Iterable[str], forced: bool) -> str:
         """With the real names, wherever a model can be expected to know them all.
 
         A scan is never `forced`, or a weak model would repeat it in place of a search. One of a
@@ -63,7 +64,7 @@ class Shelf:
         left_out = {
             "read_context": not sources,
             "scan_book": forced or not (self._studied or self._toolbox.found),
-        }
+        } | dict.fromkeys(unwanted, True)
         offered = self._toolbox.tools
         tools = [tool for name, tool in offered.items() if not left_out.get(name)]
         columns = [*dict.fromkeys(c.name for table in self._tables for c in table.columns)]

@@ -22,6 +22,8 @@ from desktop.inference.chat import ChatModel, Completion, Request
 
 class StepwiseDriver(NativeDriver):
     task = "stepwise"
+    left_out = ("read_context", "read_section")
+    """They read on from a passage, and here the model calls without having seen one."""
 
     def __init__(self, inquiry: Inquiry, model: ChatModel) -> None:
         super().__init__(inquiry, model)
@@ -68,10 +70,10 @@ class StepwiseDriver(NativeDriver):
 
     def _answer_rule(self) -> str:
         """Left free to slip into an answer, a small model gives one from memory."""
-        return f"{grammars.literal(self._label)} [^<]+"
+        return f"{grammars.literal(self._label)} [^<{{]+"
 
-    def _lead_rule(self) -> str:
-        return ""
+    def _remark_rule(self) -> str:
+        return grammars.literal(f"{self._inquiry.prompts.text('look')}\n")
 
     def _reply(self, request: Request, completion: Completion) -> Work[Calls | Reply]:
         if self._inquiry.toolbox.used or self._label not in completion.text:
@@ -82,8 +84,12 @@ class StepwiseDriver(NativeDriver):
         return (yield from super()._reply(request, unlabelled))
 
     def _show(self, so_far: str) -> Event:
-        is_label = self._label.startswith(so_far)
-        return super()._show("" if is_label else so_far.replace(self._label, "", 1))
+        _, _, talk = so_far.partition(self._label)
+        return super()._show(talk)
+
+    def _think(self, *thoughts: str) -> Event:
+        label = self._inquiry.prompts.text("look")
+        return super()._think(*(thought.removeprefix(label).strip() for thought in thoughts))
 
     def _allowance(self, calls: int, times: int = 1) -> int:
         """Results take no room in this conversation."""

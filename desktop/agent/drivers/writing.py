@@ -15,6 +15,7 @@ from desktop.agent.inquiry import Inquiry
 from desktop.agent.prompts import REFUSAL
 from desktop.agent.tools.base import Form
 from desktop.agent.trace import Evidence
+from desktop.agent.verify.checks import Grounds, little_in_common
 from desktop.errors import ShuwenError
 from desktop.inference.chat import ChatModel, Completion, Request
 from desktop.language import for_model
@@ -69,6 +70,9 @@ def write(
         return reply  # The odds say nothing of a list, so none is called sure.
     if form == "fact" and reply.text and not has_marks(reply.text) and model.capabilities.prefill:
         # A small model often leaves the id out. Held to one by the grammar, it rambles on.
+        # Asked afterwards, it tends to the first, so it chooses among those that the check allows.
+        grounds = {item.id: Grounds([item.text], question=inquiry.question) for item in evidence}
+        ids = [id_ for id_ in ids if not little_in_common(reply.text, grounds[id_])] or ids
         asking = replace(
             request,
             prefill=f"{completion.text.rstrip()} [",

@@ -9,6 +9,7 @@ from desktop.agent.tools.base import Context, Found, ToolMistake
 from desktop.index.chunking import PASSAGE_WEIGHT
 from desktop.index.records import Passage
 from desktop.index.results import Candidate, SearchResult, Stage, label
+from desktop.index.terms import query_terms
 from desktop.language import weight
 from desktop.phrases import Phrase
 from desktop.timing import Stopwatch
@@ -32,7 +33,10 @@ def search_knowledge(
     top = context.allowance // PASSAGE_WEIGHT + _SPARE_HITS
     # A draft has the name that a second hop needs, and the book's own words for a paraphrase.
     query = f"{query} {context.delivery.draft}".strip()
-    queries = dict.fromkeys(filter(None, [query, context.delivery.question]))
+    # Of two with the same words only the user's is searched, as their quotation marks count.
+    queries = {
+        frozenset(query_terms(each)): each for each in (query, context.delivery.question) if each
+    }.values()
     results = [context.searcher.search(each, "hybrid", top, scope) for each in queries]
     hits = [*{hit.passage: hit for result in results for hit in result.hits}.values()]
     watch, ledger, fresh = Stopwatch(), context.ledger, context.delivery.fresh
