@@ -70,6 +70,10 @@ class LlamaContext:
         params.n_batch = params.n_ubatch = self._batch
         params.n_threads = params.n_threads_batch = threads
         params.offload_kqv = params.op_offload = gpu
+        if not (gpu or b"AVX512 = 1" in llama_cpp.llama_print_system_info()):
+            # With AVX-512 it reads a long prompt a fifth faster. With AVX2 it reads no faster, and
+            # writes an eighth slower.
+            params.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
         self._context: Any = llama_cpp.llama_init_from_model(self._model, params)
         if not self._context:
             llama_cpp.llama_model_free(self._model)
