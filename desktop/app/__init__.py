@@ -156,6 +156,7 @@ if TYPE_CHECKING:
     from desktop.index.results import Candidate, Mode, Stage
     from desktop.index.sentences import Span
     from desktop.index.table_queries import MOST_ROWS, Aggregate, Neighbour
+    from desktop.index.work import KeptWork
     from desktop.inference.catalog import DRIVERS, ROLES, Driver, Role
     from desktop.inference.server.config import USUAL_CONTEXT, Server
     from desktop.inference.store import InstalledModel, Progress

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from desktop.app.reading.summaries import Summary
     from desktop.app.reading.tools import Tools
     from desktop.index.people.grouping import Person
+    from desktop.index.work import KeptWork
 
 PathName = str | os.PathLike[str]
 
@@ -121,6 +122,12 @@ class Shuwen:
         from desktop.app.library.purge import purge
 
         return purge(self.library, erase_notes)
+
+    def kept_work(self) -> list["KeptWork"]:
+        """Return the user's work on removed books, which a purge keeps unless it is told not to."""
+        from desktop.index.work import of_removed_books
+
+        return of_removed_books(self.library.db)
 
     def backup(
         self, to: PathName | None = None, *, cancelled: Callable[[], bool] | None = None
@@ -215,9 +222,11 @@ class Shuwen:
         selection = checked_selection(self.library, wanted, limit)
         yield from self.engine.explain(selection, limit, cancelled or _never)
 
-    def study(self, book: BookName, *, quick: bool = False) -> Iterator["Studied"]:
+    def study(
+        self, book: BookName, *, quick: bool = False, again: bool = False
+    ) -> Iterator["Studied"]:
         """Has the model read the book while the caller iterates. It resumes where it was left."""
-        return filter(None, self.studies.steps(self.studies.subject(book), quick))
+        return filter(None, self.studies.steps(self.studies.subject(book), quick, again=again))
 
     def summary(
         self,
@@ -230,9 +239,14 @@ class Shuwen:
     ) -> "Summary":
         """The stored summary. What is missing is made first."""
         subject = self.studies.subject(book, section, up_to)
-        for state in self.studies.steps(subject, quick):
-            if state and progress:
-                progress(state)
+        try:
+            for state in self.studies.steps(subject, quick):
+                if state and progress:
+                    progress(state)
+        except ShuwenError:
+            # A stored summary needs no model, even if some of its scenes are yet to be retried.
+            if quick is not None or not self.studies.state(subject).is_done:
+                raise
         if not (summary := self.studies.stored(subject)).summary:
             raise ShuwenError("nothing_read", title=subject.book.title)
         return summary

@@ -1,7 +1,6 @@
 """The commands that list, show and remove books."""
 
 import sys
-from collections import Counter
 from dataclasses import asdict
 
 import click
@@ -63,13 +62,16 @@ def remove(book: str) -> None:
 
 
 @command()
-@click.option("--erase-notes", is_flag=True, help="Also erase the notes of removed books.")
+@click.option("--erase-notes", is_flag=True, help="Also erase your notes and other work on them.")
 def purge(erase_notes: bool) -> None:
-    """Take the removed books off the disk. Original files are left alone, and notes are kept."""
+    """Take the removed books off the disk. Original files are left alone, and your work is kept."""
     shuwen = open_shuwen()
-    notes = Counter(note.book for note in shuwen.notes.of_removed_books())
+    kept, fate = shuwen.kept_work(), "erased" if erase_notes else "kept"
     say(f"Books purged: {shuwen.purge(erase_notes=erase_notes)}")
-    for title, count in notes.items():
-        say(f"Notes {'erased' if erase_notes else 'kept'} for {title}: {count}")
-    if notes and not erase_notes:
+    for work in kept:
+        if work.notes:
+            say(f"Notes {fate} for {work.title}: {work.notes}")
+        if work.others:
+            say(f"Your work {fate} for {work.title}: {', '.join(work.others)}")
+    if kept and not erase_notes:
         say("To erase them too, run `shuwen purge --erase-notes`.")

@@ -98,6 +98,8 @@ def evaluate(
     if html and html.resolve() in [path.resolve() for path in (questions, save, cache) if path]:
         raise click.UsageError("--html would overwrite the questions, the saved run or the cache.")
     shuwen = open_shuwen()
+    for file in filter(None, (html, cache)):
+        export.require_free(shuwen.library, file)
     evaluation = shuwen.evaluation
     chosen = [
         question
@@ -134,7 +136,7 @@ def evaluate(
     if as_json:
         say_json(report | results.as_json())
     if html:
-        export.write(html, web_page(results))
+        export.write(shuwen.library, html, web_page(results))
 
 
 def _print_intervals(outcomes: list[Outcome]) -> None:

@@ -35,23 +35,27 @@ _file = click.Path(dir_okay=False, path_type=Path)
 @click.argument("book")
 @click.option("--quick", is_flag=True, help="Read only a fifth of the passages.")
 @click.option("--estimate", is_flag=True, help="Only say how long it will take.")
-@click.option("--again", is_flag=True, help="Forget the earlier study first.")
+@click.option("--again", is_flag=True, help="Write it anew. The old one stays until then.")
 def study(book: str, quick: bool, estimate: bool, again: bool) -> None:
     """Have the model read a book, and store its notes and summaries. It resumes."""
     shuwen = open_shuwen()
     subject = shuwen.studies.subject(book)
-    if again and not estimate:
-        shuwen.engine.reader_of(subject.book)  # Nothing is forgotten that cannot be made again.
-        shuwen.studies.forget(book)
-    state = shuwen.studies.state(subject)
+    state = shuwen.studies.state(subject, again)
     if estimate:
         say(f"{_progress(state, quick=False)}, or quickly {_duration(state.quick_seconds)}")
         return
     shown = ""
-    for state in shuwen.study(book, quick=quick):
+    for state in shuwen.study(book, quick=quick, again=again):
         if shown != (shown := _progress(state, quick)):
             say(shown, err=True)
     say(f"Studied {subject.book.title}. The model read {state.coverage:.0%} of it.")
+    if state.skipped:
+        kept = " The earlier study stays until then." if again else ""
+        say(
+            f"Skipped {state.skipped} scenes or chapters, for which the model gave no usable "
+            f"notes. Run this again to retry them.{kept}",
+            err=True,
+        )
 
 
 @command()
@@ -75,6 +79,8 @@ def summary(
 ) -> None:
     """Print the stored summary of a book or a section. What is missing is made first."""
     shuwen = open_shuwen()
+    if to:
+        export.require_free(shuwen.library, to)
     with progress_line() as show:
         show("Loading the models")
         made = shuwen.summary(
@@ -94,7 +100,9 @@ def summary(
         say(f"\nThe model read {made.coverage:.0%} of the text.", err=True)
     if to:
         authors, language = shuwen.library.catalog.authors(), Settings.load().language
-        export.conversation(to, made.title, summary_answers(made), authors, language)
+        export.conversation(
+            shuwen.library, to, made.title, summary_answers(made), authors, language
+        )
 
 
 @command()
@@ -148,11 +156,12 @@ def quiz(
     as_json: bool,
 ) -> None:
     """Make questions to test yourself with, each with its answer and passage."""
+    shuwen = open_shuwen()
+    if anki:
+        export.require_free(shuwen.library, anki)
     with progress_line() as show:
         show("Writing questions")
-        cards = open_shuwen().quiz(
-            book, section=section, count=count, highlights=highlights, up_to=up_to
-        )
+        cards = shuwen.quiz(book, section=section, count=count, highlights=highlights, up_to=up_to)
     if as_json:
         say_json([*map(asdict, cards)])
     for number, card in enumerate([] if as_json else cards, 1):
@@ -162,7 +171,7 @@ def quiz(
     if len(cards) < count:
         say(f"Only {len(cards)} of {count} passed the check against the book.", err=True)
     if anki:
-        export.write(anki, anki_text(cards))
+        export.write(shuwen.library, anki, anki_text(cards))
 
 
 def _progress(state: Studied, quick: bool) -> str:

@@ -24,6 +24,7 @@ class _Table(dict[int, str]):
 
 _UNSPACED = _Table(lambda char: not char.isspace() and char not in "*`")
 _LETTERS = _Table(str.isalnum)
+EVERY_CHARACTER = _Table(lambda _char: True)
 
 
 def unspaced(text: str) -> str:
@@ -48,6 +49,10 @@ class Folded:
     def __init__(self, original: str, table: _Table = _LETTERS) -> None:
         self.original, self._table = original, table
         self.text = original.translate(table)
+
+    def of(self, other: str) -> "Folded":
+        """Fold another text in the same way."""
+        return Folded(other, self._table)
 
     def offset(self, original: int) -> int:
         return self._offsets[min(original, len(self.original))]

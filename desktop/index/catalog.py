@@ -41,7 +41,7 @@ class Catalog:
         return self._select("removed IS NULL")
 
     def removed_books(self) -> list[Book]:
-        return self._select("removed IS NOT NULL")
+        return self._select("removed IS NOT NULL AND NOT purged")
 
     def by_id(self, ids: Iterable[int]) -> dict[int, Book]:
         """Those of the books that have not been removed."""
@@ -83,11 +83,19 @@ class Catalog:
         """The file is no longer that of the book which came from it. The book stays."""
         self._db.change("UPDATE books SET source = '' WHERE source = ?", [str(source)])
 
+    def sources(self) -> list[Path]:
+        """Return the file of every book, removed or not, and every file in a watched folder."""
+        rows = self._db.rows(
+            "SELECT source FROM books WHERE source != '' UNION SELECT path FROM folder_files"
+        )
+        return [Path(row[0]) for row in rows]
+
     def from_source(self, source: Path) -> int | None:
-        return self._id_where("source = ? AND removed IS NULL", str(source))
+        """Removed books count, so that a file which was away comes back to its own book."""
+        return self._id_where("source = ?", str(source))
 
     def with_content(self, sha256: str) -> int | None:
-        """Removed books count: their content comes back without being read again."""
+        """Removed and purged books count, so that the user's work comes back with them."""
         return self._id_where("sha256 = ?", sha256)
 
     def following(self, sha256: str) -> int | None:
@@ -97,7 +105,8 @@ class Catalog:
     def everything(self) -> list[tuple[int, str, bool]]:
         """Every book's id and file name, removed or not, and whether it has a job."""
         return self._db.rows(
-            "SELECT id, file, kind IS NOT NULL FROM books LEFT JOIN jobs ON book_id = id"
+            "SELECT id, file, kind IS NOT NULL FROM books LEFT JOIN jobs ON book_id = id "
+            "WHERE NOT purged"
         )
 
     def origin(self, book_id: int) -> Origin:
@@ -134,12 +143,15 @@ class Catalog:
 
     def seen(self, book_id: int) -> int:
         """Where the text that was in sight there ended."""
-        sql = "SELECT max(position, seen) FROM books WHERE id = ?"
+        # Once the text has changed, the place must not carry the limit forward.
+        sql = "SELECT iif(seen_trail = '', max(position, seen), seen) FROM books WHERE id = ?"
         return int(self._db.value(sql, [book_id]) or 0)
 
     def keep_position(self, book_id: int, offset: int, seen: int = 0) -> None:
         self._db.change(
-            "UPDATE books SET position = ?, seen = ?, last_read = ? WHERE id = ?",
+            "UPDATE books SET position_trail = iif(position = ?1, position_trail, ''), "
+            "seen_trail = iif((position, seen) = (?1, ?2), seen_trail, ''), "
+            "position = ?1, seen = ?2, last_read = ?3 WHERE id = ?4",
             [offset, seen, time.time(), book_id],
         )
 
@@ -156,13 +168,14 @@ class Catalog:
         self._db.change("UPDATE books SET removed = CURRENT_TIMESTAMP WHERE id = ?", [book_id])
 
     def restore(self, book_id: int) -> None:
-        self._db.change("UPDATE books SET removed = NULL WHERE id = ?", [book_id])
+        self._db.change("UPDATE books SET removed = NULL WHERE id = ? AND NOT purged", [book_id])
 
     def erase(self, book_id: int) -> None:
         self._db.change("DELETE FROM books WHERE id = ?", [book_id])
 
     def removed(self) -> list[int]:
-        return [row[0] for row in self._db.rows("SELECT id FROM books WHERE removed IS NOT NULL")]
+        """Return the ids of those that still have their text."""
+        return [book.id for book in self.removed_books()]
 
     def _id_where(self, condition: str, value: str) -> int | None:
         book_id: int | None = self._db.value(f"SELECT id FROM books WHERE {condition}", [value])

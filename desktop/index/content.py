@@ -10,8 +10,6 @@ from desktop.index.catalog import Catalog
 from desktop.index.damage import TextDamaged
 from desktop.index.database import Database
 from desktop.index.limit import BLOCK
-from desktop.index.notes import NoteStore
-from desktop.index.places import Places
 from desktop.index.records import Book, Passage
 from desktop.index.tables import Tables
 from desktop.index.versions import READERS, TERMS
@@ -28,13 +26,13 @@ class Content:
         self._verified: set[tuple[int, str]] = set()
 
     def replace(self, book_id: int, document: Document, chunks: Sequence["Chunk"]) -> None:
-        """Swap in a book's text in one transaction. Its passages get consecutive new ids."""
+        """Swap in a book's text in one transaction. Its passages get consecutive new ids.
+
+        The caller has the user's work follow it, in the same transaction.
+        """
         text = document.text
         with self._db.writing() as db:
-            old = self._old_text(book_id)
-            Places(self._db).follow(book_id, old, text)
-            for table in ("passages", "blocks", "sections", "pages", "covers", "marks", "pictures"):
-                db.table(table).delete_where("book_id = ?", [book_id])
+            self._clear(book_id)
             last = self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'passages'") or 0
             numbered = list(enumerate(chunks, last + 1))
             insert = db.conn.executemany
@@ -75,7 +73,6 @@ class Content:
                     )
                 ],
             )
-            NoteStore(self._db).follow(book_id, old, text)
             Tables(self._db).replace(book_id, document.tables)
             if document.cover:
                 db.execute("INSERT INTO covers VALUES (?, ?)", [book_id, document.cover])
@@ -94,6 +91,16 @@ class Content:
                     "terms_version": TERMS,
                 },
             )
+
+    def erase(self, book_id: int) -> None:
+        """Delete the text and all that is made from it. The book's row and the user's work stay."""
+        with self._db.writing() as db:
+            self._clear(book_id)
+            Tables(self._db).replace(book_id, ())
+            for table in ("people_found", "mentions", "other_names", "jobs"):
+                db.table(table).delete_where("book_id = ?", [book_id])
+            fields = {"purged": 1, "revision": "", "stored": None, "warnings": "[]"}
+            db.table("books").update(book_id, fields)
 
     def text(self, book_id: int, start: int = 0, end: int = 2**62) -> str:
         first = start // BLOCK
@@ -205,12 +212,17 @@ class Content:
                 if book in books
             }
 
-    def _old_text(self, book_id: int) -> str:
-        """A book may be read again because this is damaged."""
+    def sound_text(self, book_id: int) -> str:
+        """Return nothing if the text is damaged, as it may be when a book is read again."""
         try:
-            return self.text(book_id)
+            return self.verified_text(book_id)
         except TextDamaged:
             return ""
+
+    def _clear(self, book_id: int) -> None:
+        with self._db.writing() as db:
+            for table in ("passages", "blocks", "sections", "pages", "covers", "marks", "pictures"):
+                db.table(table).delete_where("book_id = ?", [book_id])
 
 
 def _revision(text: str) -> str:

@@ -47,21 +47,21 @@ class Identity:
                 [origin.source.stem, origin.sha256],
             )
             fields = {"sha256": origin.sha256, "stored": origin.stored, "encoding": origin.encoding}
-            db.table("books").update(book_id, fields)
+            db.table("books").update(book_id, fields | {"removed": None, "purged": 0})
             catalog.move(book_id, origin.source)
             Pending(self._db).queue(book_id, "read")
             return book_id, False
 
     def _admit_again(self, book_id: int, origin: Origin) -> bool:
         catalog, was = self._catalog, self._catalog.origin(book_id)
-        state = "SELECT removed, error FROM books WHERE id = ?"
-        removed, error = self._db.rows(state, [book_id])[0]
+        state = "SELECT removed, purged, error FROM books WHERE id = ?"
+        removed, purged, error = self._db.rows(state, [book_id])[0]
         self._db.change(
-            "UPDATE books SET removed = NULL, stored = coalesce(?, stored), "
+            "UPDATE books SET removed = NULL, purged = 0, stored = coalesce(?, stored), "
             "encoding = coalesce(?, CASE WHEN error IS NULL THEN encoding END) WHERE id = ?",
             [origin.stored, origin.encoding, book_id],
         )
-        read_again = error is not None or origin.encoding not in (None, was.encoding)
+        read_again = purged or error is not None or origin.encoding not in (None, was.encoding)
         is_own = was.source == origin.source
         if removed or read_again or is_own or self._whereabouts(was) != was.source:
             catalog.move(book_id, origin.source)

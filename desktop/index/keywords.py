@@ -7,9 +7,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
+from desktop.index.content import Content
 from desktop.index.database import Database
 from desktop.index.layout import Layout, Places, Scores
+from desktop.index.limit import Limit
+from desktop.index.terms import index_terms
 
 # Chosen on 188 questions about seven books. Half or twice any one moves the score by under 3.
 _K1, _B = 1.2, 0.5
@@ -37,6 +41,7 @@ class KeywordIndex:
         self.layout = layout
         self.db = db
         self._common: set[tuple[str, int | None]] = set()
+        self._cut = _cut_terms(db, db.limit) if db.limit else {}
 
     def postings(self, term: str, most: int | None = None) -> Postings | None:
         """None if the term occurs more often than `most`. A term with spaces is a phrase."""
@@ -59,11 +64,24 @@ class KeywordIndex:
         if most and len(found) > most:
             self._common.add((term, most))
             return None
+        if self._cut:
+            found = self._within_limit(term, found)
         firsts = np.flatnonzero(np.diff(found >> 1, prepend=-1))
         places, known = self.layout.places(found[firsts] >> 1)
         counts = np.diff(firsts, append=len(found))[known].astype(np.float32)
         heading = np.add.reduceat(found & 1, firsts)[known].astype(np.float32)
         return Postings(places, counts - heading, heading, _rarity(self.layout, places))
+
+    def _within_limit(self, term: str, found: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Count the term anew in the passages whose stored terms have words from past the limit."""
+        own = [
+            2 * passage + is_heading
+            for passage, columns in self._cut.items()
+            for is_heading, terms in enumerate(columns)
+            for _ in range(terms.count(f" {term.replace(' ', '  ')} "))
+        ]
+        others = found[~np.isin(found >> 1, [*self._cut])]
+        return np.sort(np.concatenate([others, np.array(own, np.int64)]))
 
     def match(self, weights: Mapping[str, float], exact: bool) -> "Matches":
         terms = list(weights)[:_MOST_TERMS]
@@ -139,6 +157,29 @@ class Matches:
             dense[postings.places] = 0
             scores += self.worth[at] * _saturated(counts)
         return scores
+
+
+def _cut_terms(db: Database, limit: Limit) -> dict[int, tuple[str, str]]:
+    """Return the body and heading terms, each between spaces, that a reading limit leaves.
+
+    They are for the passages that it cuts, and for those of a studied scene that it cuts.
+    """
+    ids = db.rows(
+        """SELECT seen.id FROM passages seen JOIN main.passages whole USING (id)
+        WHERE (seen.start, seen."end", seen.section) != (whole.start, whole."end", whole.section)
+            OR EXISTS (SELECT 1 FROM main.digests d WHERE d.book_id = seen.book_id
+                AND kind = 'scene' AND d.start <= whole.start AND whole.start < d."end"
+                AND (d.start < ? OR d."end" > ?))""",
+        [limit.start, limit.end],
+    )
+    return {
+        id_: (_spaced(passage.text), _spaced(passage.section))
+        for id_, passage in Content(db).passages(row[0] for row in ids).items()
+    }
+
+
+def _spaced(text: str) -> str:
+    return f" {'  '.join(index_terms(text))} "
 
 
 def _rarity(layout: Layout, places: Places) -> float:

@@ -52,7 +52,7 @@ _VIEWS = {
     "digests": 'SELECT * FROM main.digests WHERE start >= {start} AND "end" <= {end}',
     # One that has lost its place is an empty span, so its quote is not shown.
     "notes": """
-        SELECT id, book_id, title, author, file, page, colour, created, deleted, text, saved,
+        SELECT id, book_id, page, colour, created, deleted, text, saved,
             CASE WHEN section IN (SELECT title FROM sections) THEN section ELSE '' END AS section,
             max(start, {start}) AS start, min("end", {end}) AS "end",
             substr(quote, max(0, {start} - start) + 1, min("end", {end}) - max(start, {start}))

@@ -10,8 +10,8 @@ from desktop.index.anchors import Anchor, Change
 from desktop.index.database import Database
 
 _SELECT = """
-    SELECT n.id, coalesce(b.title, n.title), iif(b.removed IS NULL, b.id, NULL),
-        coalesce(b.author, n.author), coalesce(b.file, n.file), section, page, start, "end",
+    SELECT n.id, coalesce(b.title, ''), iif(b.removed IS NULL, b.id, NULL),
+        coalesce(b.author, ''), coalesce(b.file, ''), section, page, start, "end",
         quote, text, colour, created, saved
     FROM notes n LEFT JOIN books b ON b.id = book_id
     WHERE deleted IS NULL AND {} ORDER BY 2, book_id, 5, start, n.id
@@ -20,8 +20,6 @@ _SECTION = """coalesce((SELECT title FROM sections s WHERE s.book_id = notes.boo
     AND s.start <= notes.start ORDER BY s.start DESC, s.rowid DESC LIMIT 1), '')"""
 _PAGE = """(SELECT number FROM pages p WHERE p.book_id = notes.book_id
     AND p.start <= notes.start ORDER BY p.start DESC, number DESC LIMIT 1)"""
-_REMOVED = "book_id IN (SELECT id FROM books WHERE removed IS NOT NULL)"
-_GONE = f"({_REMOVED} OR book_id IS NULL AND sha256 != '')"
 _HIGHLIGHTS = """colour != '' AND start < "end" AND book_id IN (SELECT value FROM json_each(?))"""
 
 
@@ -63,11 +61,11 @@ class NoteStore:
         """`saved` is the JSON of a saved answer."""
         with self._db.writing():
             note = self._db.change(
-                'INSERT INTO notes (start, "end", quote, before, after, text, colour, saved) '
-                "VALUES (0, 0, '', '', '', ?, ?, ?)",
-                [text, colour, saved],
+                'INSERT INTO notes (book_id, start, "end", quote, text, colour, saved) '
+                "VALUES (?, 0, 0, '', ?, ?, ?)",
+                [book_id, text, colour, saved],
             )
-            self._place(note, book_id, at)
+            self._place(note, at, at.quote)
         return note
 
     def rows(self, book_id: int | None = None) -> list[Any]:
@@ -111,52 +109,35 @@ class NoteStore:
         """Differs after any change to a note."""
         return tuple(self._db.rows("SELECT count(*), max(id), sum(edits) FROM notes")[0])
 
-    def follow(self, book_id: int, old: str, new: str) -> None:
-        """The book has been given a new text, with its sections and pages.
-
-        It also takes over the notes of a removed or purged book: all, if that had the same file,
-        and those that are found in it, if that had a file of the same name.
-        """
+    def anchors(self, book_id: int) -> dict[int, Anchor]:
+        """Return them by the note's id. A saved answer that cites no passage has none."""
         rows = self._db.rows(
-            """SELECT n.id, n.book_id IS ?1 OR n.sha256 = here.sha256, start, quote, before, after
-            FROM notes n LEFT JOIN books b ON b.id = book_id JOIN books here ON here.id = ?1
-            WHERE n.book_id = ?1 OR (b.removed IS NOT NULL OR book_id IS NULL)
-                AND (n.sha256 = here.sha256 OR coalesce(b.file, n.file) = here.file)""",
-            [book_id],
+            "SELECT id, anchor FROM notes WHERE book_id = ? AND quote != ''", [book_id]
         )
-        if not rows:
-            return
-        change = Change(old, new)
-        for note, is_own, *fields in rows:
-            was = Anchor(*fields)
-            if not was.quote:  # A saved answer that cites no passage.
-                now = was if is_own else None
-            elif old == new and was == Anchor.at(new, was.start, was.start + len(was.quote)):
-                now = was
+        return {note: Anchor.from_fields(json.loads(anchor)) for note, anchor in rows}
+
+    def follow(self, book_id: int, change: Change) -> None:
+        """Place the notes in the book's new text, whose sections and pages are stored."""
+        for note, anchor in self.anchors(book_id).items():
+            now = change.follow(anchor)
+            if now.lost:
+                last = min(now.start, len(change.new))
+                changes = 'start = ?, "end" = ?, quote = ?, anchor = ?'
+                self._update(note, changes, [last, last, now.quote, now.as_json()])
             else:
-                now = change.follow(was, needs_context=not is_own)
-            if now:
-                self._place(note, book_id, now)
-            elif is_own:
-                last = min(was.start, len(new))
-                self._update(note, 'book_id = ?, start = ?, "end" = ?', [book_id, last, last])
+                self._place(note, now, change.new[now.start : now.end])
 
-    def release(self, erase: bool) -> None:
-        """Before a purge. With `erase`, also the notes that an earlier one has kept."""
-        self._db.change(f"DELETE FROM notes WHERE deleted IS NOT NULL OR ? AND {_GONE}", [erase])
-        self._db.change(
-            "UPDATE notes SET edits = edits + 1, (title, author, file, sha256) = "
-            f"(SELECT title, author, file, sha256 FROM books b WHERE b.id = book_id) "
-            f"WHERE {_REMOVED}"
-        )
+    def erase_deleted(self) -> None:
+        self._db.change("DELETE FROM notes WHERE deleted IS NOT NULL")
 
-    def _place(self, note: int, book_id: int | None, at: Anchor) -> None:
-        self._update(
-            note,
-            'book_id = ?, start = ?, "end" = ?, quote = ?, before = ?, after = ?',
-            [book_id, at.start, at.start + len(at.quote), at.quote, at.before, at.after],
-        )
-        if at.quote:
+    def erase_of(self, book_id: int) -> None:
+        self._db.change("DELETE FROM notes WHERE book_id = ?", [book_id])
+
+    def _place(self, note: int, at: Anchor, quote: str) -> None:
+        """`quote` has the anchor's words, with the spaces and punctuation of the present text."""
+        changes = 'start = ?, "end" = ?, quote = ?, anchor = ?'
+        self._update(note, changes, [at.start, at.end, quote, at.as_json()])
+        if quote:
             self._update(note, f"section = {_SECTION}, page = {_PAGE}")
 
     def _update(self, note: int, changes: str, values: Sequence[object] = ()) -> None:

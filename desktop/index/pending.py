@@ -25,6 +25,9 @@ class Pending:
             "INSERT OR REPLACE INTO jobs (book_id, kind, again) VALUES (?, 'read', 1)", [book_id]
         )
 
+    def is_again(self, book_id: int) -> bool:
+        return bool(self._db.value("SELECT again FROM jobs WHERE book_id = ?", [book_id]))
+
     def queue_embedding(self, book_id: int | None = None) -> None:
         """For one book or for all, unless it has no text or has another job."""
         self._db.change(
@@ -75,8 +78,8 @@ class Pending:
 
     def fail(self, book_id: int, cause: str, error: str) -> None:
         with self._db.writing() as db:
-            if self._db.value("SELECT again FROM jobs WHERE book_id = ?", [book_id]):
-                self._warn(book_id, Phrase("not_read_again", fault=error))
+            if self.is_again(book_id):
+                self.warn(book_id, Phrase("not_read_again", fault=error))
                 self.queue(book_id, "embed")  # It may have had that job. If not, it ends at once.
                 return
             db.execute(
@@ -85,7 +88,7 @@ class Pending:
             )
             self.finish(book_id, "read")
 
-    def _warn(self, book_id: int, warning: Phrase) -> None:
+    def warn(self, book_id: int, warning: Phrase) -> None:
         """In the place of an earlier one with its code."""
         kept = json.loads(self._db.value("SELECT warnings FROM books WHERE id = ?", [book_id]))
         others = [each for each in kept if isinstance(each, str) or each["code"] != warning.code]

@@ -1,20 +1,24 @@
 """Where the user is in each book, and the places that they have bookmarked."""
 
+import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from desktop.index.anchors import Anchor, Change
 from desktop.index.database import Database
-from desktop.index.quotes import find_quote
 
 _QUOTE = 60
-"""Characters that find a place again in a changed text."""
+"""So many characters find a place again in a changed text."""
 
 
 @dataclass(frozen=True)
 class Bookmark:
     start: int
     words: str
-    """Those that begin there."""
+    """The words that began there when it was made."""
+    lost: bool = False
+    """The book no longer has those words, so it stands at the nearest earlier ones."""
 
 
 @dataclass(frozen=True)
@@ -42,42 +46,80 @@ class Places:
 
     def bookmarks(self, book_id: int) -> list[Bookmark]:
         rows = self._db.rows(
-            "SELECT start, words FROM bookmarks WHERE book_id = ? ORDER BY start", [book_id]
+            "SELECT start, words, lost FROM bookmarks WHERE book_id = ? ORDER BY start, rowid",
+            [book_id],
         )
-        return [Bookmark(*row) for row in rows]
+        return [Bookmark(start, words, bool(lost)) for start, words, lost in rows]
 
     def add_bookmark(self, book_id: int, bookmark: Bookmark) -> None:
-        self._db.change(
-            "INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?)",
-            [book_id, bookmark.start, bookmark.words],
-        )
+        with self._db.writing():
+            self.remove_bookmark(book_id, bookmark)
+            self._db.change(
+                "INSERT INTO bookmarks (book_id, start, words, lost) VALUES (?, ?, ?, ?)",
+                [book_id, bookmark.start, bookmark.words, bookmark.lost],
+            )
 
     def remove_bookmark(self, book_id: int, bookmark: Bookmark) -> None:
         self._db.change(
-            "DELETE FROM bookmarks WHERE book_id = ? AND start = ?", [book_id, bookmark.start]
+            "DELETE FROM bookmarks WHERE (book_id, start, words) = (?, ?, ?)",
+            [book_id, bookmark.start, bookmark.words],
         )
 
-    def follow(self, book_id: int, old: str, new: str) -> None:
-        """Keep the place and the bookmarks at their words when the book's text changes."""
-        if not old or old == new:
-            return
+    def follow(self, book_id: int, change: Change) -> bool:
+        """Keep the place, the limit and the bookmarks at their words. Return whether the place is.
+
+        One whose words are gone falls back to earlier ones, and returns if they do.
+        """
         with self._db.writing():
-            position, seen = self._db.rows(
-                "SELECT position, seen FROM books WHERE id = ?", [book_id]
+            for row, start, stored in self._db.rows(
+                "SELECT rowid, start, trail FROM bookmarks WHERE book_id = ?", [book_id]
+            ):
+                start, is_exact, trail = _followed(change, start, stored, looks_ahead=True)
+                self._db.change(
+                    "UPDATE bookmarks SET start = ?, lost = ?, trail = ? WHERE rowid = ?",
+                    [start, not is_exact, trail, row],
+                )
+            position, seen, position_trail, seen_trail = self._db.rows(
+                "SELECT position, max(position, seen), position_trail, seen_trail "
+                "FROM books WHERE id = ?",
+                [book_id],
             )[0]
-            moved = _moved(position, old, new)
-            self._db.change(
-                "UPDATE books SET position = ?, seen = ? WHERE id = ?",
-                [moved, min(len(new), moved + max(0, seen - position)), book_id],
+            position, has_position, position_trail = _followed(
+                change, position, position_trail, looks_ahead=True
             )
-            bookmarks = self.bookmarks(book_id)
-            self._db.change("DELETE FROM bookmarks WHERE book_id = ?", [book_id])
-            for each in bookmarks:
-                self.add_bookmark(book_id, Bookmark(_moved(each.start, old, new), each.words))
+            seen, has_seen, seen_trail = _followed(change, seen, seen_trail, looks_ahead=False)
+            self._db.change(
+                "UPDATE books SET position = ?, seen = ?, position_trail = ?, seen_trail = ? "
+                "WHERE id = ?",
+                [position, seen, position_trail, seen_trail, book_id],
+            )
+        return has_position and has_seen
 
 
-def _moved(offset: int, old: str, new: str) -> int:
-    """To the nearest place with nearly the same words, or else to the same share of the text."""
-    guess = min(offset, len(old)) * len(new) // len(old)
-    span = find_quote(new, old[offset : offset + _QUOTE], guess) if offset else None
-    return span[0] if span else guess
+def _followed(change: Change, offset: int, stored: str, looks_ahead: bool) -> tuple[int, bool, str]:
+    """Return the offset in the new text, whether that is exact, and the trail to store.
+
+    A trail has the words at an offset, and then those at ever greater distances before it. The
+    first that is found gives the offset. A limit does not look ahead, at unread words.
+    """
+    if not (stored or (offset and change.old)):
+        return min(offset, len(change.new)), True, ""
+    trail: Sequence[Anchor] = (
+        [*map(Anchor.from_fields, json.loads(stored))]
+        if stored
+        else _trail(change.old, min(offset, len(change.old)), looks_ahead)
+    )
+    trail = [*map(change.follow, trail)]
+    rung = next((at for at, anchor in enumerate(trail) if anchor.quote and not anchor.lost), None)
+    offset = 0 if rung is None else trail[rung].end if rung else trail[0].start
+    is_exact = rung == (0 if trail[0].quote else 1)
+    return offset, is_exact, f"[{','.join(anchor.as_json() for anchor in trail)}]"
+
+
+def _trail(text: str, offset: int, looks_ahead: bool) -> list[Anchor]:
+    trail = [Anchor.at(text, offset, min(len(text), offset + _QUOTE)) if looks_ahead else Anchor()]
+    back = 0
+    while back < offset:
+        trail.append(Anchor.at(text, max(0, offset - back - _QUOTE), offset - back))
+        back = 2 * back or 2 * _QUOTE
+    return trail

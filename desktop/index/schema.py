@@ -243,4 +243,68 @@ def to_format_2(db: Database) -> None:
     """)
 
 
-MIGRATIONS: list[Callable[[Database], None]] = [create_library, to_format_2]
+def to_format_3(db: Database) -> None:
+    # A purged book that has some of the user's work keeps its row, with no text. A trail is the
+    # JSON of the anchors that find an offset again, and is empty until the text first changes.
+    db.executescript("""
+        ALTER TABLE books ADD COLUMN purged INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE books ADD COLUMN position_trail TEXT NOT NULL DEFAULT '';
+        ALTER TABLE books ADD COLUMN seen_trail TEXT NOT NULL DEFAULT '';
+        INSERT INTO books (title, author, file, source, sha256, removed, purged)
+            SELECT title, author, file, '', sha256, CURRENT_TIMESTAMP, 1 FROM notes
+            WHERE book_id IS NULL AND sha256 != '' AND sha256 NOT IN (SELECT sha256 FROM books)
+            GROUP BY sha256;
+        UPDATE notes SET book_id = (SELECT id FROM books WHERE sha256 = notes.sha256)
+            WHERE book_id IS NULL AND sha256 != '';
+        ALTER TABLE notes ADD COLUMN anchor TEXT NOT NULL DEFAULT '';
+        UPDATE notes SET anchor = json_array(quote, before, after, start, "end");
+        ALTER TABLE notes DROP COLUMN before;
+        ALTER TABLE notes DROP COLUMN after;
+        ALTER TABLE notes DROP COLUMN title;
+        ALTER TABLE notes DROP COLUMN author;
+        ALTER TABLE notes DROP COLUMN file;
+        ALTER TABLE notes DROP COLUMN sha256;
+    """)
+    # Lost bookmarks may fall back to one offset, so that is no longer a key.
+    db.executescript("""
+        ALTER TABLE bookmarks RENAME TO old_bookmarks;
+        CREATE TABLE bookmarks (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            start INTEGER NOT NULL,
+            words TEXT NOT NULL,
+            lost INTEGER NOT NULL DEFAULT 0,
+            trail TEXT NOT NULL DEFAULT ''
+        );
+        CREATE INDEX bookmarks_book ON bookmarks (book_id);
+        INSERT INTO bookmarks (book_id, start, words) SELECT * FROM old_bookmarks;
+        DROP TABLE old_bookmarks;
+    """)
+    # See digests.py for the states. A whole digest with no statement was made of a removed book.
+    db.executescript("""
+        ALTER TABLE digests RENAME TO old_digests;
+        CREATE TABLE digests (
+            book_id INTEGER NOT NULL REFERENCES books(id) ON DELETE CASCADE,
+            revision TEXT NOT NULL,
+            kind TEXT NOT NULL,
+            start INTEGER NOT NULL,
+            "end" INTEGER NOT NULL,
+            statements TEXT NOT NULL,
+            read INTEGER NOT NULL,
+            is_whole INTEGER NOT NULL,
+            model TEXT NOT NULL,
+            seconds REAL NOT NULL,
+            skipped INTEGER NOT NULL DEFAULT 0,
+            state TEXT NOT NULL DEFAULT 'live',
+            fingerprint TEXT NOT NULL DEFAULT ''
+        );
+        CREATE INDEX digests_book ON digests (book_id, kind, start);
+        INSERT INTO digests SELECT *, 0, 'live', '' FROM old_digests AS d WHERE NOT EXISTS (
+            SELECT 1 FROM old_digests WHERE book_id = d.book_id AND is_whole AND statements = '[]'
+                AND start >= d.start AND "end" <= d."end"
+                AND (d.kind != 'scene' OR rowid = d.rowid)
+        ) ORDER BY rowid;
+        DROP TABLE old_digests;
+    """)
+
+
+MIGRATIONS: list[Callable[[Database], None]] = [create_library, to_format_2, to_format_3]

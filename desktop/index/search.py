@@ -9,6 +9,7 @@ from desktop.errors import ShuwenError
 from desktop.index.catalog import Catalog
 from desktop.index.content import Content
 from desktop.index.database import Database
+from desktop.index.embedding import passage_text
 from desktop.index.keywords import KeywordIndex
 from desktop.index.layout import Layouts
 from desktop.index.limit import Limit
@@ -97,12 +98,19 @@ class Searcher:
                 "SELECT count(*) FROM main.passages WHERE book_id = ?", scope or ()
             )
         try:
-            found = self._vectors.nearest(self._embedder.embed_query(query), scope, count, exact)
+            vector = self._embedder.embed_query(query)
+            found = self._vectors.nearest(vector, scope, count, exact)
         except VectorStoreError as error:
             if required:
                 raise
             return {}, Phrase("skipped", why=error)
         if limit:
             allowed = self.content.passage_ids(limit.book)
-            found = dict([item for item in found.items() if item[0] in allowed][:wanted])
+            # The stored vector of a passage that the limit cuts is of its unread words too.
+            ends = self.content.passages({*allowed[:1], *allowed[-1:]} & found.keys())
+            if texts := [*map(passage_text, ends.values())]:
+                cosines = self._embedder.embed_passages(texts) @ vector
+                found |= dict(zip(ends, cosines.tolist(), strict=True))
+            nearest = sorted(filter(allowed.__contains__, found), key=lambda id_: -found[id_])
+            found = {id_: found[id_] for id_ in nearest[:wanted]}
         return found, self._embedder.name if found else Phrase("no_vectors")

@@ -82,5 +82,5 @@ class Backups(QObject):
     def _pick(self, window: QWidget | None, folder: Path) -> Path | None:
         title, kind = self.tr("Restore a backup"), self.tr("Shuwen backup")
         offered = str(latest_backup(folder) or folder)
-        name, _ = QFileDialog.getOpenFileName(window, title, offered, f"{kind} (*.zip)")
+        name, _ = QFileDialog.getOpenFileName(window, title, offered, f"{kind} (*.zip *.sqlite)")
         return Path(name) if name else None

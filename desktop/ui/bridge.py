@@ -109,7 +109,10 @@ class Bridge(QObject):
         self.service.find_people(book_id, self._returning(lambda _: done()))
 
     def save_file(self, path: Path, content: Callable[[Shuwen], str]) -> None:
-        self.read(lambda shuwen: export.write(path, content(shuwen)), lambda _: self._saved(path))
+        self.read(
+            lambda shuwen: export.write(shuwen.library, path, content(shuwen)),
+            lambda _: self._saved(path),
+        )
 
     def back_up(self, target: Path) -> None:
         self.service.back_up(target, self._returning(self._saved))

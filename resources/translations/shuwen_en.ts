@@ -112,10 +112,17 @@
         </translation>
     </message>
     <message numerus="yes">
-        <source>Erase %n note(s) too</source>
+        <source>… and %n more</source>
         <translation>
-            <numerusform>Erase %n note too</numerusform>
-            <numerusform>Erase %n notes too</numerusform>
+            <numerusform>… and %n more</numerusform>
+            <numerusform>… and %n more</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n note(s)</source>
+        <translation>
+            <numerusform>%n note</numerusform>
+            <numerusform>%n notes</numerusform>
         </translation>
     </message>
 </context>
@@ -226,6 +233,13 @@
 </context>
 <context>
     <name>SummaryView</name>
+    <message numerus="yes">
+        <source>It gave no usable notes on %n part(s).</source>
+        <translation>
+            <numerusform>It gave no usable notes on %n part.</numerusform>
+            <numerusform>It gave no usable notes on %n parts.</numerusform>
+        </translation>
+    </message>
     <message numerus="yes">
         <source>… and %n more</source>
         <translation>

@@ -515,6 +515,10 @@
         <translation>已移除书签</translation>
     </message>
     <message>
+        <source>No longer in the book</source>
+        <translation>书中已没有这些文字</translation>
+    </message>
+    <message>
         <source>This book has no headings.</source>
         <translation>这本书没有标题。</translation>
     </message>
@@ -2102,13 +2106,23 @@ Which words here are hard, and what do they mean?</source>
         </translation>
     </message>
     <message>
-        <source>Your notes on these removed books stay in the notebook:</source>
-        <translation>这些已移除的书有笔记，笔记会留在笔记本里：</translation>
+        <source>Your work on these books stays, and returns if you add them again:</source>
+        <translation>你在这些书上留下的内容会保留，重新添加后即可恢复：</translation>
     </message>
     <message numerus="yes">
-        <source>Erase %n note(s) too</source>
+        <source>… and %n more</source>
         <translation>
-            <numerusform>同时清除这 %n 条笔记</numerusform>
+            <numerusform>……还有 %n 本</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Erase that work too</source>
+        <translation>连这些内容一起清除</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n note(s)</source>
+        <translation>
+            <numerusform>%n 条笔记</numerusform>
         </translation>
     </message>
 </context>
@@ -3205,6 +3219,12 @@ Which words here are hard, and what do they mean?</source>
     <message>
         <source>The shaded sentences do not match the words of the book.</source>
         <translation>带底色的句子与书中的文字对不上。</translation>
+    </message>
+    <message numerus="yes">
+        <source>It gave no usable notes on %n part(s).</source>
+        <translation>
+            <numerusform>有 %n 处没有得到可用的笔记。</numerusform>
+        </translation>
     </message>
     <message>
         <source>{0} has been studied. It goes on from there.</source>

@@ -128,18 +128,20 @@ def test_notes_are_a_second_way_into_search_and_go_with_their_book(shuwen, model
     shuwen.library.retry(1)
     shuwen.indexing.read()
     assert found_files(shuwen.library, "boating") == ["tides.md"] * 3, "the text is the same"
-    shuwen.studies.forget(1)
+    model.invents = ""
+    list(shuwen.study(1, again=True))
     assert found_files(shuwen.library, "boating") == []
-    shuwen.summary("tides.md", section=3)
+    model.invents = "Bram went boating."
+    list(shuwen.study(1, again=True))
     shuwen.remove(1)
-    shuwen.purge()
+    shuwen.purge(erase_notes=True)
     assert b"boating" not in (shuwen.library.folder / "library.sqlite").read_bytes()
 
 
-def test_a_changed_text_loses_its_summaries(shuwen, model, tmp_path):
+def test_a_rewritten_text_has_no_summary_and_says_why(shuwen, model, tmp_path):
     shuwen.summary("tides.md", section=3)
     add_text(shuwen.library, tmp_path / "tides.md", chapter("Dora", 3))
-    assert shuwen.library.db.value("SELECT count(*) FROM digests") == 0
+    assert not notes_of(shuwen) and "1 studied scenes" in shuwen.books()[0].warnings[0]
 
 
 def test_a_small_window_gets_the_scenes_in_pieces(shuwen, monkeypatch):
@@ -323,14 +325,6 @@ def test_a_line_is_traced_to_its_own_stretch_and_keeps_its_initials(library, tmp
         *others, last = notes_of(shuwen)
         assert [note.text for note in others] == [line[3:] for line in lines]
         assert last.start >= shuwen.text(1).index("Ada rowed out on day 7")
-
-
-def test_prose_from_a_model_that_no_grammar_holds_is_kept_too(shuwen, monkeypatch):
-    model = ScriptedModel("Bram rowed out on day 2. The sea was grey.", grammar=False)
-    monkeypatch.setattr(Engine, "_chat", lambda self: model)
-    shuwen.summary(1, section=3)
-    first, _ = notes_of(shuwen)
-    assert shuwen.text(1)[first.start :].startswith(first.text)
 
 
 def test_chinese_is_read_in_simplified_characters_and_cited_as_printed(

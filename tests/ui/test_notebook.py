@@ -120,7 +120,7 @@ def test_a_lost_note_says_so_and_a_purge_names_and_keeps_notes(start, stocked, t
     assert page.view.entries[0].detail == "removed from the library"
 
     user.go_to("library").shelves.purge_action.trigger()
-    assert "Orchard Notes (1)" in user.prompt().notes.text()
+    assert "Orchard Notes (1 note)" in user.prompt().notes.text()
     user.confirm()
     user.wait(lambda: not stocked.catalog.removed())
     assert Notes(stocked).list() == [replace(note, book_id=None, end=note.start)]

@@ -9,6 +9,7 @@ from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
 from desktop.index.records import Passage
+from desktop.index.terms import units
 from desktop.inference.chat import ChatModel
 
 _TOKENS_EACH = 4
@@ -21,7 +22,7 @@ class ModelReader:
         self._reported = ""
         self.identity = repr((model.spec.name, inquiry.prompts.request("scan", "")))
 
-    def pick(self, criterion: str, passages: Sequence[Passage]) -> Work[list[Passage]]:
+    def pick(self, criterion: str, passages: Sequence[Passage]) -> Work[list[Passage] | None]:
         prompts = self._inquiry.prompts
         numbered = {str(number): passage for number, passage in enumerate(passages, 1)}
         shown = [f"[{number}] {' '.join(p.text.split())}" for number, p in numbered.items()]
@@ -32,8 +33,11 @@ class ModelReader:
             greedy=True,
         )
         completion = yield from self._inquiry.complete(self._model, request, recorded=False)
-        named = re.findall(r"\d+", parse(completion.text).text)
-        return [passage for number, passage in numbered.items() if number in named]
+        reply = parse(completion.text).text
+        named = re.findall(r"\d+", reply)
+        picked = [passage for number, passage in numbered.items() if number in named]
+        is_none = units(reply) == units(prompts.text("none"))
+        return picked if (picked or is_none) and completion.ending == "end" else None
 
     def report(self, read: int, total: int, kept: int) -> Work[None]:
         """It is the last line of the round's thinking."""

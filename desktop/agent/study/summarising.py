@@ -1,17 +1,17 @@
 """Has a model read a book: a note for each scene, then each chapter's summary, then the book's.
 
 Each is stored as it is made, and none is made twice, so the work resumes wherever it was cut off.
+A step whose reply is not in the form asked for is skipped, and tried again by the next study.
 """
 
 import re
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 
 from desktop.agent.drivers.grammars import numbered_lines
 from desktop.agent.drivers.tasks import has_room
 from desktop.agent.study.writing import prompts_of, written
 from desktop.agent.verify.checks import Grounds, fault_of
-from desktop.agent.verify.claims import claims_in
 from desktop.errors import ShuwenError
 from desktop.index.content import Content
 from desktop.index.database import Database
@@ -27,8 +27,8 @@ from desktop.language import for_model, weight
 from desktop.sequences import even_runs
 from desktop.timing import Stopwatch
 
-Making = Generator[None, None, Digest]
-"""Yields after each digest that it had to make."""
+Making = Generator[None, None, Digest | None]
+"""It yields after each digest that it had to make, and returns None if the model failed at it."""
 
 QUICK_SHARE = 5
 """A quick study reads one passage in so many."""
@@ -43,6 +43,12 @@ _LOOP = re.compile(r"(，[^，\d]+)\1{2,}")
 """A small model may write one clause over and over."""
 _MOST_AT_ONCE = 9000
 """The weight of notes that are merged in one step."""
+_MOST_FAILURES = 5
+"""A model that has failed at so many steps, and has managed none, is given up."""
+
+
+class _BadReply(Exception):
+    """The model refused, was cut off, or wrote something other than the numbered lines."""
 
 
 class Summariser:
@@ -53,71 +59,91 @@ class Summariser:
         chapters: Sequence[Chapter],
         model: ChatModel,
         cancelled: Callable[[], bool],
+        as_drafts: bool = False,
     ) -> None:
         self._db, self._content = db, Content(db)
         self._book = book
         self._chapters = chapters
         self._model = model
         self._cancelled = cancelled
-        self._digests = Digests(db, book)
+        self._digests = Digests(db, book, as_drafts)
+        self._failures = 0
         self._prompts = prompts_of(book.language)
 
     def of(self, start: int, end: int, quick: bool, deepen: bool = False) -> Making:
         """With `deepen`, what was only read quickly is read again in full."""
         parts = within(self._chapters, start, end)
-        summaries = []
+        made = []
         for part in parts:
-            summaries.append((yield from self._chapter(part, quick, deepen)))
-        if len(parts) == 1:
-            return summaries[0]
-        span, read = (parts[0].start, parts[-1].end), sum(each.read for each in summaries)
-        if (stored := self._digests.get("book", *span)) and stored.read == read:
+            made.append((yield from self._chapter(part, quick, deepen)))
+        if len(parts) == 1 or not (summaries := [*filter(None, made)]):
+            return made[0]
+        span, is_whole = (parts[0].start, parts[-1].end), parts == self._chapters
+        stored, fields = self._digests.get("book", *span), _totals(made)
+        if stored and (stored.read, stored.skipped) == fields:
             return stored
-        watch = Stopwatch()
         notes = [s for d in self._digests.all("scene") if d.end <= span[1] for s in d.statements]
         # In a short book the scenes' own notes fit, and they have the details.
-        is_short = parts == self._chapters and _weight(notes) <= _MOST_AT_ONCE
+        is_short = is_whole and _weight(notes) <= _MOST_AT_ONCE
         sources = notes if is_short else [s for each in summaries for s in each.statements]
-        statements = self._of_book(sources)
         return (
-            yield from self._keep("book", span, statements, read, parts == self._chapters, watch)
+            yield from self._keep("book", span, is_whole, lambda: self._of_book(sources), *fields)
         )
 
     def _chapter(self, part: Chapter, quick: bool, deepen: bool) -> Making:
         span = part.start, part.end
         stored = self._digests.get("chapter", *span)
-        if stored and not (deepen and stored.read < part.end - part.start):
+        if stored and not (stored.skipped or (deepen and stored.is_quick)):
             return stored
-        whole = next(c for c in self._chapters if c.start <= part.start < c.end)
-        size = SCENE_PASSAGES * (QUICK_SHARE if quick else 1)
         notes = []
-        for scene in scenes(self._db, self._book, (whole.start, whole.end), size):
+        for scene in self._scenes(part, quick, deepen):
             cut = max(scene[0], part.start), min(scene[1], part.end)
             if cut[0] < cut[1]:
-                notes.append((yield from self._scene(cut, cut == scene, quick)))
-        watch, statements = Stopwatch(), [s for note in notes for s in note.statements]
-        if len(notes) > 1:
-            merged = self._of_book if len(self._chapters) == 1 else self._merged
-            statements = merged(statements)
-        read = sum(note.read for note in notes)
-        return (yield from self._keep("chapter", span, statements, read, part.is_whole, watch))
-
-    def _scene(self, span: Span, is_whole: bool, quick: bool) -> Making:
-        length, stored = span[1] - span[0], self._digests.get("scene", *span)
-        if stored and (quick or stored.read == length):
+                notes.append((yield from self._scene(cut, cut == scene, quick, deepen)))
+        statements = [s for note in filter(None, notes) for s in note.statements]
+        read, skipped = _totals(notes)
+        # Quick scenes that are still in place may be more than the full ones have replaced.
+        if not any(notes) or (stored and skipped and read <= stored.read):
             return stored
-        watch, ids = Stopwatch(), self._content.passages_in(self._book.id, *span)
-        chosen = self._telling(ids) if quick else ids
+        merged = self._of_book if len(self._chapters) == 1 else self._merged
+
+        def write() -> Sequence[Statement]:
+            return merged(statements) if len(notes) > 1 else statements
+
+        made = yield from self._keep("chapter", span, part.is_whole, write, read, skipped)
+        return made or stored
+
+    def _scenes(self, part: Chapter, quick: bool, deepen: bool) -> Iterator[Span]:
+        """Cut the part's whole chapter. A scene that has its notes keeps its span."""
+        whole = next(c for c in self._chapters if c.start <= part.start < c.end)
+        noted = self._digests.full_scenes() if deepen else self._digests.all("scene")
+        kept = [(d.start, d.end) for d in noted if whole.start <= d.start and d.end <= whole.end]
+        size, at = SCENE_PASSAGES * (QUICK_SHARE if quick else 1), whole.start
+        for start, end in [*kept, (whole.end, whole.end)]:
+            if at < start:
+                yield from scenes(self._db, self._book, (at, start), size)
+            if start < end:
+                yield start, end
+            at = end
+
+    def _scene(self, span: Span, is_whole: bool, quick: bool, deepen: bool) -> Making:
+        length, stored = span[1] - span[0], self._digests.get("scene", *span)
+        if stored and not (deepen and stored.is_quick):
+            return stored
+        ids = self._content.passages_in(self._book.id, *span)
+        chosen = self._telling(ids) if quick and ids else ids
         passages = []
-        for passage in self._content.passages(chosen).values():
-            start, end = max(span[0], passage.start), min(span[1], passage.end)
-            text = passage.text[start - passage.start : end - passage.start]
-            text = for_model(text, self._book.language)
-            passages.append(Statement(text, start, end, is_sound=True))
+        with self._db.snapshot():
+            self._digests.require_book()
+            for passage in self._content.passages(chosen).values():
+                start, end = max(span[0], passage.start), min(span[1], passage.end)
+                text = passage.text[start - passage.start : end - passage.start]
+                text = for_model(text, self._book.language)
+                passages.append(Statement(text, start, end, is_sound=True))
         read = length if len(chosen) == len(ids) else sum(len(each.text) for each in passages)
-        is_scrap = not is_whole and _weight(passages) < _LEAST_CUT
-        statements = [] if is_scrap else self._noted(passages)
-        return (yield from self._keep("scene", span, statements, read, is_whole, watch))
+        if not is_whole and _weight(passages) < _LEAST_CUT:
+            passages = []
+        return (yield from self._keep("scene", span, is_whole, lambda: self._noted(passages), read))
 
     def _telling(self, ids: range) -> Sequence[int]:
         """From each stretch, the passage with most of the words that are peculiar to it."""
@@ -169,15 +195,20 @@ class Summariser:
 
     def _told(self, request: Request, sources: Sequence[Statement], count: int) -> list[Statement]:
         text, is_cut = written(self._model, request, self._cancelled)
-        # A server's model is held to no grammar, and may write prose.
-        lines = _NUMBERED.findall(text) or [(0, claim.statement) for claim in claims_in(text)]
-        if not lines:
-            raise ShuwenError("reply_empty")
+        lines = _NUMBERED.findall(text)
+        if count == 1 and not lines and not fault_of(text, Grounds([_joined(sources)])):
+            # With no grammar, a model may leave the number off a single line.
+            lines = [(1, " ".join(text.split()))] if text else []
+        # Held to the grammar, a model is cut off only in a line that runs on, and would be again.
+        if is_cut:
+            lines = lines[:-1] if self._model.capabilities.grammar else []
+        if not lines or (2 * len(lines) < count and not is_cut):
+            raise _BadReply
         runs = dict(enumerate(even_runs(range(len(sources)), count), 1))
         fable = set(content_words(self._prompts.text("fable"))) - set(index_terms(_joined(sources)))
         known = _joined([source for source in sources if source.is_sound])
         statements: dict[str, Statement] = {}
-        for number, written_line in lines[:-1] if is_cut and len(lines) > 1 else lines:
+        for number, written_line in lines:
             line = _LOOP.sub(r"\1", written_line)
             if fable.intersection(index_terms(line)):
                 continue
@@ -199,16 +230,29 @@ class Summariser:
         self,
         kind: Kind,
         span: Span,
-        statements: Sequence[Statement],
-        read: int,
         is_whole: bool,
-        watch: Stopwatch,
+        write: Callable[[], Sequence[Statement]],
+        read: int,
+        skipped: int = 0,
     ) -> Making:
-        name, seconds = self._model.spec.name, round(watch.ms / 1000, 1)
-        digest = Digest(kind, *span, (*statements,), read, is_whole, name, seconds)
-        self._digests.put(digest)
+        """Have the model `write` the statements, and store them unless it fails."""
+        name, watch, digest = self._model.spec.name, Stopwatch(), None
+        try:
+            statements, seconds = (*write(),), round(watch.ms / 1000, 1)
+            digest = Digest(kind, *span, statements, read, is_whole, name, seconds, skipped)
+            self._digests.put(digest)
+        except _BadReply:
+            self._failures += 1
+            if self._failures >= _MOST_FAILURES and not self._digests.all("scene"):
+                raise ShuwenError("no_usable_notes", name=name) from None
         yield
         return digest
+
+
+def _totals(digests: Sequence[Digest | None]) -> tuple[int, int]:
+    """Return how much was read for these, and how many steps failed, counting the missing ones."""
+    made = [*filter(None, digests)]
+    return sum(d.read for d in made), sum(d.skipped for d in made) + len(digests) - len(made)
 
 
 def _joined(statements: Sequence[Statement]) -> str:

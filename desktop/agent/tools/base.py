@@ -48,7 +48,9 @@ class Reader(Protocol):
     def identity(self) -> str:
         """Whatever its verdicts depend on, besides the criterion and the passages."""
 
-    def pick(self, criterion: str, passages: Sequence[Passage]) -> Work[list[Passage]]: ...
+    def pick(self, criterion: str, passages: Sequence[Passage]) -> Work[list[Passage] | None]:
+        """Return None if the model refused, or was cut off."""
+
     def report(self, read: int, total: int, kept: int) -> Work[None]: ...
 
 

@@ -99,10 +99,11 @@ class _Scan:
         for at in range(0, len(unread), size):
             batch = [*map(as_read, searcher.content.passages(unread[at : at + size]).values())]
             picks = yield from reader.pick(self._criterion, batch)
-            # A passage that was singled out counts for more than one of many that were picked.
-            judged = {p.id: round(1 / len(picks), 2) if p in picks else 0.0 for p in batch}
-            verdicts.put(judged)
-            scores |= judged
+            if picks is not None:  # Otherwise they stay unread, for a later scan.
+                # A passage that was singled out counts for more than one of many that were picked.
+                judged = {p.id: round(1 / len(picks), 2) if p in picks else 0.0 for p in batch}
+                verdicts.put(judged)
+                scores |= judged
             self._seconds_each = reading.ms / 1000 / min(len(unread), at + size)
             yield from reader.report(len(scores), len(order), sum(map(bool, scores.values())))
             if self._watch.ms >= self._context.scan_seconds * 1000:

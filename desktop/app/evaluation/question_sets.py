@@ -8,7 +8,7 @@ from pathlib import Path
 
 from desktop.agent.options import checked_question
 from desktop.app.library.library import EVALUATION_FOLDER, Library
-from desktop.app.reading import export
+from desktop.app.system.files import write_whole
 from desktop.errors import ShuwenError
 from desktop.evaluation.questions import Point, Question, read_lines, read_questions
 from desktop.index.sentences import sentences
@@ -76,7 +76,7 @@ class OwnQuestions:
         with writing(self.file), FileLock(self.file.with_suffix(".lock")):
             lines = self._lines()
             yield lines
-            export.write(self.file, "".join(f"{text}\n" for text, _ in lines))
+            write_whole(self.file, "".join(f"{text}\n" for text, _ in lines))
 
 
 def from_chat(

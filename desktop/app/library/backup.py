@@ -69,12 +69,15 @@ def restore_backup(folder: Path, backup: Path) -> Path | None:
     folder, backup = folder.expanduser().resolve(), backup.expanduser()
     if not backup.exists():
         raise ShuwenError("does_not_exist", path=backup)
-    if not _is_backup(backup):
+    is_zip = _is_backup(backup)
+    if not (is_zip or _is_library_file(backup)):
         raise ShuwenError("no_backup", name=backup.name)
     try:
         _require_closed(folder)
         with scratch(folder, folder) as staged:
-            _unpack(backup, staged)
+            (_unpack if is_zip else _copy)(backup, staged)
+            if not (staged / FILE_NAME).stat().st_size or not _is_sound(staged):
+                raise ShuwenError("backup_damaged", name=backup.name)
             _require_closed(folder)
             return _swap(folder, staged)
     except OSError as error:
@@ -123,7 +126,6 @@ def _is_backup(file: Path) -> bool:
 
 
 def _unpack(backup: Path, staged: Path) -> None:
-    fault = ShuwenError("backup_damaged", name=backup.name)
     try:
         with zipfile.ZipFile(backup) as archive:
             wanted = [m for m in archive.infolist() if m.filename.split("/")[0] in _SAVED]
@@ -131,9 +133,25 @@ def _unpack(backup: Path, staged: Path) -> None:
                 raise ShuwenError("no_room_to_restore", name=backup.name)
             archive.extractall(staged, wanted)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise fault from error
-    if not (staged / FILE_NAME).stat().st_size or not _is_sound(staged):
-        raise fault
+        raise ShuwenError("backup_damaged", name=backup.name) from error
+
+
+def _is_library_file(file: Path) -> bool:
+    """The copy that is made before a migration is such a file."""
+    address = f"{file.absolute().as_uri()}?immutable=1"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
+        connection.execute("SELECT sha256 FROM books JOIN blocks ON id = book_id LIMIT 1")
+        return True
+    return False
+
+
+def _copy(file: Path, staged: Path) -> None:
+    """The books' files come from the library that is restored. Its vectors may be too new."""
+    shutil.copyfile(file, staged / FILE_NAME)
+    home = file.absolute().parent.parent if file.parent.name == BACKUPS_FOLDER else staged.parent
+    for name in _BESIDE:
+        if (home / name).is_dir():
+            shutil.copytree(home / name, staged / name)
 
 
 def _is_sound(folder: Path) -> bool:

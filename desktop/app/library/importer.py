@@ -13,7 +13,7 @@ from desktop.app.system import locks
 from desktop.errors import Cancelled
 from desktop.formats import FormatError, ReadOptions
 from desktop.index.catalog import Origin
-from desktop.index.digests import Digests
+from desktop.index.work import prepared_change, replace_text
 
 CHECKPOINTS_FOLDER = "scans"
 """The lines that OCR found. Reading resumes from them, and the reader marks them on the page."""
@@ -69,11 +69,11 @@ class Importer:
                 if self._still(book_id, origin):
                     self._pending.fail(book_id, error.cause, str(error))
         else:
+            is_again = self._pending.is_again(book_id)
+            change = prepared_change(library.db, book_id, parsed.document.text, is_again)
             with library.db.writing():
                 if self._still(book_id, origin):
-                    library.content.replace(book_id, parsed.document, parsed.chunks)
-                    for book in catalog.by_id([book_id]).values():
-                        Digests(library.db, book).follow_text()
+                    replace_text(library.db, book_id, parsed.document, parsed.chunks, change)
                     self._pending.queue(book_id, "embed")
         self._on_change()
 

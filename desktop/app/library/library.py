@@ -111,12 +111,15 @@ class Library:
         if section is None:
             return Limit(book.id, end)
         entries = contents(self.db, book)
+        if end < length:  # The reply must not tell how many sections are unread.
+            entries = [entry for entry in entries if entry.start < end]
+            if section > len(entries):
+                raise ShuwenError("section_unread", number=section)
         if not 1 <= section <= len(entries):
             raise ShuwenError(
                 "no_such_section", title=book.title, number=section, count=len(entries)
             )
-        if (entry := entries[section - 1]).start >= end:
-            raise ShuwenError("section_unread", number=section)
+        entry = entries[section - 1]
         return Limit(book.id, min(end, entry.end), entry.start)
 
     def read_up_to(self, book_id: int) -> int | None:

@@ -8,8 +8,8 @@ from desktop.app.library.intake import FILES_FOLDER
 from desktop.app.library.library import Library
 from desktop.app.system import locks, machine
 from desktop.errors import ShuwenError
-from desktop.index.tables import Tables
 from desktop.index.vectors import VectorStore, delete_vectors
+from desktop.index.work import purge_removed
 
 
 def purge(library: Library, erase_notes: bool = False) -> int:
@@ -20,12 +20,7 @@ def purge(library: Library, erase_notes: bool = False) -> int:
     db, catalog = library.db, library.catalog
     with locks.no_backup(library.folder), locks.exclusive(library.folder):
         scratch.sweep(library.folder)
-        with db.writing():
-            removed = catalog.removed()
-            library.notes.release(erase_notes)
-            for book_id in removed:
-                Tables(db).replace(book_id, ())
-                catalog.erase(book_id)
+        count = purge_removed(db, erase_notes)
         kept = [book_id for book_id, _, _ in catalog.everything()]
         hashes = {catalog.origin(book_id).sha256[:16] for book_id in kept}
         try:
@@ -41,4 +36,4 @@ def purge(library: Library, erase_notes: bool = False) -> int:
             delete_vectors(library.folder)
         elif stamp := library.embedder:
             VectorStore(library.folder, stamp).keep_only(kept)
-    return len(removed)
+    return count

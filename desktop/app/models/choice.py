@@ -33,6 +33,12 @@ def model_store() -> ModelStore:
     return ModelStore(paths.models_folder(), Settings.load().hub)
 
 
+def chat_name() -> str:
+    """Return the name of the chat model that is in use, or nothing if there is none."""
+    model = server_in_use() or model_store().active("chat")
+    return model.spec.name if model else ""
+
+
 def needed_roles() -> list[Role]:
     """Those that a model on this computer has to fill."""
     return [role for role in ROLES if role != "chat" or not server_in_use()]

@@ -82,11 +82,7 @@ class Notes:
     ) -> int:
         """As Markdown, CSV or Word, by the file's ending. Returns how many notes it holds."""
         notes, path = self.list(book) if only is None else only, Path(to).expanduser()
-        # Notes on Walden are easily given the name of Walden's own file.
-        overwritten = self._library.catalog.from_source(Path(os.path.realpath(path)))
-        if overwritten and overwritten in self._store.counts():
-            raise ShuwenError("export_over_book", name=path.name)
-        export.notes(path, notes, language)
+        export.notes(self._library, path, notes, language)
         return len(notes)
 
     def of_removed_books(self) -> list[Note]:
@@ -122,7 +118,7 @@ class Notes:
             raise ShuwenError("note_too_long", most=LONGEST_NOTE)
         first = max(0, start - CONTEXT)
         around = content.text(book.id, first, end + CONTEXT)
-        return replace(Anchor.at(around, start - first, end - first), start=start)
+        return replace(Anchor.at(around, start - first, end - first), start=start, end=end)
 
 
 def _stands_in(citation: Citation, book: Book) -> bool:

@@ -11,7 +11,7 @@ from desktop.agent.trace import Place
 from desktop.app.library.library import Library
 from desktop.errors import ShuwenError
 from desktop.formats.document import Mark, Page, Section
-from desktop.index.quotes import find_quote
+from desktop.index.anchors import Change
 from desktop.index.records import Book
 from desktop.index.sentences import Span
 from desktop.language import CJK, text_language
@@ -108,7 +108,7 @@ def open_place(library: Library, place: Place, quote: str) -> Reading:
     book = None if is_data else library.catalog.by_id([place.book_id]).get(place.book_id)
     span = (place.start, place.start + len(quote)) if book else None
     if book and book.revision != place.revision:
-        span = find_quote(library.content.text(book.id), quote, place.start)
+        span = Change("", library.content.text(book.id)).closest(quote, place.start)
     if span is None:
         return Reading(place.book, quote, (0, 0), kind="data" if is_data else "quote")
     return open_book(library, place.book_id, span)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from desktop.app.library.library import BookName, Library
+from desktop.app.models.choice import chat_name
 from desktop.app.reading.summaries import Subject, Summary, stored_summary, subject_of
 from desktop.app.system import locks
 from desktop.errors import Cancelled, ShuwenError
@@ -41,6 +42,8 @@ class Studied:
     """What reading the rest in full will take."""
     quick_seconds: float
     is_done: bool
+    skipped: int = 0
+    """At the end, how many steps the model failed at. The next study tries them again."""
 
 
 class Studies:
@@ -56,19 +59,24 @@ class Studies:
     def stored(self, subject: Subject) -> Summary:
         return stored_summary(self._library, subject)
 
-    def state(self, subject: Subject) -> Studied:
-        digests, (start, end) = Digests(self._library.db, subject.book), subject.span
+    def state(self, subject: Subject, again: bool = False) -> Studied:
+        """With `again`, this is the state of a study that is to replace the stored one."""
+        digests, (start, end) = Digests(self._library.db, subject.book, again), subject.span
         length = sum(part.end - part.start for part in subject.parts)
-        notes = [note for note in digests.all("scene") if start <= note.start and note.end <= end]
-        noted = sum(note.end - note.start for note in notes)
-        in_full = sum(note.read for note in notes if note.read == note.end - note.start)
+        notes, full = (
+            [note for note in notes if start <= note.start and note.end <= end]
+            for notes in (digests.all("scene"), digests.full_scenes())
+        )
+        noted, in_full = sum(note.end - note.start for note in notes), sum(n.read for n in full)
         seconds = self._seconds_a_letter() * _letters(subject)
+        top = digests.get("chapter" if len(subject.parts) == 1 else "book", start, end)
         return Studied(
             noted / length,
-            sum(note.read for note in notes) / length,
+            max(in_full, sum(note.read for note in notes)) / length,
             (length - in_full) * seconds,
             (length - noted) * seconds * _QUICK_COST,
-            bool(digests.get("chapter" if len(subject.parts) == 1 else "book", start, end)),
+            top is not None,
+            top.skipped if top else 0,
         )
 
     def steps(
@@ -76,31 +84,42 @@ class Studies:
         subject: Subject,
         quick: bool | None = None,
         cancelled: Callable[[], bool] = lambda: False,
+        again: bool = False,
     ) -> Generator[Studied | None, None, None]:
-        """Make what is missing. If `quick` is False, that includes what was only read quickly."""
+        """Make what is missing. If `quick` is False, that includes what was only read quickly.
+
+        With `again` it is all made anew, and the stored study stays until the new one is complete.
+        """
         from desktop.agent.study.summarising import Summariser
 
-        state, deepen = self.state(subject), quick is False
-        if state.is_done and not (deepen and self.stored(subject).coverage < 1):
+        state, deepen, book = self.state(subject), quick is False, subject.book
+        is_deep_enough = not deepen or self.stored(subject).coverage >= 1
+        if state.is_done and is_deep_enough and not (state.skipped or again):
             return
         if quick is None:
             left = (1 - state.share) * (subject.span[1] - subject.span[0]) * _letters(subject)
             quick = state.coverage < state.share or left > _LONGEST_THOROUGH
-        engine, book = self._engine(), subject.book
-        model = engine.reader_of(book)
-        yield state
+        model, digests = self._engine().reader_of(book), Digests(self._library.db, book, again)
+        if again:
+            digests.keep_only_by(model.spec.name)
+        yield self.state(subject, again)
         with self._library.limited(book.id, subject.up_to) as library:
-            tools = (library.db, book, subject.chapters, model, cancelled)
             while True:
                 with suppress(Cancelled):
-                    making = Summariser(*tools).of(*subject.span, quick, deepen)
+                    summariser = Summariser(
+                        library.db, book, subject.chapters, model, cancelled, again
+                    )
+                    making = summariser.of(*subject.span, quick, deepen)
                     while self._step(making):
-                        yield self.state(subject)
-                    return
+                        yield self.state(subject, again)
+                    break
                 yield None
-
-    def forget(self, book: BookName) -> None:
-        Digests(self._library.db, self._library.find(book)).forget()
+        if not (state := self.state(subject, again)).is_done:
+            raise ShuwenError("no_usable_notes", name=model.spec.name)
+        if again and not state.skipped:
+            digests.publish()
+        if subject.parts == subject.chapters and not state.skipped:
+            digests.drop_unmatched()
 
     def quiz(
         self,
@@ -163,17 +182,18 @@ class Studies:
         return random.sample(places, len(places))
 
     def _step(self, making: Iterator[None]) -> bool:
-        """Another process's question goes first, and embedding waits."""
+        """Another process's question goes first. Adding books does not wait for so long a job."""
         locks.wait_for_answers(self._library.folder)
-        with locks.answering(self._library.folder):
-            return next(making, False) is None
+        return next(making, False) is None
 
     def _seconds_a_letter(self) -> float:
-        """By the latest work in this library, which was probably done with today's model."""
+        """Go by the latest work that the chat model which is now in use did in this library."""
         seconds, letters = self._library.db.rows(
             "SELECT sum(seconds),"
             " sum((kind = 'scene') * read * (1 + 2 * (language IN ('zh', 'ja'))))"
-            " FROM (SELECT * FROM digests ORDER BY rowid DESC LIMIT 30) JOIN books ON id = book_id"
+            " FROM (SELECT * FROM digests WHERE model = ? ORDER BY rowid DESC LIMIT 30)"
+            " JOIN books ON id = book_id",
+            [chat_name()],
         )[0]
         return seconds / letters if seconds and letters else _UNTIMED_SECONDS
 

@@ -89,6 +89,8 @@ def sqlite_fault() -> str | None:
         try:
             connection.execute("CREATE VIRTUAL TABLE probe USING fts5 (text)")
             connection.execute("SELECT json('1')")
+            connection.execute("CREATE TABLE columns (kept, dropped)")
+            connection.execute("ALTER TABLE columns DROP COLUMN dropped")
         except sqlite3.OperationalError:
             return Phrase("sqlite_lacking")
     return None

@@ -132,7 +132,10 @@ class SummaryView(QWidget):
             said = self.tr("Written by {0}, which read {1} of the text.")
             marks = self.tr("The shaded sentences do not match the words of the book.")
             is_marked = any(each.unsupported for each in (summary, *summary.sections))
-            return f"{said.format(summary.model, f'{summary.coverage:.0%}')} {marks * is_marked}"
+            skipped = self.tr("It gave no usable notes on %n part(s).", "", state.skipped)
+            parts = [said.format(summary.model, f"{summary.coverage:.0%}")]
+            parts += [skipped] if state.skipped else []
+            return " ".join([*parts, marks] if is_marked else parts)
         if self.job.running:
             return ""
         if state.share:

@@ -35,6 +35,6 @@ def export_answers(
 ) -> None:
     def write(shuwen: Shuwen, path: Path, language: str) -> None:
         authors = shuwen.library.catalog.authors()
-        export.conversation(path, title, answers(shuwen), authors, language)
+        export.conversation(shuwen.library, path, title, answers(shuwen), authors, language)
 
     export_to_file(parent, bridge, title, ending, write)

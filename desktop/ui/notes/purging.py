@@ -1,14 +1,14 @@
-"""The question before a purge, which says what notes the removed books have."""
+"""The question before a purge, which says what work the removed books have."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from desktop.app import Note
+from desktop.app import KeptWork
 from desktop.ui.bridge import Bridge
 from desktop.ui.dialogs import Prompt
+from desktop.ui.language import localised
 from desktop.ui.widgets import label
 
 _NAMED = 5
@@ -16,13 +16,13 @@ _NAMED = 5
 
 def ask_to_purge(parent: QWidget, bridge: Bridge) -> None:
     bridge.read(
-        lambda shuwen: shuwen.notes.of_removed_books(),
-        lambda notes: PurgePrompt(parent, bridge, notes).open(),
+        lambda shuwen: shuwen.kept_work(),
+        lambda kept: PurgePrompt(parent, bridge, kept).open(),
     )
 
 
 class PurgePrompt(Prompt):
-    def __init__(self, parent: QWidget, bridge: Bridge, notes: Sequence[Note]) -> None:
+    def __init__(self, parent: QWidget, bridge: Bridge, kept: Sequence[KeptWork]) -> None:
         super().__init__(
             parent,
             QCoreApplication.translate("Notes", "Erase the removed books"),
@@ -36,11 +36,16 @@ class PurgePrompt(Prompt):
             len(bridge.library.removed),
         )
         self.form.addRow(label(text))
-        counts = Counter(note.book for note in notes)
-        books = [f"• {title} ({count})" for title, count in counts.most_common(_NAMED)]
-        kept = self.tr("Your notes on these removed books stay in the notebook:")
-        self.notes = label("\n".join([kept, *books, *["…"] * (len(counts) > _NAMED)]))
-        self.erase_notes = QCheckBox(self.tr("Erase %n note(s) too", "", len(notes)))
+        stays = self.tr("Your work on these books stays, and returns if you add them again:")
+        books = [*map(self._line, kept[:_NAMED])]
+        if len(kept) > _NAMED:
+            books.append(self.tr("… and %n more", "", len(kept) - _NAMED))
+        self.notes = label("\n".join([stays, *books]))
+        self.erase_notes = QCheckBox(self.tr("Erase that work too"))
         for widget in (self.notes, self.erase_notes):
             self.form.addRow(widget)
-            self.form.setRowVisible(widget, bool(notes))
+            self.form.setRowVisible(widget, bool(kept))
+
+    def _line(self, work: KeptWork) -> str:
+        notes = [self.tr("%n note(s)", "", work.notes)] if work.notes else []
+        return f"• {work.title} ({', '.join([*notes, *map(localised, work.others)])})"

@@ -188,7 +188,9 @@ class Contents(QFrame):
             )
         self.marked.clear()
         for each in self.bookmarks:
-            place = filter(None, [share_of(reading, each.start), reading.chapter_at(each.start)])
+            place = [*filter(None, [share_of(reading, each.start), reading.chapter_at(each.start)])]
+            if each.lost:
+                place = [self.tr("No longer in the book")]
             self.marked.addItem(self._view.worded(f"{' · '.join(place)}\n{each.words}…"))
         listing = self.chapters if is_contents else self.marked
         has_summaries = is_contents and bool(self.summaries and self.summaries.sections)

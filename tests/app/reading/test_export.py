@@ -54,7 +54,9 @@ def test_a_note_stays_text_in_markdown(shuwen, tmp_path):
 def test_an_answer_keeps_its_emphasis_and_brings_no_tag_link_or_image(stocked, tmp_path):
     cited = replace(citation_of(stocked, "keeper.md", BUILT), book=HOSTILE, quote=HOSTILE)
     answer = Answer(HOSTILE, f"**Bold** {HOSTILE}", "partial", (cited,), unsupported=(HOSTILE,))
-    export.conversation(file := tmp_path / "talk.md", HOSTILE, [answer], {1: HOSTILE}, "en")
+    export.conversation(
+        stocked, file := tmp_path / "talk.md", HOSTILE, [answer], {1: HOSTILE}, "en"
+    )
     kinds = {node.type for node in nodes_of(file)}
     assert "strong" in kinds
     assert not kinds & {"image", "link", "html_inline", "html_block", "fence"}
@@ -93,11 +95,11 @@ def test_word_has_notes_answers_marks_and_references(shuwen, tmp_path):
         ("Remark", f"— {REFERENCE}"),
         ("Normal", "<b>节俭</b>  **mine**"),
         ("Heading 3", "Who built it?"),
-        ("Normal", "Harrow built it [S1]. He was rich. （书中未能证实）"),
+        ("Normal", "Harrow built it [S1]. He was rich. （与出处不符）"),
         ("Quote", BUILT),
         ("Remark", f"[S1] {REFERENCE}"),
     ]
-    assert [c.text for c in document.tables[0].rows[1].cells] == ["en", "2 [D1] （书中未能证实）"]
+    assert [c.text for c in document.tables[0].rows[1].cells] == ["en", "2 [D1] （与出处不符）"]
 
 
 @pytest.mark.parametrize(
@@ -117,12 +119,12 @@ def test_a_file_that_cannot_be_written_is_named(shuwen, tmp_path, name, said):
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
-def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
+def test_a_failed_write_leaves_the_old_file_whole(library, tmp_path, monkeypatch):
     def fail(_file):
         raise OSError(28, "No space left on device")
 
     (file := tmp_path / "notes.md").write_text("old")
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(ShuwenError, match="No space left"):
-        export.write(file, "new")
+        export.write(library, file, "new")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]

@@ -3,7 +3,6 @@
 import base64
 import io
 
-import pytest
 from PIL import Image
 
 from desktop.app import Shuwen, restore_backup
@@ -26,12 +25,12 @@ def test_the_place_and_bookmarks_stay_at_their_words_when_the_text_changes(libra
     text = library.text(add_text(library, tmp_path / "log.txt", changed))
     assert library.catalog.position(book.id) == text.index("for the 40th")
     assert library.catalog.seen(book.id) == text.index("for the 40th") + 500
-    kept, guessed = library.places.bookmarks(book.id)
-    assert kept.start == text.index("for the 70th")
-    assert guessed.start / len(text) == pytest.approx(lost / len(LINES), abs=0.01)
+    kept, lost = library.places.bookmarks(book.id)
+    assert (kept.start, kept.lost) == (text.index("for the 70th"), False)
+    assert (lost.start, lost.lost) == (text.index("for the last"), True)
 
 
-def test_a_backup_holds_them_and_a_purge_leaves_none(library, tmp_path):
+def test_a_backup_holds_them_and_a_purge_can_leave_none(library, tmp_path):
     Image.new("RGB", (90, 60), "teal").save(png := io.BytesIO(), "PNG")
     source = f"data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"
     page = f'<h1>Log</h1><p>A <em>calm</em> night.</p><p><img src="{source}"></p><p>Dawn.</p>'
@@ -41,7 +40,7 @@ def test_a_backup_holds_them_and_a_purge_leaves_none(library, tmp_path):
     with Shuwen(library.folder) as shuwen:
         backup = shuwen.backup(tmp_path / "backup.zip")
         shuwen.remove(book.id)
-        shuwen.purge()
+        shuwen.purge(erase_notes=True)
     for table in ("marks", "pictures", "bookmarks"):
         assert not library.db.rows(f"SELECT * FROM {table}")
 

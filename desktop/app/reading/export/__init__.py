@@ -1,18 +1,21 @@
 """Answers and notes as files. Text from a book, a model or the user stays text in each."""
 
-import errno
 import json
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from desktop.agent.trace import Answer
-from desktop.app.reading.export.blocks import Block, Composer
+from desktop.app.library.library import Library
+from desktop.app.reading.export.blocks import Block, Composer, without_controls
 from desktop.app.reading.export.markdown import as_markdown
 from desktop.app.reading.export.table import as_csv
 from desktop.app.reading.note import Note
+from desktop.app.system.files import write_whole
 from desktop.errors import ShuwenError
+from desktop.formats.epub_folder import is_epub_folder
 
 DOCUMENTS = {".md": "Markdown", ".docx": "Word"}
 """By their endings."""
@@ -20,18 +23,23 @@ NOTE_FILES = DOCUMENTS | {".csv": "CSV"}
 
 
 def conversation(
-    path: Path, title: str, answers: Sequence[Answer], authors: Mapping[int, str], language: str
+    library: Library,
+    path: Path,
+    title: str,
+    answers: Sequence[Answer],
+    authors: Mapping[int, str],
+    language: str,
 ) -> None:
     _require_ending(path, DOCUMENTS)
-    _write_document(path, Composer(language).conversation(title, answers, authors))
+    _write_document(library, path, Composer(language).conversation(title, answers, authors))
 
 
-def notes(path: Path, listed: Sequence[Note], language: str) -> None:
+def notes(library: Library, path: Path, listed: Sequence[Note], language: str) -> None:
     _require_ending(path, NOTE_FILES)
     if path.suffix.lower() == ".csv":
-        write(path, as_csv(listed, Composer(language)))
+        write(library, path, as_csv(listed, Composer(language)))
     else:
-        _write_document(path, Composer(language).notebook(listed))
+        _write_document(library, path, Composer(language).notebook(listed))
 
 
 def plain_text(answer: Answer, authors: Mapping[int, str], language: str) -> str:
@@ -46,24 +54,28 @@ def trace_json(answer: Answer) -> str:
     return json.dumps(asdict(answer), ensure_ascii=False, indent=2) + "\n"
 
 
-def write(path: Path, content: str | bytes) -> None:
-    """A file that is there stays whole until the new one is."""
+def write(library: Library, path: Path, content: str | bytes) -> None:
+    """Every export goes through here, so that none can overwrite a book or the library."""
+    require_free(library, path)
+    write_whole(path, without_controls(content) if isinstance(content, str) else content)
+
+
+def require_free(library: Library, path: Path) -> None:
+    """Raise if the path is a book's file or is in the library, under whatever name or link."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".shuwen-{os.urandom(4).hex()}.part"
-    try:
-        # Renaming would replace even a file that the user has made read-only.
-        if target.exists() and not os.access(target, os.W_OK):
-            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-        try:
-            with draft.open("xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise ShuwenError("cannot_save", name=path.name or path, cause=error.strerror) from error
+    if any(_is_same(folder, library.folder) for folder in target.parents):
+        raise ShuwenError("export_into_library", name=path.name)
+    # An EPUB may be a folder.
+    places = [target] if os.path.lexists(target) else []
+    places += [folder for folder in target.parents if is_epub_folder(folder)]
+    if any(_is_same(place, source) for place in places for source in library.catalog.sources()):
+        raise ShuwenError("export_over_book", name=path.name)
+
+
+def _is_same(first: Path, second: Path) -> bool:
+    with suppress(OSError):
+        return first.samefile(second)
+    return False
 
 
 def _require_ending(path: Path, known: Mapping[str, str]) -> None:
@@ -71,10 +83,10 @@ def _require_ending(path: Path, known: Mapping[str, str]) -> None:
         raise ShuwenError("unknown_ending", name=path.name or path, known=", ".join(known))
 
 
-def _write_document(path: Path, blocks: Sequence[Block]) -> None:
+def _write_document(library: Library, path: Path, blocks: Sequence[Block]) -> None:
     if path.suffix.lower() == ".md":
-        write(path, as_markdown(blocks))
+        write(library, path, as_markdown(blocks))
     else:
         from desktop.app.reading.export.word import as_word  # python-docx is slow to import.
 
-        write(path, as_word(blocks))
+        write(library, path, as_word(blocks))

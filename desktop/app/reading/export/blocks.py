@@ -10,6 +10,12 @@ from desktop.app.reading.note import Note
 from desktop.phrases import Phrase, translated
 
 _LAST_BAR = re.compile(r"[ \t]*\|?\Z")
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+def without_controls(text: str) -> str:
+    """XML cannot hold these characters, and a terminal that shows the file would obey them."""
+    return _CONTROL.sub(" ", text)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from desktop.app.reading.export.blocks import Block, Heading, Quote, Reply, Text
+from desktop.app.reading.export.blocks import Block, Heading, Quote, Reply, Text, without_controls
 
 # Addresses, and Obsidian's wiki links, tags, comments, highlights, formulas and footnotes.
 _ANYWHERE = r"(?<=\w):(?=//)|(?<=www)\.|(?<=\w)@(?=\w)|#(?=[^\s#])|(?<=%)%|(?<==)=|\$|\^(?=[\w\[])"
@@ -11,6 +11,7 @@ _MARKUP = re.compile(rf"[\\`*\[\]<|#~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|^[-+
 _LISTED = re.compile(r"^\d+(?=[.)](?: |$))")
 _LINKING = re.compile(rf"\\.|((?<=\])[(:]|(?<=[!\[])\[|{_ANYWHERE})")
 _ANGLE = re.compile(r"(\\\\)|\\?<")
+_TAB = 4
 _FENCE = re.compile(r"`{3,}|~{3,}")
 
 
@@ -34,8 +35,14 @@ def _block(block: Block) -> str:
 
 def _lines(text: str) -> str:
     """With its paragraphs and line breaks."""
-    paragraphs = "\n".join(map(_literal, text.splitlines())).split("\n\n")
-    return "\n\n".join(p.strip().replace("\n", "  \n") for p in paragraphs if p.strip())
+    paragraphs = "\n".join(map(_indented, without_controls(text).splitlines())).split("\n\n")
+    return "\n\n".join(p.strip("\n").replace("\n", "  \n") for p in paragraphs if p.strip())
+
+
+def _indented(line: str) -> str:
+    """Markdown would drop ordinary spaces at the start of a line, or take them for code."""
+    words, wide = _literal(line), line.expandtabs(_TAB).replace("\u3000", "  ")
+    return "&nbsp;" * (len(wide) - len(wide.lstrip())) + words if words else ""
 
 
 def _literal(text: str) -> str:

@@ -5,14 +5,14 @@ import io
 import re
 from collections.abc import Sequence
 
-from desktop.app.reading.export.blocks import Composer
+from desktop.app.reading.export.blocks import Composer, without_controls
 from desktop.app.reading.note import Note
 
 _COLUMNS = (
     "id", "book", "author", "file", "section", "page", "start", "end", "quote", "text", "colour",
     "created", "lost",
 )  # fmt: skip
-_FORMULA = re.compile(r"[\t\r]|[\s\0]*[-=+@＝＋－＠]")
+_FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 
 
 def as_csv(notes: Sequence[Note], composer: Composer) -> bytes:
@@ -29,4 +29,7 @@ def as_csv(notes: Sequence[Note], composer: Composer) -> bytes:
 
 def _inert(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from taking text for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = without_controls(cell)
+    return f"'{text}" if _FORMULA.match(text) else text

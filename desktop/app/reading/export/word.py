@@ -15,10 +15,9 @@ from docx.text.paragraph import Paragraph
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from desktop.app.reading.export.blocks import Block, Heading, Quote, Reply, Text
+from desktop.app.reading.export.blocks import Block, Heading, Quote, Reply, Text, without_controls
 from desktop.app.reading.note import COLOURS
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LEFT_BOLD = re.compile(r"\*\*([^*\n]+)\*\*")
 _RULES = ["emphasis", "list", "newline", "escape", "table", "heading", "blockquote", "backticks"]
 _GREY, _RED = RGBColor(0x6A, 0x65, 0x5B), RGBColor(0xB3, 0x37, 0x2C)
@@ -66,12 +65,12 @@ class _Writer:
                 self._paragraph(reference, "Remark").paragraph_format.left_indent = Pt(_INDENT)
             case Reply(markdown, mark):
                 self._mark = mark
-                tokens = MarkdownIt("zero").enable(_RULES).parse(_legal(markdown))
+                tokens = MarkdownIt("zero").enable(_RULES).parse(without_controls(markdown))
                 self._prose(SyntaxTreeNode(tokens))
 
     def _paragraph(self, text: str = "", style: str = "") -> Paragraph:
         """By the style's id: finding one by its name takes a millisecond."""
-        paragraph = self._end.insert_paragraph_before(_legal(text).replace("\r\n", "\n"))
+        paragraph = self._end.insert_paragraph_before(without_controls(text).replace("\r\n", "\n"))
         paragraph._p.style = style or None
         return paragraph
 
@@ -125,7 +124,3 @@ def _bar(paragraph: Paragraph, colour: str) -> None:
     borders = OxmlElement("w:pBdr")
     borders.append(OxmlElement("w:left", {qn(name): value for name, value in line.items()}))
     paragraph._p.get_or_add_pPr().append(borders)
-
-
-def _legal(text: str) -> str:
-    return _NOT_IN_XML.sub(" ", text)
