@@ -27,6 +27,7 @@ from desktop.inference.catalog import ModelSpec
 from desktop.inference.chat import Capabilities, Completion, ContextOverflow
 from desktop.language import weight
 
+LABELS = ("Look up:", "查找：")
 BOOKS = {
     "keeper.md": """---
 title: The Lighthouse Keeper
@@ -140,7 +141,8 @@ class ScriptedModel:
     """Gives its replies in order, and records the requests. A reply may be a function of one.
 
     As a real model does, it continues a prefill and obeys the grammar. With `grammar` off, it
-    stands for a server's model, which can write anything. Asked for odds, its reply is a number.
+    stands for a server's model, which can write anything. Asked for odds, its reply is a number, or
+    a pair whose second is the odds that its answer was none.
     """
 
     def __init__(
@@ -151,6 +153,7 @@ class ScriptedModel:
         self.replies = list(replies)
         self.requests = []
         self.pause = pause
+        self._second_odds = []
         self.reports = {}
         """Further fields of each completion."""
 
@@ -164,9 +167,15 @@ class ScriptedModel:
         if cancelled():
             raise Cancelled
         prefill = request.prefill * self.capabilities.prefill
-        reply = self._next_reply(request)
+        reply = self._second_odds.pop() if self._second_odds else self._next_reply(request)
         if request.odds_of and not isinstance(reply, str):
+            if "do not tell" not in request.messages[-1].content:
+                reply, second = reply if isinstance(reply, tuple) else (reply, -5)
+                self._second_odds.append(second)
             return Completion("Yes", self.count(request), 0, 1, odds=reply)
+        if reply.startswith("<tool_call>") and request.grammar:
+            # A small model's grammar has a label before its calls.
+            reply = "".join(f"{it}\n" for it in LABELS if f'"{it}' in request.grammar) + reply
         reply = reply.removeprefix(prefill)
         if request.grammar:
             from tests.grammars import obeys  # The window's process does not load llama.cpp.

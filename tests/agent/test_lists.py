@@ -101,7 +101,7 @@ def test_a_capable_model_writes_its_list_in_its_own_conversation_and_may_go_on(s
 
 def test_the_examples_of_a_scan_are_shown_only_once_a_book_is_studied(shuwen):
     def examples():
-        model = ScriptedModel("No search: Hello.")
+        model = ScriptedModel("Small talk: Hello.")
         answer_of(shuwen.library, model, "Hello")
         return repr(model.requests[0].messages[1 : model.requests[0].fixed])
 

@@ -89,7 +89,7 @@ def test_the_self_check_goes_on_in_the_same_conversation(stocked):
     replies = searching("lighthouse"), "A keeper built it [S1].", -1, searching("mason"), BUILT, 2
     answer, requests = run(stocked, *replies, threshold=0)
     assert (answer.answer, answer.confidence) == (BUILT, "sure")
-    check, forced = requests[2:4]
+    check, _, forced = requests[2:5]
     assert check.messages[:-2] == requests[1].messages and check.odds_of == ("Yes", "No")
     assert forced.tool_choice == "required" and "Yes or No" not in repr(forced.messages)
     assert not obeys(BUILT, forced.grammar)

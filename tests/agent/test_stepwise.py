@@ -18,7 +18,7 @@ def ask(library, *replies, question=WHO, grammar=True, **options):
 
 
 def test_a_sure_answer_stands_and_is_read_in_a_clean_context(stocked):
-    answer, (calling, reading, check) = ask(stocked, ONE, BUILT, 1.5)
+    answer, (calling, reading, check, _) = ask(stocked, ONE, BUILT, 1.5)
     assert (answer.answer, answer.status, answer.confidence) == (BUILT, "answered", "sure")
     assert ([round_.odds for round_ in answer.rounds], answer.closest) == ([None, 1.5], ())
     assert calling.tools and not reading.tools and len(reading.messages) == 2
@@ -36,8 +36,8 @@ def test_an_unsure_model_calls_again_and_the_search_has_its_draft(stocked):
     assert answer.rounds[1].outcome == "went on: the model was not sure"
     (second,) = answer.rounds[2].execution
     assert not second.refused and "pear" in second.stages[0].note
-    assert first in repr(requests[3].messages) and "furniture" not in repr(requests[3].messages)
-    read = requests[4].messages[-1].content
+    assert first in repr(requests[4].messages) and "furniture" not in repr(requests[4].messages)
+    read = requests[5].messages[-1].content
     assert "[S1] A storm broke the great lens" in read and "furniture" not in read
 
 
@@ -58,6 +58,11 @@ def test_a_refusal_is_followed_by_a_call_and_then_stands_with_what_was_searched(
     answer, _ = ask(stocked, ONE, "NOT FOUND", searching("storm"), "NOT FOUND")
     assert (answer.status, answer.confidence, answer.citations) == ("not_found", None, ())
     assert f"Searched for: “{WHO}” “storm”" in answer.notice and len(answer.closest) == 3
+
+
+def test_an_answer_that_the_model_says_is_none_is_a_refusal_however_sure(stocked):
+    said = "The passage does not say [S1]."
+    assert ask(stocked, said, (3, 0.5), flow="fixed")[0].status == "not_found"
 
 
 def test_a_guess_outlives_a_later_refusal_or_a_search_that_finds_nothing(stocked):
@@ -84,14 +89,15 @@ def test_there_is_no_second_draft_without_the_time_for_it(stocked, monkeypatch):
 def test_an_id_that_was_left_out_is_asked_for(stocked):
     answer, requests = ask(stocked, searching("lighthouse mason"), "In Lisbon.", "S2]", 2)
     assert (answer.answer, answer.status) == ("In Lisbon [S2].", "answered")
-    assert not obeys("S7]", requests[2].grammar)
+    assert not obeys("S1]", requests[2].grammar), "it has no word of the answer"
 
 
 def test_a_small_model_must_call_unless_it_says_that_it_need_not(stocked):
-    answer, (request,) = ask(stocked, "No search: Hello!", question="hello")
+    answer, (request,) = ask(stocked, "Small talk: Hello!", question="hello")
     assert (answer.answer, answer.status, answer.usage.calls) == ("Hello!", "partial", 0)
     assert "model's own" in answer.notice
-    assert obeys(call(query="x"), request.grammar) and not obeys("Napoleon.", request.grammar)
+    assert obeys("Look up:\n" + call(query="x"), request.grammar)
+    assert not obeys("Napoleon.", request.grammar)
 
 
 @pytest.mark.parametrize(("word", "confidence"), [("Yes", "sure"), ("No", "unsure")])

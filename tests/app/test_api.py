@@ -35,6 +35,15 @@ def shuwen(stocked):
         yield opened
 
 
+def test_a_question_in_another_language_first_gets_the_books_vectors(shuwen, monkeypatch):
+    embedder = HashEmbedder(synonyms={"灯塔": "lighthous"})
+    monkeypatch.setattr(Engine, "embedder", lambda self: embedder)
+    events = [*shuwen.ask("Who built the lighthouse?", books="灯塔.md")]
+    assert "first indexed by meaning" in events[0].round.thinking
+    assert "望海灯塔" in events[-1].answer.citations[0].quote
+    assert [book.status for book in shuwen.books()] == ["searchable", "searchable", "ready"]
+
+
 def test_the_example_streams_an_answer(model, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(EXAMPLE, {})

@@ -168,7 +168,7 @@ def test_an_unchanged_prompt_is_not_completed_again_and_keeps_its_cost(
     (file := tmp_path / "set.jsonl").write_text(json.dumps(asked), "utf-8")
     flows = ("--flow", "fixed", "--flow", "agent", "--cache", tmp_path / "cache.db")
     report = json.loads(run("eval", file, *flows, "--json").stdout)
-    assert len(model.requests) == 3
+    assert len(model.requests) == 4
     for flow in ("fixed", "agent"):
         scores = report[flow]["summary"]["all"]
         assert (scores["right and sure"], scores["wrong but sure"], scores["unsure"]) == (100, 0, 0)

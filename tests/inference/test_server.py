@@ -107,9 +107,9 @@ def test_a_model_with_a_threshold_is_weighed_by_the_servers_log_probabilities(st
             {"top_logprobs": [{"token": "Yes", "logprob": -0.5}, {"token": "No", "logprob": -1}]}
         ]
     }
-    answer = ask(stocked, used, says(ANSWER), [weighing], flow="fixed")
+    answer = ask(stocked, used, says(ANSWER), [weighing], says("No"), flow="fixed")
     assert (answer.confidence, answer.rounds[-1].odds) == ("unsure", 0.5)
-    assert ["logprobs" in request for request in used.requests] == [False, True]
+    assert ["logprobs" in request for request in used.requests] == [False, True, True]
 
 
 def test_control_tokens_in_a_book_stay_text(library, tmp_path, used):

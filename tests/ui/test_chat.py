@@ -254,10 +254,42 @@ def test_an_answer_shows_its_table_its_doubts_and_its_rows(start, stocked):
     turn = user.last_turn()
     assert "<td>en</td>" in turn.text.text()
     assert 'italic">He was rich.</span>' in turn.text.text()
-    assert "do not bear out" in turn.note.text()
+    assert "do not match the words" in turn.note.text()
     user.read(turn.sources[1])
     assert user.window.reader.text.toPlainText() == "language | count\nen | 2"
     assert "rows" in user.window.reader.note.text()
+
+
+def test_a_sure_answer_a_guess_and_a_miss_look_different(start, stocked):
+    cited = citation_of(stocked, "keeper.md", BUILT)
+    near = citation_of(stocked, "keeper.md", "Nobody drowned that night.", "S2")
+    sure = replace(answer_citing(cited), confidence="sure")
+    guess = replace(sure, status="partial", confidence="unsure", closest=(near,), notice="A guess.")
+    miss = Answer("Who sank?", "Not found.", "not_found", closest=(near,), notice="Searched: sank")
+    conversation = None
+    for answer in (sure, guess, miss):
+        conversation = stocked.save_turn(conversation, answer)
+    user = start()
+    user.wait(lambda: len(user.window.chat.transcript.turns) == 3)
+    turns = user.window.chat.transcript.turns
+    assert [turn.confidence.text() for turn in turns] == ["The model is sure", "A guess.", ""]
+    assert [[quote.text() for quote in turn.quotes] for turn in turns] == [
+        [BUILT], [BUILT, near.quote], [near.quote],
+    ]  # fmt: skip
+    assert [turn.search_button.isVisibleTo(turn) for turn in turns] == [False, True, True]
+    assert "Searched: sank" in turns[2].note.text() and turns[2].rest_button.isVisibleTo(turns[2])
+    turns[2].search_button.click()
+    assert user.window.search.field.text() == "Who sank?"
+
+
+def test_matching_passages_and_a_clock_are_shown_while_the_model_works(start, stocked):
+    user = start()
+    assert "few minutes" in user.ask("Who built the lighthouse?").progress.clock.text()
+    turn = user.send("Tell me slowly about Skerry")
+    user.wait(lambda: turn.progress.passages)
+    assert BUILT in turn.progress.passages[0].excerpt
+    assert "few minutes" not in turn.progress.clock.text()
+    assert BUILT in user.read(turn.progress.passages[0])
 
 
 def test_a_round_unfolds_into_its_parts_charts_and_passages(start, stocked, tmp_path):

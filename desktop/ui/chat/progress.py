@@ -45,12 +45,10 @@ class Progress(QWidget):
         """Start the clock. `usual` is what earlier answers took, if that is known."""
         self._usual = usual
         self._watch.start()
-        self._ticks.start()
         self._tick()
 
     def taken(self) -> Wait:
-        """Stop the clock, and return what this answer took."""
-        self._ticks.stop()
+        """Return what this answer has taken."""
         loading = self._loaded_at or 0
         return Wait(loading, self._watch.elapsed() / 1000 - loading)
 
@@ -91,10 +89,18 @@ class Progress(QWidget):
         if self._before_call is None:
             self.line.setText(self.tr("Writing the answer…"))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._ticks.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._ticks.stop()
+
     def _open(self, passage: Passage) -> None:
         self.opened.emit(passage)
 
     def _tick(self) -> None:
+        if not self._watch.isValid():
+            return
         seconds, usual = self._watch.elapsed() / 1000, self._usual
         if usual is None:
             told = self.tr("{0} · this may take a few minutes")
