@@ -257,6 +257,8 @@ class EchoingModel(ScriptedModel):
     def _next_reply(self, request):
         content = request.messages[-1].content
         question = content.rpartition("Question: ")[2]
+        if request.odds_of:
+            return 5
         if request.tools:
             return call(query=question)
         if request.messages[0].content.startswith("Rewrite"):

@@ -80,6 +80,18 @@ def test_a_studys_note_counts_only_if_it_passed_the_check(stocked, ledger, is_so
     assert bool(checked.unsupported) != is_sound
 
 
+@pytest.mark.parametrize(
+    ("draft", "marked"),
+    [
+        ("The lighthouse's tower has 112 steps. The answer is [S1].", ()),
+        ("Bees swarm around hives. The answer is [S1].", ("The answer is [S1].",)),
+        ("Its tower has 112 steps [S1]. Marble [S1].", ("Marble [S1].",)),
+    ],
+)
+def test_a_sentence_that_only_carries_an_id_is_judged_with_the_one_before(check, draft, marked):
+    assert check(draft).unsupported == marked
+
+
 def test_what_a_sentence_adds_to_the_question_is_compared(check):
     assert check("Napoleon built the lighthouse [S1].", "Who built the lighthouse?").unsupported
     for draft, question in [

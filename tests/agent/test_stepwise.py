@@ -50,8 +50,8 @@ def test_the_draft_with_the_best_odds_is_given_as_a_guess(stocked, odds, best):
     assert (answer.answer, answer.status, answer.confidence) == (best, "partial", "unsure")
     assert "this is a guess" in answer.notice and answer.rounds[-1].outcome == "gave its best guess"
     assert [each.section for each in answer.closest] == ["The Storm", "Bees"]
-    text = stocked.text(stocked.find("keeper.md"))
-    assert all(text[each.start : each.end] == each.quote for each in answer.closest)
+    for each in answer.closest:
+        assert stocked.text(stocked.find(each.file))[each.start : each.end] == each.quote
 
 
 def test_a_refusal_is_followed_by_a_call_and_then_stands_with_what_was_searched(stocked):
@@ -68,7 +68,7 @@ def test_an_answer_that_the_model_says_is_none_is_a_refusal_however_sure(stocked
 def test_a_guess_outlives_a_later_refusal_or_a_search_that_finds_nothing(stocked):
     answer, _ = ask(stocked, ONE, BUILT, 0, searching("storm"), "NOT FOUND")
     assert (answer.answer, answer.confidence) == (BUILT, "unsure")
-    answer, _ = ask(stocked, ONE, "A tower [S1].", 0, searching("zebra"), budget=2)
+    answer, _ = ask(stocked, ONE, "A tower [S1].", 0, searching("zebra"))
     assert (answer.answer, answer.confidence) == ("A tower [S1].", "unsure")
 
 
@@ -90,6 +90,13 @@ def test_an_id_that_was_left_out_is_asked_for(stocked):
     answer, requests = ask(stocked, searching("lighthouse mason"), "In Lisbon.", "S2]", 2)
     assert (answer.answer, answer.status) == ("In Lisbon [S2].", "answered")
     assert not obeys("S1]", requests[2].grammar), "it has no word of the answer"
+
+
+def test_a_passage_in_the_answers_own_words_is_offered_before_a_translated_one(stocked):
+    both = searching("Harrow Lisbon", "陆青山 澳门")
+    answer, requests = ask(stocked, both, "In Lisbon.", "S2]", 2)
+    chinese = next(item.id for item in answer.evidence if "澳门" in item.text)
+    assert not obeys(f"{chinese}]", requests[2].grammar)
 
 
 def test_a_small_model_must_call_unless_it_says_that_it_need_not(stocked):

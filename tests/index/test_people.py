@@ -154,7 +154,7 @@ def test_companions_are_those_who_stand_near(shuwen):
     assert shuwen.cast.profile("quay.md", "Ezra Quill").companions[0].name == "Captain Tarn"
 
 
-def test_corrections_outlive_a_new_text_and_go_with_a_purge(shuwen, tmp_path):
+def test_corrections_outlive_a_new_text_and_a_purge_unless_erased(shuwen, tmp_path):
     cast, before = shuwen.cast, names(shuwen.people("quay.md"))
     cast.merge("quay.md", "Quill", "Captain Tarn")
     cast.split("quay.md", "Rosie")
@@ -175,8 +175,12 @@ def test_corrections_outlive_a_new_text_and_go_with_a_purge(shuwen, tmp_path):
     for each in shuwen.books():
         shuwen.remove(each.id)
     shuwen.purge()
-    for table in ("people_found", "mentions", "other_names", "people_choices"):
-        assert shuwen.library.db.rows(f"SELECT * FROM {table}") == []
+    rows = shuwen.library.db.rows
+    for table in ("people_found", "mentions", "other_names"):
+        assert rows(f"SELECT * FROM {table}") == []
+    assert rows("SELECT * FROM people_choices")
+    shuwen.purge(erase_notes=True)
+    assert rows("SELECT * FROM people_choices") == []
 
 
 def test_the_command(shuwen):

@@ -122,6 +122,7 @@ def test_both_drivers_work_through_both_apis(stocked, server, driver, own_api):
     events = events_of(stocked, model, "How many steps has the tower?", driver=driver, budget=1)
     answer = events[-1].answer
     # What it writes differs between processors, so only the form is checked.
-    assert answer.rounds[0].calls or not own_api
+    assert answer.rounds[0].calls or "model's own" in answer.notice
     assert answer.usage.prompt_tokens > answer.usage.output_tokens > 0
-    assert answer.citations or answer.closest or "model's own" in answer.notice
+    if own_api:  # Its grammar allows only calls that can be read.
+        assert all(call.arguments for round_ in answer.rounds for call in round_.calls)

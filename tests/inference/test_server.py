@@ -59,7 +59,7 @@ def used(chat_server):
 
 
 def test_the_native_driver_has_structured_calls(stocked, used):
-    first = calls("lighthouse built", "Harrow born", reason="Reason: the builder.")
+    first = calls("lighthouse built", "Harrow born", reason="I need the builder.")
     answer = ask(stocked, used, first, says(ANSWER, reasoning="The first passage has it."))
     assert (answer.answer, answer.citations[0].file) == (ANSWER, "keeper.md")
     searched, answered = answer.rounds
@@ -67,7 +67,10 @@ def test_the_native_driver_has_structured_calls(stocked, used):
         "lighthouse built",
         "Harrow born",
     ]
-    assert (searched.thinking, answered.thinking) == ("the builder.", "The first passage has it.")
+    assert (searched.thinking, answered.thinking) == (
+        "I need the builder.",
+        "The first passage has it.",
+    )
     assert (answered.prompt_tokens, answered.cached_tokens, answered.output_tokens) == (50, 20, 7)
     assert searched.prompt_tokens > 0 < searched.output_tokens  # Estimated: it sent no counts.
     *_, asking, one, two = used.requests[1]["messages"]
@@ -75,22 +78,18 @@ def test_the_native_driver_has_structured_calls(stocked, used):
         one["tool_call_id"],
         two["tool_call_id"],
     ]
-    assert asking["content"] == "Reason: the builder."
+    assert asking["content"] == "I need the builder."
     assert used.requests[1]["tools"]
 
 
 def test_calls_and_results_pair_up_whatever_the_model_does(stocked, used):
     broken = {"index": 0, "id": "x", "function": {"name": "search_knowledge", "arguments": "{oops"}}
-    replies = (
-        says("Nobody [S1]."),
-        [chunk("tool_calls", tool_calls=[broken])],
-        calls("mason", "storm"),
-    )
+    replies = [chunk("tool_calls", tool_calls=[broken])], calls("mason", "storm")
     answer = ask(stocked, used, *replies, says(ANSWER), budget=2)
     assert answer.status == "answered"
     messages = used.requests[-1]["messages"]
-    assert [m["role"] for m in messages[2:]] == ["assistant", "user"] * 2 + ["assistant", "tool"]
-    assert [len(m.get("tool_calls", ())) for m in messages[2::2]] == [0, 0, 1]
+    assert [m["role"] for m in messages[2:]] == ["assistant", "user", "assistant", "tool"]
+    assert [len(m.get("tool_calls", ())) for m in messages[2::2]] == [0, 1]
 
 
 @pytest.mark.parametrize("options", [{"driver": "stepwise"}, {"flow": "fixed"}])
@@ -162,9 +161,12 @@ def test_a_reply_that_was_cut_off_says_so(stocked, used, finish):
     assert answer.status == "partial" and "cut off" in answer.notice
 
 
-def test_a_model_that_gives_up_is_required_to_call(stocked, used):
-    ask(stocked, used, calls("zebra"), says("NOT FOUND"), calls("lighthouse"), says(ANSWER))
-    assert [r.get("tool_choice") for r in used.requests] == [None, None, "required", None]
+def test_a_refusal_is_believed_unless_the_model_has_a_threshold(stocked, used):
+    gives_up = calls("zebra"), says("NOT FOUND")
+    assert ask(stocked, used, *gives_up).status == "not_found"
+    model_store().set_threshold(Engine(stocked).chat_name, 1)
+    ask(stocked, used, *gives_up, calls("lighthouse"), says(ANSWER), says("Yes"))
+    assert [r.get("tool_choice") for r in used.requests[2:6]] == [None, None, "required", None]
 
 
 @pytest.mark.parametrize(

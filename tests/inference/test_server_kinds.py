@@ -99,7 +99,7 @@ def test_ollama_is_not_told_to_stop_a_model_that_always_thinks(stocked, chat_ser
     thinks = [chunk(reasoning="Hm. ")] * 2000
     answer = ask(stocked, chat_server, SEARCH, [*thinks, *says(ANSWER)])
     assert answer.answer == ANSWER and answer.rounds[1].thinking.startswith("Hm. Hm.")
-    ask(stocked, chat_server, says("1. lighthouse built"), says(ANSWER), flow="fixed")
+    ask(stocked, chat_server, says(ANSWER), flow="fixed")
     assert not any("reasoning_effort" in request for request in chat_server.requests)
 
     as_ollama(

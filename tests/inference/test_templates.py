@@ -150,7 +150,7 @@ def test_a_template_without_tools_gets_shuwens_own_prompt(stocked, sources, name
 
 def test_a_model_with_channels_is_led_into_the_one_for_answers(stocked, sources):
     model, _ = converse(stocked, sources["openai-gpt-oss-120b"])
-    assert all(p.endswith("assistant<|channel|>final<|message|>Reason:") for p in model.prompts)
+    assert all(p.endswith("assistant<|channel|>final<|message|>") for p in model.prompts)
 
 
 def test_a_template_for_speech_or_translation_is_refused_with_its_cause(sources):

@@ -8,7 +8,7 @@ from tests.ui.fakes import full_answer, telling_engine
 
 
 def test_copy_export_and_trace_keep_the_marks_and_their_reasons(start, stocked, tmp_path):
-    ruling = Ruling("He was rich.", "marked", Phrase("ruled_no_source"))
+    ruling = Ruling("He was rich.", "marked", Phrase("ruled_little_in_common"))
     stocked.save_turn(None, replace(full_answer(stocked), rulings=(ruling,)))
     user = start()
     turn = user.last_turn()
@@ -18,12 +18,12 @@ def test_copy_export_and_trace_keep_the_marks_and_their_reasons(start, stocked, 
     user.wait(file.exists)
     exported = "\n".join(paragraph.text for paragraph in docx.Document(file).paragraphs)
     for text in (QApplication.clipboard().text(), exported):
-        assert "He was rich. (not borne out by the books)" in text
+        assert "He was rich. (does not match its source)" in text
         assert "[S1] Agnes Quill · The Lighthouse Keeper · The Light" in text
     user.click(turn.trace.check.head)
     assert [label.text() for label in turn.trace.check.body.findChildren(QLabel)] == [
         "He was rich.",
-        "Marked: it cites nothing, and nothing that was found bears it out.",
+        "Marked: it has few words in common with the passage that it cites.",
     ]
     assert turn.continue_button.isHidden()
 

@@ -75,7 +75,7 @@ def test_an_answer_is_saved_and_read_in_the_notebook(start, stocked):
     ]
     user.press("Down")
     user.press("Return")
-    assert "shaded words" in page.saved.note.text()
+    assert "shaded sentences" in page.saved.note.text()
     assert user.read(page.saved.sources[0]) == BUILT
     page.back_button.setFocus()
     user.press("Esc")

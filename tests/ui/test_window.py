@@ -101,6 +101,7 @@ def test_in_chinese_no_screen_has_english_of_its_own(start, stocked):
     assert user.window.chat.composer.toPlainText() == "未完的问题"
     user.go_to("chat")
     given = str([full_answer(stocked), stocked.folder, 'search_knowledge(query="builder")'])
+    given += full_answer(stocked).citations[1].quote
     for _ in every_screen(user):
         widgets = [w for w in user.window.findChildren(QWidget) if w.isVisible()]
         for widget in widgets:

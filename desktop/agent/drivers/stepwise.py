@@ -30,6 +30,7 @@ class StepwiseDriver(NativeDriver):
         self._unread: Sequence[Result] = ()
         self._kept: list[Evidence] = []
         """The sentences on which the last draft rested. A second hop needs them too."""
+        self._has_drafted = self._is_exhausted = False
         self._label = inquiry.prompts.text("talk")
 
     def decide(self, turn: Turn) -> Work[Calls | Reply]:
@@ -50,18 +51,21 @@ class StepwiseDriver(NativeDriver):
             super().observe([replace(each, text=told) for each in results])
             self._unread = ()
             return reply
-        if turn == "answer":
-            return Reply()
+        if turn == "answer" or self._is_exhausted:
+            return Reply(is_final=True)
         return (yield from super().decide("call" if inquiry.toolbox.used else turn))
 
     def observe(self, results: Sequence[Result]) -> None:
         if any(result.execution.evidence for result in results):
             self._unread = results
         else:
+            # After a draft, a small model that finds nothing new only repeats its call.
+            self._is_exhausted = self._has_drafted
             super().observe(results)
 
     def send_back(self, reply: Reply) -> None:
         super().send_back(reply)
+        self._has_drafted = True
         inquiry, items = self._inquiry, self._inquiry.toolbox.ledger.items
         self._kept = []
         for item in (items[id_] for id_ in dict.fromkeys(ids_in(reply.text)) if id_ in items):

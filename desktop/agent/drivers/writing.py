@@ -70,9 +70,7 @@ def write(
         return reply  # The odds say nothing of a list, so none is called sure.
     if form == "fact" and reply.text and not has_marks(reply.text) and model.capabilities.prefill:
         # A small model often leaves the id out. Held to one by the grammar, it rambles on.
-        # Asked afterwards, it tends to the first, so it chooses among those that the check allows.
-        grounds = {item.id: Grounds([item.text], question=inquiry.question) for item in evidence}
-        ids = [id_ for id_ in ids if not little_in_common(reply.text, grounds[id_])] or ids
+        ids = _likely_sources(reply.text, evidence, inquiry.question)
         asking = replace(
             request,
             prefill=f"{completion.text.rstrip()} [",
@@ -83,6 +81,16 @@ def write(
         cited = yield from inquiry.complete(model, asking, lambda _text: None)
         reply = replace(reply, text=with_mark(reply.text, cited.text.rpartition("[")[2][:-1]))
     return (yield from weighed(inquiry, model, request, completion, reply))
+
+
+def _likely_sources(answer: str, evidence: Sequence[Evidence], question: str) -> list[str]:
+    """Asked for an id alone, a small model tends to the first, so it is offered only these.
+
+    Passages that have the answer's words come before those of which it may be a translation.
+    """
+    grounds = {item.id: Grounds([item.text], question=question) for item in evidence}
+    allowed = [id_ for id_, each in grounds.items() if not little_in_common(answer, each)]
+    return [id_ for id_ in allowed if grounds[id_].has_language_of(answer)] or allowed or [*grounds]
 
 
 def draft(so_far: str) -> Draft:

@@ -47,7 +47,7 @@ class AnswerCheck:
         cited = [self._items[id_] for id_ in dict.fromkeys(ids_in(text))]
         quoted: dict[Evidence, list[Span]] = {item: [] for item in cited}
         rulings: list[Ruling] = []
-        unsupported, added, has_source = [], {}, False
+        unsupported, added, has_source, uncited = [], {}, False, ""
         for claim in claims_in(text):
             sources = [self._items[id_] for id_ in claim.ids]
             # A model may give one mark for a whole paragraph, or forget its marks.
@@ -56,6 +56,10 @@ class AnswerCheck:
             fault = Phrase("ruled_unknown_id") if claim.statement in miscited else fault
             has_source |= bool(sources) and not fault
             remote = little_in_common(claim.statement, grounds)
+            if remote and uncited and len(content_words(claim.statement)) < _FEWEST_PLAIN_WORDS:
+                # "The answer is [S1]." only carries the id for the sentence before it.
+                remote = little_in_common(f"{uncited} {claim.statement}", grounds)
+            uncited = "" if sources else claim.statement
             why = Phrase("ruled_cited", ids=", ".join(claim.ids)) if sources else ""
             if not fault and (remote or not sources) and (holder := self._holder(claim)):
                 if sources or holder not in cited:

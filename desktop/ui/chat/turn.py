@@ -72,7 +72,7 @@ class TurnView(QWidget):
         self.trace.opened.connect(self.opened)
         self.progress = Progress()
         self.progress.opened.connect(self.opened)
-        self.confidence = label(selectable=True)
+        self.confidence = label(role="unsure", selectable=True)
         self.text = Prose("answer")
         self.text.setAccessibleName(self.tr("Answer"))
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
@@ -203,7 +203,9 @@ class TurnView(QWidget):
         source.clicked.connect(lambda: self.opened.emit(citation))
         self.sources.append(source)
         self._sources.addWidget(source)
-        words = citation.quote if citation.end == 0 else " ".join(citation.quote.split())
+        # A whole passage may open with its heading, which the row above has already.
+        words = citation.quote.removeprefix(f"{citation.section}\n")
+        words = words if citation.end == 0 else " ".join(words.split())
         shown = words[: len(words) * _QUOTED // max(_QUOTED, weight(words))]
         quote = label(shown if shown == words else f"{shown}…", "quote", selectable=True)
         self.quotes.append(quote)
