@@ -24,9 +24,12 @@ def test_add_search_and_ask(real_models, tmp_path):
     ]
     assert hits[0]["section"] == "Bees"
 
-    # So small a model cannot choose among tools.
-    asked = run("ask", "How many steps has the tower?", "--flow", "fixed", "--json")
-    answer = json.loads(asked.stdout)
+    # So small a model can neither choose among tools nor judge its own answer.
+    asking = "ask", "How many steps has the tower?", "--flow", "fixed", "--json"
+    model_store().set_threshold("SmolLM2-135M-Instruct", 0)
+    assert isinstance(json.loads(run(*asking).stdout)["rounds"][-1]["odds"], float)
+    model_store().set_threshold("SmolLM2-135M-Instruct", None)
+    answer = json.loads(run(*asking).stdout)
     first = answer["rounds"][0]
     assert [stage["name"] for stage in first["execution"][0]["stages"] if stage["count"]] == [
         "keyword", "vector", "fusion", "sift", "rerank", "follow names", "passages",

@@ -16,7 +16,7 @@ _QUESTION = "How many tool calls may the agent make before it has to answer?"
 def demo(question: str) -> None:
     """Ask the bundled guide a question, in a scratch library. Missing models are fetched."""
     say(f"Models: {', '.join(model.spec.name for model in get_best_models())}", err=True)
-    with guide_library() as folder, Shuwen(folder) as shuwen:
+    with guide_library(question) as folder, Shuwen(folder) as shuwen:
         embed_pending(shuwen)
         say(f"Question: {question}\n")
         converse(asking(shuwen, question), rounds=True, in_full=False)

@@ -60,9 +60,11 @@ def test_a_refusal_is_followed_by_a_call_and_then_stands_with_what_was_searched(
     assert f"Searched for: “{WHO}” “storm”" in answer.notice and len(answer.closest) == 3
 
 
-def test_an_answer_that_the_model_says_is_none_is_a_refusal_however_sure(stocked):
+def test_an_answer_that_the_model_says_is_none_is_never_sure(stocked):
     said = "The passage does not say [S1]."
-    assert ask(stocked, said, (3, 0.5), flow="fixed")[0].status == "not_found"
+    assert ask(stocked, said, (1.5, 2), flow="fixed")[0].status == "not_found"
+    answer, _ = ask(stocked, BUILT, (3, 0.5), flow="fixed")
+    assert (answer.answer, answer.confidence) == (BUILT, "unsure")
 
 
 def test_a_guess_outlives_a_later_refusal_or_a_search_that_finds_nothing(stocked):

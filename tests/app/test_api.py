@@ -10,7 +10,7 @@ import pytest
 
 import desktop.app
 from desktop.agent.agent import Agent
-from desktop.app import Draft, Finished, Shuwen, ShuwenError
+from desktop.app import Draft, Finished, Shuwen, ShuwenError, guide_library
 from desktop.app.models.engine import Engine
 from desktop.app.system import locks
 from desktop.index.search import Searcher
@@ -155,3 +155,11 @@ def test_a_new_thread_for_each_call_leaks_no_connection(stocked):
             with ThreadPoolExecutor(1) as thread:
                 assert len(thread.submit(shuwen.books).result()) == 3
         assert len(shuwen.library.db._opened) == 2
+
+
+@pytest.mark.parametrize(
+    ("question", "file"), [("How many?", "shuwen-guide.md"), ("多少次？", "shuwen-guide-zh.md")]
+)
+def test_a_question_about_the_guide_gets_the_one_in_its_language(question, file):
+    with guide_library(question) as folder, Shuwen(folder) as shuwen:
+        assert [book.file for book in shuwen.books()] == [file]

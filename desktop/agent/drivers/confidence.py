@@ -4,6 +4,7 @@ Asked for Yes or No, a small model nearly always says Yes. Yet the odds between 
 its right answers above its wrong ones.
 """
 
+import math
 from dataclasses import replace
 
 from desktop.agent.drivers import tasks
@@ -49,6 +50,7 @@ def weighed(
     yield inquiry.record(odds=round(stated.odds, 2))
     # The model also approves its own "the passage does not say", which is a refusal.
     declined = yield from inquiry.complete(model, asking("is_no_answer"), recorded=False)
-    if (declined.odds or 0) > 0:
-        return Reply()
+    if declined.odds is not None and declined.odds > 0:
+        # A model that leans to Yes says it to both. Its draft is then kept, as a last resort.
+        return Reply() if declined.odds > stated.odds else replace(reply, odds=-math.inf)
     return replace(reply, is_sure=stated.odds > inquiry.threshold, odds=stated.odds)
