@@ -101,6 +101,14 @@ def test_a_passage_in_the_answers_own_words_is_offered_before_a_translated_one(s
     assert not obeys(f"{chinese}]", requests[2].grammar)
 
 
+def test_a_table_is_read_without_its_rows_and_a_refusal_is_followed_by_a_search(stocked):
+    counting = call("query_data", table="library", aggregate="count")
+    answer, requests = ask(stocked, counting, "NOT FOUND", ONE, BUILT, 2)
+    assert "3 rows" in requests[1].messages[-1].content
+    assert "keeper.md" in answer.evidence[0].text and "keeper.md" not in repr(requests[1])
+    assert not obeys(f"Look up:\n{counting}", requests[2].grammar)
+
+
 def test_a_small_model_must_call_unless_it_says_that_it_need_not(stocked):
     answer, (request,) = ask(stocked, "Small talk: Hello!", question="hello")
     assert (answer.answer, answer.status, answer.usage.calls) == ("Hello!", "partial", 0)

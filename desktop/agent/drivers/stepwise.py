@@ -16,13 +16,14 @@ from desktop.agent.evidence.marks import ids_in, without_marks
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.toolbox import Result
 from desktop.agent.tools.base import Delivery
+from desktop.agent.tools.query_data import without_sample
 from desktop.agent.trace import Evidence
 from desktop.inference.chat import ChatModel, Completion, Request
 
 
 class StepwiseDriver(NativeDriver):
     task = "stepwise"
-    left_out = ("read_context", "read_section")
+    left_out: tuple[str, ...] = ("read_context", "read_section")
     """They read on from a passage, and here the model calls without having seen one."""
 
     def __init__(self, inquiry: Inquiry, model: ChatModel) -> None:
@@ -37,7 +38,7 @@ class StepwiseDriver(NativeDriver):
         inquiry = self._inquiry
         if results := self._unread:
             new = [
-                item
+                without_sample(item)  # Shown some of the rows, it counts those by hand.
                 for each in results
                 for item in each.evidence
                 if item.call == each.execution.call
@@ -67,8 +68,12 @@ class StepwiseDriver(NativeDriver):
         super().send_back(reply)
         self._has_drafted = True
         inquiry, items = self._inquiry, self._inquiry.toolbox.ledger.items
+        if not reply.text:
+            # A small model repeats the call that failed, though it may have had the wrong tool.
+            self.left_out = (*(inquiry.toolbox.tools.keys() - {search("").name}),)
         self._kept = []
-        for item in (items[id_] for id_ in dict.fromkeys(ids_in(reply.text)) if id_ in items):
+        cited = (items[id_] for id_ in dict.fromkeys(ids_in(reply.text)) if id_ in items)
+        for item in map(without_sample, cited):
             start, end = closest_sentence(without_marks(reply.text), inquiry.question, item)
             self._kept.append(replace(item, text=item.text[start:end]))
 

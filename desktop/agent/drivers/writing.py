@@ -29,6 +29,8 @@ _TASKS: dict[Form | None, str] = {
 _LIST_LINES, _PASSAGES_A_LINE = 12, 2
 """A list may have so many lines, or more if there is much evidence."""
 _MARK_TOKENS = 8
+_FACT_TOKENS = 160
+"""A small model that is asked for one sentence may otherwise write for minutes."""
 
 
 def write(
@@ -56,7 +58,7 @@ def write(
         return replace(
             inquiry.prompts.request(_TASKS[form], content),
             grammar=grammar,
-            max_tokens=inquiry.sizes.answer,
+            max_tokens=_FACT_TOKENS if form == "fact" else inquiry.sizes.answer,
             greedy=form == "list",
             until=is_circling if form else None,
         )

@@ -1,12 +1,14 @@
 """The tool that counts, sums and looks up, over every row of a table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field, WithJsonSchema
 
 from desktop.agent.tools.base import Context, Found, ToolMistake
 from desktop.agent.tools.conditions import Where, condition_text, conditions_in
+from desktop.agent.trace import Evidence
 from desktop.formats.document import Value
 from desktop.index.results import Stage
 from desktop.index.table_queries import (
@@ -24,6 +26,7 @@ from desktop.language import weight
 from desktop.timing import Stopwatch
 
 _LISTED_TABLES = 20
+_SAMPLE = "From these rows:"
 
 
 def query_data(
@@ -61,6 +64,11 @@ def query_data(
     return Found((item,), (stage,))
 
 
+def without_sample(item: Evidence) -> Evidence:
+    """Leave out the rows from which a result was worked out. A passage stays as it is."""
+    return item if item.end else replace(item, text=item.text.partition(f"\n{_SAMPLE}\n")[0])
+
+
 def _spelled(value: Value) -> str:
     if isinstance(value, float):
         return f"{value:.15g}" if abs(value) < 1e-3 else f"{value:.6f}".rstrip("0").rstrip(".")
@@ -90,7 +98,7 @@ def _lines(
         yield "Text cells were read as the number that they begin with."
     yield from _table(result)
     if matching.rows and matching.names != result.names:
-        yield "From these rows:"
+        yield _SAMPLE
         yield from _table(matching)
 
 
