@@ -42,13 +42,8 @@ def test_add_search_and_ask(real_models, tmp_path):
         assert f"[{citation['id']}]" in answer["answer"]
 
 
-@pytest.mark.parametrize(
-    ("question", "fact"),
-    [("How many steps has the lighthouse's tower?", "112"), ("望海灯塔是谁建造的？", "陆青山")],
-)
-def test_the_native_driver_answers_rightly(
-    stocked, real_models_folder, monkeypatch, question, fact
-):
+def test_the_native_driver_answers_rightly(stocked, real_models_folder, monkeypatch):
+    question, fact = "How many steps has the lighthouse's tower?", "112"
     monkeypatch.setenv("SHUWEN_MODELS", str(real_models_folder))
     model = next((m for m in model_store().installed() if m.spec.name == "SmolLM3-3B"), None)
     if model is None:

@@ -109,6 +109,12 @@ def test_a_table_is_read_without_its_rows_and_a_refusal_is_followed_by_a_search(
     assert not obeys(f"Look up:\n{counting}", requests[2].grammar)
 
 
+def test_optional_arguments_may_come_in_any_order(stocked):
+    counting = call("query_data", table="library", where=["language = English"], aggregate="count")
+    _, requests = ask(stocked, counting, "There are 2 [D1].", 2)
+    assert requests[1].messages[-1].content.count("count\n2") == 1
+
+
 def test_a_small_model_must_call_unless_it_says_that_it_need_not(stocked):
     answer, (request,) = ask(stocked, "Small talk: Hello!", question="hello")
     assert (answer.answer, answer.status, answer.usage.calls) == ("Hello!", "partial", 0)

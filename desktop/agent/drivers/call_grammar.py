@@ -44,13 +44,15 @@ def _value(choices: Sequence[str] | None, field: Mapping[str, Any], form: CallFo
 
 
 def _arguments(tool: Tool, values: Mapping[str, str], form: CallFormat) -> str:
-    """They come in the schema's order, in which the required ones are first."""
-    pairs = [f"{literal(name)} {value}" for name, value in values.items()]
-    later = [
-        f"({literal(form.between)} {pair})" + "?" * (name not in tool.required)
-        for name, pair in zip(values, pairs, strict=True)
-    ]
-    runs = [" ".join([pair, *later[at + 1 :]]) for at, pair in enumerate(pairs)]
-    starts = runs[:1] if tool.required else runs
-    ways = [f"{literal(form.named)} {run} {literal(form.closing)}" for run in starts]
-    return f"({' | '.join(ways + [literal(form.bare)] * (not tool.required))})"
+    """The required ones come first, and the rest in any order.
+
+    Held to an order, a model that has passed the argument that it wants writes another instead.
+    """
+    pairs = {name: f"{literal(name)} {value}" for name, value in values.items()}
+    between = literal(form.between)
+    optional = [pair for name, pair in pairs.items() if name not in tool.required]
+    one_more = f"({' | '.join(optional)})"
+    first = f" {between} ".join(pairs[name] for name in pairs if name in tool.required)
+    rest = f" ({between} {one_more}){{0,{len(optional)}}}" if optional else ""
+    named = f"{literal(form.named)} {first or one_more}{rest} {literal(form.closing)}"
+    return f"({named})" if tool.required else f"({named} | {literal(form.bare)})"
