@@ -10,6 +10,7 @@ from desktop.agent.inquiry import Inquiry
 from desktop.agent.markup import plain
 from desktop.agent.prompts import REFUSAL
 from desktop.agent.toolbox import Toolbox
+from desktop.agent.tools.base import Found
 from desktop.agent.trace import Answer, Citation, Coverage
 from desktop.agent.verify.answers import AnswerCheck, Checked
 from desktop.timing import Stopwatch
@@ -85,8 +86,7 @@ def _closest(toolbox: Toolbox) -> tuple[Citation, ...]:
     """Take the best match of each call in turn, and then the second best."""
     ledger = toolbox.ledger
 
-    def matches(at: int) -> Iterator[Citation]:
-        found = toolbox.found[at]
+    def matches(found: Found) -> Iterator[Citation]:
         for hit in found.hits:
             for item in ledger.seen(hit)[:1]:
                 span = max(0, hit.start - item.start), min(hit.end, item.end) - item.start
@@ -94,7 +94,9 @@ def _closest(toolbox: Toolbox) -> tuple[Citation, ...]:
         yield from (cite(ledger, item) for item in found.evidence)
 
     closest: dict[str, Citation] = {}
-    for rank in zip_longest(*map(matches, range(len(toolbox.found)))):
+    for rank in zip_longest(*map(matches, toolbox.found)):
+        if len(closest) >= _CLOSEST:
+            break
         for citation in filter(None, rank):
             closest.setdefault(citation.id, citation)
     return tuple(closest.values())[:_CLOSEST]

@@ -175,7 +175,8 @@ class Catalog:
 
     def removed(self) -> list[int]:
         """Return the ids of those that still have their text."""
-        return [book.id for book in self.removed_books()]
+        rows = self._db.rows("SELECT id FROM books WHERE removed IS NOT NULL AND NOT purged")
+        return [row[0] for row in rows]
 
     def _id_where(self, condition: str, value: str) -> int | None:
         book_id: int | None = self._db.value(f"SELECT id FROM books WHERE {condition}", [value])

@@ -141,8 +141,8 @@ class Digests:
             return (old.start, old.end) == (new.start, new.end)
         if old.kind != "scene" or not (old.is_whole and old.is_quick) or new.is_quick:
             return True
-        pieces = sorted((each.start, each.end) for each in (*self.full_scenes(), new))
-        covered = sum(max(0, min(old.end, end) - max(old.start, start)) for start, end in pieces)
+        full = *self.full_scenes(), new
+        covered = sum(max(0, min(old.end, each.end) - max(old.start, each.start)) for each in full)
         return covered >= old.end - old.start
 
     def _delete(self, condition: str, *values: object) -> None:

@@ -43,7 +43,7 @@ class ModelSpec:
     threshold: float | None = 0
     """The log odds above which a chat model's answer is sure. With None, it is believed."""
     is_measured: bool = False
-    """The threshold comes from whole question sets, so `models check` leaves it alone."""
+    """The catalog gives the threshold, so `models check` leaves it alone."""
     query_prefix: str = ""
     passage_prefix: str = ""
     tier: Tier = "own"

@@ -31,7 +31,7 @@ class Reply:
     odds: float = 0
     """Of several unsure replies, the one with the best odds is the guess."""
     is_final: bool = False
-    """It is a summary or a list, which another search would not improve."""
+    """Another search would not improve it, as with a summary or a list."""
 
 
 class Driver(Protocol):

@@ -43,10 +43,11 @@ def write(
     """
     if not evidence:
         return Reply()
-    ids = [item.id for item in evidence]
-    grammar = grammars.answer(inquiry.toolbox.ledger.items)
     if form == "list":
-        grammar = grammars.cases(ids, max(_LIST_LINES, len(ids) // _PASSAGES_A_LINE), REFUSAL)
+        most_lines = max(_LIST_LINES, len(evidence) // _PASSAGES_A_LINE)
+        grammar = grammars.cases([item.id for item in evidence], most_lines, REFUSAL)
+    else:
+        grammar = grammars.answer(inquiry.toolbox.ledger.items)
 
     def build(items: Sequence[Evidence]) -> Request:
         shown = render(items)
