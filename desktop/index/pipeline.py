@@ -67,7 +67,7 @@ class Pipeline:
         self._keyword_scale = 1.0
 
     def run(
-        self, mode: Mode, top: int, nearest: Nearest, reranker: Reranker | None
+        self, mode: Mode, top: int, nearest: Nearest, reranker: Reranker | None, thorough: bool
     ) -> SearchResult:
         """Its time is left for the caller to fill in."""
         pool = max(_POOL, 2 * top)
@@ -84,7 +84,7 @@ class Pipeline:
         stages: dict[str, Callable[[], None]] = {
             "named section": self._notice_sections,
             "sift": self._sift,
-            "rerank": lambda: self._rerank(reranker, top),
+            "rerank": lambda: self._rerank(reranker, top, thorough),
             "follow names": self._follow,
             "variety": self._vary,
         }
@@ -176,19 +176,21 @@ class Pipeline:
         scores = {place: self._scores[place] for place in lowered}
         self._record("sift", len(leaders) - len(lowered), "", scores, lowered)
 
-    def _rerank(self, reranker: Reranker | None, top: int) -> None:
+    def _rerank(self, reranker: Reranker | None, top: int, thorough: bool) -> None:
         if reranker is None:
             self._record("rerank", 0, Phrase("skipped", why=Phrase("no_reranker")))
             return
+        depth = reranking.THOROUGH_DEPTH if thorough else reranking.QUICK_DEPTH
         readable = {
             place: passage
-            for place, passage in self._leaders(reranking.MOST).items()
+            for place, passage in self._leaders(depth).items()
             if reranker.reads(passage.book.language) and reranker.reads(self._language)
         }
         if not readable:
             self._record("rerank", 0, Phrase("skipped", why=Phrase("no_readable_passage")))
             return
-        self._logits = reranking.read(reranker, self._query, readable)
+        read = reranking.read_all if thorough else reranking.read_some
+        self._logits = read(reranker, self._query, readable)
         self._scores = reranking.blended(self._scores, self._logits)
         dropped = dict.fromkeys(self._order()[top:], Phrase("below_top", top=top))
         self._record("rerank", len(self._logits), reranker.name, self._logits, dropped, limit=None)

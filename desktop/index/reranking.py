@@ -1,4 +1,4 @@
-"""Has the reranker read the leading hits, for as long as its allowance lasts."""
+"""Has the reranker read the leading hits, and blends its scores with theirs."""
 
 from collections.abc import Mapping
 
@@ -7,7 +7,8 @@ from desktop.index.records import Passage
 from desktop.inference.encoders import Reranker
 from desktop.timing import Stopwatch
 
-MOST = 24
+QUICK_DEPTH, THOROUGH_DEPTH = 24, 40
+"""How many hits are read at most. Reading 64 found no more evidence than reading 40."""
 _ALLOWANCE_MS = 520
 _STEP = 4
 _FEWEST = 8
@@ -17,18 +18,22 @@ _SHARE = 0.5
 """Of the best fused score. More gained nothing on books."""
 
 
-def read(reranker: Reranker, query: str, passages: Mapping[int, Passage]) -> dict[int, float]:
-    """The logits of the leading passages, under the same keys."""
+def read_all(reranker: Reranker, query: str, passages: Mapping[int, Passage]) -> dict[int, float]:
+    """Return the logits of the passages, under the same keys."""
+    logits = reranker.score(query, [*map(passage_text, passages.values())])
+    return dict(zip(passages, logits, strict=True))
+
+
+def read_some(reranker: Reranker, query: str, passages: Mapping[int, Passage]) -> dict[int, float]:
+    """Return the logits of as many leading passages as can be read while a user waits."""
     watch = Stopwatch()
-    keys = list(passages)[:MOST]
+    keys = list(passages)
     logits: dict[int, float] = {}
     slowest = 0.0
     for at in range(0, len(keys), _STEP):
         if (started := watch.ms) + slowest > _ALLOWANCE_MS and logits:
             break
-        step = keys[at : at + _STEP]
-        texts = [passage_text(passages[key]) for key in step]
-        logits.update(zip(step, reranker.score(query, texts), strict=True))
+        logits |= read_all(reranker, query, {key: passages[key] for key in keys[at : at + _STEP]})
         slowest = max(slowest, watch.ms - started)
         if len(logits) >= _FEWEST and max(logits.values()) > _SURE:
             break

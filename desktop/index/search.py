@@ -58,8 +58,12 @@ class Searcher:
         top: int = 5,
         books: Sequence[int] | None = None,
         without: Collection[str] = (),
+        thorough: bool = False,
     ) -> SearchResult:
-        """`without` names stages to switch off, from `OPTIONAL_STAGES`."""
+        """`without` names stages to switch off, from `OPTIONAL_STAGES`.
+
+        A `thorough` search takes seconds, and its result does not depend on the machine's speed.
+        """
         watch = Stopwatch()
         if mode == "vector" and self._embedder is None:
             raise ShuwenError("vectors_need_embedder")
@@ -72,7 +76,8 @@ class Searcher:
             stored = len(everything) + len(self.catalog.removed())
             nearest = partial(self._nearest, stored=stored, required=mode == "vector")
             pipeline = Pipeline(query, in_scope, index, self.content, self._naming, without)
-            return replace(pipeline.run(mode, top, nearest, self.reranker), ms=watch.ms)
+            result = pipeline.run(mode, top, nearest, self.reranker, thorough)
+            return replace(result, ms=watch.ms)
 
     def _current_index(self, everything: Sequence[Book]) -> KeywordIndex:
         layout, index = self._layouts.current(everything), self._index

@@ -16,7 +16,7 @@ from desktop.timing import Stopwatch
 
 _SPARE_HITS = 12
 """Beyond those that could fit, since some will have been seen."""
-_NEARNESS = {0: 1.0, 1: 0.4, -1: 0.3, 2: 0.15, -2: 0.1}
+_NEARNESS = {0: 1.0, 1: 0.2, -1: 0.15}
 """What a passage is worth, by its steps from a hit, as a share of what the hit is."""
 
 
@@ -37,7 +37,7 @@ def search_knowledge(
     queries = {
         frozenset(query_terms(each)): each for each in (query, context.delivery.question) if each
     }.values()
-    results = [context.searcher.search(each, "hybrid", top, scope) for each in queries]
+    results = [context.searcher.search(q, "hybrid", top, scope, thorough=True) for q in queries]
     hits = [*{hit.passage: hit for result in results for hit in result.hits}.values()]
     watch, ledger, fresh = Stopwatch(), context.ledger, context.delivery.fresh
     seen = [] if fresh else [hit.passage for hit in hits if ledger.has(hit.passage)]
