@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from desktop.app import Shuwen
 from desktop.app.library import importer
-from desktop.index.work import replace_text
+from desktop.index.work.keeping import replace_text
 from desktop.timing import Stopwatch
 
 COPIES, NOTES, NOTE_LENGTH = 10, 20_000, 60

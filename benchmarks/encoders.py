@@ -21,7 +21,7 @@ from desktop.app.models.choice import model_store
 from desktop.app.models.engine import Engine
 from desktop.evaluation.questions import read_questions
 from desktop.evaluation.scoring import points_found
-from desktop.index.embedding import passage_text
+from desktop.index.search.embedding import passage_text
 
 RERANKED_QUESTIONS = 40
 

@@ -18,8 +18,8 @@ from time import perf_counter
 from peak import PeakMemory
 
 from desktop.app import Shuwen
-from desktop.app.window.notices import BooksChanged, Notice
-from desktop.app.window.service import Backend, Service
+from desktop.app.workers.notices import BooksChanged, Notice
+from desktop.app.workers.service import Backend, Service
 
 RUNS = 3
 TEXTS = {"war-and-peace.txt": "natasha", "三国演义.txt": "华雄"}
@@ -29,8 +29,8 @@ PDF = "art-of-public-speaking.pdf"
 def drop(path: Path, term: str) -> tuple[float, float]:
     """Seconds, and the peak megabytes of the workers."""
     # Not at the top, since each worker imports this script, and the app's workers import neither.
-    from desktop.index.search import Searcher
-    from desktop.index.terms import query_terms
+    from desktop.index.search.searcher import Searcher
+    from desktop.index.text.terms import query_terms
 
     read = threading.Event()
 

@@ -24,10 +24,10 @@ from desktop.app.models.choice import model_store
 from desktop.app.system.settings import Settings
 from desktop.bundled import GUIDE
 from desktop.errors import Cancelled
-from desktop.index.search import Searcher
+from desktop.index.search.searcher import Searcher
 from desktop.inference.chat import Message, Request
-from desktop.inference.llama import LlamaChat
-from desktop.inference.llama_context import LlamaContext
+from desktop.inference.local.llama import LlamaChat
+from desktop.inference.local.llama_context import LlamaContext
 
 RUNS, WRITTEN, PROMPT_CHARACTERS = 7, 32, 1100
 QUESTIONS = [

@@ -21,11 +21,11 @@ from desktop.app.library.library import EMBEDDER_KEY, Library
 from desktop.app.models.engine import Engine
 from desktop.evaluation.questions import read_questions
 from desktop.formats.document import Document
-from desktop.index.catalog import Origin
-from desktop.index.chunking import Chunk
-from desktop.index.identity import Identity
-from desktop.index.search import Searcher
-from desktop.index.vectors import VectorStore
+from desktop.index.book.chunking import Chunk
+from desktop.index.search.searcher import Searcher
+from desktop.index.search.vectors import VectorStore
+from desktop.index.store.catalog import Origin
+from desktop.index.store.identity import Identity
 
 BOOKS = (3, 30, 300)
 PER_BOOK, PER_CHAPTER, NOISE = 1333, 50, 0.48

@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator
 from time import perf_counter
 
 from desktop.app import Shuwen
-from desktop.index.digests import KINDS, Digests
+from desktop.index.book.summaries import KINDS, Digests
 from desktop.inference.chat import Completion, Message, Request
 
 

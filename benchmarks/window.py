@@ -26,11 +26,12 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from desktop import paths
 from desktop.agent.trace import Answer
-from desktop.app import Shuwen, decode
+from desktop.app import Shuwen
 from desktop.app.library.library import Library
 from desktop.bundled import GUIDE
-from desktop.index.catalog import Origin
-from desktop.index.identity import Identity
+from desktop.formats.core.encoding import decode
+from desktop.index.store.catalog import Origin
+from desktop.index.store.identity import Identity
 from desktop.ui.main import Application
 from desktop.ui.shell import Shell
 from desktop.ui.window import MainWindow

@@ -156,7 +156,7 @@ def _llama_runs(requirement: str) -> bool:
     """One that does not is taken out, so that Shuwen says so rather than crash."""
     if _pip("--quiet", requirement):
         # Without the runtime no build loads, and this one may be sound.
-        if probe.lacks_visual_cpp() or succeeds(PYTHON, "-m", "desktop.inference.trial"):
+        if probe.lacks_visual_cpp() or succeeds(PYTHON, "-m", "desktop.inference.local.trial"):
             return True
         say("This llama.cpp does not run here. It may have been built for another processor.")
     succeeds(PYTHON, "-m", "pip", "uninstall", "--quiet", "--yes", LLAMA)

@@ -70,7 +70,7 @@ def hub(monkeypatch):
         monkeypatch.setenv("HF_ENDPOINT", server.url + "/")
         monkeypatch.setenv("HF_HUB_DOWNLOAD_TIMEOUT", "3600")  # A stall lasts until it is released.
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr("desktop.inference.download.RETRY_PAUSES", (0, 0))
+        monkeypatch.setattr("desktop.inference.download.transfer.RETRY_PAUSES", (0, 0))
         yield server
         server.released.set()
         server.shutdown()

@@ -19,10 +19,10 @@ from desktop.app.library.parser import Parsed
 from desktop.app.models.engine import Engine
 from desktop.app.system import machine
 from desktop.errors import Cancelled
-from desktop.index.chunking import chunk
-from desktop.index.search import Searcher
-from desktop.index.sentences import sentences
-from desktop.index.terms import index_terms
+from desktop.index.book.chunking import chunk
+from desktop.index.search.searcher import Searcher
+from desktop.index.text.sentences import sentences
+from desktop.index.text.terms import index_terms
 from desktop.inference.catalog import ModelSpec
 from desktop.inference.chat import Capabilities, Completion, ContextOverflow
 from desktop.language import weight

@@ -8,9 +8,9 @@ from tempfile import TemporaryDirectory
 import gguf
 import numpy as np
 
-from desktop.inference.llama_context import load_model
-from desktop.inference.sampling import Sampler
-from desktop.inference.vocabulary import Vocabulary
+from desktop.inference.local.llama_context import load_model
+from desktop.inference.local.sampling import Sampler
+from desktop.inference.local.vocabulary import Vocabulary
 
 SPECIAL = ["<unk>", "<s>", "</s>"]
 

@@ -8,9 +8,9 @@ from contextlib import closing
 from desktop.app import Shuwen
 from desktop.app.models.engine import Engine
 from desktop.app.system import machine
-from desktop.app.window.model_worker import Asked
-from desktop.app.window.notices import AnswerEnded, BooksChanged, Problem
-from desktop.app.window.service import Backend, Service
+from desktop.app.workers.model_worker import Asked
+from desktop.app.workers.notices import AnswerEnded, BooksChanged, Problem
+from desktop.app.workers.service import Backend, Service
 from tests.fakes import EchoingModel, HashEmbedder
 
 _BATCH = 5

@@ -77,7 +77,7 @@ def test_a_first_start_installs_all_under_the_lock_and_tells_its_steps(
     assert laptop.start() == []
     assert (laptop.sources_of(TORCH), laptop.sources_of(LLAMA)) == ([torch], [llama])
     *installs, trial = laptop.commands
-    assert trial == "-m desktop.inference.trial"
+    assert trial == "-m desktop.inference.local.trial"
     assert all("install --constraint constraints.txt" in command for command in installs)
     assert all(any(pin in c and "--no-deps" not in c for c in installs) for pin in DEPENDENCIES)
     told = capsys.readouterr().err

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from desktop.app.models.choice import model_store
-from desktop.inference.llama import LlamaChat
+from desktop.inference.local.llama import LlamaChat
 from tests.cli.test_cli import run
 from tests.fakes import BOOKS, events_of
 

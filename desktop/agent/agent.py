@@ -19,8 +19,8 @@ from desktop.agent.toolbox import Toolbox
 from desktop.agent.tools import offered
 from desktop.agent.tools.base import Tool
 from desktop.agent.trace import Answer
-from desktop.index.digests import studied_books
-from desktop.index.search import Searcher
+from desktop.index.book.summaries import studied_books
+from desktop.index.search.searcher import Searcher
 from desktop.inference.chat import ChatModel, Request
 from desktop.language import question_language
 

@@ -7,8 +7,8 @@ from typing import Literal
 from desktop.agent.evidence.marks import without_marks
 from desktop.agent.trace import Answer
 from desktop.errors import ShuwenError
-from desktop.index.limit import Limit
 from desktop.index.records import Book
+from desktop.index.store.limit import Limit
 from desktop.inference.catalog import Driver
 from desktop.language import question_language, weight
 from desktop.phrases import Phrase, translated

@@ -11,8 +11,8 @@ from desktop.agent.tools import offered
 from desktop.agent.tools.base import Context, Delivery, Found, Reader, ToolMistake
 from desktop.agent.trace import REPEATED, Call, Coverage, Evidence, Execution
 from desktop.index.records import Book
-from desktop.index.search import Searcher
-from desktop.index.terms import query_terms
+from desktop.index.search.searcher import Searcher
+from desktop.index.text.terms import query_terms
 from desktop.timing import Stopwatch
 
 UNREADABLE = "unreadable_call"

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from desktop.index.limit import Limit
 from desktop.index.results import Stage
+from desktop.index.store.limit import Limit
 from desktop.phrases import Phrase, Worded
 
 AnswerStatus = Literal["answered", "partial", "not_found", "stopped"]

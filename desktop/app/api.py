@@ -20,7 +20,7 @@ from desktop.app.reading.hits import Hits, hits_of
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.formats.document import Table
-from desktop.index.contents import Entry, contents
+from desktop.index.book.contents import Entry, contents
 from desktop.index.records import Book
 from desktop.index.results import Mode
 from desktop.inference.catalog import DRIVERS, Driver
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     from desktop.app.reading.summaries import Summary
     from desktop.app.reading.tools import Tools
     from desktop.index.people.grouping import Person
-    from desktop.index.work import KeptWork
+    from desktop.index.work.keeping import KeptWork
 
 PathName = str | os.PathLike[str]
 
@@ -125,7 +125,7 @@ class Shuwen:
 
     def kept_work(self) -> list["KeptWork"]:
         """Return the user's work on removed books, which a purge keeps unless it is told not to."""
-        from desktop.index.work import of_removed_books
+        from desktop.index.work.keeping import of_removed_books
 
         return of_removed_books(self.library.db)
 

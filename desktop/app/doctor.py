@@ -14,8 +14,8 @@ from desktop.app.models.server_choice import key_for, server_in_use
 from desktop.app.system import machine, native
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
-from desktop.index.damage import LibraryDamaged, TextDamaged
 from desktop.index.records import Book
+from desktop.index.store.damage import LibraryDamaged, TextDamaged
 from desktop.inference.server.config import Server
 from desktop.inference.server.connect import verified
 from desktop.phrases import Phrase

@@ -4,8 +4,11 @@ from pathlib import Path
 
 import click
 
-from desktop.app import Settings, ShuwenError, latest_backup, restore_backup
+from desktop.app import ShuwenError
+from desktop.app.library.backup import restore_backup
+from desktop.app.system.settings import Settings
 from desktop.cli.shared import command, open_shuwen, progress_line, say
+from desktop.index.store.damage import latest_backup
 
 _file = click.argument("file", required=False, type=click.Path(path_type=Path))
 

@@ -2,7 +2,8 @@
 
 import click
 
-from desktop.app import Shuwen, guide_library
+from desktop.app import Shuwen
+from desktop.app.library.guide import guide_library
 from desktop.cli.indexing import embed_pending
 from desktop.cli.models import get_best_models
 from desktop.cli.questions import asking, converse

@@ -6,21 +6,10 @@ from typing import Literal, get_args
 
 import click
 
-from desktop.app import (
-    Driver,
-    Flow,
-    Mode,
-    Outcome,
-    Phrase,
-    Results,
-    Settings,
-    ShuwenError,
-    export,
-    figures,
-    figures_json,
-    summarise,
-    web_page,
-)
+from desktop.agent.options import Flow
+from desktop.app import ShuwenError
+from desktop.app.reading import export
+from desktop.app.system.settings import Settings
 from desktop.cli.questions import (
     budget_option,
     driver_option,
@@ -34,6 +23,12 @@ from desktop.cli.shared import (
     say,
     say_json,
 )
+from desktop.evaluation.figures import Outcome, figures, summarise
+from desktop.evaluation.results import Results, figures_json
+from desktop.evaluation.web_page import web_page
+from desktop.index.results import Mode
+from desktop.inference.catalog import Driver
+from desktop.phrases import Phrase
 
 _FLOWS = ("search", *get_args(Flow))
 

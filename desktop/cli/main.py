@@ -10,7 +10,9 @@ from pkgutil import iter_modules
 
 import click
 
-from desktop.app import ShuwenError, start_logging, window_fault
+from desktop.app import ShuwenError
+from desktop.app.system.logs import start_logging
+from desktop.app.system.machine import window_fault
 from desktop.cli.terminal import printable
 
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)

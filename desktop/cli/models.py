@@ -8,17 +8,9 @@ from pathlib import Path
 
 import click
 
-from desktop.app import (
-    DRIVERS,
-    ROLES,
-    Driver,
-    InstalledModel,
-    Models,
-    Progress,
-    Role,
-    ShuwenError,
-    server_in_use,
-)
+from desktop.app import ShuwenError
+from desktop.app.models.choice import Models
+from desktop.app.models.server_choice import server_in_use
 from desktop.cli.indexing import index
 from desktop.cli.server import server, server_text
 from desktop.cli.shared import (
@@ -29,6 +21,8 @@ from desktop.cli.shared import (
     say,
     say_json,
 )
+from desktop.inference.catalog import DRIVERS, ROLES, Driver, Role
+from desktop.inference.store import InstalledModel, Progress
 
 
 @group()

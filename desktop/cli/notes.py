@@ -6,7 +6,10 @@ from textwrap import indent
 
 import click
 
-from desktop.app import COLOURS, Note, Settings, export
+from desktop.app import Note
+from desktop.app.reading import export
+from desktop.app.reading.note import COLOURS
+from desktop.app.system.settings import Settings
 from desktop.cli.shared import group, json_option, open_shuwen, say, say_json
 
 _id = click.argument("note", metavar="ID", type=int)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import click
 
-from desktop.app import Profile
+from desktop.app.reading.people import Profile
 from desktop.cli.shared import command, json_option, open_shuwen, say, say_json, up_to_option
 
 

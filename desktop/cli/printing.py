@@ -3,17 +3,9 @@
 from collections.abc import Iterator, Sequence
 from textwrap import indent
 
-from desktop.app import (
-    Answer,
-    Book,
-    Citation,
-    Hit,
-    Round,
-    call_text,
-    candidate_text,
-    place_text,
-    stage_text,
-)
+from desktop.agent.describe import call_text, candidate_text, place_text, stage_text
+from desktop.agent.trace import Round
+from desktop.app import Answer, Book, Citation, Hit
 from desktop.cli.shared import say
 
 

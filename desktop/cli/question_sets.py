@@ -4,7 +4,8 @@ from dataclasses import asdict, replace
 
 import click
 
-from desktop.app import MOST_DRAFTS, Question, ShuwenError
+from desktop.app import ShuwenError
+from desktop.app.evaluation.question_sets import MOST_DRAFTS
 from desktop.cli.shared import (
     group,
     json_option,
@@ -13,6 +14,7 @@ from desktop.cli.shared import (
     say,
     say_json,
 )
+from desktop.evaluation.questions import Question
 
 
 @group()

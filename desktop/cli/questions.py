@@ -10,21 +10,9 @@ from typing import Any, get_args
 
 import click
 
-from desktop.app import (
-    DRIVERS,
-    Answer,
-    Driver,
-    Event,
-    Finished,
-    Flow,
-    Mode,
-    Phrase,
-    RoundUpdated,
-    Shuwen,
-    ShuwenError,
-    decode,
-    final_answer,
-)
+from desktop.agent.events import Event, final_answer
+from desktop.agent.options import Flow
+from desktop.app import Answer, Finished, RoundUpdated, Shuwen, ShuwenError
 from desktop.cli.printing import print_answer, print_hits, print_round
 from desktop.cli.shared import (
     book_option,
@@ -37,6 +25,10 @@ from desktop.cli.shared import (
     section_option,
     up_to_option,
 )
+from desktop.formats.core.encoding import decode
+from desktop.index.results import Mode
+from desktop.inference.catalog import DRIVERS, Driver
+from desktop.phrases import Phrase
 
 _lines_file = click.Path(exists=True, dir_okay=False, path_type=Path)
 mode_option = click.option("--mode", type=click.Choice(get_args(Mode)), default="hybrid")

@@ -6,8 +6,11 @@ from typing import Any
 
 import click
 
-from desktop.app import DRIVERS, LEAST_CONTEXT, Server, server_choice
+from desktop.app.models import server_choice
+from desktop.app.system.settings import LEAST_CONTEXT
 from desktop.cli.shared import say
+from desktop.inference.catalog import DRIVERS
+from desktop.inference.server.config import Server
 
 
 @click.command()

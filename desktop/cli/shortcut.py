@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from desktop.app import shortcut
+from desktop.app.system import shortcut
 from desktop.cli.shared import command, say
 
 

@@ -5,17 +5,14 @@ from pathlib import Path
 
 import click
 
-from desktop.app import (
-    MOST_CARDS,
-    Settings,
-    Studied,
-    anki_text,
-    export,
-    final_answer,
-    place_text,
-    summary_answers,
-    without_marks,
-)
+from desktop.agent.describe import place_text
+from desktop.agent.events import final_answer
+from desktop.agent.evidence.marks import without_marks
+from desktop.app import Studied
+from desktop.app.reading import export
+from desktop.app.reading.study_export import anki_text, summary_answers
+from desktop.app.reading.studying import MOST_CARDS
+from desktop.app.system.settings import Settings
 from desktop.cli.printing import print_answer
 from desktop.cli.shared import (
     command,

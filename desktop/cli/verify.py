@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from desktop.app import ShuwenError, decode
+from desktop.app import ShuwenError
 from desktop.cli.shared import command, json_option, open_shuwen, say, say_json
+from desktop.formats.core.encoding import decode
 
 
 @dataclass(frozen=True)

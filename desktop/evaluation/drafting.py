@@ -9,7 +9,7 @@ from desktop.agent.drivers.grammars import literal
 from desktop.evaluation.questions import Point, Question
 from desktop.evaluation.scoring import is_found, mentions
 from desktop.index.records import Passage
-from desktop.index.sentences import sentences
+from desktop.index.text.sentences import sentences
 from desktop.inference.chat import ChatModel, Message, Request
 from desktop.language import cjk_count, weight
 from desktop.sequences import result_of

@@ -9,7 +9,7 @@ from desktop.agent.evidence.marks import without_marks
 from desktop.agent.trace import REPEATED, Answer
 from desktop.agent.verify.claims import claims_in
 from desktop.evaluation.questions import Point, Question
-from desktop.index.terms import fold, unstemmed_words
+from desktop.index.text.terms import fold, unstemmed_words
 from desktop.language import CJK, cjk_count, weight
 
 _LONGEST_WORDS = 60

@@ -4,14 +4,11 @@ import zipfile
 from pathlib import Path
 
 from desktop.formats import limits
-from desktop.formats.archive import Archive
-from desktop.formats.document import FormatError
-from desktop.formats.draft import Draft
-from desktop.formats.encoding import decode, read_bytes
-from desktop.formats.html_links import linked
-from desktop.formats.html_text import heading_tag, html_text
-from desktop.formats.marks import from_base64, gather_pictures
-from desktop.formats.markup import (
+from desktop.formats.core.archive import Archive
+from desktop.formats.core.draft import Draft
+from desktop.formats.core.encoding import decode, read_bytes
+from desktop.formats.core.marks import from_base64, gather_pictures
+from desktop.formats.core.markup import (
     Element,
     attribute,
     child,
@@ -22,9 +19,12 @@ from desktop.formats.markup import (
     rename,
     text_of,
 )
+from desktop.formats.document import FormatError
+from desktop.formats.html.links import linked
+from desktop.formats.html.text import heading_tag, html_text
 from desktop.formats.options import ReadOptions
 from desktop.formats.recognise import fiction_books
-from desktop.formats.sections import with_numbered_chapters
+from desktop.formats.text.sections import with_numbered_chapters
 from desktop.language import cjk_count
 from desktop.phrases import Phrase
 

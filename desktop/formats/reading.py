@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from desktop.formats import limits
+from desktop.formats.core.draft import Draft
 from desktop.formats.document import Document, FormatError, cannot_open
-from desktop.formats.draft import Draft
 from desktop.formats.options import ReadOptions
 from desktop.phrases import Phrase
 
@@ -47,8 +47,8 @@ class _Progress:
 
 def read(path: Path, options: ReadOptions = _DEFAULTS) -> Document:
     """Raises FormatError, or whatever `options.progress` raised in order to stop the work."""
-    from desktop.formats.epub_folder import as_file
-    from desktop.formats.finish import finish
+    from desktop.formats.core.finish import finish
+    from desktop.formats.epub.folder import as_file
 
     progress = _Progress(options)
     stem = path.stem.removesuffix(".fb2")

@@ -4,7 +4,7 @@ import re
 import zipfile
 from pathlib import Path
 
-from desktop.formats.archive import Archive
+from desktop.formats.core.archive import Archive
 from desktop.formats.document import FormatError, cut_short, kindle_drm, office_password
 from desktop.formats.registry import FORMATS, Format
 from desktop.phrases import Phrase
@@ -91,7 +91,7 @@ def _open_document_format(archive: Archive) -> str:
 
 
 def _office_format(path: Path) -> str:
-    from desktop.formats.compound import stream_names
+    from desktop.formats.core.compound import stream_names
 
     streams = stream_names(path)
     if "encryptedpackage" in streams:

@@ -14,7 +14,7 @@ from desktop import bundled
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import DRIVERS, Driver, ModelSpec, Role, load_catalog
 from desktop.inference.choices import Choices, read_choices, update_choices
-from desktop.inference.hubs import Hub
+from desktop.inference.download.hubs import Hub
 from desktop.inference.identify import identify
 from desktop.inference.memory import fits
 from desktop.inference.progress import HubUnreachable, ModelUnavailable, Progress, Reporter
@@ -142,7 +142,7 @@ class ModelStore:
         if model := self._find(name):
             return model
         spec = _catalog_entry(name)
-        from desktop.inference import install
+        from desktop.inference.download import install
 
         reporter = Reporter(spec.name, on_progress, cancelled)
         try:

@@ -6,11 +6,14 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 
-from desktop.app import Lane, LibraryDamaged, Notice, Problem, ShuwenError, latest_backup
+from desktop.app import ShuwenError
+from desktop.app.workers.background import Lane
+from desktop.app.workers.notices import Notice, Problem
+from desktop.index.store.damage import LibraryDamaged, latest_backup
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.dialogs import Prompt, save_as
-from desktop.ui.language import localised
-from desktop.ui.widgets import PLAIN
+from desktop.ui.common.dialogs import Prompt, save_as
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import PLAIN
 
 _Role = QMessageBox.ButtonRole
 
@@ -19,7 +22,7 @@ class Backups(QObject):
     _finished = Signal()
 
     def save(self, window: QWidget, bridge: Bridge) -> None:
-        from desktop.app import backup_name
+        from desktop.app.library.backup import backup_name
 
         title, kind = self.tr("Back up the library"), self.tr("Shuwen backup")
         if target := save_as(window, title, backup_name(), kind, ".zip"):
@@ -37,7 +40,7 @@ class Backups(QObject):
 
     def restore(self, folder: Path, backup: Path) -> Done | Problem:
         """Returns when it is done. The library has to be closed, so there is no window."""
-        from desktop.app import restore_backup
+        from desktop.app.library.backup import restore_backup
 
         failures: list[Notice] = []
         busy = QProgressDialog(self.tr("Restoring the backup…"), "", 0, 0)

@@ -8,19 +8,18 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSettings, Qt, QTimer, Signal
 
-from desktop.app import (
-    Backend,
+from desktop import paths
+from desktop.app import Shuwen
+from desktop.app.reading import export
+from desktop.app.system.settings import Settings
+from desktop.app.workers.notices import (
     BooksChanged,
     FoldersChanged,
     ModelsChanged,
     NotesChanged,
-    Service,
-    Settings,
     SettingsChanged,
-    Shuwen,
-    export,
-    paths,
 )
+from desktop.app.workers.service import Backend, Service
 
 _Value = TypeVar("_Value")
 _LOOK_MS = 2000

@@ -11,7 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, Signal
 from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
-from desktop.app import paths
+from desktop import paths
 
 _WAIT_MS = 3000
 _START_MS = 15_000

@@ -10,7 +10,8 @@ from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
-from desktop.app import RESOURCES, Settings
+from desktop.app.system.settings import Settings
+from desktop.bundled import RESOURCES
 from desktop.ui.instance import hand_over, starting
 
 _SWITCH_SECONDS = 0.0005

@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QMessageBox
 
-from desktop.app import GUIDE
+from desktop.bundled import GUIDE
 from desktop.ui.backups import Backups
-from desktop.ui.widgets import PLAIN
+from desktop.ui.common.widgets import PLAIN
 from desktop.ui.window import MainWindow
 
 _Key = QKeySequence.StandardKey

@@ -15,17 +15,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.app import (
+from desktop.app.library.library import library_in
+from desktop.app.system.settings import (
     LEAST_CONTEXT,
     LONGEST_INSTRUCTIONS,
     MOST_CALLS,
     MOST_THREADS,
-    SettingsChanged,
-    library_in,
 )
+from desktop.app.workers.notices import SettingsChanged
 from desktop.ui.bridge import Bridge
-from desktop.ui.fields import Field
-from desktop.ui.widgets import Item, button, choice, column, label, panel, row, scrolling
+from desktop.ui.common.fields import Field
+from desktop.ui.common.widgets import Item, button, choice, column, label, panel, row, scrolling
 
 _LONGEST_SECONDS = 86_400
 _LONGEST_CONTEXT = 262_144

@@ -8,13 +8,17 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from desktop.app import Backend, Problem, Settings, SettingsChanged, Shuwen, ShuwenError, reported
+from desktop.app import Shuwen, ShuwenError
+from desktop.app.system.settings import Settings
+from desktop.app.workers.notices import Problem, SettingsChanged
+from desktop.app.workers.service import Backend
+from desktop.app.workers.tasks import reported
 from desktop.ui.backups import Backups
 from desktop.ui.bridge import Bridge
+from desktop.ui.common.language import Translation, spoken
+from desktop.ui.common.theme import Look
 from desktop.ui.instance import Doorbell, hand_over
-from desktop.ui.language import Translation, spoken
 from desktop.ui.menus import Menus
-from desktop.ui.theme import Look
 from desktop.ui.window import MainWindow
 
 _UNSEEN_MS = 500

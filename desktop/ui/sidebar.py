@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton
 
-from desktop.app import BooksChanged
+from desktop.app.workers.notices import BooksChanged
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.conversations import ConversationList
+from desktop.ui.common.widgets import button, column, label, lay_out, say
 from desktop.ui.library.states import States
-from desktop.ui.widgets import button, column, label, lay_out, say
 
 
 class Sidebar(QFrame):

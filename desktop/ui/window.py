@@ -10,15 +10,15 @@ from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from desktop.app import Scope
-from desktop.ui.banners import Problems, RereadStrip, ServerStrip, Toast
+from desktop.index.store.collections import Scope
 from desktop.ui.book.idle import IdleStudy
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.page import ChatPage
-from desktop.ui.focus import move_focus
+from desktop.ui.common.banners import Problems, RereadStrip, ServerStrip, Toast
+from desktop.ui.common.focus import move_focus
+from desktop.ui.common.widgets import column, panel
 from desktop.ui.reader.pane import Reader
 from desktop.ui.sidebar import Sidebar
-from desktop.ui.widgets import column, panel
 
 if TYPE_CHECKING:  # A page is imported when it is first shown, which starts the window sooner.
     from desktop.ui.book.page import BookPage
@@ -26,7 +26,7 @@ if TYPE_CHECKING:  # A page is imported when it is first shown, which starts the
     from desktop.ui.library.page import LibraryPage
     from desktop.ui.models.page import ModelsPage
     from desktop.ui.notebook.page import NotesPage
-    from desktop.ui.search import SearchPage
+    from desktop.ui.search.page import SearchPage
     from desktop.ui.settings import SettingsPage
 
 _SIZE = QSize(1280, 800)
@@ -108,7 +108,7 @@ class MainWindow(QMainWindow):
 
     @cached_property
     def search(self) -> "SearchPage":
-        from desktop.ui.search import SearchPage
+        from desktop.ui.search.page import SearchPage
 
         page = SearchPage(self.bridge)
         page.opened.connect(self.reader.open)

@@ -9,7 +9,7 @@ from desktop.agent.evidence.ledger import Ledger
 from desktop.agent.verify.answers import AnswerCheck
 from desktop.agent.verify.numerals import figures, numbers
 from desktop.agent.verify.pairs import verify
-from desktop.index.search import Searcher
+from desktop.index.search.searcher import Searcher
 from tests.cli.test_cli import run
 
 BUILT = "The lighthouse at Skerry Point was built by Edmund Harrow in 1841."

@@ -6,10 +6,10 @@ import pytest
 
 from desktop.app.reading.tools import Tools
 from desktop.errors import ShuwenError
-from desktop.index import table_queries
-from desktop.index.table_queries import Condition, Plan, run_plan
-from desktop.index.table_sources import table_sources
-from desktop.index.table_values import BadPlan
+from desktop.index.tables import queries
+from desktop.index.tables.queries import Condition, Plan, run_plan
+from desktop.index.tables.sources import table_sources
+from desktop.index.tables.values import BadPlan
 from tests.fakes import ScriptedModel, add_text, answer_of, call, calling
 from tests.grammars import obeys
 
@@ -62,7 +62,7 @@ def test_a_plan_is_computed_over_every_row(sales, plan, expected):
 
 def test_a_slow_query_is_cut_off(sales, tmp_path, monkeypatch):
     long = add_text(sales, tmp_path / "long.csv", "Name,Size\n" + "a,1\n" * 4000)
-    monkeypatch.setattr(table_queries, "SECONDS", -1)
+    monkeypatch.setattr(queries, "SECONDS", -1)
     with pytest.raises(BadPlan, match="took more than"):
         run_plan(sales.db, table_sources(sales.db, [long])[0], Plan("Size", "sum"))
 

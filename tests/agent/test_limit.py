@@ -14,9 +14,9 @@ from desktop.agent.options import AskOptions
 from desktop.agent.tools import TOOLS
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.library.vectorizer import Vectorizer
-from desktop.index import finding
-from desktop.index.limit import Limit
-from desktop.index.search import Searcher
+from desktop.index.book import finding
+from desktop.index.search.searcher import Searcher
+from desktop.index.store.limit import Limit
 from tests.cli.test_cli import run
 from tests.fakes import (
     HashEmbedder,

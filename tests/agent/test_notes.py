@@ -7,8 +7,8 @@ import pytest
 from desktop.agent.agent import Agent
 from desktop.agent.options import AskOptions
 from desktop.app.reading.notes import Notes
-from desktop.index.limit import Limit
-from desktop.index.search import Searcher
+from desktop.index.search.searcher import Searcher
+from desktop.index.store.limit import Limit
 from tests.fakes import ScriptedModel, answer_of, call, calling, searching
 
 PEARS = "The pear wall was planted in 1790 by the gardener Silas Wren."

@@ -9,8 +9,8 @@ import pytest
 from desktop.agent.events import final_answer
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.models.engine import Engine
-from desktop.index.digests import Digest, Digests, Statement
-from desktop.index.scenes import SCENE_PASSAGES, chapters_to_study, scenes
+from desktop.index.book.scenes import SCENE_PASSAGES, chapters_to_study, scenes
+from desktop.index.book.summaries import Digest, Digests, Statement
 from tests.agent.test_limit import WORD, numbered_book, within
 from tests.cli.test_cli import run
 from tests.fakes import (

@@ -5,7 +5,7 @@ import pytest
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.models.engine import Engine
 from desktop.app.system import locks
-from desktop.index.digests import Digests
+from desktop.index.book.summaries import Digests
 from tests.agent.test_study import chapter
 from tests.cli.test_cli import run
 from tests.fakes import NotingModel, ScriptedModel, add_text, answer_of, call

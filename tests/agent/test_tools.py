@@ -8,7 +8,7 @@ from desktop.agent import toolbox
 from desktop.agent.markup import plain
 from desktop.agent.tools.chapters import chapter_number
 from desktop.errors import ShuwenError
-from desktop.index.finding import occurrences
+from desktop.index.book.finding import occurrences
 from tests.fakes import ScriptedModel, add_text, answer_of, call, calling, events_of
 
 QUESTION = "Which illnesses did Orrel suffer?"

@@ -10,10 +10,11 @@ import pytest
 
 import desktop.app
 from desktop.agent.agent import Agent
-from desktop.app import Draft, Finished, Shuwen, ShuwenError, guide_library
+from desktop.app import Draft, Finished, Shuwen, ShuwenError
+from desktop.app.library.guide import guide_library
 from desktop.app.models.engine import Engine
 from desktop.app.system import locks
-from desktop.index.search import Searcher
+from desktop.index.search.searcher import Searcher
 from tests.fakes import BOOKS, HashEmbedder, ScriptedModel, searching
 
 DOCS = (Path(__file__).parents[2] / "docs" / "api.md").read_text("utf-8")

@@ -53,7 +53,7 @@ def test_without_avx2_nothing_that_needs_it_is_loaded(stocked, tmp_path, monkeyp
     assert model_store().active("embed").spec.name == "encoder"
     monkeypatch.setattr(machine.platform, "machine", lambda: "x86_64")
     monkeypatch.setattr(machine, "_has_avx2", lambda: False)
-    for crashing in ("lancedb", "llama_cpp", "desktop.inference.llama"):
+    for crashing in ("lancedb", "llama_cpp", "desktop.inference.local.llama"):
         monkeypatch.setitem(sys.modules, crashing, None)
 
     (tmp_path / "new.txt").write_text("A heron stood there.")
@@ -150,7 +150,7 @@ def fail_in_every_way(secret):
     import logging
 
     from desktop.app.system.processes import Child
-    from desktop.app.window.workers import reported
+    from desktop.app.workers.tasks import reported
 
     logs.start_logging()
     for error in (KeyError(secret), ShuwenError(secret), ExceptionGroup(secret, [OSError(secret)])):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from desktop.app.library.importer import Importer
-from desktop.app.window.pace import Pace
+from desktop.app.workers.time_estimates import Pace
 from tests.fakes import InProcessParser, read_queued
 
 

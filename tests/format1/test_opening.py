@@ -16,9 +16,9 @@ from desktop.app.reading.opening import open_book
 from desktop.app.system.settings import Settings
 from desktop.cli.main import shuwen
 from desktop.errors import ShuwenError
-from desktop.index.database import Database
-from desktop.index.places import ReadSoFar
-from desktop.index.search import Searcher
+from desktop.index.search.searcher import Searcher
+from desktop.index.store.database import Database
+from desktop.index.work.places import ReadSoFar
 from desktop.phrases import Phrase, translated
 from tests.fakes import HashEmbedder, found_files, read_queued
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from desktop.app import Shuwen, restore_backup
+from desktop.app import Shuwen
+from desktop.app.library.backup import restore_backup
 from desktop.app.system.settings import Settings
 from desktop.index.people.store import PeopleStore
 from tests.fakes import BOOKS, add_text

@@ -14,8 +14,8 @@ from collections import Counter
 from pathlib import Path
 
 from desktop.formats import FormatError, read
-from tests.formats.kindle_builder import HUFFMAN, database, kf8_records, mobi
-from tests.formats.office_builder import biff, xls
+from tests.formats.builders.kindle import HUFFMAN, database, kf8_records, mobi
+from tests.formats.builders.office import biff, xls
 from tests.formats.samples import ENGLISH, SIMPLIFIED, assert_well_formed
 
 _HANG_SECONDS = 60

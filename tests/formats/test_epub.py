@@ -3,7 +3,7 @@ import random
 import pytest
 
 from desktop.formats import limits
-from tests.formats.epub_builder import encryption, epub, page, zipped
+from tests.formats.builders.epub import encryption, epub, page, zipped
 from tests.formats.samples import ENGLISH, SIMPLIFIED, outline, paragraphs, read_bytes, refusal
 
 NOISE = random.Random(1).randbytes(2000)

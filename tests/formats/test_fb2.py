@@ -1,7 +1,7 @@
 import pytest
 
 from desktop.formats import SUFFIXES
-from tests.formats.epub_builder import zipped
+from tests.formats.builders.epub import zipped
 from tests.formats.samples import outline, paragraphs, read_bytes
 
 BOOK = """<?xml version="1.0" encoding="windows-1251"?>

@@ -2,7 +2,7 @@ import struct
 
 import pytest
 
-from tests.formats.kindle_builder import COVER, HUFFMAN, NONE, PALMDOC, database, kf8_records, mobi
+from tests.formats.builders.kindle import COVER, HUFFMAN, NONE, PALMDOC, database, kf8_records, mobi
 from tests.formats.samples import ENGLISH, SIMPLIFIED, outline, paragraphs, read_bytes, refusal
 
 PROSE = f"<html><body><p>{ENGLISH}</p><p>{SIMPLIFIED}</p><p>Hmmmmmmmmmmmm</p></body></html>"

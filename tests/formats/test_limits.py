@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from desktop.formats import limits
-from tests.formats.epub_builder import zipped
-from tests.formats.kindle_builder import HUFFMAN, mobi
-from tests.formats.office_builder import docx, odt, sheet, xls, xlsx
-from tests.formats.pdf_builder import pdf
+from tests.formats.builders.epub import zipped
+from tests.formats.builders.kindle import HUFFMAN, mobi
+from tests.formats.builders.office import docx, odt, sheet, xls, xlsx
+from tests.formats.builders.pdf import pdf
 from tests.formats.samples import read_bytes
 
 _MEMORY = 600 * limits.MEGABYTE

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from desktop.formats import FormatError, ReadOptions, libreoffice, read
+from desktop.formats import FormatError, ReadOptions, read
+from desktop.formats.office import libreoffice
 from tests.formats.samples import assert_well_formed
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"

@@ -3,9 +3,9 @@
 import base64
 
 from desktop.formats import limits
-from tests.formats.epub_builder import epub
-from tests.formats.kindle_builder import mobi
-from tests.formats.office_builder import docx, odt, paragraph, run
+from tests.formats.builders.epub import epub
+from tests.formats.builders.kindle import mobi
+from tests.formats.builders.office import docx, odt, paragraph, run
 from tests.formats.samples import ENGLISH, PNG, marked, notes, paragraphs, pictures, read_bytes
 
 DATA_URL = f"data:image/png;base64,{base64.b64encode(PNG).decode()}"

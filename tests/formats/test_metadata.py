@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from desktop.formats import FormatError
-from desktop.formats.metadata import Metadata, read_opf
+from desktop.formats.core.metadata import Metadata, read_opf
 
 
 def opf(folder: Path, fields: str) -> Path:

@@ -15,7 +15,7 @@ from desktop.errors import Cancelled
 from desktop.formats import ReadOptions
 from desktop.formats.ocr import engine
 from desktop.formats.ocr.engine import Box
-from tests.formats.pdf_builder import PICTURE, pdf, prose, song, text
+from tests.formats.builders.pdf import PICTURE, pdf, prose, song, text
 from tests.formats.samples import ENGLISH, SIMPLIFIED, paragraphs, read_bytes, refusal
 
 SMUDGE = PICTURE.replace("/W 1", "/W 2").replace("80>", "80ff>")

@@ -4,7 +4,7 @@ from itertools import zip_longest
 import pytest
 
 from desktop.formats import ReadOptions, limits
-from tests.formats.pdf_builder import PICTURE, column, lone_han, pdf, prose, text
+from tests.formats.builders.pdf import PICTURE, column, lone_han, pdf, prose, text
 from tests.formats.samples import ENGLISH, SIMPLIFIED, outline, paragraphs, read_bytes, refusal
 
 

@@ -9,9 +9,9 @@ import pytest
 from desktop.errors import Cancelled
 from desktop.formats import SUFFIXES, FormatError, ReadOptions, limits, read
 from desktop.phrases import translated
-from tests.formats.epub_builder import epub, zipped
-from tests.formats.kindle_builder import mobi
-from tests.formats.office_builder import (
+from tests.formats.builders.epub import epub, zipped
+from tests.formats.builders.kindle import mobi
+from tests.formats.builders.office import (
     compound,
     docx,
     odt,
@@ -22,7 +22,7 @@ from tests.formats.office_builder import (
     xls,
     xlsx,
 )
-from tests.formats.pdf_builder import pdf, prose
+from tests.formats.builders.pdf import pdf, prose
 from tests.formats.samples import ENGLISH, read_bytes, refusal
 
 BOOKS = {

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.formats.epub_builder import epub
-from tests.formats.office_builder import docx, odt, paragraph, pptx, run
-from tests.formats.pdf_builder import pdf, text
+from tests.formats.builders.epub import epub
+from tests.formats.builders.office import docx, odt, paragraph, pptx, run
+from tests.formats.builders.pdf import pdf, text
 from tests.formats.samples import PNG, notes, paragraphs, read_bytes
 
 WORD = {

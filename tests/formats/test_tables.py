@@ -1,7 +1,7 @@
 import pytest
 
 from desktop.formats import Column, Document, Table
-from tests.formats.office_builder import biff, sheet, xls, xlsx
+from tests.formats.builders.office import biff, sheet, xls, xlsx
 from tests.formats.samples import outline, read_bytes, refusal
 
 HEADER = "Item,Code,Sold,Units,Price\n"

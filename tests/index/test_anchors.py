@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from desktop.index.anchors import Anchor, Change
+from desktop.index.book.anchors import Anchor, Change
 
 REFRAIN = "The same long line is sung again, and then it is sung once more by all of them. "
 

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from desktop.formats import Document, Page, Section
-from desktop.index.chunking import PASSAGE_WEIGHT, chunk
-from desktop.index.sentences import sentences
-from desktop.index.terms import index_terms, query_terms
+from desktop.index.book.chunking import PASSAGE_WEIGHT, chunk
+from desktop.index.text.sentences import sentences
+from desktop.index.text.terms import index_terms, query_terms
 from desktop.language import question_language, weight
 
 PIECES = [

@@ -1,7 +1,7 @@
 import pytest
 
 from desktop.app.library.vectorizer import Vectorizer
-from desktop.index.search import Searcher
+from desktop.index.search.searcher import Searcher
 from tests.fakes import HashEmbedder, add_text, found_files
 
 

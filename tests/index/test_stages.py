@@ -6,10 +6,10 @@ import pytest
 from desktop.app.library.vectorizer import Vectorizer
 from desktop.app.models.engine import Engine
 from desktop.app.reading.people import Cast
-from desktop.index import keywords, pipeline, reranking, vectors
-from desktop.index.layout import best
-from desktop.index.search import Searcher
-from desktop.index.vectors import VectorStore
+from desktop.index.search import keywords, pipeline, reranking, vectors
+from desktop.index.search.layout import best
+from desktop.index.search.searcher import Searcher
+from desktop.index.search.vectors import VectorStore
 from tests.casts import ENGLISH
 from tests.fakes import HashEmbedder, add_text
 

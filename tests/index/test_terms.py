@@ -3,8 +3,8 @@
 import pytest
 
 from desktop.app.reading.matches import highlighted
-from desktop.index.finding import places_in
-from desktop.index.search import Searcher
+from desktop.index.book.finding import places_in
+from desktop.index.search.searcher import Searcher
 from tests.fakes import add_text, found_files
 
 TEXTS = {

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from desktop.inference.catalog import ModelSpec
-from desktop.inference.llama import LlamaChat
+from desktop.inference.local.llama import LlamaChat
 from desktop.inference.store import InstalledModel
 
 TEMPLATES = {"qwen3": "Qwen-Qwen3-0.6B.jinja", "qwen3.5": "Qwen3.5-4B.jinja"}

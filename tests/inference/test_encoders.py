@@ -1,7 +1,7 @@
 from tokenizers import Tokenizer
 from tokenizers.models import WordLevel
 
-from desktop.inference.encoders import share_vocabulary
+from desktop.inference.encoders.models import share_vocabulary
 
 
 class Loaded:

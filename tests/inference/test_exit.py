@@ -2,11 +2,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from desktop.inference.trial import write_model
+from desktop.inference.local.trial import write_model
 
 AS_WITH_METAL = """
 import sys, pathlib, llama_cpp
-from desktop.inference.llama_context import LlamaContext
+from desktop.inference.local.llama_context import LlamaContext
 free = llama_cpp.llama_model_free
 llama_cpp.llama_model_free = lambda model: print("freed") or free(model)
 llama_cpp.llama_supports_gpu_offload = lambda: True

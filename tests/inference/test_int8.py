@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from desktop.inference import int8
+from desktop.inference.encoders import int8
 
 pytestmark = pytest.mark.skipif(
     torch.backends.quantized.engine not in int8._ENGINES, reason="int8 is used on x86 only"

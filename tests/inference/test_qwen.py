@@ -12,8 +12,8 @@ from desktop.agent.tools import TOOLS
 from desktop.agent.trace import Answer
 from desktop.errors import Cancelled
 from desktop.inference.chat import ContextOverflow, Message, Request
-from desktop.inference.llama_context import LlamaContext
-from desktop.inference.sampling import Sampler
+from desktop.inference.local.llama_context import LlamaContext
+from desktop.inference.local.sampling import Sampler
 from tests.fakes import add_text, events_of
 
 CALLS = {

@@ -14,7 +14,7 @@ import torch
 from llama_cpp import Llama
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from desktop.inference.convert import write_gguf
+from desktop.inference.download.convert import write_gguf
 from desktop.inference.identify import identify
 
 MESSAGES = [

@@ -8,7 +8,8 @@ import psutil
 import pytest
 
 from desktop.errors import Cancelled
-from desktop.inference import download, gguf_file
+from desktop.inference import gguf_file
+from desktop.inference.download import transfer
 from desktop.inference.progress import Reporter
 from desktop.inference.store import ModelStore, ModelUnavailable, Progress
 from tests.models.samples import TEMPLATE, llama_files
@@ -83,9 +84,9 @@ def test_converted_model_agrees_with_the_original(real_models_folder: Path):
     original = real_models_folder / ".originals" / NAME
     if not (original / "verified").exists():
         reporter = Reporter(NAME, lambda _: None, lambda: False)
-        files = download.list_files(model.spec.repo, reporter)
+        files = transfer.list_files(model.spec.repo, reporter)
         wanted = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
-        download.download([file for file in files if file.path in wanted], original, reporter)
+        transfer.download([file for file in files if file.path in wanted], original, reporter)
         (original / "verified").touch()
     # In a process of its own, so that torch and llama.cpp stay out of the other tests' process.
     command = [sys.executable, "-m", "tests.models.compare_logits", str(original), str(model.path)]

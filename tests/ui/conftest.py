@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QEvent
 
-from desktop.app.window.service import Backend
+from desktop.app.workers.service import Backend
 from desktop.ui.shell import Shell
 from tests.processes import workers
 from tests.ui import fakes
@@ -36,7 +36,7 @@ def start(qtbot, qapp, library, monkeypatch):
         return user
 
     monkeypatch.setenv("LANGUAGE", "en")
-    monkeypatch.setattr("desktop.ui.banners._UNDO_MS", 3_600_000)
+    monkeypatch.setattr("desktop.ui.common.banners._UNDO_MS", 3_600_000)
     yield start
     quit_()
     assert not workers()

@@ -13,7 +13,7 @@ from PySide6.QtGui import (
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from desktop.ui.widgets import settle
+from desktop.ui.common.widgets import settle
 
 LEFT = Qt.MouseButton.LeftButton
 Key = Qt.Key

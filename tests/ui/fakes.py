@@ -9,7 +9,7 @@ from desktop.app.models import speed
 from desktop.evaluation.model_check import CHECK_QUESTIONS
 from desktop.evaluation.questions import read_questions
 from desktop.index.results import Candidate, Stage
-from desktop.index.sentences import sentences
+from desktop.index.text.sentences import sentences
 from tests.fakes import HashEmbedder, ScriptedModel, scripted_engine
 
 BUILT = "The lighthouse at Skerry Point was built by Edmund Harrow in 1841."

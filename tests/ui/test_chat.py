@@ -9,10 +9,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
 from desktop.agent.trace import Answer, Call, Coverage, Round
-from desktop.index.collections import Scope
+from desktop.index.store.collections import Scope
 from desktop.ui.chat import markup
 from desktop.ui.chat.progress import Progress
-from desktop.ui.rows import Row
+from desktop.ui.common.rows import Row
 from desktop.ui.trace.charts import FunnelRow
 from desktop.ui.trace.wording import Wording
 from tests.fakes import BOOKS

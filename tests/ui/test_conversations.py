@@ -3,7 +3,10 @@ from dataclasses import replace
 import docx
 from PySide6.QtWidgets import QApplication, QLabel
 
-from desktop.app import Answer, Phrase, Ruling, Scope
+from desktop.agent.trace import Ruling
+from desktop.app import Answer
+from desktop.index.store.collections import Scope
+from desktop.phrases import Phrase
 from tests.ui.fakes import full_answer, telling_engine
 
 

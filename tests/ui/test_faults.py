@@ -14,8 +14,8 @@ from desktop.app.library.library import Library
 from desktop.app.library.vectorizer import Vectorizer
 from desktop.app.models.server_choice import saved_server, use_server
 from desktop.app.system import locks
-from desktop.app.window.notices import ModelsChanged
-from desktop.index.vectors import VectorStore
+from desktop.app.workers.notices import ModelsChanged
+from desktop.index.search.vectors import VectorStore
 from desktop.inference.server.config import Server
 from tests.cli.test_cli import ROOT
 from tests.fakes import HashEmbedder, scripted_engine
@@ -104,8 +104,8 @@ def test_a_killed_import_says_so_and_resumes(start, library, tmp_path):
 
 QUITTING = """
 import sys
-from desktop.app.window.notices import AnswerGrew
-from desktop.app.window.service import Backend
+from desktop.app.workers.notices import AnswerGrew
+from desktop.app.workers.service import Backend
 from desktop.ui import bridge, main
 from desktop.ui.window import MainWindow
 from tests.ui.fakes import engine_without_vectors

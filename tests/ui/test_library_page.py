@@ -3,10 +3,10 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from desktop.app.system import locks
-from desktop.app.window.notices import BooksChanged
-from desktop.index.collections import Scope
+from desktop.app.workers.notices import BooksChanged
+from desktop.index.store.collections import Scope
 from tests.fakes import add_text, scripted_engine
-from tests.formats.pdf_builder import pdf, prose
+from tests.formats.builders.pdf import pdf, prose
 from tests.processes import workers
 from tests.ui.driving import Key
 

@@ -10,17 +10,18 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
-from desktop.app import Settings, own_prompts
 from desktop.app.library.importer import CHECKPOINTS_FOLDER
 from desktop.app.library.intake import FILES_FOLDER
 from desktop.app.reading.notes import Notes
+from desktop.app.reading.own_prompts import own_prompts
+from desktop.app.system.settings import Settings
 from desktop.formats.ocr.checkpoint import Checkpoint
 from desktop.formats.ocr.engine import Box
-from desktop.index.collections import Scope
-from desktop.index.digests import Digest, Digests, Statement
-from desktop.index.scenes import chapters_to_study
+from desktop.index.book.scenes import chapters_to_study
+from desktop.index.book.summaries import Digest, Digests, Statement
+from desktop.index.store.collections import Scope
 from tests.fakes import add_text, read_queued
-from tests.formats.pdf_builder import PICTURE, column, pdf
+from tests.formats.builders.pdf import PICTURE, column, pdf
 from tests.ui.driving import LEFT
 from tests.ui.fakes import BUILT, answer_citing, citation_of, explaining_engine
 
@@ -119,7 +120,7 @@ def test_only_reading_moves_the_place_and_a_restart_reopens_it(
     user.press("Ctrl+T")
     user.click_row(reader.contents.chapters, 9)
     assert (reader.footer.chapter.line, stored()) == ("Chapter 9", place)
-    monkeypatch.setattr("desktop.ui.reader.keeper._SECONDS", 0)
+    monkeypatch.setattr("desktop.ui.reader.position._SECONDS", 0)
     for _ in range(4):
         user.press("PgDown")
     assert stored() == reader.text.place > place

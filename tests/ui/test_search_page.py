@@ -1,6 +1,6 @@
 from PySide6.QtWidgets import QLabel
 
-from desktop.ui.search import HitCard
+from desktop.ui.search.page import HitCard
 from tests.fakes import add_text
 from tests.ui.driving import plain
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from desktop.phrases import Phrase
-from desktop.ui.language import Translation, localised
+from desktop.ui.common.language import Translation, localised
 from tests.ui.translations import FOLDER, LANGUAGES, ROOT, release, update
 
 ADVICE = "Run `python -m tests.ui.translations`, translate, and run it again."

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, 
 
 from desktop import paths
 from desktop.app.system.settings import Settings
-from desktop.ui import theme
+from desktop.ui.common import theme
 from tests.ui.fakes import full_answer, telling_engine
 
 ROOT = Path(__file__).parents[2]
@@ -218,7 +218,7 @@ def test_the_windows_process_imports_no_model_library(stocked, tmp_path):
 import sys
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-from desktop.app.window.notices import AnswerEnded
+from desktop.app.workers.notices import AnswerEnded
 from desktop.cli.main import shuwen
 from desktop.ui.window import MainWindow
 

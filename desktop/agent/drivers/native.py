@@ -7,14 +7,14 @@ from dataclasses import replace
 from desktop.agent.drivers import grammars, writing
 from desktop.agent.drivers.base import Calls, Reply, Turn
 from desktop.agent.drivers.confidence import weighed
+from desktop.agent.drivers.library_prompt import Shelf
 from desktop.agent.drivers.replies import parse
-from desktop.agent.drivers.shelf import Shelf
 from desktop.agent.events import Draft, Event, Work
 from desktop.agent.inquiry import Inquiry
 from desktop.agent.prompts import Prompts
 from desktop.agent.toolbox import Result
 from desktop.agent.tools.base import Delivery, Tool
-from desktop.index.chunking import PASSAGE_WEIGHT
+from desktop.index.book.chunking import PASSAGE_WEIGHT
 from desktop.inference.calls import JSON_CALLS
 from desktop.inference.chat import ChatModel, Completion, Message, Request, ToolChoice
 

@@ -9,7 +9,7 @@ from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Work
 from desktop.agent.inquiry import Inquiry
 from desktop.index.records import Passage
-from desktop.index.terms import units
+from desktop.index.text.terms import units
 from desktop.inference.chat import ChatModel
 
 _TOKENS_EACH = 4

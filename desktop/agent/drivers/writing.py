@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from desktop.agent.drivers import grammars, tasks
 from desktop.agent.drivers.base import Reply
-from desktop.agent.drivers.circling import circle_start, is_circling
 from desktop.agent.drivers.confidence import weighed
+from desktop.agent.drivers.repetition import circle_start, is_circling
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Work
 from desktop.agent.evidence.ledger import render

@@ -5,10 +5,10 @@ from dataclasses import asdict
 
 from desktop.agent.evidence.ledger import Ledger
 from desktop.agent.trace import Citation, Evidence, Place
-from desktop.index.sentence_rank import SentenceRanker
-from desktop.index.sentences import Span, sentences
-from desktop.index.terms import content_words
-from desktop.inference.encoders import Reranker
+from desktop.index.text.sentence_rank import SentenceRanker
+from desktop.index.text.sentences import Span, sentences
+from desktop.index.text.terms import content_words
+from desktop.inference.encoders.models import Reranker
 from desktop.language import text_language
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from desktop.agent.trace import Evidence
-from desktop.index.chunking import PASSAGE_WEIGHT
-from desktop.index.content import Content
-from desktop.index.digests import Statement
+from desktop.index.book.chunking import PASSAGE_WEIGHT
+from desktop.index.book.content import Content
+from desktop.index.book.summaries import Statement
 from desktop.index.records import Book, Passage
-from desktop.index.sentences import Span, between
+from desktop.index.text.sentences import Span, between
 from desktop.language import weight
 
 RECALLED = 0

@@ -16,8 +16,8 @@ from desktop.agent.toolbox import Toolbox
 from desktop.agent.trace import STOPPED, Answer, Evidence
 from desktop.errors import Cancelled, ShuwenError
 from desktop.index.records import Book
-from desktop.index.search import Searcher
-from desktop.index.sentences import sentences
+from desktop.index.search.searcher import Searcher
+from desktop.index.text.sentences import sentences
 from desktop.inference.chat import ChatModel, ContextOverflow
 from desktop.language import weight
 from desktop.phrases import Phrase

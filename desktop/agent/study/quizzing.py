@@ -10,7 +10,7 @@ from desktop.agent.study.writing import prompts_of, written
 from desktop.agent.trace import Citation
 from desktop.agent.verify.checks import Grounds, fault_of
 from desktop.index.records import Passage
-from desktop.index.search import Searcher
+from desktop.index.search.searcher import Searcher
 from desktop.inference.chat import ChatModel
 
 _TOKENS = 160

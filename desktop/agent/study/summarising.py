@@ -13,15 +13,15 @@ from desktop.agent.drivers.tasks import has_room
 from desktop.agent.study.writing import prompts_of, written
 from desktop.agent.verify.checks import Grounds, fault_of
 from desktop.errors import ShuwenError
-from desktop.index.content import Content
-from desktop.index.database import Database
-from desktop.index.digests import Digest, Digests, Kind, Statement
-from desktop.index.outlines import representatives
+from desktop.index.book.content import Content
+from desktop.index.book.sampling import representatives
+from desktop.index.book.scenes import SCENE_PASSAGES, Chapter, scenes, within
+from desktop.index.book.summaries import Digest, Digests, Kind, Statement
 from desktop.index.records import Book
-from desktop.index.scenes import SCENE_PASSAGES, Chapter, scenes, within
-from desktop.index.sentence_rank import SentenceRanker
-from desktop.index.sentences import Span
-from desktop.index.terms import content_words, index_terms
+from desktop.index.store.database import Database
+from desktop.index.text.sentence_rank import SentenceRanker
+from desktop.index.text.sentences import Span
+from desktop.index.text.terms import content_words, index_terms
 from desktop.inference.chat import ChatModel, ContextOverflow, Request
 from desktop.language import for_model, weight
 from desktop.sequences import even_runs

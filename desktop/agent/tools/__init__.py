@@ -11,9 +11,9 @@ from desktop.agent.tools.read_section import read_section
 from desktop.agent.tools.scan_book import scan_book
 from desktop.agent.tools.search_knowledge import search_knowledge
 from desktop.agent.tools.search_notes import search_notes
-from desktop.index.database import Database
-from desktop.index.notes import NoteStore
 from desktop.index.records import Book
+from desktop.index.store.database import Database
+from desktop.index.work.notes import NoteStore
 
 TOOLS = {
     function.__name__: Tool(function)

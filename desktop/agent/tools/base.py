@@ -13,7 +13,7 @@ from desktop.agent.trace import Coverage, Evidence
 from desktop.errors import ShuwenError
 from desktop.index.records import Book, Passage
 from desktop.index.results import Stage
-from desktop.index.search import Searcher
+from desktop.index.search.searcher import Searcher
 
 Form = Literal["fact", "account", "list"]
 """The kind of answer that a result is for. A small model has a prompt for each."""

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from desktop.agent.tools.base import Context, ToolMistake
 from desktop.agent.verify.numerals import numbers
-from desktop.formats.counting import spell
-from desktop.index.outlines import Chapter, chapters
+from desktop.formats.core.counting import spell
+from desktop.index.book.sampling import Chapter, chapters
 from desktop.index.records import Book
-from desktop.index.terms import content_words, units
+from desktop.index.text.terms import content_words, units
 from desktop.language import weight
 
 _KINDS = r"chapter|part|book|letter|adventure|story|section|act|第|卷"

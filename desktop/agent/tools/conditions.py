@@ -7,8 +7,8 @@ from typing import cast
 from pydantic import BaseModel, ConfigDict
 
 from desktop.agent.tools.base import ToolMistake
-from desktop.index.table_queries import Condition, Operator
-from desktop.index.table_sources import TableSource
+from desktop.index.tables.queries import Condition, Operator
+from desktop.index.tables.sources import TableSource
 
 _OPERATOR = r"""["'`]?\s*(!=|<>|<=|>=|==?|<|>|(?<=\s)contains\s)(?![<>=!])"""
 _SPELLINGS = {"==": "=", "<>": "!="}

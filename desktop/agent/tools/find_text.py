@@ -7,9 +7,9 @@ from pydantic import Field
 
 from desktop.agent.tools.base import Context, Found
 from desktop.agent.trace import Evidence
-from desktop.index.finding import LONGEST_WORDS, occurrences
+from desktop.index.book.finding import LONGEST_WORDS, occurrences
 from desktop.index.results import Stage
-from desktop.index.sentences import sentences
+from desktop.index.text.sentences import sentences
 from desktop.language import weight
 from desktop.timing import Stopwatch
 

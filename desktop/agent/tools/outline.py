@@ -8,15 +8,15 @@ from pydantic import Field
 
 from desktop.agent.tools.base import Context, Found
 from desktop.agent.tools.chapters import contents, find_chapter
-from desktop.index.chunking import PASSAGE_WEIGHT
-from desktop.index.digests import KINDS, Digests, Statement
-from desktop.index.matter import body, is_matter
-from desktop.index.mentions import named_books
-from desktop.index.outlines import chapters, representatives
+from desktop.index.book.chunking import PASSAGE_WEIGHT
+from desktop.index.book.matter import body, is_matter
+from desktop.index.book.sampling import chapters, representatives
+from desktop.index.book.summaries import KINDS, Digests, Statement
 from desktop.index.records import Book, Passage
 from desktop.index.results import Stage
-from desktop.index.sentence_rank import SentenceRanker
-from desktop.index.sentences import Span
+from desktop.index.search.named_books import named_books
+from desktop.index.text.sentence_rank import SentenceRanker
+from desktop.index.text.sentences import Span
 from desktop.language import weight
 from desktop.sequences import even_runs
 from desktop.timing import Stopwatch

@@ -11,7 +11,7 @@ from desktop.agent.tools.conditions import Where, condition_text, conditions_in
 from desktop.agent.trace import Evidence
 from desktop.formats.document import Value
 from desktop.index.results import Stage
-from desktop.index.table_queries import (
+from desktop.index.tables.queries import (
     MOST_ROWS,
     Aggregate,
     Neighbour,
@@ -20,8 +20,8 @@ from desktop.index.table_queries import (
     Rows,
     run_plan,
 )
-from desktop.index.table_sources import TableSource, table_sources
-from desktop.index.table_values import BadPlan
+from desktop.index.tables.sources import TableSource, table_sources
+from desktop.index.tables.values import BadPlan
 from desktop.language import weight
 from desktop.timing import Stopwatch
 

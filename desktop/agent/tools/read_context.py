@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from desktop.agent.tools.base import Context, Found, ToolMistake
-from desktop.index.chunking import PASSAGE_WEIGHT
+from desktop.index.book.chunking import PASSAGE_WEIGHT
 from desktop.index.results import Stage
 from desktop.timing import Stopwatch
 

@@ -9,14 +9,14 @@ from pydantic import Field
 
 from desktop.agent.events import Work
 from desktop.agent.tools.base import Context, Found, Reader, ToolMistake
-from desktop.agent.tools.leads import Leads, text_of
+from desktop.agent.tools.scene_notes import Leads, text_of
 from desktop.agent.trace import Coverage
-from desktop.index.chunking import PASSAGE_WEIGHT
-from desktop.index.digests import studied_books
-from desktop.index.matter import body
+from desktop.index.book.chunking import PASSAGE_WEIGHT
+from desktop.index.book.matter import body
+from desktop.index.book.summaries import studied_books
 from desktop.index.records import Book, Passage
 from desktop.index.results import Candidate, Stage, label
-from desktop.index.verdicts import Verdicts
+from desktop.index.store.verdicts import Verdicts
 from desktop.language import weight
 from desktop.phrases import Phrase
 from desktop.timing import Stopwatch

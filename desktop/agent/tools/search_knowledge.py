@@ -6,10 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from desktop.agent.tools.base import Context, Found, ToolMistake
-from desktop.index.chunking import PASSAGE_WEIGHT
+from desktop.index.book.chunking import PASSAGE_WEIGHT
 from desktop.index.records import Passage
 from desktop.index.results import Candidate, SearchResult, Stage, label
-from desktop.index.terms import query_terms
+from desktop.index.text.terms import query_terms
 from desktop.language import weight
 from desktop.phrases import Phrase
 from desktop.timing import Stopwatch

@@ -7,9 +7,9 @@ from pydantic import Field
 from desktop.agent.markup import plain
 from desktop.agent.tools.base import Context, Found
 from desktop.agent.trace import Evidence
-from desktop.index.notes import Marked, NoteStore
 from desktop.index.results import Stage
-from desktop.index.sentence_rank import SentenceRanker
+from desktop.index.text.sentence_rank import SentenceRanker
+from desktop.index.work.notes import Marked, NoteStore
 from desktop.language import question_language, weight
 from desktop.phrases import Phrase, translated
 from desktop.timing import Stopwatch

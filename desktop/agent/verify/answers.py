@@ -11,9 +11,9 @@ from desktop.agent.trace import Citation, Evidence, Ruling
 from desktop.agent.verify.checks import Grounds, little_in_common, proved_fault
 from desktop.agent.verify.claims import Claim, claims_in
 from desktop.agent.verify.quotations import letters, stands_in
-from desktop.index.search import Searcher
-from desktop.index.sentences import Span, sentences
-from desktop.index.terms import content_words, index_terms
+from desktop.index.search.searcher import Searcher
+from desktop.index.text.sentences import Span, sentences
+from desktop.index.text.terms import content_words, index_terms
 from desktop.phrases import Phrase
 
 _FEWEST_PLAIN_WORDS = 3

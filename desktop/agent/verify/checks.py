@@ -7,7 +7,7 @@ from functools import cached_property
 
 from desktop.agent.verify.numerals import figures, follows_from, is_among, numbers
 from desktop.agent.verify.quotations import letters, quotations_in, stands_in
-from desktop.index.terms import content_words, index_terms, query_terms
+from desktop.index.text.terms import content_words, index_terms, query_terms
 from desktop.language import text_language
 from desktop.phrases import Phrase
 

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 from desktop.agent.evidence.marks import MARK, without_marks
 from desktop.agent.verify.quotations import QUOTATION
-from desktop.index.sentences import Span, between, sentences
+from desktop.index.text.sentences import Span, between, sentences
 
 _MARKDOWN = MarkdownIt("zero").enable(["blockquote", "fence", "heading", "list", "table"])
 _LEADS_ON = re.compile(r"[:：?？][*_]*\Z")

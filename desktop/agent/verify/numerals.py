@@ -7,7 +7,7 @@ from itertools import permutations
 
 from text_to_num import alpha2digit
 
-from desktop.index.terms import fold
+from desktop.index.text.terms import fold
 
 _DIGITS = re.compile(
     r"(\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d{1,18}(?:\.\d+)?)(?: (10{2,12})\b|([十百千万亿]+))?"

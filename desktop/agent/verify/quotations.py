@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from desktop.index.terms import units
+from desktop.index.text.terms import units
 
 QUOTATION = re.compile(r'“[^“”]*”|「[^「」]*」|『[^『』]*』|(?<![A-Za-z\d])"[^"]*"')
 _OMISSION = re.compile(r"\.\s?\.\s?\.|…+|\[[^\]]*\]")

@@ -11,7 +11,7 @@ from desktop.app.library.library import EVALUATION_FOLDER, Library
 from desktop.app.system.files import write_whole
 from desktop.errors import ShuwenError
 from desktop.evaluation.questions import Point, Question, read_lines, read_questions
-from desktop.index.sentences import sentences
+from desktop.index.text.sentences import sentences
 from desktop.language import question_language, weight
 
 MOST_DRAFTS = 100

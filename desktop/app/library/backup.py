@@ -15,7 +15,8 @@ from desktop.app.library.library import EVALUATION_FOLDER, Library
 from desktop.app.library.scratch import scratch
 from desktop.app.system import locks
 from desktop.errors import Cancelled, ShuwenError
-from desktop.index.damage import (
+from desktop.index.search.vectors import FOLDER_NAME as VECTORS_FOLDER
+from desktop.index.store.damage import (
     BACKUPS_FOLDER,
     DAMAGE_MARK,
     FILE_NAME,
@@ -23,8 +24,7 @@ from desktop.index.damage import (
     LibraryDamaged,
     remember_backup,
 )
-from desktop.index.database import Database
-from desktop.index.vectors import FOLDER_NAME as VECTORS_FOLDER
+from desktop.index.store.database import Database
 
 _BESIDE = (FILES_FOLDER, CHECKPOINTS_FOLDER, EVALUATION_FOLDER)
 _SAVED = (VECTORS_FOLDER, *_BESIDE, FILE_NAME)

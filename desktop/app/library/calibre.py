@@ -48,7 +48,7 @@ def described(document: Document, path: Path) -> Document:
     """With the title, author and cover that the user keeps in Calibre."""
     if not formats_of(path):
         return document
-    from desktop.formats.metadata import read_opf
+    from desktop.formats.core.metadata import read_opf
 
     with suppress(OSError):
         if 0 < (path.parent / COVER).stat().st_size <= _LARGEST_COVER:

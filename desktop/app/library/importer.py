@@ -12,8 +12,8 @@ from desktop.app.library.parser import Parsed, Parser
 from desktop.app.system import locks
 from desktop.errors import Cancelled
 from desktop.formats import FormatError, ReadOptions
-from desktop.index.catalog import Origin
-from desktop.index.work import prepared_change, replace_text
+from desktop.index.store.catalog import Origin
+from desktop.index.work.keeping import prepared_change, replace_text
 
 CHECKPOINTS_FOLDER = "scans"
 """The lines that OCR found. Reading resumes from them, and the reader marks them on the page."""

@@ -15,7 +15,7 @@ from desktop.phrases import Phrase
 
 if TYPE_CHECKING:
     from desktop.app.library.vectorizer import Vectorizer
-    from desktop.inference.encoders import Embedder
+    from desktop.inference.encoders.models import Embedder
 
 
 @dataclass(frozen=True)

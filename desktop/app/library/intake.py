@@ -12,12 +12,12 @@ from desktop.app.library import calibre
 from desktop.app.system import locks
 from desktop.errors import ShuwenError
 from desktop.formats import SUFFIXES, limits
-from desktop.formats.epub_folder import as_file, is_epub_folder
-from desktop.index.catalog import Catalog, Origin
-from desktop.index.damage import mark_used
-from desktop.index.database import Database
-from desktop.index.folders import Folders
-from desktop.index.identity import Identity
+from desktop.formats.epub.folder import as_file, is_epub_folder
+from desktop.index.store.catalog import Catalog, Origin
+from desktop.index.store.damage import mark_used
+from desktop.index.store.database import Database
+from desktop.index.store.folders import Folders
+from desktop.index.store.identity import Identity
 from desktop.phrases import Phrase
 
 FILES_FOLDER = "files"

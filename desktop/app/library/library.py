@@ -14,19 +14,19 @@ from desktop.app.library.intake import FILES_FOLDER, Added, Intake
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.formats.document import Table
-from desktop.index.catalog import Catalog
-from desktop.index.collections import EVERYTHING, Collections, Scope
-from desktop.index.content import Content
-from desktop.index.contents import contents
-from desktop.index.conversations import Conversations
-from desktop.index.damage import FILE_NAME, USED_MARK, damaged, latest_backup, mark_used
-from desktop.index.database import Database
-from desktop.index.limit import Limit
-from desktop.index.notes import NoteStore
-from desktop.index.pending import Pending
-from desktop.index.places import Places
+from desktop.index.book.content import Content
+from desktop.index.book.contents import contents
 from desktop.index.records import Book
-from desktop.index.tables import Tables
+from desktop.index.store.catalog import Catalog
+from desktop.index.store.collections import EVERYTHING, Collections, Scope
+from desktop.index.store.conversations import Conversations
+from desktop.index.store.damage import FILE_NAME, USED_MARK, damaged, latest_backup, mark_used
+from desktop.index.store.database import Database
+from desktop.index.store.limit import Limit
+from desktop.index.store.pending import Pending
+from desktop.index.tables.store import Tables
+from desktop.index.work.notes import NoteStore
+from desktop.index.work.places import Places
 from desktop.phrases import Phrase
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from desktop import formats
 from desktop.app.library import calibre
 from desktop.app.system.processes import Child, Pipe
 from desktop.formats import Document, FormatError, ReadOptions
-from desktop.index.chunking import Chunk, chunk
+from desktop.index.book.chunking import Chunk, chunk
 
 SILENCE_SECONDS = 120
 """A reader that reports no progress for this long has hung."""

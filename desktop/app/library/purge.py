@@ -8,8 +8,8 @@ from desktop.app.library.intake import FILES_FOLDER
 from desktop.app.library.library import Library
 from desktop.app.system import locks, machine
 from desktop.errors import ShuwenError
-from desktop.index.vectors import VectorStore, delete_vectors
-from desktop.index.work import purge_removed
+from desktop.index.search.vectors import VectorStore, delete_vectors
+from desktop.index.work.keeping import purge_removed
 
 
 def purge(library: Library, erase_notes: bool = False) -> int:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from desktop.app.system import locks
 from desktop.errors import ShuwenError
-from desktop.index.damage import BACKUPS_FOLDER, FILE_NAME
+from desktop.index.store.damage import BACKUPS_FOLDER, FILE_NAME
 
 _PREFIX = ".shuwen-"
 _PLACES = "places.txt"

@@ -7,11 +7,11 @@ from contextlib import suppress
 from desktop.app.library.library import EMBEDDER_KEY, Library
 from desktop.app.system import locks, machine
 from desktop.app.system.settings import Settings
-from desktop.index.damage import TextDamaged
-from desktop.index.embedding import embed_book
 from desktop.index.people.finding import find_people
-from desktop.index.vectors import VectorStore, VectorStoreError, delete_vectors
-from desktop.inference.encoders import Embedder
+from desktop.index.search.embedding import embed_book
+from desktop.index.search.vectors import VectorStore, VectorStoreError, delete_vectors
+from desktop.index.store.damage import TextDamaged
+from desktop.inference.encoders.models import Embedder
 from desktop.phrases import Phrase
 
 PRECISION_KEY = "embedder_precision"

@@ -11,8 +11,8 @@ from desktop.app.library.intake import Whereabouts, digest
 from desktop.app.library.library import Library
 from desktop.app.system import locks
 from desktop.errors import ShuwenError
-from desktop.formats.epub_folder import size_and_time
-from desktop.index.folders import Folder, Folders, Seen
+from desktop.formats.epub.folder import size_and_time
+from desktop.index.store.folders import Folder, Folders, Seen
 from desktop.phrases import Phrase
 
 _RECHECK_SECONDS = 5

@@ -23,20 +23,20 @@ from desktop.app.models.server_choice import key_for, server_in_use
 from desktop.app.system import locks, machine
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
-from desktop.index.limit import Limit
 from desktop.index.people.finding import find_people
 from desktop.index.people.store import PeopleStore
 from desktop.index.records import Book
 from desktop.index.results import Mode, SearchResult
-from desktop.index.search import Searcher
+from desktop.index.search.searcher import Searcher
+from desktop.index.store.limit import Limit
 from desktop.inference.catalog import Driver, ModelSpec
 from desktop.inference.chat import ChatModel
-from desktop.inference.encoders import Embedder, LocalEmbedder, LocalReranker
+from desktop.inference.encoders.models import Embedder, LocalEmbedder, LocalReranker
 from desktop.inference.reusing import ReusingChat
 from desktop.language import question_language
 
 if TYPE_CHECKING:
-    from desktop.inference.llama import LlamaChat
+    from desktop.inference.local.llama import LlamaChat
 
 _MET_AT_ONCE = 3
 """Each takes a second or two, once. With more, a search goes without their other names."""
@@ -242,7 +242,7 @@ class Engine:
             return None
         if fault := machine.chat_fault():
             raise ShuwenError(fault)
-        from desktop.inference.llama import LlamaChat
+        from desktop.inference.local.llama import LlamaChat
 
         return LlamaChat(
             model,

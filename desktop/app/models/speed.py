@@ -13,7 +13,7 @@ from desktop.inference.store import InstalledModel
 from desktop.timing import Stopwatch
 
 if TYPE_CHECKING:
-    from desktop.inference.encoders import Embedder, Reranker
+    from desktop.inference.encoders.models import Embedder, Reranker
 
 _PROMPT_LENGTH = 1200
 _WRITTEN_TOKENS = 40
@@ -36,7 +36,7 @@ Measure = Callable[[InstalledModel], Speed]
 def measure(model: InstalledModel) -> Speed:
     from desktop.app.system import machine
     from desktop.app.system.settings import LEAST_CONTEXT, Settings
-    from desktop.inference.encoders import LocalEmbedder, LocalReranker
+    from desktop.inference.encoders.models import LocalEmbedder, LocalReranker
 
     if fault := machine.chat_fault() if model.spec.role == "chat" else machine.embedding_fault():
         raise ShuwenError(fault)
@@ -44,7 +44,7 @@ def measure(model: InstalledModel) -> Speed:
         return embedder_speed(LocalEmbedder(model))
     if model.spec.role == "rerank":
         return reranker_speed(LocalReranker(model))
-    from desktop.inference.llama import LlamaChat
+    from desktop.inference.local.llama import LlamaChat
 
     settings = Settings.load()
     with TemporaryDirectory() as prefixes:

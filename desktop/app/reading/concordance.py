@@ -8,9 +8,9 @@ from itertools import accumulate, islice
 
 from desktop.app.library.library import Library
 from desktop.app.reading.finding import Tally, find
-from desktop.index.collections import Scope
-from desktop.index.finding import occurrences, places_in
+from desktop.index.book.finding import occurrences, places_in
 from desktop.index.records import Book
+from desktop.index.store.collections import Scope
 
 _CONTEXT = 100
 _AT_A_TIME = 10_000_000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from desktop.app.library.library import Library
-from desktop.index.finding import occurrences
+from desktop.index.book.finding import occurrences
 
 _CONTEXT = 120
 

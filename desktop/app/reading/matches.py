@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from desktop.app.reading.hits import Found
 from desktop.index.records import Passage
-from desktop.index.terms import VOWEL_MARKS, fold, index_terms, query_terms
+from desktop.index.text.terms import VOWEL_MARKS, fold, index_terms, query_terms
 from desktop.language import CJK
 
 _RUNS = re.compile(f"([{CJK}]+)|(?:[^\\W_{CJK}]|[{VOWEL_MARKS}])+(?:\\+\\+|[+#](?!\\w))?")

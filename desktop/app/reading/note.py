@@ -6,8 +6,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from desktop.agent.trace import Answer, Citation
-from desktop.index.alike import unspaced
-from desktop.index.notes import Marked
+from desktop.index.text.folding import unspaced
+from desktop.index.work.notes import Marked
 
 COLOURS = {
     "yellow": "#f2c200",

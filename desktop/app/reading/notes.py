@@ -10,9 +10,9 @@ from desktop.app.library.library import BookName, Library, with_text
 from desktop.app.reading import export
 from desktop.app.reading.note import COLOURS, Note, saved_json
 from desktop.errors import ShuwenError
-from desktop.index.alike import unspaced
-from desktop.index.anchors import CONTEXT, Anchor
+from desktop.index.book.anchors import CONTEXT, Anchor
 from desktop.index.records import Book
+from desktop.index.text.folding import unspaced
 
 LONGEST_NOTE = 100_000
 """Characters, of a quote and of the user's text each."""

@@ -11,9 +11,9 @@ from desktop.agent.trace import Place
 from desktop.app.library.library import Library
 from desktop.errors import ShuwenError
 from desktop.formats.document import Mark, Page, Section
-from desktop.index.anchors import Change
+from desktop.index.book.anchors import Change
 from desktop.index.records import Book
-from desktop.index.sentences import Span
+from desktop.index.text.sentences import Span
 from desktop.language import CJK, text_language
 
 _SAMPLE = 2000

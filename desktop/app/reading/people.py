@@ -10,7 +10,7 @@ from functools import partial
 from desktop.app.library.library import BookName, Library, with_text
 from desktop.errors import ShuwenError
 from desktop.formats.document import Section
-from desktop.index.finding import occurrences
+from desktop.index.book.finding import occurrences
 from desktop.index.people.grouping import Choice, Person
 from desktop.index.people.introducing import introduce
 from desktop.index.people.names import Mention

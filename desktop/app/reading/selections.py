@@ -6,7 +6,7 @@ from desktop.agent.options import LONGEST_SELECTION, Selection, checked_question
 from desktop.app.library.library import Library, with_text
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
-from desktop.index.limit import Limit
+from desktop.index.store.limit import Limit
 from desktop.language import cjk_count, question_language, weight
 
 _LONGEST_LANGUAGE = 40

@@ -15,7 +15,7 @@ from desktop.app.models.choice import chat_name
 from desktop.app.reading.summaries import Subject, Summary, stored_summary, subject_of
 from desktop.app.system import locks
 from desktop.errors import Cancelled, ShuwenError
-from desktop.index.digests import Digests
+from desktop.index.book.summaries import Digests
 
 if TYPE_CHECKING:
     from desktop.agent.study.quizzing import Card
@@ -130,7 +130,7 @@ class Studies:
     ) -> Generator["Card | None", None, None]:
         """Up to so many cards. It is an error if none passes the check."""
         from desktop.agent.study.quizzing import card_on
-        from desktop.index.search import Searcher
+        from desktop.index.search.searcher import Searcher
 
         if not 1 <= count <= MOST_CARDS:
             raise ShuwenError("card_count", most=MOST_CARDS)

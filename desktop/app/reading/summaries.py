@@ -8,11 +8,11 @@ from desktop.agent.markup import plain
 from desktop.agent.trace import Answer, AnswerStatus, Citation
 from desktop.app.library.library import BookName, Library, with_text
 from desktop.errors import ShuwenError
-from desktop.index.contents import contents
-from desktop.index.digests import Digest, Digests
-from desktop.index.limit import Limit
+from desktop.index.book.contents import contents
+from desktop.index.book.scenes import Chapter, chapters_to_study, within
+from desktop.index.book.summaries import Digest, Digests
 from desktop.index.records import Book
-from desktop.index.scenes import Chapter, chapters_to_study, within
+from desktop.index.store.limit import Limit
 from desktop.language import text_language
 
 _PARAGRAPH = 4

@@ -13,10 +13,10 @@ from desktop.app.library.library import BookName, Library, with_text
 from desktop.app.reading.finding import Match, find
 from desktop.errors import ShuwenError
 from desktop.formats.document import Column
-from desktop.index.outlines import chapters
+from desktop.index.book.sampling import chapters
 from desktop.index.records import Book
-from desktop.index.search import Searcher
-from desktop.index.table_sources import table_sources
+from desktop.index.search.searcher import Searcher
+from desktop.index.tables.sources import table_sources
 from desktop.sequences import result_of
 
 LONGEST_TEXT = 20_000

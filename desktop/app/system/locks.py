@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from pathlib import Path
 
 from desktop.errors import ShuwenError
-from desktop.index.pending import JobKind
+from desktop.index.store.pending import JobKind
 
 WORKING = "working.lock"
 _POLL_SECONDS = 0.2

@@ -10,7 +10,7 @@ from desktop.app.system import machine
 from desktop.phrases import Phrase
 
 TRIALS = {
-    "llama.cpp": "from desktop.inference import trial; trial.main()",
+    "llama.cpp": "from desktop.inference.local import trial; trial.main()",
     "torch": "import torch; torch.ones(64, 64) @ torch.ones(64, 64)",
     "LanceDB": "import lancedb; table = lancedb.connect('memory://').create_table"
     "('trial', [{'vector': [1.0] * 64}]); table.search([1.0] * 64).to_list()",

@@ -16,7 +16,7 @@ from desktop import paths
 from desktop.agent.options import AskOptions
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import Driver
-from desktop.inference.hubs import MIRROR, Hub, Source, hub_for
+from desktop.inference.download.hubs import MIRROR, Hub, Source, hub_for
 from desktop.parsing import parse_json
 from desktop.phrases import Phrase
 

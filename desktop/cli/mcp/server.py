@@ -14,25 +14,19 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from desktop.app import (
+from desktop.agent.tools.conditions import Where
+from desktop.app import Hit, Person, Shuwen, ShuwenError, Summary
+from desktop.app.library.library import with_text
+from desktop.app.reading.tools import (
     LONGEST_TEXT,
-    MOST_ROWS,
-    Aggregate,
     Excerpt,
-    Hit,
     ListedTable,
-    Mode,
-    Neighbour,
     Outline,
     PassageMatches,
-    Person,
     SectionPage,
-    Shuwen,
-    ShuwenError,
-    Summary,
-    Where,
-    with_text,
 )
+from desktop.index.results import Mode
+from desktop.index.tables.queries import MOST_ROWS, Aggregate, Neighbour
 
 _INSTRUCTIONS = (
     "The user's own books, in Chinese and English. Search for one fact at a time, then read around "

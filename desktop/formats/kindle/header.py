@@ -5,8 +5,8 @@ import locale
 from collections import defaultdict
 from dataclasses import dataclass
 
+from desktop.formats.core.metadata import Metadata
 from desktop.formats.kindle.records import integer
-from desktop.formats.metadata import Metadata
 
 _ABSENT = 0xFFFFFFFF
 _PALMDOC_LENGTH = 16

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
+from desktop.formats.core.draft import Heading
 from desktop.formats.document import FormatError
-from desktop.formats.draft import Heading
-from desktop.formats.html_links import fragment_blocks
+from desktop.formats.html.links import fragment_blocks
 from desktop.formats.kindle.header import Header
 from desktop.formats.kindle.index import Entry, read_index
 from desktop.formats.kindle.records import damaged

@@ -10,22 +10,22 @@ from itertools import accumulate
 from pathlib import Path
 
 from desktop.formats import limits
-from desktop.formats.contents import ContentsEntry, with_contents
-from desktop.formats.css import StyleSheet
+from desktop.formats.core.draft import Draft
+from desktop.formats.core.encoding import decode
+from desktop.formats.core.marks import gather_pictures
+from desktop.formats.core.markup import Element, parse_html, text_of
 from desktop.formats.document import FormatError, kindle_drm
-from desktop.formats.draft import Draft
-from desktop.formats.encoding import decode
-from desktop.formats.html_links import linked, picture_warnings
-from desktop.formats.html_text import html_text
+from desktop.formats.epub.contents import ContentsEntry, with_contents
+from desktop.formats.html.css import StyleSheet
+from desktop.formats.html.links import linked, picture_warnings
+from desktop.formats.html.text import html_text
 from desktop.formats.kindle.compression import unpack_text
 from desktop.formats.kindle.header import Header, read_header
 from desktop.formats.kindle.layout import Layout, lay_out, outside_tags
 from desktop.formats.kindle.records import record, split_records
-from desktop.formats.marks import gather_pictures
-from desktop.formats.markup import Element, parse_html, text_of
 from desktop.formats.options import ReadOptions
-from desktop.formats.plain import text_draft
-from desktop.formats.sections import with_numbered_chapters
+from desktop.formats.text.reader import text_draft
+from desktop.formats.text.sections import with_numbered_chapters
 
 _PICTURES = (b"\xff\xd8", b"\x89PNG", b"GIF8")
 _PICTURE_NUMBER = re.compile(r"kindle:embed:([0-9A-V]{4})|([0-9]{1,9})$")

@@ -8,8 +8,8 @@ from typing import Any
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from desktop.formats.core.symbols import TICKED, UNTICKED
 from desktop.formats.pdf.model import PageText, Span, share_a_row, usual_size
-from desktop.formats.symbols import TICKED, UNTICKED
 
 _TICKS = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOICES = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)

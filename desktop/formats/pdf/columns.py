@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from desktop.formats.lines import ends_sentence
+from desktop.formats.core.lines import ends_sentence
 from desktop.formats.pdf.model import (
     Line,
     PageText,

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from desktop.formats.numbering import numbered
 from desktop.formats.pdf.model import PageText, Span, merged, rows
+from desktop.formats.text.numbering import numbered
 
 _PAGE_NUMBER = re.compile(
     r"[-–—·•\[( ]*(?:[Pp]age |PAGE |第 ?)?(?:(?P<digits>\d{1,4})|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from desktop.formats.draft import Heading
+from desktop.formats.core.draft import Heading
 from desktop.formats.pdf.model import Line
 
 _LARGER, _SLIGHTLY_LARGER = 1.15, 1.06

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from desktop.formats.lines import is_unspaced, wrap_joint
-from desktop.formats.runs import Run, look_of, shown
+from desktop.formats.core.lines import is_unspaced, wrap_joint
+from desktop.formats.core.runs import Run, look_of, shown
 
 LINE_END_HYPHEN = "\ufffe"
 """PDFium's stand-in for a hyphen at the end of a line."""

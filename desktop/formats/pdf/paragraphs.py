@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from desktop.formats.draft import LINE, PARAGRAPH, Block
-from desktop.formats.lines import ends_sentence, is_unspaced, wrap_joint
+from desktop.formats.core.draft import LINE, PARAGRAPH, Block
+from desktop.formats.core.lines import ends_sentence, is_unspaced, wrap_joint
 from desktop.formats.pdf.headings import Opening
 from desktop.formats.pdf.hyphens import Hyphens, ends_in_hyphen
 from desktop.formats.pdf.model import LINE_END_HYPHEN, Line, room

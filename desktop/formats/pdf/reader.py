@@ -3,8 +3,8 @@
 from itertools import groupby
 from pathlib import Path
 
+from desktop.formats.core.draft import Draft
 from desktop.formats.document import FormatError
-from desktop.formats.draft import Draft
 from desktop.formats.options import ReadOptions
 from desktop.formats.pdf.columns import reading_order
 from desktop.formats.pdf.furniture import without_furniture
@@ -12,7 +12,7 @@ from desktop.formats.pdf.headings import from_outline, from_type_size
 from desktop.formats.pdf.model import Line, PageText, Span, usual_size
 from desktop.formats.pdf.paragraphs import paragraphs
 from desktop.formats.pdf.source import BOOK_PAGES, Fault, Source, load
-from desktop.formats.sections import with_numbered_chapters
+from desktop.formats.text.sections import with_numbered_chapters
 from desktop.phrases import Phrase
 
 _WARNINGS: dict[Fault, str] = {

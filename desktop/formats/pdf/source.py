@@ -12,9 +12,9 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from desktop.formats import limits
+from desktop.formats.core.draft import Heading
+from desktop.formats.core.metadata import Metadata, plausible
 from desktop.formats.document import FormatError
-from desktop.formats.draft import Heading
-from desktop.formats.metadata import Metadata, plausible
 from desktop.formats.options import ReadOptions
 from desktop.formats.pdf.annotations import with_filled_fields
 from desktop.formats.pdf.headings import Bookmark

@@ -15,11 +15,11 @@ from itertools import groupby, pairwise
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from desktop.formats.lines import is_unspaced
+from desktop.formats.core.lines import is_unspaced
+from desktop.formats.core.runs import PLAIN, Look, Run, look_of, shown
+from desktop.formats.core.symbols import in_font
 from desktop.formats.pdf.model import LINE_END_HYPHEN, SCRIPT_SIZE, PageText, Span
 from desktop.formats.pdf.strokes import Stroke, Strokes
-from desktop.formats.runs import PLAIN, Look, Run, look_of, shown
-from desktop.formats.symbols import in_font
 
 _WORD = re.compile(f"[^ \t\r\n{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?|{LINE_END_HYPHEN}")
 _DIGIT = re.compile(r"\d")

@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 
 from desktop.formats import limits
-from desktop.formats.clean import clean
-from desktop.formats.draft import Draft
-from desktop.formats.encoding import decode, read_bytes
+from desktop.formats.core.clean import clean
+from desktop.formats.core.draft import Draft
+from desktop.formats.core.encoding import decode, read_bytes
 from desktop.formats.options import ReadOptions
 from desktop.formats.tables.cells import Sheet
 from desktop.formats.tables.numbers import any_amount

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from desktop.formats.lines import ends_sentence
+from desktop.formats.core.lines import ends_sentence
 from desktop.formats.tables.cells import Cell, Kind, Row, filled, kind, spelled
 from desktop.formats.tables.headers import column_names, paths
 from desktop.formats.tables.numbers import UNIT

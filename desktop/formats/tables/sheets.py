@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from desktop.formats import limits
-from desktop.formats.clean import clean_line
+from desktop.formats.core.clean import clean_line
+from desktop.formats.core.draft import LINE, PARAGRAPH, Block, Draft, heading_block
 from desktop.formats.document import Column, Table
-from desktop.formats.draft import LINE, PARAGRAPH, Block, Draft, heading_block
 from desktop.formats.options import ReadOptions
 from desktop.formats.tables.cells import Row, Sheet, filled, spelled
 from desktop.formats.tables.columns import type_columns

@@ -13,11 +13,11 @@ from python_calamine import (
     SheetTypeEnum,
 )
 
-from desktop.formats.clean import clean
-from desktop.formats.compound import read_stream
+from desktop.formats.core.clean import clean
+from desktop.formats.core.compound import read_stream
+from desktop.formats.core.draft import Draft
+from desktop.formats.core.metadata import Metadata, plausible
 from desktop.formats.document import FormatError, office_password
-from desktop.formats.draft import Draft
-from desktop.formats.metadata import Metadata, plausible
 from desktop.formats.options import ReadOptions
 from desktop.formats.tables.cells import Cell, Sheet, kind
 from desktop.formats.tables.extent import check_cells, check_xls

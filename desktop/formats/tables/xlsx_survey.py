@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from desktop.formats import limits
-from desktop.formats.archive import Archive
-from desktop.formats.clean import clean
-from desktop.formats.markup import Element, child, children, find_all, number, parse_xml
-from desktop.formats.ooxml import Package, paths, relationship_id
+from desktop.formats.core.archive import Archive
+from desktop.formats.core.clean import clean
+from desktop.formats.core.markup import Element, child, children, find_all, number, parse_xml
+from desktop.formats.core.runs import Run, look_of, shown
+from desktop.formats.core.symbols import in_font
+from desktop.formats.office.ooxml import Package, paths, relationship_id
 from desktop.formats.options import ReadOptions
-from desktop.formats.runs import Run, look_of, shown
-from desktop.formats.symbols import in_font
 from desktop.formats.tables.extent import SHARED, check_xlsx_sheet, split_strings, xlsx_cells
 from desktop.formats.tables.styles import BUILT_IN, Style, style_of
 from desktop.phrases import Phrase

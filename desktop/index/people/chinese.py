@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from desktop.index.people.names import Mention, words
-from desktop.index.terms import dictionary, fold
+from desktop.index.text.terms import dictionary, fold
 from desktop.language import HAN
 
 _WORDS = words()["chinese"]

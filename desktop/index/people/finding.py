@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from desktop.index.content import Content
-from desktop.index.database import Database
-from desktop.index.matter import body, is_matter
+from desktop.index.book.content import Content
+from desktop.index.book.matter import body, is_matter
 from desktop.index.people import chinese, latin, other_names
 from desktop.index.people.names import Link, Mention
 from desktop.index.people.store import PeopleStore
 from desktop.index.records import Book
+from desktop.index.store.database import Database
 
 _TITLE_PAGES = 3000
 """Characters."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from desktop.index.people.names import Mention
-from desktop.index.sentences import Span, sentences
+from desktop.index.text.sentences import Span, sentences
 from desktop.language import HAN
 
 _DESCRIBED = re.compile(

@@ -7,10 +7,10 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 
-from desktop.index.database import Database
 from desktop.index.people.grouping import Choice, Person, people_of
 from desktop.index.people.names import STRETCH, Link, Mention, Usage
 from desktop.index.records import Book
+from desktop.index.store.database import Database
 
 _VERSION = 2
 """Raise it when names are found differently, and each book is read again when it is asked about."""

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QUrl, Signal
 from PySide6.QtWidgets import QTextBrowser
 
 from desktop.app import Answer
-from desktop.ui import theme
 from desktop.ui.chat.markup import CITATION_SCHEME, answer_html
+from desktop.ui.common import theme
 
 _ACTION_SCHEME = "do:"
 

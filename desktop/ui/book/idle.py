@@ -3,7 +3,9 @@
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QCursor
 
-from desktop.app import AnswerGrew, JobEnded, StudyLibrary, on_battery
+from desktop.app.system.machine import on_battery
+from desktop.app.workers.jobs import StudyLibrary
+from desktop.app.workers.notices import AnswerGrew, JobEnded
 from desktop.ui.bridge import Bridge
 
 _LOOK_MS = 15_000

@@ -4,13 +4,14 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from desktop.app import Book, BooksChanged, is_spreadsheet
+from desktop.app import Book
+from desktop.app.reading.summaries import is_spreadsheet
+from desktop.app.workers.notices import BooksChanged
 from desktop.ui.book.people import PeopleView
 from desktop.ui.book.quiz import QuizView
 from desktop.ui.book.summary import SummaryView
 from desktop.ui.bridge import Bridge
-from desktop.ui.only_read import OnlyRead
-from desktop.ui.widgets import (
+from desktop.ui.common.widgets import (
     PAGE_MARGINS,
     Empty,
     Switch,
@@ -23,6 +24,7 @@ from desktop.ui.widgets import (
     panel,
     row,
 )
+from desktop.ui.scope.only_read import OnlyRead
 
 _WIDEST = 820
 

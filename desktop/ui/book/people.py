@@ -5,11 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QCompleter, QMenu, QTreeWidgetItem, QWidget
 
-from desktop.app import Book, Line, Person, Profile, Shuwen, Spot
+from desktop.app import Book, Person, Shuwen
+from desktop.app.reading.opening import Spot
+from desktop.app.reading.people import Line, Profile
 from desktop.ui.book.person import PersonView, Table
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.dialogs import Prompt
-from desktop.ui.widgets import (
+from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.widgets import (
     Empty,
     button,
     column,

@@ -16,10 +16,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.app import Line, Profile
-from desktop.ui import theme
-from desktop.ui.rows import Caption, Clickable
-from desktop.ui.widgets import Prose, column, discard, draw_rounded, label, lay_out, panel, row, say
+from desktop.app.reading.people import Line, Profile
+from desktop.ui.common import theme
+from desktop.ui.common.rows import Caption, Clickable
+from desktop.ui.common.widgets import (
+    Prose,
+    column,
+    discard,
+    draw_rounded,
+    label,
+    lay_out,
+    panel,
+    row,
+    say,
+)
 
 _STRIP_HEIGHT, _BAR = 34, 4
 _TABLE_HEIGHT = 130

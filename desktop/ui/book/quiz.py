@@ -5,12 +5,14 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import Book, Card, Entry, Quiz, anki_text
+from desktop.app import Book, Card, Entry
+from desktop.app.reading.study_export import anki_text
+from desktop.app.workers.jobs import Quiz
 from desktop.ui.book.cited import CitedText
 from desktop.ui.bridge import Bridge
-from desktop.ui.dialogs import save_as
-from desktop.ui.job import JobBar
-from desktop.ui.widgets import button, choice, column, lay_out, row
+from desktop.ui.common.dialogs import save_as
+from desktop.ui.common.job import JobBar
+from desktop.ui.common.widgets import button, choice, column, lay_out, row
 
 _COUNTS = (5, 10, 20)
 _HIGHLIGHTS = -1

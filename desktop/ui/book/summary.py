@@ -6,25 +6,18 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from desktop.app import (
-    Answer,
-    Book,
-    JobAdvanced,
-    Shuwen,
-    ShuwenError,
-    Studied,
-    Study,
-    Summary,
-    export,
-    summary_answers,
-)
+from desktop.app import Answer, Book, Shuwen, ShuwenError, Studied, Summary
+from desktop.app.reading import export
+from desktop.app.reading.study_export import summary_answers
+from desktop.app.workers.jobs import Study
+from desktop.app.workers.notices import JobAdvanced
 from desktop.ui.book.cited import CitedText
 from desktop.ui.bridge import Bridge
-from desktop.ui.job import JobBar
-from desktop.ui.language import localised
+from desktop.ui.common.job import JobBar
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import button, column, icon_button, label, lay_out, row, say
 from desktop.ui.notes.editing import save_answer
 from desktop.ui.notes.exporting import export_answers
-from desktop.ui.widgets import button, column, icon_button, label, lay_out, row, say
 
 _LISTED_SECTIONS = 400
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QSizePolicy
 
-from desktop.app import Book, cjk_count
+from desktop.app import Book
+from desktop.language import cjk_count
 from desktop.ui.bridge import Bridge
 
 _MENTION = re.compile(r"(?<![A-Za-z0-9])[@＠]([^@＠]{0,40})\Z")

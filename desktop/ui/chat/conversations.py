@@ -7,11 +7,13 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from desktop.app import Conversation, Shuwen, export
+from desktop.app import Shuwen
+from desktop.app.reading import export
+from desktop.index.store.conversations import Conversation
 from desktop.ui.bridge import Bridge
-from desktop.ui.dialogs import Prompt
+from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.widgets import column, icon_button, label, lay_out, row, say, search_field
 from desktop.ui.notes.exporting import export_answers
-from desktop.ui.widgets import column, icon_button, label, lay_out, row, say, search_field
 
 
 class ConversationList(QWidget):

@@ -5,8 +5,9 @@ from functools import cache
 from html import escape
 from typing import TYPE_CHECKING
 
-from desktop.app import Answer, without_marks
-from desktop.ui import theme
+from desktop.agent.evidence.marks import without_marks
+from desktop.app import Answer
+from desktop.ui.common import theme
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -7,22 +7,13 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from desktop.app import (
-    EVERYTHING,
-    LONGEST_QUESTION,
-    Answer,
-    AnswerEnded,
-    AnswerGrew,
-    Asked,
-    Conversation,
-    Flow,
-    ModelsChanged,
-    Scope,
-    ShuwenError,
-    checked_question,
-    continuation,
-    question_language,
-)
+from desktop.agent.options import LONGEST_QUESTION, Flow, checked_question, continuation
+from desktop.app import Answer, ShuwenError
+from desktop.app.workers.model_worker import Asked
+from desktop.app.workers.notices import AnswerEnded, AnswerGrew, ModelsChanged
+from desktop.index.store.collections import EVERYTHING, Scope
+from desktop.index.store.conversations import Conversation
+from desktop.language import question_language
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat.composer import Composer
 from desktop.ui.chat.conversations import ConversationList
@@ -30,10 +21,9 @@ from desktop.ui.chat.transcript import WIDEST, Transcript
 from desktop.ui.chat.turn import TurnView
 from desktop.ui.chat.waits import Waits
 from desktop.ui.chat.welcome import Welcome
-from desktop.ui.language import localised
-from desktop.ui.rows import Caption
-from desktop.ui.scope import ScopeButton
-from desktop.ui.widgets import (
+from desktop.ui.common.language import localised
+from desktop.ui.common.rows import Caption
+from desktop.ui.common.widgets import (
     Switch,
     button,
     centred,
@@ -46,6 +36,7 @@ from desktop.ui.widgets import (
     row,
     say,
 )
+from desktop.ui.scope.button import ScopeButton
 
 _QUOTED = LONGEST_QUESTION // 5
 """Characters. Even in Chinese, that leaves room for the question about them."""

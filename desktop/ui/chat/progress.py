@@ -8,12 +8,13 @@ from PySide6.QtCore import QElapsedTimer, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import Passage, Round
-from desktop.ui import theme
+from desktop.agent.trace import Round
+from desktop.index.records import Passage
 from desktop.ui.chat.waits import Wait
-from desktop.ui.rows import Row
+from desktop.ui.common import theme
+from desktop.ui.common.rows import Row
+from desktop.ui.common.widgets import column, discard, label, lay_out, row
 from desktop.ui.trace.wording import Wording
-from desktop.ui.widgets import column, discard, label, lay_out, row
 
 _SHOWN = 4
 _PIECE = re.compile(r"^(?:# (?P<book>.*)|\[(?P<id>[A-Z]\d+)\] ?)", re.MULTILINE)

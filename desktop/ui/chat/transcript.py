@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QScrollArea
 from desktop.app import Answer
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.turn import TurnView
-from desktop.ui.widgets import button, column, discard, panel, row, scrolling, settle
+from desktop.ui.common.widgets import button, column, discard, panel, row, scrolling, settle
 
 WIDEST = 820
 _AT_A_TIME = 8

@@ -4,26 +4,18 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCursor, QMoveEvent, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip, QWidget
 
-from desktop.app import (
-    Answer,
-    Citation,
-    Draft,
-    FirstHits,
-    Round,
-    RoundUpdated,
-    export,
-    first_match,
-    weight,
-)
+from desktop.agent.trace import Round
+from desktop.app import Answer, Citation, Draft, RoundUpdated
+from desktop.app.reading import export
+from desktop.app.workers.notices import FirstHits
+from desktop.index.text.folding import first_match
+from desktop.language import weight
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat import markup
 from desktop.ui.chat.progress import Progress
-from desktop.ui.language import current_language, localised
-from desktop.ui.notes.editing import save_answer
-from desktop.ui.rows import Row
-from desktop.ui.trace.view import TraceView
-from desktop.ui.trace.wording import Wording
-from desktop.ui.widgets import (
+from desktop.ui.common.language import current_language, localised
+from desktop.ui.common.rows import Row
+from desktop.ui.common.widgets import (
     Prose,
     button,
     column,
@@ -37,6 +29,9 @@ from desktop.ui.widgets import (
     settle,
     tooltip,
 )
+from desktop.ui.notes.editing import save_answer
+from desktop.ui.trace.view import TraceView
+from desktop.ui.trace.wording import Wording
 
 _REDRAW_MS = 50
 _PREVIEW = 700

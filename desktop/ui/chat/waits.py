@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass
 from statistics import median
 
-from desktop.app import Flow, ModelsChanged
+from desktop.agent.options import Flow
+from desktop.app.workers.notices import ModelsChanged
 from desktop.ui.bridge import Bridge
 
 _KEPT = 5

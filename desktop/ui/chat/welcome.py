@@ -3,13 +3,13 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from desktop.app import GUIDE, Book, BooksChanged, ModelsChanged
+from desktop.app import Book
+from desktop.app.workers.notices import BooksChanged, ModelsChanged
+from desktop.bundled import GUIDE
 from desktop.ui.bridge import Bridge
-from desktop.ui.icons import icon
-from desktop.ui.library.states import States
-from desktop.ui.models.download import DownloadOffer
-from desktop.ui.rows import Row
-from desktop.ui.widgets import (
+from desktop.ui.common.icons import icon
+from desktop.ui.common.rows import Row
+from desktop.ui.common.widgets import (
     CENTRE,
     Item,
     button,
@@ -21,6 +21,8 @@ from desktop.ui.widgets import (
     say,
     scrolling,
 )
+from desktop.ui.library.states import States
+from desktop.ui.models.download import DownloadOffer
 
 _STEP = 26
 _EXAMPLES = 2

@@ -2,11 +2,12 @@
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from desktop.app import FLOW_TITLES, Trial
+from desktop.evaluation.results import Trial
+from desktop.evaluation.web_page import FLOW_TITLES
 from desktop.ui.bridge import Bridge
+from desktop.ui.common.widgets import column, label, lay_out, say
 from desktop.ui.evaluation.wording import word
 from desktop.ui.trace.view import TraceView
-from desktop.ui.widgets import column, label, lay_out, say
 
 
 class FlowAnswer(QWidget):

@@ -7,10 +7,12 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from desktop.app import FLOW_TITLES, FLOWS, Completion, Figure, details_of
-from desktop.ui import theme
+from desktop.evaluation.figures import Figure
+from desktop.evaluation.results import FLOWS, Completion
+from desktop.evaluation.web_page import FLOW_TITLES, details_of
+from desktop.ui.common import theme
+from desktop.ui.common.widgets import CENTRE, draw_line, draw_rounded
 from desktop.ui.evaluation.wording import word
-from desktop.ui.widgets import CENTRE, draw_line, draw_rounded
 
 _BAR = 11
 _GAP = 8

@@ -7,20 +7,16 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from desktop.app import (
-    MOST_DRAFTS,
-    Answer,
-    DraftQuestions,
-    Question,
-    ShuwenError,
-    checked_question,
-    from_chat,
-)
+from desktop.agent.options import checked_question
+from desktop.app import Answer, ShuwenError
+from desktop.app.evaluation.question_sets import MOST_DRAFTS, from_chat
+from desktop.app.workers.jobs import DraftQuestions
+from desktop.evaluation.questions import Question
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.dialogs import Prompt
+from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import choice
 from desktop.ui.evaluation.wording import word
-from desktop.ui.language import localised
-from desktop.ui.widgets import choice
 
 _TYPES = ("single", "bridge", "comparison", "open", "cross", "unanswerable")
 

@@ -8,28 +8,18 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QMenu, QStackedWidget, QWidget
 
-from desktop.app import (
-    FLOWS,
-    Drafted,
-    DraftQuestions,
-    Evaluate,
-    Phrase,
-    Question,
-    Results,
-    Shuwen,
-    ShuwenError,
-    Trial,
-    web_page,
-)
+from desktop.app import Shuwen, ShuwenError
+from desktop.app.evaluation.question_sets import Drafted
+from desktop.app.workers.jobs import DraftQuestions, Evaluate
+from desktop.evaluation.questions import Question
+from desktop.evaluation.results import FLOWS, Results, Trial
+from desktop.evaluation.web_page import web_page
+from desktop.phrases import Phrase
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.dialogs import Prompt, save_as
-from desktop.ui.evaluation.editing import DraftPrompt, QuestionSaved
-from desktop.ui.evaluation.questions import QuestionsView
-from desktop.ui.evaluation.summary import Summary
-from desktop.ui.evaluation.wording import word
-from desktop.ui.job import JobBar
-from desktop.ui.language import localised
-from desktop.ui.widgets import (
+from desktop.ui.common.dialogs import Prompt, save_as
+from desktop.ui.common.job import JobBar
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import (
     Empty,
     Switch,
     button,
@@ -41,6 +31,10 @@ from desktop.ui.widgets import (
     panel,
     row,
 )
+from desktop.ui.evaluation.editing import DraftPrompt, QuestionSaved
+from desktop.ui.evaluation.questions import QuestionsView
+from desktop.ui.evaluation.summary import Summary
+from desktop.ui.evaluation.wording import word
 
 _REDRAW_MS = 200
 _Loaded = tuple[Results, list[Question], str]

@@ -6,13 +6,15 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QSplitter
 
-from desktop.app import FLOWS, Question, Results, Trial, verdict
+from desktop.evaluation.questions import Question
+from desktop.evaluation.results import FLOWS, Results, Trial
+from desktop.evaluation.web_page import verdict
 from desktop.ui.bridge import Bridge, Done
+from desktop.ui.common.widgets import button, column, label, panel, row, say, scrolling
 from desktop.ui.evaluation.answers import FlowAnswer
 from desktop.ui.evaluation.editing import EditPrompt
 from desktop.ui.evaluation.summary import WIDEST
 from desktop.ui.evaluation.wording import word
-from desktop.ui.widgets import button, column, label, panel, row, say, scrolling
 
 _SHOWN_QUOTE = 400
 

@@ -3,20 +3,15 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QScrollArea
 
-from desktop.app import (
-    ALL,
-    MOST_CALLS,
-    TITLES,
-    Results,
-    SettingsChanged,
-    advice,
-    headlines,
-    scale_of,
-)
+from desktop.app.system.settings import MOST_CALLS
+from desktop.app.workers.notices import SettingsChanged
+from desktop.evaluation.figures import ALL
+from desktop.evaluation.results import TITLES, Results
+from desktop.evaluation.web_page import advice, headlines, scale_of
 from desktop.ui.bridge import Bridge
+from desktop.ui.common.widgets import button, choice, column, label, panel, row, scrolling
 from desktop.ui.evaluation.charts import Group, Histogram, PairedBars
 from desktop.ui.evaluation.wording import word
-from desktop.ui.widgets import button, choice, column, label, panel, row, scrolling
 
 WIDEST = 1100
 

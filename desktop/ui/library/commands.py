@@ -8,14 +8,16 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from desktop.app import Book, Scope, Shuwen, is_spreadsheet
+from desktop.app import Book, Shuwen
+from desktop.app.reading.summaries import is_spreadsheet
+from desktop.index.store.collections import Scope
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.dialogs import Prompt
-from desktop.ui.icons import icon
-from desktop.ui.language import localised
+from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.icons import icon
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import literal
 from desktop.ui.library.shelves import ShelfChoice
 from desktop.ui.library.view import Shelf
-from desktop.ui.widgets import literal
 
 _PENDING = ("queued", "reading", "searchable")
 

@@ -8,10 +8,10 @@ from PySide6.QtCore import QObject, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QTextOption
 
 from desktop.app import Book
-from desktop.ui import theme
 from desktop.ui.bridge import Bridge
-from desktop.ui.images import decoded
-from desktop.ui.widgets import CENTRE, draw_rounded
+from desktop.ui.common import theme
+from desktop.ui.common.images import decoded
+from desktop.ui.common.widgets import CENTRE, draw_rounded
 
 COVER = QSize(112, 160)
 _KEPT = 300

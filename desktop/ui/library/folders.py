@@ -4,9 +4,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QWidget
 
-from desktop.app import FoldersChanged
+from desktop.app.workers.notices import FoldersChanged
 from desktop.ui.bridge import Bridge
-from desktop.ui.widgets import button, column, label, lay_out, panel, row
+from desktop.ui.common.widgets import button, column, label, lay_out, panel, row
 
 
 class FoldersDialog(QDialog):

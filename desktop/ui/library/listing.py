@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from desktop.app import Book, ReadSoFar
+from desktop.app import Book
+from desktop.index.work.places import ReadSoFar
 
 _URGENCY = ["failed", "reading", "queued", "searchable", "ready"]
 

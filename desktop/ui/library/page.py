@@ -7,15 +7,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QMenu, QToolBar, QToolButton, QWidget
 
-from desktop.app import GUIDE, SUFFIXES, BooksChanged, ReadSoFar
+from desktop.app.workers.notices import BooksChanged
+from desktop.bundled import GUIDE
+from desktop.formats import SUFFIXES
+from desktop.index.work.places import ReadSoFar
 from desktop.ui.bridge import Bridge, PlaceKept
-from desktop.ui.language import localised
-from desktop.ui.library.commands import Commands
-from desktop.ui.library.folders import FoldersDialog
-from desktop.ui.library.listing import matching, ordered
-from desktop.ui.library.shelves import ShelfChoice
-from desktop.ui.library.view import Shelf
-from desktop.ui.widgets import (
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import (
     PAGE_MARGINS,
     Empty,
     Switch,
@@ -29,6 +27,11 @@ from desktop.ui.widgets import (
     row,
     search_field,
 )
+from desktop.ui.library.commands import Commands
+from desktop.ui.library.folders import FoldersDialog
+from desktop.ui.library.listing import matching, ordered
+from desktop.ui.library.shelves import ShelfChoice
+from desktop.ui.library.view import Shelf
 
 
 class LibraryPage(QWidget):

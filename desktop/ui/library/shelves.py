@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
-from desktop.app import Book, BooksChanged, Collection
+from desktop.app import Book
+from desktop.app.workers.notices import BooksChanged
+from desktop.index.store.collections import Collection
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.dialogs import Prompt
-from desktop.ui.icons import icon
+from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.icons import icon
+from desktop.ui.common.widgets import choice, icon_button, lay_out, row
 from desktop.ui.notes.purging import ask_to_purge
-from desktop.ui.widgets import choice, icon_button, lay_out, row
 
 
 class ShelfChoice(QWidget):

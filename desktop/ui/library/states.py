@@ -4,8 +4,10 @@ from datetime import date
 
 from PySide6.QtCore import QObject
 
-from desktop.app import Book, BooksChanged, ReadSoFar
-from desktop.ui.language import localised
+from desktop.app import Book
+from desktop.app.workers.notices import BooksChanged
+from desktop.index.work.places import ReadSoFar
+from desktop.ui.common.language import localised
 
 
 class States(QObject):

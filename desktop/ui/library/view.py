@@ -17,13 +17,14 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
-from desktop.app import Book, ReadSoFar
-from desktop.ui import icons, theme
+from desktop.app import Book
+from desktop.index.work.places import ReadSoFar
 from desktop.ui.bridge import Bridge
-from desktop.ui.language import localised
+from desktop.ui.common import icons, theme
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import draw_line, draw_rounded, tooltip
 from desktop.ui.library.covers import COVER, Covers
 from desktop.ui.library.states import States
-from desktop.ui.widgets import draw_line, draw_rounded, tooltip
 
 _Index = QModelIndex | QPersistentModelIndex
 _PADDING = 8

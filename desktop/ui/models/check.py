@@ -2,10 +2,12 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import CheckModel, ModelCheck, ModelsChanged
+from desktop.app.workers.jobs import CheckModel
+from desktop.app.workers.notices import ModelsChanged
+from desktop.evaluation.model_check import ModelCheck
 from desktop.ui.bridge import Bridge
-from desktop.ui.job import JobBar
-from desktop.ui.widgets import button, column, label, lay_out, row, say
+from desktop.ui.common.job import JobBar
+from desktop.ui.common.widgets import button, column, label, lay_out, row, say
 
 
 class CheckView(QWidget):

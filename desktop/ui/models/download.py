@@ -4,11 +4,17 @@ import re
 
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
 
-from desktop.app import WEB_ADDRESS, ModelProgress, ModelsChanged, ModelUnavailable, SettingsChanged
+from desktop.app.system.settings import WEB_ADDRESS
+from desktop.app.workers.notices import (
+    ModelProgress,
+    ModelsChanged,
+    ModelUnavailable,
+    SettingsChanged,
+)
 from desktop.ui.bridge import Bridge
-from desktop.ui.fields import Field
-from desktop.ui.language import localised
-from desktop.ui.widgets import button, choice, column, label, lay_out, panel, row, say
+from desktop.ui.common.fields import Field
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import button, choice, column, label, lay_out, panel, row, say
 
 _STEPS = 1000
 _SHOWN_CAUSES = 4

@@ -4,11 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from desktop.app import Driver, ModelEntry, ModelsChanged
+from desktop.app.models.choice import ModelEntry
+from desktop.app.workers.notices import ModelsChanged
+from desktop.inference.catalog import Driver
 from desktop.ui.bridge import Bridge
-from desktop.ui.dialogs import Prompt
-from desktop.ui.rows import Caption
-from desktop.ui.widgets import button, column, icon_button, label, lay_out, row, say
+from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.rows import Caption
+from desktop.ui.common.widgets import button, column, icon_button, label, lay_out, row, say
 
 
 class EntryView(QWidget):

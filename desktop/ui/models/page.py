@@ -5,15 +5,16 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from desktop.app import ModelsChanged, Role
+from desktop.app.workers.notices import ModelsChanged
+from desktop.inference.catalog import Role
 from desktop.ui.bridge import Bridge
-from desktop.ui.dialogs import Prompt
-from desktop.ui.language import localised
+from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import button, column, discard, label, panel, row, say, scrolling
 from desktop.ui.models.check import CheckView
 from desktop.ui.models.download import DownloadOffer
 from desktop.ui.models.entry import EntryView
 from desktop.ui.models.server import ServerView
-from desktop.ui.widgets import button, column, discard, label, panel, row, say, scrolling
 
 
 class ModelsPage(QScrollArea):

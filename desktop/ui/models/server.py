@@ -4,17 +4,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from desktop.app import (
-    LEAST_CONTEXT,
-    USUAL_CONTEXT,
-    ModelsChanged,
-    Server,
-    ServersFound,
-    ServerUnavailable,
-)
+from desktop.app.system.settings import LEAST_CONTEXT
+from desktop.app.workers.notices import ModelsChanged, ServersFound, ServerUnavailable
+from desktop.inference.server.config import USUAL_CONTEXT, Server
 from desktop.ui.bridge import Bridge
-from desktop.ui.language import localised
-from desktop.ui.widgets import button, choice, column, label, lay_out, panel, row, say
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import button, choice, column, label, lay_out, panel, row, say
 
 
 class ServerView(QWidget):

@@ -19,10 +19,11 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from desktop.app import COLOURS, Note
-from desktop.ui import theme
+from desktop.app import Note
+from desktop.app.reading.note import COLOURS
 from desktop.ui.chat.markup import answer_words
-from desktop.ui.widgets import draw_line, draw_rounded
+from desktop.ui.common import theme
+from desktop.ui.common.widgets import draw_line, draw_rounded
 
 _Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -8,14 +8,13 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QMenu, QPushButton, QWidget
 
-from desktop.app import BooksChanged, Citation, Note, NotesChanged, Shuwen, export
+from desktop.app import Citation, Note, Shuwen
+from desktop.app.reading import export
+from desktop.app.workers.notices import BooksChanged, NotesChanged
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat.turn import TurnView
-from desktop.ui.language import current_language
-from desktop.ui.notebook.listing import Card, NoteList, Title, entries
-from desktop.ui.notes.editing import delete_notes, edit_note
-from desktop.ui.notes.exporting import export_to_file
-from desktop.ui.widgets import (
+from desktop.ui.common.language import current_language
+from desktop.ui.common.widgets import (
     PAGE_MARGINS,
     Empty,
     button,
@@ -30,6 +29,9 @@ from desktop.ui.widgets import (
     scrolling,
     search_field,
 )
+from desktop.ui.notebook.listing import Card, NoteList, Title, entries
+from desktop.ui.notes.editing import delete_notes, edit_note
+from desktop.ui.notes.exporting import export_to_file
 
 _WIDEST = 820
 _TITLE_LENGTH = 16

@@ -7,10 +7,12 @@ from PySide6.QtCore import QCoreApplication, QRect, Qt
 from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from desktop.app import COLOURS, LONGEST_NOTE, Answer, Note, Shuwen
+from desktop.app import Answer, Note, Shuwen
+from desktop.app.reading.note import COLOURS
+from desktop.app.reading.notes import LONGEST_NOTE
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.dialogs import Prompt
-from desktop.ui.widgets import choice, draw_rounded, say
+from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.widgets import choice, draw_rounded, say
 
 _SWATCH = 48
 _QUOTED = 300

@@ -6,10 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import Answer, Shuwen, export
+from desktop.app import Answer, Shuwen
+from desktop.app.reading import export
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.dialogs import save_as
-from desktop.ui.language import current_language
+from desktop.ui.common.dialogs import save_as
+from desktop.ui.common.language import current_language
 
 
 def export_to_file(

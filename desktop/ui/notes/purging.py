@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from desktop.app import KeptWork
+from desktop.index.work.keeping import KeptWork
 from desktop.ui.bridge import Bridge
-from desktop.ui.dialogs import Prompt
-from desktop.ui.language import localised
-from desktop.ui.widgets import label
+from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import label
 
 _NAMED = 5
 

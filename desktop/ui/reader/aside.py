@@ -7,18 +7,20 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
-from desktop.app import EVERYTHING, Scope, Selection, keep_prompts
+from desktop.agent.options import Selection
+from desktop.app.reading.own_prompts import keep_prompts
+from desktop.index.store.collections import EVERYTHING, Scope
 from desktop.ui.bridge import Bridge
-from desktop.ui.language import current_language
+from desktop.ui.common.language import current_language
+from desktop.ui.common.rows import Caption
+from desktop.ui.common.widgets import Switch, button, column, icon_button, lay_out, row
 from desktop.ui.reader.selection import Selected, short
 from desktop.ui.reader.view import BookView
-from desktop.ui.rows import Caption
-from desktop.ui.widgets import Switch, button, column, icon_button, lay_out, row
 
 if TYPE_CHECKING:  # Each is imported when it is first shown, which starts the window sooner.
-    from desktop.ui.everywhere import Everywhere
     from desktop.ui.reader.reply import Reply
     from desktop.ui.reader.who import Who
+    from desktop.ui.search.concordance import Everywhere
 
 
 class Aside(QFrame):
@@ -50,7 +52,7 @@ class Aside(QFrame):
 
     @cached_property
     def everywhere(self) -> "Everywhere":
-        from desktop.ui.everywhere import Everywhere
+        from desktop.ui.search.concordance import Everywhere
 
         made = Everywhere(self._bridge)
         made.opened.connect(self.opened)

@@ -6,13 +6,15 @@ from PySide6.QtCore import QCoreApplication, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
-from desktop.app import Reading, ReadSoFar, is_spreadsheet
-from desktop.ui import theme
+from desktop.app.reading.opening import Reading
+from desktop.app.reading.summaries import is_spreadsheet
+from desktop.index.work.places import ReadSoFar
 from desktop.ui.bridge import Bridge
-from desktop.ui.dialogs import Prompt
+from desktop.ui.common import theme
+from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.rows import Caption
+from desktop.ui.common.widgets import Switch, button, icon_button, label, lay_out, literal, row
 from desktop.ui.reader.view import BookView
-from desktop.ui.rows import Caption
-from desktop.ui.widgets import Switch, button, icon_button, label, lay_out, literal, row
 
 _NAME_WIDTH = 110
 _DAYS_AWAY = 3

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 
-from desktop.ui.widgets import column, lay_out
+from desktop.ui.common.widgets import column, lay_out
 
 _GAP = 6
 _NOTE_WIDTH, _NOTE_HEIGHT = 460, 260

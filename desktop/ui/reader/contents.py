@@ -8,15 +8,19 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QFrame, QListWidget
 
-from desktop.app import Bookmark, BooksChanged, Reading, Section, Shuwen
+from desktop.app import Shuwen
+from desktop.app.reading.opening import Reading
+from desktop.app.workers.notices import BooksChanged
+from desktop.formats.document import Section
+from desktop.index.work.places import Bookmark
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.only_read import OnlyRead
+from desktop.ui.common.widgets import Switch, button, column, label, lay_out, say, settle
 from desktop.ui.reader.bars import share_of
 from desktop.ui.reader.view import BookView
-from desktop.ui.widgets import Switch, button, column, label, lay_out, say, settle
+from desktop.ui.scope.only_read import OnlyRead
 
 if TYPE_CHECKING:
-    from desktop.app import SectionSummary
+    from desktop.app.reading.summaries import SectionSummary
     from desktop.ui.reader.summaries import Summaries
 
 _DEEPEST = 4

@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import Shuwen, Span
+from desktop.app import Shuwen
+from desktop.index.text.sentences import Span
 from desktop.ui.bridge import Bridge
+from desktop.ui.common.widgets import icon_button, label, lay_out, row, search_field
 from desktop.ui.reader.view import BookView
-from desktop.ui.widgets import icon_button, label, lay_out, row, search_field
 
 
 class FindBar(QWidget):
@@ -44,7 +45,9 @@ class FindBar(QWidget):
             self._mark_origin()
 
     def showEvent(self, event: QShowEvent) -> None:
-        from desktop.app import LONGEST_WORDS  # Its module would slow the window's start.
+        from desktop.index.book.finding import (
+            LONGEST_WORDS,  # Its module would slow the window's start.
+        )
 
         self.field.setMaxLength(LONGEST_WORDS)
         self._mark_origin()
@@ -65,7 +68,7 @@ class FindBar(QWidget):
         reading = self._view.reading
 
         def search(_shuwen: Shuwen) -> list[Span]:
-            from desktop.app import places_in
+            from desktop.index.book.finding import places_in
 
             is_wanted = wanted == self._wanted  # The user may have typed on.
             return [*places_in(reading.text, wanted, whole=False)] if is_wanted else []

@@ -6,26 +6,23 @@ from PySide6.QtCore import QPoint, QRect, Qt, Signal, SignalInstance
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSplitter, QWidget
 
-from desktop.app import (
-    Book,
-    BooksChanged,
-    Shuwen,
-    in_script,
-    is_spreadsheet,
-)
+from desktop.app import Book, Shuwen
+from desktop.app.reading.summaries import is_spreadsheet
+from desktop.app.workers.notices import BooksChanged
+from desktop.language import in_script
 from desktop.ui.bridge import Bridge
-from desktop.ui.icons import icon
+from desktop.ui.common.icons import icon
+from desktop.ui.common.rows import Caption
+from desktop.ui.common.widgets import column, icon_button, label, lay_out, panel, row, say, settle
 from desktop.ui.reader.aside import Aside
 from desktop.ui.reader.bars import Footer, TripBar, WelcomeBack
 from desktop.ui.reader.contents import Contents
 from desktop.ui.reader.finding import FindBar
-from desktop.ui.reader.keeper import OPEN_BOOK, is_same
+from desktop.ui.reader.position import OPEN_BOOK, is_same
 from desktop.ui.reader.selection import Selected
 from desktop.ui.reader.targets import Opened, Target, open_target
 from desktop.ui.reader.typography import Appearance
 from desktop.ui.reader.view import BookView
-from desktop.ui.rows import Caption
-from desktop.ui.widgets import column, icon_button, label, lay_out, panel, row, say, settle
 
 _ROOMY = 760
 """From this width on, the contents and a reply stand beside the text."""

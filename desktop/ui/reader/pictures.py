@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QScrollArea, QWidget
 
 from desktop.app import Book, Shuwen
-from desktop.ui import theme
 from desktop.ui.bridge import Bridge
-from desktop.ui.images import decoded
-from desktop.ui.widgets import CENTRE, column, label, lay_out
+from desktop.ui.common import theme
+from desktop.ui.common.images import decoded
+from desktop.ui.common.widgets import CENTRE, column, label, lay_out
 
 _LARGEST = QSize(6000, 6000)
 _FRAME = QSize(24, 24)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from desktop.app import ShuwenError, checked_prompts
-from desktop.ui.dialogs import Prompt
-from desktop.ui.language import localised
-from desktop.ui.widgets import say
+from desktop.app import ShuwenError
+from desktop.app.reading.own_prompts import checked_prompts
+from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import say
 
 
 class PromptsEditor(Prompt):

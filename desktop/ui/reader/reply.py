@@ -3,12 +3,16 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import Answer, AnswerEnded, AnswerGrew, Asked, Draft, Scope, Selection
+from desktop.agent.options import Selection
+from desktop.app import Answer, Draft
+from desktop.app.workers.model_worker import Asked
+from desktop.app.workers.notices import AnswerEnded, AnswerGrew
+from desktop.index.store.collections import Scope
 from desktop.ui.book.cited import CitedText
 from desktop.ui.bridge import Bridge
-from desktop.ui.language import localised
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import button, column, label, lay_out, restyle, row, say
 from desktop.ui.notes.editing import save_answer
-from desktop.ui.widgets import button, column, label, lay_out, restyle, row, say
 
 _REDRAW_MS = 50
 _QUOTED = 160

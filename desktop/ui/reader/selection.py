@@ -6,13 +6,27 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, QRect, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QWidget
 
-from desktop.app import COLOURS, Mark, Note, NotesChanged, Problem, Spot
+from desktop.app import Note
+from desktop.app.reading.note import COLOURS
+from desktop.app.reading.opening import Spot
+from desktop.app.workers.notices import NotesChanged, Problem
+from desktop.formats.document import Mark
 from desktop.ui.bridge import Bridge, Done
+from desktop.ui.common.widgets import (
+    button,
+    column,
+    icon_button,
+    label,
+    lay_out,
+    literal,
+    panel,
+    row,
+    say,
+)
 from desktop.ui.notes.editing import colour_name, delete_notes, edit_note, swatch
 from desktop.ui.reader.cards import Card, Footnote
 from desktop.ui.reader.targets import highlights_of
 from desktop.ui.reader.view import BookView
-from desktop.ui.widgets import button, column, icon_button, label, lay_out, literal, panel, row, say
 
 _SHOWN_NOTE = 400
 _IN_MENU = 40

@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from desktop.app import Book, SectionSummary, Shuwen, ShuwenError
+from desktop.app import Book, Shuwen, ShuwenError
+from desktop.app.reading.summaries import SectionSummary
 from desktop.ui.book.cited import CitedText
 
 

@@ -4,24 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from desktop.app import (
-    Book,
-    Bookmark,
-    Candidate,
-    Citation,
-    Evidence,
-    Note,
-    Passage,
+from desktop.agent.trace import Evidence
+from desktop.app import Book, Citation, Note, Shuwen
+from desktop.app.reading.opening import (
     Reading,
-    ReadSoFar,
-    Shuwen,
     Spot,
     open_book,
     open_guide,
     open_passage,
     open_place,
-    own_prompts,
 )
+from desktop.app.reading.own_prompts import own_prompts
+from desktop.index.records import Passage
+from desktop.index.results import Candidate
+from desktop.index.work.places import Bookmark, ReadSoFar
 
 Target = Book | Citation | Evidence | Passage | Candidate | Spot | Path
 """A book opens to be read, where it was left. The rest are side trips. A path is the guide's."""

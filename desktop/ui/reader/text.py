@@ -22,11 +22,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QScrollBar, QTextEdit
 
-from desktop.app import Mark, Reading, Span, cjk_count, in_script
-from desktop.ui import theme
+from desktop.app.reading.opening import Reading
+from desktop.formats.document import Mark
+from desktop.index.text.sentences import Span
+from desktop.language import cjk_count, in_script
 from desktop.ui.bridge import Bridge
+from desktop.ui.common import theme
+from desktop.ui.reader.highlights import Shades
 from desktop.ui.reader.pictures import Pictures
-from desktop.ui.reader.shades import Shades
 from desktop.ui.reader.typesetting import Offsets, Typesetter, selecting
 from desktop.ui.reader.typography import Typography
 

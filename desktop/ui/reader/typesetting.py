@@ -18,8 +18,11 @@ from PySide6.QtGui import (
     QTextImageFormat,
 )
 
-from desktop.app import Mark, Reading, Span, in_script
-from desktop.ui import theme
+from desktop.app.reading.opening import Reading
+from desktop.formats.document import Mark
+from desktop.index.text.sentences import Span
+from desktop.language import in_script
+from desktop.ui.common import theme
 from desktop.ui.reader.typography import Typography
 
 _LINE = re.compile(r"([^\n]+)(\n*)")

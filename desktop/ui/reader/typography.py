@@ -7,10 +7,19 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QFontDatabase, QFontInfo
 from PySide6.QtWidgets import QApplication, QFormLayout, QWidget
 
-from desktop.app import SettingsChanged
+from desktop.app.workers.notices import SettingsChanged
 from desktop.ui.bridge import Bridge
+from desktop.ui.common.widgets import (
+    CENTRE,
+    Switch,
+    button,
+    choice,
+    icon_button,
+    label,
+    lay_out,
+    row,
+)
 from desktop.ui.reader.cards import Card
-from desktop.ui.widgets import CENTRE, Switch, button, choice, icon_button, label, lay_out, row
 
 _SMALLEST, _USUAL, _LARGEST = 8, 13, 32
 _SPACINGS = {"tight": 1.35, "usual": 1.6, "loose": 1.95}

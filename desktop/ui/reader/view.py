@@ -5,14 +5,16 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import Reading, Span, in_script
+from desktop.app.reading.opening import Reading
+from desktop.index.text.sentences import Span
+from desktop.language import in_script
 from desktop.ui.bridge import Bridge
-from desktop.ui.reader.keeper import Keeper, is_same
-from desktop.ui.reader.pages import PageView
-from desktop.ui.reader.shades import Shades
+from desktop.ui.common.widgets import lay_out, panel, row
+from desktop.ui.reader.highlights import Shades
+from desktop.ui.reader.pdf.pages import PageView
+from desktop.ui.reader.position import Keeper, is_same
 from desktop.ui.reader.text import BookText
 from desktop.ui.reader.typography import Typography
-from desktop.ui.widgets import lay_out, panel, row
 
 _ABOVE_SPAN = 0.3
 

@@ -5,10 +5,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import Introduction, Shuwen, Spot
+from desktop.app import Shuwen
+from desktop.app.reading.opening import Spot
+from desktop.app.reading.people import Introduction
 from desktop.ui.book.cited import CitedText
 from desktop.ui.bridge import Bridge
-from desktop.ui.widgets import column, lay_out
+from desktop.ui.common.widgets import column, lay_out
 
 
 class Who(QWidget):

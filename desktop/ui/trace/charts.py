@@ -8,9 +8,9 @@ from PySide6.QtCore import QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from desktop.ui import theme
-from desktop.ui.rows import Row
-from desktop.ui.widgets import draw_line, draw_rounded
+from desktop.ui.common import theme
+from desktop.ui.common.rows import Row
+from desktop.ui.common.widgets import draw_line, draw_rounded
 
 _BAR = 9
 _KEY = 8

@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
-from desktop.app import Evidence, Execution, InputMessage, Round, Stage, call_text
-from desktop.ui.language import localised
-from desktop.ui.rows import Fold, Row
+from desktop.agent.describe import call_text
+from desktop.agent.trace import Evidence, Execution, InputMessage, Round
+from desktop.index.results import Stage
+from desktop.ui.common.language import localised
+from desktop.ui.common.rows import Fold, Row
+from desktop.ui.common.widgets import Item, column, label, lay_out, panel, say, tooltip
 from desktop.ui.trace.charts import FunnelRow, Segment, StackedBar
 from desktop.ui.trace.wording import Wording
-from desktop.ui.widgets import Item, column, label, lay_out, panel, say, tooltip
 
 _LONGEST_TEXT = 12_000
 _MOST_CANDIDATES = 20

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import Ruling
-from desktop.ui.language import localised
-from desktop.ui.rows import Fold, Row
-from desktop.ui.widgets import column, label, panel
+from desktop.agent.trace import Ruling
+from desktop.ui.common.language import localised
+from desktop.ui.common.rows import Fold, Row
+from desktop.ui.common.widgets import column, label, panel
 
 
 class CheckFold(Fold):

@@ -3,14 +3,18 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
-from desktop.app import Answer, Phrase, Round, export, unfinished
+from desktop.agent.trace import Round
+from desktop.app import Answer
+from desktop.app.reading import export
+from desktop.app.workers.answering import unfinished
+from desktop.phrases import Phrase
 from desktop.ui.bridge import Bridge
-from desktop.ui.dialogs import save_as
-from desktop.ui.rows import Caption, Fold, Row
+from desktop.ui.common.dialogs import save_as
+from desktop.ui.common.rows import Caption, Fold, Row
+from desktop.ui.common.widgets import column, discard, icon_button, lay_out, row, tooltip
 from desktop.ui.trace.details import RoundDetails
 from desktop.ui.trace.rulings import CheckFold
 from desktop.ui.trace.wording import Wording
-from desktop.ui.widgets import column, discard, icon_button, lay_out, row, tooltip
 
 
 class TraceView(QFrame):

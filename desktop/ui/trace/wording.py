@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import QObject
 
-from desktop.app import Call, Place, Round, call_text
-from desktop.ui.language import localised
+from desktop.agent.describe import call_text
+from desktop.agent.trace import Call, Place, Round
+from desktop.ui.common.language import localised
 
 
 class Wording(QObject):

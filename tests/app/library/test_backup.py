@@ -11,8 +11,8 @@ from desktop.app.library import backup
 from desktop.app.library.library import Library
 from desktop.app.library.vectorizer import Vectorizer
 from desktop.errors import Cancelled, ShuwenError
-from desktop.index.damage import LibraryDamaged
-from desktop.index.vectors import VectorStore
+from desktop.index.search.vectors import VectorStore
+from desktop.index.store.damage import LibraryDamaged
 from tests.cli.test_cli import run
 from tests.fakes import HashEmbedder, add_text, damage_table, found_files
 from tests.ui.fakes import full_answer

@@ -13,7 +13,7 @@ from desktop.app.library.importer import Importer
 from desktop.app.library.library import Library
 from desktop.app.library.parser import SILENCE_SECONDS, Parser
 from desktop.app.library.vectorizer import Vectorizer
-from desktop.index.vectors import VectorStore
+from desktop.index.search.vectors import VectorStore
 from tests.fakes import BOOKS, HashEmbedder, read_queued
 from tests.processes import still_running, workers
 

@@ -15,9 +15,9 @@ from desktop.app.system import locks
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.formats.document import Column
-from desktop.index import schema
-from desktop.index.search import Searcher
-from desktop.index.vectors import VectorStore
+from desktop.index.search.searcher import Searcher
+from desktop.index.search.vectors import VectorStore
+from desktop.index.store import schema
 from tests.fakes import (
     BOOKS,
     HashEmbedder,
@@ -279,7 +279,7 @@ def test_two_users_of_one_library_each_see_the_whole(tmp_path):
 
 def test_each_migration_is_backed_up_first(stocked, monkeypatch):
     steps = [lambda db, n=n: db.execute(f"CREATE TABLE added{n} (x)") for n in (2, 3)]
-    monkeypatch.setattr("desktop.index.database.MIGRATIONS", [*schema.MIGRATIONS, *steps])
+    monkeypatch.setattr("desktop.index.store.database.MIGRATIONS", [*schema.MIGRATIONS, *steps])
     with Library() as migrated:
         assert len(migrated.books()) == 3
     versions = []
@@ -294,7 +294,7 @@ def test_a_failed_migration_changes_nothing(stocked, monkeypatch):
         db.execute("DELETE FROM books")
         db.execute("not SQL")
 
-    monkeypatch.setattr("desktop.index.database.MIGRATIONS", [*schema.MIGRATIONS, failing])
+    monkeypatch.setattr("desktop.index.store.database.MIGRATIONS", [*schema.MIGRATIONS, failing])
     with pytest.raises(ShuwenError, match="cannot be opened"):
         Library()
     assert len(stocked.books()) == 3

@@ -11,11 +11,11 @@ from desktop.app import Shuwen
 from desktop.app.library.intake import digest
 from desktop.app.reading.opening import open_place
 from desktop.formats import Document
-from desktop.index.chunking import chunk
+from desktop.index.book.chunking import chunk
 from desktop.phrases import translated
 from tests.fakes import found_files
-from tests.formats.epub_builder import epub
-from tests.formats.pdf_builder import pdf, prose
+from tests.formats.builders.epub import epub
+from tests.formats.builders.pdf import pdf, prose
 from tests.formats.samples import ENGLISH
 
 DOSE = "Each tray got 50 μg of powder, or 4 × 10⁻³ of it, at 20±2 degrees for ~~40~~55 days."

@@ -6,10 +6,10 @@ import pytest
 
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.models.engine import Engine
-from desktop.index.digests import Digests
+from desktop.index.book.summaries import Digests
 from desktop.index.people.grouping import Choice
 from desktop.index.people.store import PeopleStore
-from desktop.index.places import Bookmark
+from desktop.index.work.places import Bookmark
 from tests.cli.test_cli import run
 from tests.fakes import NotingModel, add_text, read_queued
 

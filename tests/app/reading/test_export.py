@@ -8,7 +8,8 @@ import pytest
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from desktop.app import Answer, Shuwen, ShuwenError, export
+from desktop.app import Answer, Shuwen, ShuwenError
+from desktop.app.reading import export
 from tests.ui.fakes import BUILT, citation_of, full_answer
 
 HOSTILE = (

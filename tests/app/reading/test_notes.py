@@ -3,7 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from desktop.app import Shuwen, ShuwenError, restore_backup
+from desktop.app import Shuwen, ShuwenError
+from desktop.app.library.backup import restore_backup
 from tests.cli.test_cli import run
 from tests.fakes import add_text
 from tests.ui.fakes import full_answer

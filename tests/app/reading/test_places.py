@@ -5,8 +5,9 @@ import io
 
 from PIL import Image
 
-from desktop.app import Shuwen, restore_backup
-from desktop.index.places import Bookmark
+from desktop.app import Shuwen
+from desktop.app.library.backup import restore_backup
+from desktop.index.work.places import Bookmark
 from tests.fakes import add_text
 
 LINES = "".join(

@@ -15,7 +15,7 @@ from desktop.app.reading.export.table import as_csv
 from desktop.app.reading.note import Note
 from desktop.app.system.files import write_whole
 from desktop.errors import ShuwenError
-from desktop.formats.epub_folder import is_epub_folder
+from desktop.formats.epub.folder import is_epub_folder
 
 DOCUMENTS = {".md": "Markdown", ".docx": "Word"}
 """By their endings."""

@@ -1,0 +1,1 @@
+"""What all readers share: blocks, marks, cleaning, decoding and archives."""

@@ -1,0 +1,100 @@
+"""Draft to Document: the one place where text is cleaned and offsets are counted."""
+
+from collections.abc import Callable, Sequence
+
+from desktop.formats.core.clean import clean, clean_line
+from desktop.formats.core.draft import PARAGRAPH, Block, Draft, Heading
+from desktop.formats.core.languages import book_language
+from desktop.formats.core.marks import finished, placed, shifted
+from desktop.formats.document import Document, FormatError, Mark, Page, Section
+from desktop.phrases import Phrase
+
+_REPORT_EVERY = 5000
+_TEXT_PER_PICTURE = 100
+"""With fewer characters than this, the pictures are the book."""
+_LONGEST_NAME = 300
+"""A section's title is stored with each of its passages. The text keeps all of it."""
+
+
+def finish(draft: Draft, file_stem: str, report: Callable[[float], None]) -> Document:
+    text, sections, pages, found = _assemble(draft.blocks, report)
+    if not text:
+        raise FormatError("empty", "file_without_text")
+    marks, pictures = finished(found, text, draft.pictures)
+    warnings = tuple(map(_clean_phrase, draft.warnings))
+    if len(text) < _TEXT_PER_PICTURE * len(pictures):
+        warnings = tuple(dict.fromkeys((*warnings, Phrase("mostly_pictures"))))
+    document = Document(
+        text=text,
+        title=_name(draft.title) or _name(file_stem) or "Untitled",
+        author=_name(draft.author),
+        language=book_language(text, draft.language),
+        sections=_without_level_gaps(sections),
+        pages=tuple(pages),
+        cover=draft.cover,
+        warnings=warnings,
+        tables=draft.tables,
+        marks=marks,
+        pictures=pictures,
+    )
+    report(1)
+    return document
+
+
+def _clean_phrase(text: str) -> str:
+    """Its values come from the file."""
+    if not isinstance(text, Phrase):
+        return clean_line(text)
+    values = {k: _clean_phrase(v) if isinstance(v, str) else v for k, v in text.values.items()}
+    return Phrase(text.code, **values)
+
+
+def _name(text: str) -> str:
+    line = clean_line(text)
+    return line if len(line) <= _LONGEST_NAME else line[: _LONGEST_NAME - 1] + "…"
+
+
+def _assemble(
+    blocks: Sequence[Block], report: Callable[[float], None]
+) -> tuple[str, list[Section], list[Page], list[Mark]]:
+    parts: list[str] = []
+    sections: list[Section] = []
+    pages: list[Page] = []
+    marks: list[Mark] = []
+    # What begins at a block with no text, such as a picture, begins at the next text.
+    headings: list[Heading] = []
+    page = None
+    length = 0
+    for index, block in enumerate(blocks):
+        if index % _REPORT_EVERY == 0:
+            report(index / len(blocks))
+        headings += block.headings
+        page = block.page or page
+        if not (text := clean(block.text)):
+            marks += shifted(placed(block, text), length)
+            continue
+        joint = "" if not parts else PARAGRAPH if headings else block.joint
+        start = length + len(joint)
+        for heading in headings:
+            if title := _name(heading.title):
+                sections.append(Section(start, heading.level, title))
+        if page:
+            pages.append(Page(start, page))
+        if block.marks:
+            marks += shifted(placed(block, text), start)
+        headings, page = [], None
+        parts += (joint, text)
+        length = start + len(text)
+    return "".join(parts), sections, pages, marks
+
+
+def _without_level_gaps(sections: list[Section]) -> tuple[Section, ...]:
+    """A section's level is its depth: 1 with no parent, whatever number the file gave it."""
+    parents: list[int] = []
+    result = []
+    for section in sections:
+        while parents and parents[-1] >= section.level:
+            parents.pop()
+        parents.append(section.level)
+        result.append(Section(section.start, len(parents), section.title))
+    return tuple(result)

@@ -1,5 +1,0 @@
-"""Word documents."""
-
-from desktop.formats.docx.reader import read
-
-__all__ = ["read"]

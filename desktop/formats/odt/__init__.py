@@ -1,5 +1,0 @@
-"""OpenDocument text."""
-
-from desktop.formats.odt.reader import read
-
-__all__ = ["read"]

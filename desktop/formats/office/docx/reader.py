@@ -1,0 +1,107 @@
+"""From the parts of a Word document to a draft."""
+
+import zipfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from desktop.formats.core.archive import Archive
+from desktop.formats.core.draft import Block, Draft
+from desktop.formats.core.encoding import decode
+from desktop.formats.core.marks import gather_pictures
+from desktop.formats.core.markup import Element, attribute, local_name
+from desktop.formats.core.runs import shown
+from desktop.formats.html.links import fragment_blocks
+from desktop.formats.html.mhtml import Parts
+from desktop.formats.office.docx.body import Body
+from desktop.formats.office.docx.inline import Inline
+from desktop.formats.office.docx.lists import Lists
+from desktop.formats.office.docx.properties import Styles
+from desktop.formats.office.ooxml import Link, Package, paths, relationship_id
+from desktop.formats.options import ReadOptions
+from desktop.formats.text.sections import with_numbered_chapters
+from desktop.phrases import Phrase
+
+_TITLE_PARAGRAPHS = 20
+
+
+def read(path: Path, options: ReadOptions) -> Draft:
+    with zipfile.ZipFile(path) as file:
+        package = Package(Archive(file))
+        document = _Document(package)
+        blocks = document.blocks(options)
+        metadata = package.metadata()
+        return Draft(
+            (*with_numbered_chapters(blocks), *document.margins()),
+            title=metadata.title or document.printed_title(),
+            author=metadata.author,
+            language=metadata.language or document.styles.language,
+            cover=package.thumbnail(),
+            warnings=tuple(dict.fromkeys(document.warnings)),
+            pictures=gather_pictures(blocks, package.picture),
+        )
+
+
+class _Document:
+    def __init__(self, package: Package) -> None:
+        path = package.main_path("word/document.xml")
+        self._package = package
+        self._root = package.xml(path)
+        self._links = package.links(path)
+        self.styles = Styles(next(self._parts("styles"), None))
+        self._lists = Lists(next(self._parts("numbering"), None))
+        self._notes = {
+            (f"{local_name(note)}reference", attribute(note, "id")): note
+            for part in self._parts("footnotes", "endnotes", "comments")
+            for note in part
+        }
+        self.warnings: list[str] = []
+
+    def blocks(self, options: ReadOptions) -> list[Block]:
+        total = 1 + sum(1 for _ in self._root.iter("{*}p"))
+        blocks: list[Block] = []
+        for block in self._body(self._links).blocks(self._root):
+            options.report(min(1, len(blocks) / total))
+            blocks.append(block)
+        return blocks
+
+    def margins(self) -> list[Block]:
+        """Headers and footers, once each: a letter's sender may stand nowhere else."""
+        parts = self._parts("header", "footer")
+        texts = (block.text.strip() for part in parts for block in self._body({}).blocks(part))
+        return [Block(text) for text in dict.fromkeys(texts) if any(map(str.isalpha, text))]
+
+    def printed_title(self) -> str:
+        for _, paragraph in zip(range(_TITLE_PARAGRAPHS), self._root.iter("{*}p"), strict=False):
+            if self.styles.is_title(paragraph) and (
+                title := shown(Inline(self.styles, {}, paragraph).runs()).text.strip()
+            ):
+                return title
+        return ""
+
+    def _parts(self, *kinds: str) -> Iterator[Element]:
+        return map(self._package.xml, paths(self._links, *kinds))
+
+    def _body(self, links: dict[str, Link]) -> Body:
+        return Body(self.styles, self._lists, links, partial(self._referred_to, links))
+
+    def _referred_to(self, links: dict[str, Link], element: Element) -> Iterator[Block]:
+        name = local_name(element)
+        # Taken out, so that a note that refers to itself is read once.
+        if (note := self._notes.pop((name, attribute(element, "id")), None)) is not None:
+            yield from self._body({}).blocks(note)
+        elif name == "altchunk" and (link := links.get(relationship_id(element))):
+            yield from self._inserted(self._package.read(link.path))
+        elif name == "oleobject" and element.get("ProgID", "").startswith("Equation"):
+            self.warnings.append(Phrase("old_equations"))
+        else:
+            yield from self._package.drawing_blocks(element, links)
+
+    def _inserted(self, data: bytes) -> Iterator[Block]:
+        """Exporters wrap a web page or a web archive in a DOCX, for Word to convert on opening."""
+        if data.startswith((b"PK", b"{\\rtf")):
+            self.warnings.append(Phrase("inserted_document"))
+            return
+        is_archive = b"mime-version:" in data[:1000].lower()
+        for page in Parts(data).of_type("text/html") if is_archive else [data]:
+            yield from fragment_blocks(decode(page).text)

@@ -1,0 +1,1 @@
+"""One book's text, contents, passages and summaries."""

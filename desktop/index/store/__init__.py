@@ -1,0 +1,1 @@
+"""The library's SQLite file, and its catalog, jobs and conversations."""

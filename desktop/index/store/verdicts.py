@@ -1,0 +1,30 @@
+"""What a model made of each passage in a scan. A scan takes many minutes, so it can resume."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from desktop.errors import ShuwenError
+from desktop.index.store.database import Database
+
+
+class Verdicts:
+    def __init__(self, db: Database, scan: str) -> None:
+        """`scan` is a digest of the model, of what it was asked and of the book."""
+        self._db = db
+        self._scan = scan
+
+    def stored(self) -> dict[int, float]:
+        """Scores by passage id. 0 is for one that was read and passed over."""
+        rows = self._db.rows(
+            "SELECT id, margin FROM verdicts JOIN passages ON id = passage_id WHERE scan = ?",
+            [self._scan],
+        )
+        return dict(rows)
+
+    def put(self, scores: Mapping[int, float]) -> None:
+        # On a full or read-only disk, a scan only cannot resume.
+        with suppress(ShuwenError), self._db.writing() as db:
+            db.conn.executemany(
+                "INSERT OR REPLACE INTO verdicts SELECT id, ?, ?, NULL FROM passages WHERE id = ?",
+                [(self._scan, score, passage) for passage, score in scores.items()],
+            )

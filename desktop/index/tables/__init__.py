@@ -1,0 +1,1 @@
+"""The tables of spreadsheets, and queries over them."""

@@ -1,0 +1,147 @@
+"""The user's highlights and notes. They are stored apart from the book, and outlive it."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from desktop.errors import ShuwenError
+from desktop.index.book.anchors import Anchor, Change
+from desktop.index.store.database import Database
+
+_SELECT = """
+    SELECT n.id, coalesce(b.title, ''), iif(b.removed IS NULL, b.id, NULL),
+        coalesce(b.author, ''), coalesce(b.file, ''), section, page, start, "end",
+        quote, text, colour, created, saved
+    FROM notes n LEFT JOIN books b ON b.id = book_id
+    WHERE deleted IS NULL AND {} ORDER BY 2, book_id, 5, start, n.id
+"""
+_SECTION = """coalesce((SELECT title FROM sections s WHERE s.book_id = notes.book_id
+    AND s.start <= notes.start ORDER BY s.start DESC, s.rowid DESC LIMIT 1), '')"""
+_PAGE = """(SELECT number FROM pages p WHERE p.book_id = notes.book_id
+    AND p.start <= notes.start ORDER BY p.start DESC, number DESC LIMIT 1)"""
+_HIGHLIGHTS = """colour != '' AND start < "end" AND book_id IN (SELECT value FROM json_each(?))"""
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A span of a book, and what the user wrote about it."""
+
+    id: int
+    book: str
+    book_id: int | None
+    """None if the book has been removed or purged."""
+    author: str
+    file: str
+    section: str
+    page: int | None
+    start: int
+    end: int
+    quote: str
+    text: str
+    colour: str
+    """Empty for a saved answer, which stands where its first citation does."""
+    created: str
+
+    @property
+    def lost(self) -> bool:
+        """The book's text has changed, and no longer has the quote. The span is then empty."""
+        return bool(self.quote) and self.start == self.end
+
+    @property
+    def is_highlight(self) -> bool:
+        return bool(self.colour) and not self.lost
+
+
+class NoteStore:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, book_id: int | None, at: Anchor, text: str, colour: str, saved: str = "") -> int:
+        """`saved` is the JSON of a saved answer."""
+        with self._db.writing():
+            note = self._db.change(
+                'INSERT INTO notes (book_id, start, "end", quote, text, colour, saved) '
+                "VALUES (?, 0, 0, '', ?, ?, ?)",
+                [book_id, text, colour, saved],
+            )
+            self._place(note, at, at.quote)
+        return note
+
+    def rows(self, book_id: int | None = None) -> list[Any]:
+        """The fields of `Marked`, and then `saved`. By book, and in each book's order."""
+        if book_id is None:
+            return self._db.rows(_SELECT.format("1"))
+        return self._db.rows(_SELECT.format("book_id = ?"), [book_id])
+
+    def row(self, note: int) -> Any:
+        rows = self._db.rows(_SELECT.format("n.id = ?"), [str(note)])
+        if not rows:
+            raise ShuwenError("no_such_note", id=note)
+        return rows[0]
+
+    def highlights(self, books: Iterable[int]) -> list[Marked]:
+        rows = self._db.rows(_SELECT.format(_HIGHLIGHTS), [json.dumps([*books])])
+        return [Marked(*row[:-1]) for row in rows]
+
+    def has_highlights(self, books: Iterable[int]) -> bool:
+        any_ = f"SELECT 1 FROM notes WHERE deleted IS NULL AND {_HIGHLIGHTS} LIMIT 1"
+        return bool(self._db.value(any_, [json.dumps([*books])]))
+
+    def change(self, note: int, text: str, colour: str) -> None:
+        self._update(note, "text = ?, colour = ?", [text, colour])
+
+    def remove(self, note: int) -> None:
+        self._update(note, "deleted = CURRENT_TIMESTAMP")
+
+    def restore(self, note: int) -> None:
+        self._update(note, "deleted = NULL")
+
+    def counts(self) -> dict[int, int]:
+        """By the id of each book that has notes, removed or not."""
+        return dict(
+            self._db.rows(
+                "SELECT book_id, count(*) FROM notes WHERE deleted IS NULL AND book_id GROUP BY 1"
+            )
+        )
+
+    def stamp(self) -> tuple[int, ...]:
+        """Differs after any change to a note."""
+        return tuple(self._db.rows("SELECT count(*), max(id), sum(edits) FROM notes")[0])
+
+    def anchors(self, book_id: int) -> dict[int, Anchor]:
+        """Return them by the note's id. A saved answer that cites no passage has none."""
+        rows = self._db.rows(
+            "SELECT id, anchor FROM notes WHERE book_id = ? AND quote != ''", [book_id]
+        )
+        return {note: Anchor.from_fields(json.loads(anchor)) for note, anchor in rows}
+
+    def follow(self, book_id: int, change: Change) -> None:
+        """Place the notes in the book's new text, whose sections and pages are stored."""
+        for note, anchor in self.anchors(book_id).items():
+            now = change.follow(anchor)
+            if now.lost:
+                last = min(now.start, len(change.new))
+                changes = 'start = ?, "end" = ?, quote = ?, anchor = ?'
+                self._update(note, changes, [last, last, now.quote, now.as_json()])
+            else:
+                self._place(note, now, change.new[now.start : now.end])
+
+    def erase_deleted(self) -> None:
+        self._db.change("DELETE FROM notes WHERE deleted IS NOT NULL")
+
+    def erase_of(self, book_id: int) -> None:
+        self._db.change("DELETE FROM notes WHERE book_id = ?", [book_id])
+
+    def _place(self, note: int, at: Anchor, quote: str) -> None:
+        """`quote` has the anchor's words, with the spaces and punctuation of the present text."""
+        changes = 'start = ?, "end" = ?, quote = ?, anchor = ?'
+        self._update(note, changes, [at.start, at.end, quote, at.as_json()])
+        if quote:
+            self._update(note, f"section = {_SECTION}, page = {_PAGE}")
+
+    def _update(self, note: int, changes: str, values: Sequence[object] = ()) -> None:
+        # As text, since SQLite cannot take an id that a user mistyped with twenty digits.
+        self._db.change(
+            f"UPDATE notes SET edits = edits + 1, {changes} WHERE id = ?", [*values, str(note)]
+        )

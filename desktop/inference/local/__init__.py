@@ -1,0 +1,1 @@
+"""A GGUF chat model, run by llama.cpp."""

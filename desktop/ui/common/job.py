@@ -1,0 +1,57 @@
+"""Starts a job in the model worker, and shows how far it is."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from desktop.app.workers.jobs import Job
+from desktop.app.workers.notices import JobAdvanced, JobEnded
+from desktop.ui.bridge import Bridge
+from desktop.ui.common.language import localised
+from desktop.ui.common.widgets import button, column, label, lay_out, restyle, row
+
+
+class JobBar(QWidget):
+    advanced = Signal(object)
+    ended = Signal(str)
+    """With the error, which it shows until the next job."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._service = bridge.service
+        self._ticket: int | None = None
+        self.status = label()
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setAccessibleName(self.tr("Progress"))
+        self.stop_button = button(self.tr("Stop"), self._service.end_job)
+        words = column(self.status, self.bar, spacing=3)
+        lay_out(self, row(words, self.stop_button, grow=words, spacing=12))
+        self.hide()
+        bridge.on(JobAdvanced, self._advanced)
+        bridge.on(JobEnded, self._ended)
+
+    @property
+    def running(self) -> bool:
+        return self._ticket is not None
+
+    def begin(self, job: Job) -> None:
+        self._ticket = self._service.begin_job(job)
+        self.tell(self.tr("Loading the models…"))
+
+    def tell(self, text: str, done: int = 0, total: int = 1, role: str = "muted") -> None:
+        self.status.setText(text)
+        restyle(self.status, "role", role)
+        self.bar.setRange(0, total)
+        self.bar.setValue(done)
+        self.bar.setVisible(self.running)
+        self.stop_button.setVisible(self.running)
+        self.setVisible(bool(text))
+
+    def _advanced(self, notice: JobAdvanced) -> None:
+        if notice.ticket == self._ticket:
+            self.advanced.emit(notice.step)
+
+    def _ended(self, notice: JobEnded) -> None:
+        if notice.ticket == self._ticket:
+            self._ticket = None
+            self.tell(localised(notice.error), role="problem")
+            self.ended.emit(notice.error)

@@ -1,0 +1,61 @@
+"""What is shaded in the open book: a citation, the user's highlights, and what Find found."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QColor
+
+from desktop.app import Note
+from desktop.app.reading.note import COLOURS
+from desktop.index.text.sentences import Span
+from desktop.ui.common import theme
+
+_HIGHLIGHT, _MATCH = 0.38, 0.25
+
+
+@dataclass(frozen=True)
+class Shade:
+    span: Span
+    colour: QColor
+    strong: bool = False
+    """The match that Find is at."""
+    underlined: bool = False
+    """A highlight that has a note."""
+
+
+class Shades(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.cited: Span = (0, 0)
+        self.notes: Sequence[Note] = ()
+        self.unsaved: list[tuple[Span, str]] = []
+        """Highlights that are shown at once, while an import may hold the library."""
+        self.matches: Sequence[Span] = ()
+        self.match: Span | None = None
+
+    def notes_within(self, first: int, last: int) -> list[Note]:
+        return [note for note in self.notes if note.start < last and note.end > first]
+
+    def within(self, first: int, last: int) -> list[Shade]:
+        """From the bottom to the top."""
+        colours = theme.colours()
+        begin, end = (bisect_left(self.matches, (at,)) for at in (first, last))
+        shades = [Shade(self.cited, QColor(colours.highlight))]
+        shades += [
+            Shade((n.start, n.end), faint(COLOURS[n.colour], _HIGHLIGHT), underlined=bool(n.text))
+            for n in self.notes_within(first, last)
+        ]
+        shades += [Shade(span, faint(COLOURS[name], _HIGHLIGHT)) for span, name in self.unsaved]
+        shades += [Shade(span, faint(colours.accent, _MATCH)) for span in self.matches[begin:end]]
+        shades += [Shade(self.match, QColor(colours.accent), strong=True)] if self.match else []
+        return shades
+
+
+def faint(colour: str, share: float) -> QColor:
+    shade = QColor(colour)
+    shade.setAlphaF(share)
+    return shade

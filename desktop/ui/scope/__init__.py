@@ -1,0 +1,1 @@
+"""The choice of which books are asked or searched."""
