@@ -10,7 +10,7 @@ from collections.abc import Callable, Generator
 from time import perf_counter
 
 from desktop.app import Shuwen
-from desktop.index.book.summaries import KINDS, Digests
+from desktop.index.book.summaries import KINDS, SummaryStore
 from desktop.inference.chat import Completion, Message, Request
 
 
@@ -42,8 +42,8 @@ def main() -> None:
         print(f"{seconds:.0f} s; bare {bare:.0f} s at {speed:.0f} tokens/s; {seconds / bare:.2f}")
         print(f"{summary.coverage:.0%} of {len(text):,} characters read")
         for kind in KINDS:
-            digests = Digests(shuwen.library.db, subject.book).all(kind)
-            sound = [statement.is_sound for each in digests for statement in each.statements]
+            summaries = SummaryStore(shuwen.library.db, subject.book).all(kind)
+            sound = [statement.is_sound for each in summaries for statement in each.statements]
             print(f"{kind}: {sum(sound)} of {len(sound)} statements confirmed")
 
 

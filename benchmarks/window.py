@@ -189,7 +189,7 @@ def reading(window: MainWindow) -> None:
     report(
         f"opening a 3 MB book with {HIGHLIGHTS:,} highlights",
         lambda: reader.open(large),
-        lambda: reader.isVisible() and len(view.shades.notes) >= HIGHLIGHTS,
+        lambda: reader.isVisible() and len(view.highlights.notes) >= HIGHLIGHTS,
     )
     bar, end = text.verticalScrollBar(), len(view.reading.text)
     for what, step in {

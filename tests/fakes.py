@@ -15,7 +15,7 @@ from desktop.agent.agent import Agent
 from desktop.agent.options import AskOptions
 from desktop.app.library import calibre
 from desktop.app.library.importer import Importer
-from desktop.app.library.parser import Parsed
+from desktop.app.library.parser import ParsedBook
 from desktop.app.models.engine import Engine
 from desktop.app.system import machine
 from desktop.errors import Cancelled
@@ -82,7 +82,7 @@ class InProcessParser:
 
     def parse(self, path, options, progress):
         document = calibre.described(formats.read(path, options), path)
-        return Parsed(document, chunk(document))
+        return ParsedBook(document, chunk(document))
 
     def close(self):
         pass

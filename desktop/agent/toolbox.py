@@ -8,7 +8,7 @@ from desktop.agent.evidence.ledger import Ledger, render
 from desktop.agent.options import AskOptions
 from desktop.agent.prompts import Prompts
 from desktop.agent.tools import offered
-from desktop.agent.tools.base import Context, Delivery, Found, Reader, ToolMistake
+from desktop.agent.tools.base import Context, Delivery, Found, ScanReader, ToolMistake
 from desktop.agent.trace import REPEATED, Call, Coverage, Evidence, Execution
 from desktop.index.records import Book
 from desktop.index.search.searcher import Searcher
@@ -38,7 +38,7 @@ class Toolbox:
         """`scope` is narrower than the options' books if the model cannot read some of them."""
         self.searcher = searcher
         self.ledger = Ledger(searcher.content)
-        self.reader: Reader | None = None
+        self.reader: ScanReader | None = None
         self.whole_book = options.whole_book
         self.coverage: Coverage | None = None
         self.found: list[Found] = []

@@ -72,14 +72,14 @@ def _searched(inquiry: Inquiry) -> list[str]:
 
 def _covered(inquiry: Inquiry, coverage: Coverage) -> str:
     text = inquiry.prompts.text
-    told = text(
+    message = text(
         "covered_notes" if coverage.by_notes else "covered",
         share=100 * coverage.read / coverage.passages,
         read=coverage.read,
         total=coverage.passages,
         book=plain(coverage.book),
     )
-    return told + text("within_limit") if inquiry.toolbox.searcher.db.limit else told
+    return message + text("within_limit") if inquiry.toolbox.searcher.db.limit else message
 
 
 def _closest(toolbox: Toolbox) -> tuple[Citation, ...]:

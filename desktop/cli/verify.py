@@ -11,7 +11,7 @@ from desktop.formats.core.encoding import decode
 
 
 @dataclass(frozen=True)
-class _Line:
+class _ClaimLine:
     passage: str
     claim: str
     question: str | None = None
@@ -24,7 +24,7 @@ def verify(file: Path, as_json: bool) -> None:
     """Check each line's claim against its passage, as an answer's sentences are checked."""
     from pydantic import TypeAdapter, ValidationError
 
-    adapter, lines = TypeAdapter(_Line), []
+    adapter, lines = TypeAdapter(_ClaimLine), []
     for number, text in enumerate(decode(file.read_bytes()).text.split("\n"), 1):
         try:
             lines += [adapter.validate_json(text)] if text.strip() else []

@@ -13,7 +13,7 @@ _LEAST_RIGHT = 0.85
 
 
 @dataclass(frozen=True)
-class Tally:
+class DriverScore:
     driver: Driver
     asked: int = 0
     right: int = 0
@@ -31,7 +31,7 @@ class ModelCheck:
     total: int
     skipped: tuple[str, ...]
     """The languages that the model lacks."""
-    tallies: tuple[Tally, ...] = tuple(map(Tally, DRIVERS))
+    tallies: tuple[DriverScore, ...] = tuple(map(DriverScore, DRIVERS))
     threshold: float | None = None
     """At the end, the odds above which the model's answers are sure. With None, it is believed."""
 
@@ -62,8 +62,8 @@ class ModelCheck:
     def counting(self, driver: Driver, outcome: Outcome, odds: float | None) -> "ModelCheck":
         is_right = bool(outcome.amount("right"))
 
-        def added(tally: Tally) -> Tally:
-            return Tally(
+        def added(tally: DriverScore) -> DriverScore:
+            return DriverScore(
                 driver,
                 tally.asked + 1,
                 tally.right + is_right,

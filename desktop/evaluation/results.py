@@ -48,7 +48,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Completion:
+class EvidenceByCalls:
     counts: tuple[int, ...]
     """How many questions had their evidence complete at call 1, 2 and so on."""
     never: int
@@ -96,14 +96,14 @@ class Results:
         pairs = [(bool(a), bool(b)) for a, b in rights if a is not None and b is not None]
         return paired_gain(pairs) if pairs else None
 
-    def completion(self) -> Completion | None:
+    def completion(self) -> EvidenceByCalls | None:
         calls = [
             t.complete_at for t in self.trials if t.flow == "agent" and t.outcome.question.points
         ]
         if not calls:
             return None
         last = max([self.budget, *filter(None, calls)])
-        return Completion(tuple(map(calls.count, range(1, last + 1))), calls.count(None))
+        return EvidenceByCalls(tuple(map(calls.count, range(1, last + 1))), calls.count(None))
 
     def as_json(self) -> dict[str, object]:
         report: dict[str, object] = {

@@ -7,7 +7,7 @@ from desktop import bundled
 from desktop.agent.describe import call_text, place_text, stage_text
 from desktop.agent.trace import Round
 from desktop.evaluation.figures import Figure
-from desktop.evaluation.results import FLOWS, TITLES, Completion, Results, Trial
+from desktop.evaluation.results import FLOWS, TITLES, EvidenceByCalls, Results, Trial
 
 FLOW_TITLES = {"agent": "Agent", "fixed": "Fixed flow"}
 GAIN = "Right answers, the agent's less the fixed flow's: {0} points (95% interval: {1})."
@@ -94,7 +94,7 @@ def _bar(flow: str, value: float, interval: tuple[float, float] | None, scale: f
     )
 
 
-def _histogram(completion: Completion, word: Callable[[str], str]) -> _Html:
+def _histogram(completion: EvidenceByCalls, word: Callable[[str], str]) -> _Html:
     bars = {str(call): count for call, count in enumerate(completion.counts, 1)}
     bars[word("never")] = completion.never
     rows = (
@@ -105,7 +105,7 @@ def _histogram(completion: Completion, word: Callable[[str], str]) -> _Html:
     return _tag("section", title, _tag("table", *rows), _tag("p", advice(completion, word)))
 
 
-def advice(completion: Completion, word: Callable[[str], str]) -> str:
+def advice(completion: EvidenceByCalls, word: Callable[[str], str]) -> str:
     if completion.recommended is None:
         return word("Too few questions had complete evidence to recommend a call budget.")
     said = "Recommended call budget: {0}. It covers 95% of the completed, with a call to spare."

@@ -1,6 +1,6 @@
 """File to Document. A reader, and the library behind it, is imported when a file needs it."""
 
-from desktop.formats.document import Column, Document, FormatError, Mark, Page, Section, Table
+from desktop.formats.document import Column, Document, FormatError, Mark, Page, SectionStart, Table
 from desktop.formats.options import ReadOptions
 from desktop.formats.reading import read
 from desktop.formats.registry import SUFFIXES
@@ -13,7 +13,7 @@ __all__ = [
     "Mark",
     "Page",
     "ReadOptions",
-    "Section",
+    "SectionStart",
     "Table",
     "read",
 ]

@@ -40,7 +40,7 @@ def office_password() -> FormatError:
 
 
 @dataclass(frozen=True)
-class Section:
+class SectionStart:
     """A heading. Its section runs from `start`, where the heading stands, to the next one."""
 
     start: int
@@ -100,7 +100,7 @@ class Document:
     title: str
     author: str = ""
     language: str = ""
-    sections: tuple[Section, ...] = ()
+    sections: tuple[SectionStart, ...] = ()
     pages: tuple[Page, ...] = ()
     cover: bytes | None = None
     warnings: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from desktop.formats import limits
 from desktop.formats.core.archive import Archive
-from desktop.formats.core.draft import Draft
+from desktop.formats.core.draft import RawDocument
 from desktop.formats.core.encoding import decode, read_bytes
 from desktop.formats.core.marks import from_base64, gather_pictures
 from desktop.formats.core.markup import (
@@ -42,7 +42,7 @@ _TAGS = {
 }
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     decoded = decode(_source(path), options.encoding)
     root = parse_xml(decoded.text)
     if not (bodies := find_all(root, "body")):
@@ -67,7 +67,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
         return data if data and len(data) <= limits.COVER_BYTES else None
 
     is_whole = "</fictionbook" in decoded.text[-1000:].lower()
-    return Draft(
+    return RawDocument(
         with_numbered_chapters(blocks),
         title=_field(about, "book-title"),
         author="" if about is None else ", ".join(map(_name, children(about, "author"))),

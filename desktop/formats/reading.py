@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from desktop.formats import limits
-from desktop.formats.core.draft import Draft
+from desktop.formats.core.draft import RawDocument
 from desktop.formats.document import Document, FormatError, cannot_open
 from desktop.formats.options import ReadOptions
 from desktop.phrases import Phrase
@@ -62,7 +62,7 @@ def read(path: Path, options: ReadOptions = _DEFAULTS) -> Document:
         raise _explain(error) from error
 
 
-def _draft(path: Path, options: ReadOptions) -> Draft:
+def _draft(path: Path, options: ReadOptions) -> RawDocument:
     from desktop.formats.recognise import recognise
 
     status = path.stat()
@@ -80,7 +80,9 @@ def _draft(path: Path, options: ReadOptions) -> Draft:
             )
         raise FormatError("unsupported", "kind_not_read", kind=kind)
     options.report(0)
-    draft: Draft = importlib.import_module(f"{__package__}.{found.reader}").read(path, options)
+    draft: RawDocument = importlib.import_module(f"{__package__}.{found.reader}").read(
+        path, options
+    )
     return draft
 
 

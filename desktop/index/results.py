@@ -15,7 +15,7 @@ OPTIONAL_STAGES = (
 
 
 @dataclass(frozen=True)
-class Hit:
+class ScoredPassage:
     passage: Passage
     score: float
     relevance: float | None = None
@@ -43,7 +43,7 @@ class Stage:
 
 @dataclass(frozen=True)
 class SearchResult:
-    hits: tuple[Hit, ...]
+    hits: tuple[ScoredPassage, ...]
     stages: tuple[Stage, ...]
     ms: float
     weak: bool = False

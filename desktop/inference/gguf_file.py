@@ -65,7 +65,7 @@ def read_header(path: Path) -> GgufHeader:
             raise ShuwenError("not_gguf", name=path.name)
         with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             try:
-                header = _parse(_Reader(data), path.name)
+                header = _parse(_HeaderReader(data), path.name)
             except (struct.error, KeyError, ValueError, OverflowError) as error:
                 raise incomplete from error
             if header.parameters and len(data) < header.length:
@@ -73,7 +73,7 @@ def read_header(path: Path) -> GgufHeader:
     return header
 
 
-class _Reader:
+class _HeaderReader:
     def __init__(self, data: mmap.mmap) -> None:
         self._data = data
         self.position = len(b"GGUF")
@@ -112,7 +112,7 @@ class _Reader:
         return ()
 
 
-def _parse(reader: _Reader, name: str) -> GgufHeader:
+def _parse(reader: _HeaderReader, name: str) -> GgufHeader:
     if reader.integer("I") not in (2, 3):
         raise ShuwenError("gguf_version", name=name)
     tensors, keys = reader.integer("Q"), reader.integer("Q")
@@ -128,7 +128,7 @@ def _parse(reader: _Reader, name: str) -> GgufHeader:
     return GgufHeader(metadata, parameters, reader.position + -reader.position % alignment + end)
 
 
-def _entry(reader: _Reader) -> tuple[str, Value]:
+def _entry(reader: _HeaderReader) -> tuple[str, Value]:
     key = reader.string()
     if not key:
         # A download manager fills the file with zeros first; they would parse for minutes.
@@ -136,7 +136,7 @@ def _entry(reader: _Reader) -> tuple[str, Value]:
     return key, reader.value(reader.integer("I"))
 
 
-def _tensor(reader: _Reader) -> tuple[int, int]:
+def _tensor(reader: _HeaderReader) -> tuple[int, int]:
     """The next tensor's number of weights, and where its data ends."""
     name, dimensions = reader.string(), reader.integer("I")
     if not name or dimensions > 4:

@@ -7,11 +7,11 @@ from PySide6.QtCore import QEventLoop, QObject, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog, QWidget
 
 from desktop.app import ShuwenError
-from desktop.app.workers.background import Lane
+from desktop.app.workers.background import TaskQueue
 from desktop.app.workers.notices import Notice, Problem
 from desktop.index.store.damage import LibraryDamaged, latest_backup
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.common.dialogs import Prompt, save_as
+from desktop.ui.common.dialogs import InputDialog, save_as
 from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import PLAIN
 
@@ -36,7 +36,9 @@ class Backups(QObject):
                 "folder “backups”."
             )
             title, accept = self.tr("Restore a backup"), self.tr("Restore")
-            Prompt(window, title, accept, lambda: then(backup), text.format(backup.name)).open()
+            InputDialog(
+                window, title, accept, lambda: then(backup), text.format(backup.name)
+            ).open()
 
     def restore(self, folder: Path, backup: Path) -> Done | Problem:
         """Returns when it is done. The library has to be closed, so there is no window."""
@@ -48,7 +50,7 @@ class Backups(QObject):
         busy.setWindowTitle(self.tr("Restore a backup"))
         busy.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         busy.show()
-        loop, lane = QEventLoop(), Lane(failures.append)
+        loop, lane = QEventLoop(), TaskQueue(failures.append)
         self._finished.connect(loop.quit, Qt.ConnectionType.QueuedConnection)
         lane.run(restore_backup, folder, backup)
         lane.run(self._finished.emit)

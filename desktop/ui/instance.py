@@ -40,7 +40,7 @@ def hand_over(library: Path, files: Sequence[Path]) -> bool:
     return True
 
 
-class Doorbell(QObject):
+class InstanceServer(QObject):
     rung = Signal(list)
     """With the files that the second start was given."""
 

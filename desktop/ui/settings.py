@@ -24,7 +24,7 @@ from desktop.app.system.settings import (
 )
 from desktop.app.workers.notices import SettingsChanged
 from desktop.ui.bridge import Bridge
-from desktop.ui.common.fields import Field
+from desktop.ui.common.fields import SettingField
 from desktop.ui.common.widgets import Item, button, choice, column, label, panel, row, scrolling
 
 _LONGEST_SECONDS = 86_400
@@ -37,7 +37,7 @@ class SettingsPage(QScrollArea):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
-        self.fields: dict[str, Field] = {}
+        self.fields: dict[str, SettingField] = {}
         self.choices: dict[str, QComboBox] = {}
         self.checks: dict[str, QCheckBox] = {}
         sections = (self._appearance(), self._answers(), self._machine(), self._library())
@@ -68,7 +68,7 @@ class SettingsPage(QScrollArea):
         editor.setPlaceholderText(self.tr("For example: Answer in short, plain sentences."))
         name = self.tr("Your instructions")
         about = self.tr("Added to the system prompt. The rules on searching and citing stay.")
-        field = Field(self._bridge, "instructions", name, editor, self._instructions, about)
+        field = SettingField(self._bridge, "instructions", name, editor, self._instructions, about)
         self.fields["instructions"] = field
         self.reset_button = button(self.tr("Reset"), editor.clear)
         return _section(
@@ -155,7 +155,7 @@ class SettingsPage(QScrollArea):
         editor = QLineEdit("" if value is None else f"{value:g}", maxLength=12)
         editor.setPlaceholderText(self.tr("Automatic") if optional else "")
         editor.setFixedWidth(180)
-        self.fields[key] = Field(self._bridge, key, name, editor, parse, about)
+        self.fields[key] = SettingField(self._bridge, key, name, editor, parse, about)
         return name, self.fields[key]
 
     def _instructions(self, text: str) -> str:

@@ -17,7 +17,7 @@ from desktop.ui.backups import Backups
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.language import Translation, spoken
 from desktop.ui.common.theme import Look
-from desktop.ui.instance import Doorbell, hand_over
+from desktop.ui.instance import InstanceServer, hand_over
 from desktop.ui.menus import Menus
 from desktop.ui.window import MainWindow
 
@@ -47,9 +47,9 @@ class Shell(QObject):
         self._opened.enter_context(shuwen)
         self.bridge = Bridge(shuwen, self._backend)
         self._opened.callback(self.bridge.close)
-        doorbell = Doorbell(self.bridge.folder)
-        doorbell.rung.connect(self.present)
-        self._opened.callback(doorbell.close)
+        instance_server = InstanceServer(self.bridge.folder)
+        instance_server.rung.connect(self.present)
+        self._opened.callback(instance_server.close)
         self._make_window()
         self._opened.callback(self._drop_window)
         QTimer.singleShot(_UNSEEN_MS, self.bridge, self.bridge.start)

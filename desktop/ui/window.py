@@ -17,7 +17,7 @@ from desktop.ui.chat.page import ChatPage
 from desktop.ui.common.banners import Problems, RereadStrip, ServerStrip, Toast
 from desktop.ui.common.focus import move_focus
 from desktop.ui.common.widgets import column, panel
-from desktop.ui.reader.pane import Reader
+from desktop.ui.reader.pane import ReaderPane
 from desktop.ui.sidebar import Sidebar
 
 if TYPE_CHECKING:  # A page is imported when it is first shown, which starts the window sooner.
@@ -35,7 +35,7 @@ _NARROWEST_PAGE = 480
 
 
 @dataclass(frozen=True)
-class Page:
+class WindowPage:
     name: str
     title: str
     icon: str
@@ -57,20 +57,24 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.bridge = bridge
         self.pages = [
-            Page("chat", self.tr("Chat"), "chat", lambda: self.chat),
-            Page("library", self.tr("Library"), "library", lambda: self.library),
-            Page("search", self.tr("Search"), "search", lambda: self.search),
-            Page("study", self.tr("Study"), "study", lambda: self.study),
-            Page("notes", self.tr("Notebook"), "note", lambda: self.notes),
-            Page("evaluation", self.tr("Evaluation"), "chart", lambda: self.evaluation, low=True),
-            Page("models", self.tr("Models"), "model", lambda: self.models, low=True),
-            Page("settings", self.tr("Settings"), "settings", lambda: self.settings, low=True),
+            WindowPage("chat", self.tr("Chat"), "chat", lambda: self.chat),
+            WindowPage("library", self.tr("Library"), "library", lambda: self.library),
+            WindowPage("search", self.tr("Search"), "search", lambda: self.search),
+            WindowPage("study", self.tr("Study"), "study", lambda: self.study),
+            WindowPage("notes", self.tr("Notebook"), "note", lambda: self.notes),
+            WindowPage(
+                "evaluation", self.tr("Evaluation"), "chart", lambda: self.evaluation, low=True
+            ),
+            WindowPage("models", self.tr("Models"), "model", lambda: self.models, low=True),
+            WindowPage(
+                "settings", self.tr("Settings"), "settings", lambda: self.settings, low=True
+            ),
         ]
         self.sidebar = Sidebar(bridge)
         for page in self.pages:
             self.sidebar.add(page.name, page.title, page.icon, page.low)
         self.chat = ChatPage(bridge, self.sidebar.conversations)
-        self.reader = Reader(bridge)
+        self.reader = ReaderPane(bridge)
         self.problems = Problems(bridge)
         self.server_strip = ServerStrip(bridge)
         self.reread_strip = RereadStrip(bridge)

@@ -29,7 +29,7 @@
     </message>
 </context>
 <context>
-    <name>Everywhere</name>
+    <name>Concordance</name>
     <message numerus="yes">
         <source>%Ln place(s)</source>
         <translation>

@@ -1097,7 +1097,7 @@
     </message>
 </context>
 <context>
-    <name>Everywhere</name>
+    <name>Concordance</name>
     <message>
         <source>Every place</source>
         <translation>所有出处</translation>
@@ -1136,7 +1136,7 @@
     </message>
 </context>
 <context>
-    <name>Field</name>
+    <name>SettingField</name>
     <message>
         <source>{0} This value is not saved.</source>
         <translation>{0}这个值没有保存。</translation>
@@ -1301,7 +1301,7 @@
     </message>
 </context>
 <context>
-    <name>Keeper</name>
+    <name>PositionTracker</name>
     <message>
         <source>You are reading on from here.</source>
         <translation>已把这里设为阅读位置。</translation>
@@ -2039,7 +2039,7 @@
     </message>
 </context>
 <context>
-    <name>Progress</name>
+    <name>AnswerProgress</name>
     <message>
         <source>Loading the models…</source>
         <translation>正在加载模型…</translation>
@@ -2070,7 +2070,7 @@
     </message>
 </context>
 <context>
-    <name>Prompt</name>
+    <name>InputDialog</name>
     <message>
         <source>Cancel</source>
         <translation>取消</translation>
@@ -2219,7 +2219,7 @@ Which words here are hard, and what do they mean?</source>
     </message>
 </context>
 <context>
-    <name>Reader</name>
+    <name>ReaderPane</name>
     <message>
         <source>Find in this book</source>
         <translation>在本书中查找</translation>
@@ -2258,7 +2258,7 @@ Which words here are hard, and what do they mean?</source>
     </message>
 </context>
 <context>
-    <name>Reply</name>
+    <name>SelectionReply</name>
     <message>
         <source>Reply</source>
         <translation>回答</translation>
@@ -2967,14 +2967,14 @@ Which words here are hard, and what do they mean?</source>
     </message>
 </context>
 <context>
-    <name>Sheets</name>
+    <name>PageImages</name>
     <message>
         <source>The page cannot be shown. {0} Choose Text to read on.</source>
         <translation>无法显示这一页。{0}选择“文本”可以继续阅读。</translation>
     </message>
 </context>
 <context>
-    <name>Shelf</name>
+    <name>LibraryList</name>
     <message>
         <source>Removed</source>
         <translation>已移除</translation>
@@ -3152,7 +3152,7 @@ Which words here are hard, and what do they mean?</source>
     </message>
 </context>
 <context>
-    <name>Summary</name>
+    <name>RunSummary</name>
     <message>
         <source>What to compare</source>
         <translation>比较的指标</translation>

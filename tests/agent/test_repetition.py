@@ -2,7 +2,7 @@
 
 import pytest
 
-from desktop.agent.drivers.repetition import circle_start, is_circling
+from desktop.agent.drivers.repetition import is_repeating, repetition_start
 from tests.fakes import ScriptedModel, answer_of, searching
 
 BUILT = "Edmund Harrow built it [S1]."
@@ -29,8 +29,8 @@ def test_an_answer_ends_where_it_begins_to_go_round(stocked, written, kept):
     "sentence", ["The lighthouse was built by Edmund Harrow. ", "这座灯塔是陆青山亲手建造的。"]
 )
 def test_an_answer_with_no_ids_may_go_round_too(sentence):
-    assert not is_circling(sentence * 2) and is_circling(sentence * 3)
-    assert circle_start(sentence * 9) == len(sentence)
+    assert not is_repeating(sentence * 2) and is_repeating(sentence * 3)
+    assert repetition_start(sentence * 9) == len(sentence)
 
 
 @pytest.mark.parametrize(
@@ -44,4 +44,4 @@ def test_an_answer_with_no_ids_may_go_round_too(sentence):
     ],
 )
 def test_a_second_telling_a_refrain_and_thinking_may_go_on(written):
-    assert not any(is_circling(written[:end]) for end in range(len(written) + 1))
+    assert not any(is_repeating(written[:end]) for end in range(len(written) + 1))

@@ -10,7 +10,7 @@ from desktop.agent.events import final_answer
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.models.engine import Engine
 from desktop.index.book.scenes import SCENE_PASSAGES, chapters_to_study, scenes
-from desktop.index.book.summaries import Digest, Digests, Statement
+from desktop.index.book.summaries import Statement, StoredSummary, SummaryStore
 from tests.agent.test_limit import WORD, numbered_book, within
 from tests.cli.test_cli import run
 from tests.fakes import (
@@ -277,14 +277,19 @@ def test_a_note_from_the_prompts_example_is_dropped(library, tmp_path, model, sa
 @pytest.mark.parametrize("rumour", ["40 boats sank", "so did Dorothea"])
 def test_a_doubted_note_confirms_no_summary(library, tmp_path, model, rumour):
     book = add_text(library, tmp_path / "a.md", chapter("Ada", 60))
-    digests, summed = Digests(library.db, book), f"Ada rowed out at dawn in the rain, and {rumour}"
+    summaries, summed = (
+        SummaryStore(library.db, book),
+        f"Ada rowed out at dawn in the rain, and {rumour}",
+    )
     (part,) = chapters_to_study(library.db, book)
     for start, end in scenes(library.db, book, (part.start, part.end), SCENE_PASSAGES):
         notes = (
             Statement("Ada rowed out at dawn in the rain.", start, start + 9, True),
             Statement(f"And {rumour}.", start, start + 9, False),
         )
-        digests.put(Digest("scene", start, end, notes * 2, end - start, True, "scripted", 1))
+        summaries.put(
+            StoredSummary("scene", start, end, notes * 2, end - start, True, "scripted", 1)
+        )
     model.invents = f"{summed}."
     with Shuwen() as shuwen:
         assert any(summed in claim for claim in shuwen.summary(1).unsupported)
@@ -311,8 +316,8 @@ def test_a_quiz_goes_on_while_its_book_is_being_embedded(shuwen, model):
 
 
 def notes_of(shuwen, book=1):
-    digests = Digests(shuwen.library.db, shuwen.library.find(book)).all("scene")
-    return [statement for scene in digests for statement in scene.statements]
+    summaries = SummaryStore(shuwen.library.db, shuwen.library.find(book)).all("scene")
+    return [statement for scene in summaries for statement in scene.statements]
 
 
 def test_a_line_is_traced_to_its_own_stretch_and_keeps_its_initials(library, tmp_path, monkeypatch):

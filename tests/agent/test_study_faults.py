@@ -5,7 +5,7 @@ import pytest
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.models.engine import Engine
 from desktop.app.system import locks
-from desktop.index.book.summaries import Digests
+from desktop.index.book.summaries import SummaryStore
 from tests.agent.test_study import chapter
 from tests.cli.test_cli import run
 from tests.fakes import NotingModel, ScriptedModel, add_text, answer_of, call
@@ -43,7 +43,7 @@ def shuwen(library, tmp_path):
 
 
 def scenes_of(shuwen):
-    return Digests(shuwen.library.db, shuwen.library.find(1)).all("scene")
+    return SummaryStore(shuwen.library.db, shuwen.library.find(1)).all("scene")
 
 
 def test_the_old_study_stays_whole_until_the_new_one_is(shuwen, model):
@@ -96,7 +96,7 @@ def test_a_reply_in_another_form_is_never_stored(shuwen, model, reply, ending):
     model.fault, model.reports = lambda _shown: reply, {"ending": ending}
     with pytest.raises(ShuwenError, match="no summary in the form"):
         shuwen.summary(1)
-    assert not shuwen.library.db.rows("SELECT * FROM digests")
+    assert not shuwen.library.db.rows("SELECT * FROM summaries")
     del model.fault
     model.reports = {}
     assert shuwen.summary(1).coverage == 1
@@ -138,7 +138,7 @@ def test_the_estimate_goes_by_the_model_that_is_in_use(shuwen, model, monkeypatc
 
     untimed = seconds_with("Local")
     shuwen.summary(1, section=2)
-    shuwen.library.db.change("UPDATE digests SET seconds = 0.1")
+    shuwen.library.db.change("UPDATE summaries SET seconds = 0.1")
     assert seconds_with("Scripted") < untimed / 10 < untimed / 2 < seconds_with("Local")
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from desktop.app.library.importer import Importer
-from desktop.app.workers.time_estimates import Pace
+from desktop.app.workers.time_estimates import TimeEstimator
 from tests.fakes import InProcessParser, read_queued
 
 
@@ -26,7 +26,7 @@ def test_pausing_ends_the_reading_of_a_book_and_keeps_its_job(library, tmp_path,
 
 
 def test_the_time_left_follows_the_pace_and_forgets_a_long_wait(stocked):
-    pace = Pace()
+    pace = TimeEstimator()
 
     def left(progress, now):
         return pace.seconds_left([replace(stocked.books()[0], progress=progress)], now)

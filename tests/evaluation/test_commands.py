@@ -11,7 +11,7 @@ from desktop.app.models.choice import model_store
 from desktop.app.models.engine import Engine
 from desktop.errors import ShuwenError
 from desktop.evaluation.drafting import draft
-from desktop.evaluation.model_check import CHECK_QUESTIONS, ModelCheck, Tally
+from desktop.evaluation.model_check import CHECK_QUESTIONS, DriverScore, ModelCheck
 from desktop.evaluation.questions import Question, read_questions
 from desktop.evaluation.scoring import is_found
 from tests.cli.test_cli import run
@@ -132,8 +132,10 @@ def test_the_check_picks_the_driver_and_skips_a_language(scripted):
 
 def test_the_check_needs_a_model_and_a_right_answer():
     assert "No chat model" in run("models", "check", status=1).output
-    assert ModelCheck("M", 2, (), (Tally("native", 1), Tally("stepwise", 1))).best is None
-    tied = (Tally("native", 1, 1, 1, 9), Tally("stepwise", 1, 1, 1, 4))
+    assert (
+        ModelCheck("M", 2, (), (DriverScore("native", 1), DriverScore("stepwise", 1))).best is None
+    )
+    tied = (DriverScore("native", 1, 1, 1, 9), DriverScore("stepwise", 1, 1, 1, 4))
     assert ModelCheck("M", 2, (), tied).best == "stepwise"
 
 
@@ -148,7 +150,7 @@ def test_the_check_needs_a_model_and_a_right_answer():
     ids=["never guesses", "ranks well", "one slip", "gives no odds"],
 )
 def test_the_check_finds_the_threshold(guessed, odds, threshold):
-    tallies = (Tally("native", 1, 1, guessed=guessed, odds=odds), Tally("stepwise", 1))
+    tallies = (DriverScore("native", 1, 1, guessed=guessed, odds=odds), DriverScore("stepwise", 1))
     assert ModelCheck("M", 2, (), tallies).calibrated(0.25) == threshold
 
 

@@ -8,7 +8,7 @@ from desktop.agent.trace import Answer, Usage
 from desktop.evaluation.figures import Measure, Outcome, figures, paired_gain
 from desktop.evaluation.questions import Point, Question
 from desktop.evaluation.report import measure_answer, score, summarise
-from desktop.evaluation.results import Completion, Results
+from desktop.evaluation.results import EvidenceByCalls, Results
 from desktop.evaluation.web_page import web_page
 from tests.ui.fakes import BUILT, full_answer
 
@@ -74,7 +74,7 @@ def test_the_gain_counts_the_questions_on_which_the_flows_differ():
     ("counts", "budget"), [((4, 0), None), ((5, 0, 0), 2), ((30, 9, 0, 1), 3), ((3, 3, 0, 2), 5)]
 )
 def test_the_budget_covers_nearly_all_that_were_completed(counts, budget):
-    assert Completion(counts, never=50).recommended == budget
+    assert EvidenceByCalls(counts, never=50).recommended == budget
 
 
 @pytest.mark.parametrize(("said", "right"), [("建于1841年。", True), ("建于11841年。", False)])

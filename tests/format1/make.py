@@ -8,12 +8,14 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from desktop.index.collections import Scope
+from tests.formats.pdf_builder import pdf, prose
+
 from desktop.app.evaluation.question_sets import OwnQuestions
 from desktop.app.library.library import Library
 from desktop.app.library.vectorizer import Vectorizer
 from desktop.app.system.settings import Settings
 from desktop.evaluation.questions import Question
-from desktop.index.collections import Scope
 from tests.fakes import (
     BOOKS,
     HashEmbedder,
@@ -23,7 +25,6 @@ from tests.fakes import (
     read_queued,
     searching,
 )
-from tests.formats.pdf_builder import pdf, prose
 from tests.ui.fakes import full_answer
 
 

@@ -8,12 +8,13 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from desktop.index.digests import Digest, Digests
+from desktop.index.places import Bookmark
+
 from desktop.app import Shuwen
 from desktop.app.system.settings import Settings
-from desktop.index.digests import Digest, Digests
 from desktop.index.people.grouping import Choice
 from desktop.index.people.store import PeopleStore
-from desktop.index.places import Bookmark
 from tests.agent.test_study import chapter
 from tests.fakes import BOOKS, NotingModel, add_text
 from tests.ui.fakes import full_answer

@@ -7,7 +7,7 @@ import pytest
 from desktop.app import Shuwen, ShuwenError
 from desktop.index.people import families
 from desktop.index.people.finding import find_names
-from desktop.index.people.names import Usage
+from desktop.index.people.names import NameUsage
 from tests.casts import CHINESE, ENGLISH, REVEALED
 from tests.cli.test_cli import run
 from tests.fakes import add_text
@@ -53,7 +53,7 @@ def test_chinese_names_are_joined_and_places_left_out(library, tmp_path, script)
 def grouped(**counts):
     """A negative count is a woman's, and one that ends in 1 is only ever spoken."""
     usages = [
-        Usage(
+        NameUsage(
             name.replace("_", " "), abs(n), 0, n // 3, abs(n) * (abs(n) % 10 == 1), frozenset([0])
         )
         for name, n in counts.items()

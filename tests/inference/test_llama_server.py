@@ -14,7 +14,7 @@ from desktop.errors import Cancelled, ShuwenError
 from desktop.inference.chat import Message, Request
 from desktop.inference.server.config import Server, checked_address
 from desktop.inference.server.connect import connect, verified
-from desktop.inference.server.link import Link
+from desktop.inference.server.link import ServerLink
 from desktop.inference.store import ModelStore
 from tests.fakes import events_of
 from tests.inference.mock_server import KEY
@@ -32,7 +32,7 @@ ASKED = Request((Message("user", "Is the sea wet?"),), max_tokens=8, greedy=True
 def has_loaded(server):
     """It may list its model sooner."""
     with suppress(ShuwenError):
-        return Link(server, KEY).json("/health")
+        return ServerLink(server, KEY).json("/health")
 
 
 @pytest.fixture(scope="module")

@@ -18,7 +18,7 @@ from desktop.app.models.server_choice import key_for, server_in_use, use_server
 from desktop.cli.main import shuwen
 from desktop.errors import ShuwenError
 from desktop.inference.server.config import Server, checked_address
-from desktop.inference.server.link import Link
+from desktop.inference.server.link import ServerLink
 from desktop.inference.server.standard import StandardChat
 from tests.cli.test_cli import run
 from tests.fakes import add_text, events_of
@@ -179,7 +179,7 @@ def test_a_refusal_is_believed_unless_the_model_has_a_threshold(stocked, used):
     ids=["silence", "keep-alives", "thinking"],
 )
 def test_a_server_that_gives_no_answer_times_out(stocked, used, reply, told):
-    model = StandardChat(Link(replace(server_in_use(), timeout=1), KEY))
+    model = StandardChat(ServerLink(replace(server_in_use(), timeout=1), KEY))
     used.replies.append(reply)
     with pytest.raises(ShuwenError, match=told):
         events_of(stocked, model, QUESTION)
@@ -264,7 +264,7 @@ def test_no_proxy_is_used(used, monkeypatch):
         monkeypatch.delenv("no_proxy", raising=False)
         monkeypatch.setenv("all_proxy", proxy.url)
         monkeypatch.setenv("http_proxy", proxy.url)
-        assert Link(server_in_use(), KEY).json("/v1/models")["data"]
+        assert ServerLink(server_in_use(), KEY).json("/v1/models")["data"]
     assert proxy.keys == []
 
 

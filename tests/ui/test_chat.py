@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 from desktop.agent.trace import Answer, Call, Coverage, Round
 from desktop.index.store.collections import Scope
 from desktop.ui.chat import markup
-from desktop.ui.chat.progress import Progress
+from desktop.ui.chat.progress import AnswerProgress
 from desktop.ui.common.rows import Row
 from desktop.ui.trace.charts import FunnelRow
 from desktop.ui.trace.wording import Wording
@@ -165,7 +165,7 @@ def test_a_scan_that_was_cut_short_can_be_read_to_the_end(start, stocked):
 
 
 def test_a_slow_tool_says_how_far_it_is(qapp):
-    progress = Progress()
+    progress = AnswerProgress()
     running = Round(1, thinking="Scan it.", calls=(Call("scan_book", {"criterion": "fear"}),))
     progress.show_round(running)
     assert progress.line.text() == "Reading through the book for “fear”…"

@@ -18,7 +18,7 @@ from desktop.app.system.settings import Settings
 from desktop.formats.ocr.checkpoint import Checkpoint
 from desktop.formats.ocr.engine import Box
 from desktop.index.book.scenes import chapters_to_study
-from desktop.index.book.summaries import Digest, Digests, Statement
+from desktop.index.book.summaries import Statement, StoredSummary, SummaryStore
 from desktop.index.store.collections import Scope
 from tests.fakes import add_text, read_queued
 from tests.formats.builders.pdf import PICTURE, column, pdf
@@ -207,7 +207,7 @@ def test_highlights_by_mouse_and_keyboard_are_there_after_a_restart(start, libra
     def stored(*expected):
         user.wait(lambda: [(n.quote, n.colour, n.text) for n in notes.list()] == [*expected])
         user.wait(
-            lambda: sorted(reader.view.shades.notes, key=str) == sorted(notes.list(), key=str)
+            lambda: sorted(reader.view.highlights.notes, key=str) == sorted(notes.list(), key=str)
         )
 
     user.press("F7")
@@ -311,8 +311,8 @@ def test_after_some_days_the_story_so_far_is_offered(start, library, long_book):
     span = text.index("Chapter 1\n"), text.index("Chapter 2\n")
     (chapter,) = [c for c in chapters_to_study(library.db, long_book) if c.start == span[0]]
     said = Statement("It <goes> on.", span[0] + 11, span[0] + 19, True)
-    digest = Digest("chapter", chapter.start, chapter.end, (said,), 9, True, "a model", 1)
-    Digests(library.db, long_book).put(digest)
+    summary = StoredSummary("chapter", chapter.start, chapter.end, (said,), 9, True, "a model", 1)
+    SummaryStore(library.db, long_book).put(summary)
     user = start()
     reader = open_first_book(user)
     assert reader.welcome.text.text() == "You last read this 5 days ago."
@@ -359,14 +359,14 @@ def test_a_printed_page_is_marked_and_selected_on(start, library, tmp_path, scan
     user.read(user.last_turn().sources[0])
     user.click(reader.footer.form.buttons["page"])
     pages = reader.pages
-    user.wait(lambda: len(pages.sheets.drawn) == 2)
+    user.wait(lambda: len(pages.images.drawn) == 2)
 
     def point_of(line, words):
         x, y = 72 + 6 * LINES[line].index(words) + 1, 97 + 12 * line
         return pages.area_of_page(2).topLeft() + QPointF(x, y) * pages.area_of_page(2).width() / 612
 
     def is_marked(line, words):
-        marks = pages.outlines(reader.view.shades.cited)
+        marks = pages.outlines(reader.view.highlights.cited)
         return any(mark.boundingRect().contains(point_of(line, words)) for mark in marks)
 
     assert [is_marked(1, "ship"), is_marked(2, "reef")] == [True, True]

@@ -75,7 +75,9 @@ def test_the_page_says_that_there_are_more_places_and_lists_them(
     user.press("Return")
     user.wait(user.window.reader.isVisible)
     assert user.highlighted() == "韓信"
-    assert user.window.reader.view.shades.cited[0] == library.text(library.find(1)).rindex("韓信")
+    assert user.window.reader.view.highlights.cited[0] == library.text(library.find(1)).rindex(
+        "韓信"
+    )
 
 
 def test_a_search_does_not_wait_for_an_answer(start, stocked):

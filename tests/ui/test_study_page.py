@@ -83,4 +83,4 @@ def test_books_are_studied_when_idle_only_if_allowed(start, stocked, monkeypatch
     user.shell.bridge.service.change_settings(study_when_idle=True)
     user.wait(lambda: user.shell.bridge.settings == Settings(study_when_idle=True))
     user.window.idle_study.look()
-    user.wait(lambda: stocked.db.value("SELECT count(*) FROM digests WHERE kind = 'book'") == 3)
+    user.wait(lambda: stocked.db.value("SELECT count(*) FROM summaries WHERE kind = 'book'") == 3)

@@ -20,7 +20,7 @@ _COLUMNS_LENGTH = 400
 _HITS = 10
 
 
-class Shelf:
+class LibraryPrompt:
     def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry = inquiry
         self._toolbox = inquiry.toolbox

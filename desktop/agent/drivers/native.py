@@ -7,7 +7,7 @@ from dataclasses import replace
 from desktop.agent.drivers import grammars, writing
 from desktop.agent.drivers.base import Calls, Reply, Turn
 from desktop.agent.drivers.confidence import weighed
-from desktop.agent.drivers.library_prompt import Shelf
+from desktop.agent.drivers.library_prompt import LibraryPrompt
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Event, Work
 from desktop.agent.inquiry import Inquiry
@@ -38,7 +38,7 @@ class NativeDriver:
         self._inquiry = inquiry
         self._model = model
         self._form = model.capabilities.call_format
-        self._shelf = Shelf(inquiry)
+        self._library = LibraryPrompt(inquiry)
         self._opening = self.opening(model, inquiry.prompts, inquiry.toolbox.tools.values())
         self._messages: list[Message] = []
 
@@ -65,7 +65,7 @@ class NativeDriver:
     def decide(self, turn: Turn) -> Work[Calls | Reply]:
         inquiry = self._inquiry
         self._messages = self._messages or self._first_messages()
-        if self._shelf.must_scan and turn == "free":
+        if self._library.must_scan and turn == "free":
             turn = "call"
         if inquiry.toolbox.used and not self._allowance(1):
             turn = "answer"
@@ -105,7 +105,7 @@ class NativeDriver:
         for turn in inquiry.history:
             asked, lead = "\n".join([*lead, turn.question]), []
             messages += [Message("user", asked), Message("assistant", turn.answer)]
-        asked = f"{self._shelf.described()}\n{inquiry.asked}"
+        asked = f"{self._library.described()}\n{inquiry.asked}"
         return [*messages, Message("user", asked)]
 
     def _request(self, turn: Turn) -> Request:
@@ -120,7 +120,7 @@ class NativeDriver:
             return replace(request, grammar=f"root ::= {grammars.ANY_TEXT}", think=False)
         most_calls = _MOST_CALLS_AT_ONCE if turn == "free" and self._form.is_tagged else 1
         grammar = grammars.turn(
-            self._shelf.call_rules(self._form, self.left_out, forced=turn == "call"),
+            self._library.call_rules(self._form, self.left_out, forced=turn == "call"),
             most_calls=min(most_calls, inquiry.toolbox.left),
             answer="" if turn == "call" else self._answer_rule(),
             lead=grammars.THOUGHT if request.think else "",

@@ -10,7 +10,7 @@ _TIMES = 3
 _LEAST_WEIGHT = 30
 
 
-def circle_start(answer: str) -> int | None:
+def repetition_start(answer: str) -> int | None:
     """Where it begins to repeat itself, if a sentence stands in it so many times.
 
     One with no id may be a refrain, or the same remark under another heading.
@@ -32,7 +32,7 @@ def circle_start(answer: str) -> int | None:
     return None
 
 
-def is_circling(reply: str) -> bool:
+def is_repeating(reply: str) -> bool:
     """Of a reply that is being written. It is looked at after a sentence, and not in thinking."""
     is_pause = any(stop in reply[-3:] for stop in "].。")
-    return is_pause and circle_start(parse(reply, finished=False).text) is not None
+    return is_pause and repetition_start(parse(reply, finished=False).text) is not None

@@ -24,13 +24,13 @@ _MAY_BECOME_SYNTAX = re.compile(r"""(?:`+\w*\s*)?(?:\[\s*)?(?:\{\s*["']?|</?)?(?
 
 
 @dataclass(frozen=True)
-class Parsed:
+class ParsedReply:
     thinking: str
     text: str
     calls: tuple[Call, ...]
 
 
-def parse(reply: str, finished: bool = True, form: CallFormat = JSON_CALLS) -> Parsed:
+def parse(reply: str, finished: bool = True, form: CallFormat = JSON_CALLS) -> ParsedReply:
     """Tool syntax inside thinking is not a call, and none ever stays in the text."""
     thoughts = [inside or unopened for inside, unopened in _THINKING.findall(reply)]
     rest = _THINKING.sub("", reply)
@@ -45,7 +45,7 @@ def parse(reply: str, finished: bool = True, form: CallFormat = JSON_CALLS) -> P
     calls = calls or [call for body in _TAGGED.findall(rest) for call in _calls(body.strip())]
     if written and not calls:
         calls = [Call(UNREADABLE, {"text": written})]
-    return Parsed("\n".join(thoughts).strip(), text.strip(), tuple(calls))
+    return ParsedReply("\n".join(thoughts).strip(), text.strip(), tuple(calls))
 
 
 def _calls(body: str) -> Iterator[Call]:

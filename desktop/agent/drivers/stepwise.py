@@ -46,10 +46,10 @@ class StepwiseDriver(NativeDriver):
             reply = yield from writing.write(
                 inquiry, self._model, [*self._kept, *new], results[-1].found.form
             )
-            told = inquiry.prompts.text(
+            message = inquiry.prompts.text(
                 "drafted", draft=reply.text or inquiry.prompts.text("no_hits")
             )
-            super().observe([replace(each, text=told) for each in results])
+            super().observe([replace(each, text=message) for each in results])
             self._unread = ()
             return reply
         if turn == "answer" or self._is_exhausted:

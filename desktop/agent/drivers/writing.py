@@ -6,7 +6,7 @@ from dataclasses import replace
 from desktop.agent.drivers import grammars, tasks
 from desktop.agent.drivers.base import Reply
 from desktop.agent.drivers.confidence import weighed
-from desktop.agent.drivers.repetition import circle_start, is_circling
+from desktop.agent.drivers.repetition import is_repeating, repetition_start
 from desktop.agent.drivers.replies import parse
 from desktop.agent.events import Draft, Work
 from desktop.agent.evidence.ledger import render
@@ -61,13 +61,13 @@ def write(
             grammar=grammar,
             max_tokens=_FACT_TOKENS if form == "fact" else inquiry.sizes.answer,
             greedy=form == "list",
-            until=is_circling if form else None,
+            until=is_repeating if form else None,
         )
 
     request = tasks.fitted(model, evidence, build)
     completion = yield from inquiry.complete(model, request, draft)
     reply = replace(reply_of(completion), is_final=form in ("account", "list"))
-    if form and (end := circle_start(reply.text)) is not None:
+    if form and (end := repetition_start(reply.text)) is not None:
         reply = replace(reply, text=reply.text[:end].rstrip(), is_cut=True)
     if form == "list":
         return reply  # The odds say nothing of a list, so none is called sure.

@@ -16,7 +16,7 @@ from desktop.errors import ShuwenError
 from desktop.index.book.content import Content
 from desktop.index.book.sampling import representatives
 from desktop.index.book.scenes import SCENE_PASSAGES, Chapter, scenes, within
-from desktop.index.book.summaries import Digest, Digests, Kind, Statement
+from desktop.index.book.summaries import Kind, Statement, StoredSummary, SummaryStore
 from desktop.index.records import Book
 from desktop.index.store.database import Database
 from desktop.index.text.sentence_rank import SentenceRanker
@@ -27,8 +27,8 @@ from desktop.language import for_model, weight
 from desktop.sequences import even_runs
 from desktop.timing import Stopwatch
 
-Making = Generator[None, None, Digest | None]
-"""It yields after each digest that it had to make, and returns None if the model failed at it."""
+Steps = Generator[None, None, StoredSummary | None]
+"""It yields after each summary that it had to make, and returns None if the model failed at it."""
 
 QUICK_SHARE = 5
 """A quick study reads one passage in so many."""
@@ -66,11 +66,11 @@ class Summariser:
         self._chapters = chapters
         self._model = model
         self._cancelled = cancelled
-        self._digests = Digests(db, book, as_drafts)
+        self._store = SummaryStore(db, book, as_drafts)
         self._failures = 0
         self._prompts = prompts_of(book.language)
 
-    def of(self, start: int, end: int, quick: bool, deepen: bool = False) -> Making:
+    def of(self, start: int, end: int, quick: bool, deepen: bool = False) -> Steps:
         """With `deepen`, what was only read quickly is read again in full."""
         parts = within(self._chapters, start, end)
         made = []
@@ -79,10 +79,10 @@ class Summariser:
         if len(parts) == 1 or not (summaries := [*filter(None, made)]):
             return made[0]
         span, is_whole = (parts[0].start, parts[-1].end), parts == self._chapters
-        stored, fields = self._digests.get("book", *span), _totals(made)
+        stored, fields = self._store.get("book", *span), _totals(made)
         if stored and (stored.read, stored.skipped) == fields:
             return stored
-        notes = [s for d in self._digests.all("scene") if d.end <= span[1] for s in d.statements]
+        notes = [s for d in self._store.all("scene") if d.end <= span[1] for s in d.statements]
         # In a short book the scenes' own notes fit, and they have the details.
         is_short = is_whole and _weight(notes) <= _MOST_AT_ONCE
         sources = notes if is_short else [s for each in summaries for s in each.statements]
@@ -90,9 +90,9 @@ class Summariser:
             yield from self._keep("book", span, is_whole, lambda: self._of_book(sources), *fields)
         )
 
-    def _chapter(self, part: Chapter, quick: bool, deepen: bool) -> Making:
+    def _chapter(self, part: Chapter, quick: bool, deepen: bool) -> Steps:
         span = part.start, part.end
-        stored = self._digests.get("chapter", *span)
+        stored = self._store.get("chapter", *span)
         if stored and not (stored.skipped or (deepen and stored.is_quick)):
             return stored
         notes = []
@@ -116,7 +116,7 @@ class Summariser:
     def _scenes(self, part: Chapter, quick: bool, deepen: bool) -> Iterator[Span]:
         """Cut the part's whole chapter. A scene that has its notes keeps its span."""
         whole = next(c for c in self._chapters if c.start <= part.start < c.end)
-        noted = self._digests.full_scenes() if deepen else self._digests.all("scene")
+        noted = self._store.full_scenes() if deepen else self._store.all("scene")
         kept = [(d.start, d.end) for d in noted if whole.start <= d.start and d.end <= whole.end]
         size, at = SCENE_PASSAGES * (QUICK_SHARE if quick else 1), whole.start
         for start, end in [*kept, (whole.end, whole.end)]:
@@ -126,15 +126,15 @@ class Summariser:
                 yield start, end
             at = end
 
-    def _scene(self, span: Span, is_whole: bool, quick: bool, deepen: bool) -> Making:
-        length, stored = span[1] - span[0], self._digests.get("scene", *span)
+    def _scene(self, span: Span, is_whole: bool, quick: bool, deepen: bool) -> Steps:
+        length, stored = span[1] - span[0], self._store.get("scene", *span)
         if stored and not (deepen and stored.is_quick):
             return stored
         ids = self._content.passages_in(self._book.id, *span)
-        chosen = self._telling(ids) if quick and ids else ids
+        chosen = self._representative(ids) if quick and ids else ids
         passages = []
         with self._db.snapshot():
-            self._digests.require_book()
+            self._store.require_book()
             for passage in self._content.passages(chosen).values():
                 start, end = max(span[0], passage.start), min(span[1], passage.end)
                 text = passage.text[start - passage.start : end - passage.start]
@@ -145,7 +145,7 @@ class Summariser:
             passages = []
         return (yield from self._keep("scene", span, is_whole, lambda: self._noted(passages), read))
 
-    def _telling(self, ids: range) -> Sequence[int]:
+    def _representative(self, ids: range) -> Sequence[int]:
         """From each stretch, the passage with most of the words that are peculiar to it."""
         count = min(len(ids), max(_FEWEST_READ, -(-len(ids) // QUICK_SHARE)))
         return [id_ for id_, _ in representatives(self._db, even_runs(ids, count))]
@@ -157,7 +157,7 @@ class Summariser:
         request = self._request("scene", passages, count)
         if not has_room(self._model, request):
             return [s for half in _halves(passages) for s in self._noted(half)]
-        return self._told(request, passages, count)
+        return self._written(request, passages, count)
 
     def _of_book(self, sources: Sequence[Statement]) -> list[Statement]:
         """One stretch at a time. Given ten, a small model falls behind, and loses the ending."""
@@ -176,7 +176,7 @@ class Summariser:
         if _weight(sources) > _MOST_AT_ONCE or not has_room(self._model, request):
             shorter = [s for half in _halves(sources) for s in self._merged(half)]
             return self._merged(shorter, most) if len(shorter) < len(sources) else shorter
-        return self._told(request, sources, count)
+        return self._written(request, sources, count)
 
     def _request(self, task: str, sources: Sequence[Statement], count: int) -> Request:
         """For a line on each of so many stretches.
@@ -193,7 +193,9 @@ class Summariser:
             greedy=True,
         )
 
-    def _told(self, request: Request, sources: Sequence[Statement], count: int) -> list[Statement]:
+    def _written(
+        self, request: Request, sources: Sequence[Statement], count: int
+    ) -> list[Statement]:
         text, is_cut = written(self._model, request, self._cancelled)
         lines = _NUMBERED.findall(text)
         if count == 1 and not lines and not fault_of(text, Grounds([_joined(sources)])):
@@ -234,25 +236,25 @@ class Summariser:
         write: Callable[[], Sequence[Statement]],
         read: int,
         skipped: int = 0,
-    ) -> Making:
+    ) -> Steps:
         """Have the model `write` the statements, and store them unless it fails."""
-        name, watch, digest = self._model.spec.name, Stopwatch(), None
+        name, watch, summary = self._model.spec.name, Stopwatch(), None
         try:
             statements, seconds = (*write(),), round(watch.ms / 1000, 1)
-            digest = Digest(kind, *span, statements, read, is_whole, name, seconds, skipped)
-            self._digests.put(digest)
+            summary = StoredSummary(kind, *span, statements, read, is_whole, name, seconds, skipped)
+            self._store.put(summary)
         except _BadReply:
             self._failures += 1
-            if self._failures >= _MOST_FAILURES and not self._digests.all("scene"):
+            if self._failures >= _MOST_FAILURES and not self._store.all("scene"):
                 raise ShuwenError("no_usable_notes", name=name) from None
         yield
-        return digest
+        return summary
 
 
-def _totals(digests: Sequence[Digest | None]) -> tuple[int, int]:
+def _totals(summaries: Sequence[StoredSummary | None]) -> tuple[int, int]:
     """Return how much was read for these, and how many steps failed, counting the missing ones."""
-    made = [*filter(None, digests)]
-    return sum(d.read for d in made), sum(d.skipped for d in made) + len(digests) - len(made)
+    made = [*filter(None, summaries)]
+    return sum(d.read for d in made), sum(d.skipped for d in made) + len(summaries) - len(made)
 
 
 def _joined(statements: Sequence[Statement]) -> str:

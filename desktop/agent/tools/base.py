@@ -41,7 +41,7 @@ class Delivery:
     """The weight that a result for a whole book may have, if that is more."""
 
 
-class Reader(Protocol):
+class ScanReader(Protocol):
     """The model that reads for a scan."""
 
     @property
@@ -66,7 +66,7 @@ class Context:
     """All the books of the question."""
     call: int
     delivery: Delivery
-    reader: Reader | None
+    reader: ScanReader | None
     scan_seconds: float
 
     @property

@@ -11,7 +11,7 @@ from desktop.agent.tools.chapters import contents, find_chapter
 from desktop.index.book.chunking import PASSAGE_WEIGHT
 from desktop.index.book.matter import body, is_matter
 from desktop.index.book.sampling import chapters, representatives
-from desktop.index.book.summaries import KINDS, Digests, Statement
+from desktop.index.book.summaries import KINDS, Statement, SummaryStore
 from desktop.index.records import Book, Passage
 from desktop.index.results import Stage
 from desktop.index.search.named_books import named_books
@@ -99,21 +99,26 @@ def _retold(context: Context, book: Book, ids: range, room: int) -> tuple[list[S
         return [], ids
     start, end = _span(context, book, ids)
     for kind in KINDS:
-        digests = Digests(context.searcher.db, book).retelling(start, end, kind)
-        if _weight(statements := [s for digest in digests for s in digest.statements]) <= room:
+        summaries = SummaryStore(context.searcher.db, book).retelling(start, end, kind)
+        if _weight(statements := [s for summary in summaries for s in summary.statements]) <= room:
             break
-    if not statements or 2 * sum(digest.end - digest.start for digest in digests) < end - start:
+    if (
+        not statements
+        or 2 * sum(summary.end - summary.start for summary in summaries) < end - start
+    ):
         return [], ids
     count = min(len(statements), max(1, len(statements) * room // _weight(statements)))
-    rest = context.searcher.content.passages_in(book.id, digests[-1].end, end)
+    rest = context.searcher.content.passages_in(book.id, summaries[-1].end, end)
     return _spread(statements, count), rest
 
 
 def _notes(context: Context, book: Book, ids: range) -> list[Statement]:
     if not (ids and context.delivery.gists):
         return []
-    digests = Digests(context.searcher.db, book).retelling(*_span(context, book, ids), "scene")
-    return [statement for digest in digests for statement in digest.statements]
+    summaries = SummaryStore(context.searcher.db, book).retelling(
+        *_span(context, book, ids), "scene"
+    )
+    return [statement for summary in summaries for statement in summary.statements]
 
 
 def _most_like(words: str, notes: Sequence[Statement], room: int) -> list[Statement]:
@@ -124,7 +129,7 @@ def _most_like(words: str, notes: Sequence[Statement], room: int) -> list[Statem
 
 
 def _span(context: Context, book: Book, ids: range) -> Span:
-    """A digest takes in the white space around its passages."""
+    """A summary takes in the white space around its passages."""
     content = context.searcher.content
     ends = content.passages([ids.start, ids.stop])
     start, after = ends[ids.start].start if ids.start in ends else 0, ends.get(ids.stop)

@@ -15,8 +15,8 @@ from desktop.index.tables.queries import (
     MOST_ROWS,
     Aggregate,
     Neighbour,
-    Outcome,
     Plan,
+    QueryResult,
     Rows,
     run_plan,
 )
@@ -88,7 +88,7 @@ def _source(sources: Sequence[TableSource], name: str) -> TableSource:
 
 
 def _lines(
-    source: TableSource, where: Sequence[str], row: Neighbour | None, outcome: Outcome
+    source: TableSource, where: Sequence[str], row: Neighbour | None, outcome: QueryResult
 ) -> Iterator[str]:
     matching, result = outcome.matching, outcome.result
     conditions = f" where {' and '.join(where)}" if where else ""

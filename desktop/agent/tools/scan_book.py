@@ -8,8 +8,8 @@ from typing import Annotated
 from pydantic import Field
 
 from desktop.agent.events import Work
-from desktop.agent.tools.base import Context, Found, Reader, ToolMistake
-from desktop.agent.tools.scene_notes import Leads, text_of
+from desktop.agent.tools.base import Context, Found, ScanReader, ToolMistake
+from desktop.agent.tools.scene_notes import SceneNotes, text_of
 from desktop.agent.trace import Coverage
 from desktop.index.book.chunking import PASSAGE_WEIGHT
 from desktop.index.book.matter import body
@@ -40,14 +40,14 @@ def scan_book(
     searcher, found = context.searcher, context.book(book)
     scan = _Scan(context, context.reader, found, criterion)
     if found.id in studied_books(searcher.db):
-        leads = Leads(searcher, found, criterion)
-        if order := leads.likeliest(scan.order):
-            return (yield from scan.of_notes(leads, order))
+        notes = SceneNotes(searcher, found, criterion)
+        if order := notes.likeliest(scan.order):
+            return (yield from scan.of_notes(notes, order))
     return (yield from scan.of_text())
 
 
 class _Scan:
-    def __init__(self, context: Context, reader: Reader, book: Book, criterion: str) -> None:
+    def __init__(self, context: Context, reader: ScanReader, book: Book, criterion: str) -> None:
         self._context, self._reader, self._book, self._criterion = context, reader, book, criterion
         self._watch, searcher = Stopwatch(), context.searcher
         self._ids = searcher.content.passages_in(book.id, *body(searcher.db, book.id))
@@ -68,14 +68,14 @@ class _Scan:
         evidence = tuple(context.ledger.cover(shown, context.call))
         return Found(evidence, (stage,), stage.note, coverage=coverage, form="account")
 
-    def of_notes(self, leads: Leads, order: Sequence[int]) -> Work[Found]:
+    def of_notes(self, notes: SceneNotes, order: Sequence[int]) -> Work[Found]:
         context = self._context
-        picked = yield from self._read(order, _NOTES_AT_ONCE, leads.as_noted, repr(leads.notes))
-        finds = leads.behind(picked)
-        spans = leads.excerpts(self._hits, finds)
+        picked = yield from self._read(order, _NOTES_AT_ONCE, notes.as_noted, repr(notes.notes))
+        finds = notes.behind(picked)
+        spans = notes.excerpts(self._hits, finds)
         weights = {p: _LABEL_WEIGHT + weight(text_of(p, span)) for p, span in spans.items()}
         shown = sorted(_fitting(weights, context.ample), key=lambda passage: passage.id)
-        stage, coverage = self._report(finds, shown, order, leads.covered)
+        stage, coverage = self._report(finds, shown, order, notes.covered)
         evidence = tuple(
             item for p in shown for item in context.ledger.cover_span(p, spans[p], context.call)
         )

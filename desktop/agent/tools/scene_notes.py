@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from desktop.index.book.summaries import NOTE_REACH, Digests
+from desktop.index.book.summaries import NOTE_REACH, SummaryStore
 from desktop.index.records import Book, Passage
 from desktop.index.search.searcher import Searcher
 from desktop.index.text.sentence_rank import SentenceRanker
@@ -19,7 +19,7 @@ _HEAD_START = 3
 """Added to each rank, so that a scene's second passage is not far behind its first."""
 
 
-class Leads:
+class SceneNotes:
     def __init__(self, searcher: Searcher, book: Book, criterion: str) -> None:
         self._content, self._criterion = searcher.content, criterion
         reranker = searcher.reranker
@@ -29,7 +29,7 @@ class Leads:
         noted = defaultdict(list)
         self.covered = 0
         """How many passages the notes stand for."""
-        for scene in Digests(searcher.db, book).all("scene"):
+        for scene in SummaryStore(searcher.db, book).all("scene"):
             ids = self._content.passages_in(book.id, scene.start, scene.end)
             self._scene |= dict.fromkeys(ids, scene.start)
             self.covered += round(len(ids) * scene.read / (scene.end - scene.start))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from desktop.app.library import calibre
 from desktop.app.library.library import Library
-from desktop.app.library.parser import Parsed, Parser
+from desktop.app.library.parser import ParsedBook, Parser
 from desktop.app.system import locks
 from desktop.errors import Cancelled
 from desktop.formats import FormatError, ReadOptions
@@ -82,7 +82,7 @@ class Importer:
         now = self._catalog.origin(book_id)
         return (now.sha256, now.encoding) == (origin.sha256, origin.encoding)
 
-    def _parse(self, book_id: int, origin: Origin, options: ReadOptions) -> Parsed:
+    def _parse(self, book_id: int, origin: Origin, options: ReadOptions) -> ParsedBook:
         reported = 0.0
 
         def report(done: float) -> None:

@@ -17,7 +17,7 @@ _READING_SHARE = 0.7
 
 
 @dataclass(frozen=True)
-class Parsed:
+class ParsedBook:
     document: Document
     chunks: list[Chunk]
 
@@ -30,7 +30,9 @@ class Parser:
         self.silence = SILENCE_SECONDS
         self._child: Child | None = None
 
-    def parse(self, path: Path, options: ReadOptions, progress: Callable[[float], None]) -> Parsed:
+    def parse(
+        self, path: Path, options: ReadOptions, progress: Callable[[float], None]
+    ) -> ParsedBook:
         self._child = self._child or Child(_serve, self._read)
         try:
             self._child.pipe.send((path, options))
@@ -55,11 +57,11 @@ class Parser:
             self._child.close()
             self._child = None
 
-    def _receive(self, pipe: Pipe) -> float | Parsed | FormatError:
+    def _receive(self, pipe: Pipe) -> float | ParsedBook | FormatError:
         # Counted in ticks, so that the time a laptop sleeps is not taken for a hang.
         for _ in range(round(self.silence / _TICK_SECONDS)):
             if pipe.poll(_TICK_SECONDS):
-                message: float | Parsed | FormatError = pipe.recv()
+                message: float | ParsedBook | FormatError = pipe.recv()
                 return message
         raise FormatError("limit", "reader_hung", seconds=self.silence)
 
@@ -79,6 +81,6 @@ def _serve(pipe: Pipe, read: Callable[[Path, ReadOptions], Document]) -> None:
         path, options = pipe.recv()
         try:
             document = calibre.described(read(path, replace(options, progress=reading)), path)
-            pipe.send(Parsed(document, chunk(document, cutting)))
+            pipe.send(ParsedBook(document, chunk(document, cutting)))
         except FormatError as error:
             pipe.send(error)

@@ -185,8 +185,8 @@ class Engine:
         self, books: Sequence[Book], question: str, cancelled: Callable[[], bool]
     ) -> Iterator[Event]:
         """A question in another language finds these books only by its meaning."""
-        told = prompts_for(question_language(question)).text("embedding_first")
-        yield RoundUpdated(Round(1, thinking=told))
+        message = prompts_for(question_language(question)).text("embedding_first")
+        yield RoundUpdated(Round(1, thinking=message))
         self._hurry(ids := [book.id for book in books])
         vectorizer = Vectorizer(self.library, is_wanted=lambda id_: id_ in ids and not cancelled())
         vectorizer.run(self.embedder)

@@ -25,7 +25,7 @@ class Hits(list[Hit]):
 
 
 @dataclass(frozen=True)
-class Found:
+class MarkedPassage:
     passage: Passage
     marks: tuple[tuple[int, int], ...]
     """The spans of its text that match the query."""

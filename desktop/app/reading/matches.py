@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from desktop.app.reading.hits import Found
+from desktop.app.reading.hits import MarkedPassage
 from desktop.index.records import Passage
 from desktop.index.text.terms import VOWEL_MARKS, fold, index_terms, query_terms
 from desktop.language import CJK
@@ -11,9 +11,11 @@ from desktop.language import CJK
 _RUNS = re.compile(f"([{CJK}]+)|(?:[^\\W_{CJK}]|[{VOWEL_MARKS}])+(?:\\+\\+|[+#](?!\\w))?")
 
 
-def highlighted(query: str, passages: Sequence[Passage]) -> tuple[Found, ...]:
+def highlighted(query: str, passages: Sequence[Passage]) -> tuple[MarkedPassage, ...]:
     terms = set(query_terms(query))
-    return tuple(Found(passage, _merged(_matches(passage.text, terms))) for passage in passages)
+    return tuple(
+        MarkedPassage(passage, _merged(_matches(passage.text, terms))) for passage in passages
+    )
 
 
 def _matches(text: str, terms: set[str]) -> Iterator[tuple[int, int]]:

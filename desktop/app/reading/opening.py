@@ -10,7 +10,7 @@ from desktop import formats
 from desktop.agent.trace import Place
 from desktop.app.library.library import Library
 from desktop.errors import ShuwenError
-from desktop.formats.document import Mark, Page, Section
+from desktop.formats.document import Mark, Page, SectionStart
 from desktop.index.book.anchors import Change
 from desktop.index.records import Book
 from desktop.index.text.sentences import Span
@@ -36,7 +36,7 @@ class Reading:
     span: Span
     """What to highlight. An empty one only says where to open."""
     book: Book | None = None
-    sections: tuple[Section, ...] = ()
+    sections: tuple[SectionStart, ...] = ()
     pages: tuple[Page, ...] = ()
     pdf: Path | None = None
     kind: Literal["book", "guide", "quote", "data"] = "book"

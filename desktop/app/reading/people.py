@@ -9,7 +9,7 @@ from functools import partial
 
 from desktop.app.library.library import BookName, Library, with_text
 from desktop.errors import ShuwenError
-from desktop.formats.document import Section
+from desktop.formats.document import SectionStart
 from desktop.index.book.finding import occurrences
 from desktop.index.people.grouping import Choice, Person
 from desktop.index.people.introducing import introduce
@@ -24,7 +24,7 @@ _NEAR, _NEAR_IN_CHINESE = 300, 100
 
 
 @dataclass(frozen=True)
-class Line:
+class Quotation:
     """A piece of the book."""
 
     book_id: int
@@ -44,14 +44,14 @@ class Companion:
 @dataclass(frozen=True)
 class Introduction:
     person: Person
-    sentences: list[Line]
+    sentences: list[Quotation]
 
 
 @dataclass(frozen=True)
 class Profile:
     person: Person
-    sentences: list[Line]
-    mentions: list[Line]
+    sentences: list[Quotation]
+    mentions: list[Quotation]
     """The span of each is the name's, and its text also has what stands around that."""
     companions: list[Companion]
     length: int
@@ -110,7 +110,7 @@ class Cast:
             text, sections = library.content.text(found.id), library.content.sections(found.id)
             reach = _NEAR_IN_CHINESE if found.language == "zh" else _NEAR
             lines = [
-                Line(
+                Quotation(
                     found.id, _title_at(sections, m.start), m.start, m.end, _around(text, m, reach)
                 )
                 for m in own
@@ -167,10 +167,12 @@ def _called(name: str, store: PeopleStore, book: Book) -> Person:
     raise ShuwenError("no_such_person", title=book.title, name=name)
 
 
-def _sentences(library: Library, book: Book, mentions: Sequence[Mention], at: int) -> list[Line]:
+def _sentences(
+    library: Library, book: Book, mentions: Sequence[Mention], at: int
+) -> list[Quotation]:
     read, sections = partial(library.content.text, book.id), library.content.sections(book.id)
     return [
-        Line(book.id, _title_at(sections, start), start, end, read(start, end))
+        Quotation(book.id, _title_at(sections, start), start, end, read(start, end))
         for start, end in introduce(mentions, read, at)
     ]
 
@@ -184,7 +186,7 @@ def _around(text: str, mention: Mention, reach: int) -> str:
     return " ".join(text[first : mention.end + reach // 3].split())
 
 
-def _title_at(sections: Sequence[Section], offset: int) -> str:
+def _title_at(sections: Sequence[SectionStart], offset: int) -> str:
     at = bisect_right(sections, offset, key=lambda section: section.start)
     return sections[at - 1].title if at else ""
 

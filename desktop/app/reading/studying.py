@@ -15,7 +15,7 @@ from desktop.app.models.choice import chat_name
 from desktop.app.reading.summaries import Subject, Summary, stored_summary, subject_of
 from desktop.app.system import locks
 from desktop.errors import Cancelled, ShuwenError
-from desktop.index.book.summaries import Digests
+from desktop.index.book.summaries import SummaryStore
 
 if TYPE_CHECKING:
     from desktop.agent.study.quizzing import Card
@@ -61,15 +61,15 @@ class Studies:
 
     def state(self, subject: Subject, again: bool = False) -> Studied:
         """With `again`, this is the state of a study that is to replace the stored one."""
-        digests, (start, end) = Digests(self._library.db, subject.book, again), subject.span
+        store, (start, end) = SummaryStore(self._library.db, subject.book, again), subject.span
         length = sum(part.end - part.start for part in subject.parts)
         notes, full = (
             [note for note in notes if start <= note.start and note.end <= end]
-            for notes in (digests.all("scene"), digests.full_scenes())
+            for notes in (store.all("scene"), store.full_scenes())
         )
         noted, in_full = sum(note.end - note.start for note in notes), sum(n.read for n in full)
         seconds = self._seconds_a_letter() * _letters(subject)
-        top = digests.get("chapter" if len(subject.parts) == 1 else "book", start, end)
+        top = store.get("chapter" if len(subject.parts) == 1 else "book", start, end)
         return Studied(
             noted / length,
             max(in_full, sum(note.read for note in notes)) / length,
@@ -99,9 +99,9 @@ class Studies:
         if quick is None:
             left = (1 - state.share) * (subject.span[1] - subject.span[0]) * _letters(subject)
             quick = state.coverage < state.share or left > _LONGEST_THOROUGH
-        model, digests = self._engine().reader_of(book), Digests(self._library.db, book, again)
+        model, store = self._engine().reader_of(book), SummaryStore(self._library.db, book, again)
         if again:
-            digests.keep_only_by(model.spec.name)
+            store.keep_only_by(model.spec.name)
         yield self.state(subject, again)
         with self._library.limited(book.id, subject.up_to) as library:
             while True:
@@ -117,9 +117,9 @@ class Studies:
         if not (state := self.state(subject, again)).is_done:
             raise ShuwenError("no_usable_notes", name=model.spec.name)
         if again and not state.skipped:
-            digests.publish()
+            store.publish()
         if subject.parts == subject.chapters and not state.skipped:
-            digests.drop_unmatched()
+            store.drop_unmatched()
 
     def quiz(
         self,
@@ -191,7 +191,7 @@ class Studies:
         seconds, letters = self._library.db.rows(
             "SELECT sum(seconds),"
             " sum((kind = 'scene') * read * (1 + 2 * (language IN ('zh', 'ja'))))"
-            " FROM (SELECT * FROM digests WHERE model = ? ORDER BY rowid DESC LIMIT 30)"
+            " FROM (SELECT * FROM summaries WHERE model = ? ORDER BY rowid DESC LIMIT 30)"
             " JOIN books ON id = book_id",
             [chat_name()],
         )[0]

@@ -10,7 +10,7 @@ from desktop.app.library.library import BookName, Library, with_text
 from desktop.errors import ShuwenError
 from desktop.index.book.contents import contents
 from desktop.index.book.scenes import Chapter, chapters_to_study, within
-from desktop.index.book.summaries import Digest, Digests
+from desktop.index.book.summaries import StoredSummary, SummaryStore
 from desktop.index.records import Book
 from desktop.index.store.limit import Limit
 from desktop.language import text_language
@@ -83,14 +83,14 @@ def stored_summary(whole: Library, subject: Subject) -> Summary:
     """With what has been made so far."""
     book, parts = subject.book, subject.parts
     with whole.limited(book.id, subject.up_to) as library, library.db.snapshot():
-        digests = Digests(library.db, book)
+        store = SummaryStore(library.db, book)
         titles = {entry.number: entry.title for entry in contents(library.db, book)}
 
         def section(number: int, title: str, own: Sequence[Chapter]) -> SectionSummary:
             span = own[0].start, own[-1].end
-            digest = digests.get("chapter" if len(own) == 1 else "book", *span)
-            share = digest.read / sum(part.end - part.start for part in own) if digest else 0
-            text, citations, unsupported = _worded(library, book, digest)
+            stored = store.get("chapter" if len(own) == 1 else "book", *span)
+            share = stored.read / sum(part.end - part.start for part in own) if stored else 0
+            text, citations, unsupported = _worded(library, book, stored)
             return SectionSummary(
                 number, title, *span, text, citations, unsupported, round(share, 3)
             )
@@ -103,16 +103,16 @@ def stored_summary(whole: Library, subject: Subject) -> Summary:
             for own, part in zip(numbers, parts, strict=True)
             if own in titles
         )
-        models = dict.fromkeys(scene.model for scene in digests.all("scene"))
+        models = dict.fromkeys(scene.model for scene in store.all("scene"))
         return Summary(**vars(top), sections=(*sections,), model=", ".join(models))
 
 
 def _worded(
-    library: Library, book: Book, digest: Digest | None
+    library: Library, book: Book, stored: StoredSummary | None
 ) -> tuple[str, tuple[Citation, ...], tuple[str, ...]]:
     content, sentences, unsupported = library.content, [], []
     citations: dict[tuple[int, int], Citation] = {}
-    for statement in digest.statements if digest else ():
+    for statement in stored.statements if stored else ():
         span = statement.start, statement.end
         if span not in citations:
             passage = content.passage_at(book.id, span[0])

@@ -1,4 +1,4 @@
-"""The window's side of the model worker. All its methods run on one lane."""
+"""The window's side of the model worker. All its methods run on one queue."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -7,16 +7,16 @@ from desktop.agent.events import Finished, RoundUpdated
 from desktop.agent.options import Flow
 from desktop.agent.trace import STOPPED, Answer, Round
 from desktop.app.library.library import Library
-from desktop.app.workers.background import Lane, Worker
+from desktop.app.workers.background import TaskQueue, Worker
 from desktop.app.workers.jobs import Job
 from desktop.app.workers.model_worker import (
     Asked,
+    AskRequest,
     Embed,
     Embedded,
     EngineLoader,
-    Order,
-    Query,
-    Question,
+    JobRequest,
+    SearchRequest,
     Sent,
     Stop,
     Warm,
@@ -60,19 +60,19 @@ class Answering:
     def __init__(
         self,
         library: Library,
-        lane: Lane,
+        queue: TaskQueue,
         notify: Callable[[Notice], None],
         on_embedded: Callable[[Failure | None], None],
         load: EngineLoader | None,
     ) -> None:
         self._library = library
-        self._lane = lane
+        self._queue = queue
         self._notify = notify
         self._on_embedded = on_embedded
         self._load = load
         self._worker: Worker | None = None
         self._open: _Open | None = None
-        self._query: Query | None = None
+        self._query: SearchRequest | None = None
         self._job: int | None = None
         self._outdated = False
 
@@ -86,7 +86,7 @@ class Answering:
             self.close()
         if self._worker is None:
             self._worker = Worker(
-                self._lane, self._received, self._ended, serve, self._library.folder, self._load
+                self._queue, self._received, self._ended, serve, self._library.folder, self._load
             )
             if self._query:
                 self._worker.send(self._query)
@@ -121,14 +121,14 @@ class Answering:
             self._notify(AnswerEnded(ticket, asked.conversation, None, str(error)))
             return
         brief = tuple(replace(turn, rounds=()) for turn in history[: asked.after])
-        self.start().send(Question(ticket, asked, books, up_to, brief))
+        self.start().send(AskRequest(ticket, asked, books, up_to, brief))
         is_saved = asked.selection is None
         self._open = _Open(ticket, asked.conversation, asked.question, asked.scope, is_saved)
 
     def search(self, ticket: int, text: str, mode: Mode, scope: Scope) -> None:
         self._query = None
         worker = self.start()
-        self._query = Query(ticket, text, mode, scope)
+        self._query = SearchRequest(ticket, text, mode, scope)
         worker.send(self._query)
 
     def begin_job(self, ticket: int, job: Job) -> None:
@@ -136,7 +136,7 @@ class Answering:
         if self._job or (self._open and self._outdated):
             self._notify(JobEnded(ticket, BUSY))
             return
-        self.start().send(Order(ticket, job))
+        self.start().send(JobRequest(ticket, job))
         self._job = ticket
 
     def stop_job(self, ticket: int | None) -> None:

@@ -10,8 +10,8 @@ from desktop.app.workers.notices import Notice, Problem
 from desktop.app.workers.tasks import reported
 
 
-class Lane:
-    """A thread that runs tasks in order. State that only one lane touches needs no lock."""
+class TaskQueue:
+    """A thread that runs tasks in order. State that only one queue touches needs no lock."""
 
     def __init__(self, notify: Callable[[Notice], None]) -> None:
         self._notify = notify
@@ -36,18 +36,18 @@ class Lane:
 
 
 class Worker:
-    """A child process whose messages, and whose end, arrive as tasks of a lane."""
+    """A child process whose messages, and whose end, arrive as tasks of a queue."""
 
     def __init__(
         self,
-        lane: Lane,
+        queue: TaskQueue,
         on_message: Callable[[Any], None],
         on_exit: Callable[[bool], None],
         target: Callable[..., None],
         *arguments: object,
     ) -> None:
         """`on_exit` learns whether it crashed. After `dismiss` nothing more arrives."""
-        self._lane = lane
+        self._queue = queue
         self._child = Child(target, *arguments)
         self._dismissed = False
         self._listener = threading.Thread(target=self._listen, args=(on_message, on_exit))
@@ -67,9 +67,9 @@ class Worker:
     def _listen(self, on_message: Callable[[Any], None], on_exit: Callable[[bool], None]) -> None:
         try:
             while True:
-                self._lane.run(self._deliver, on_message, self._child.pipe.recv())
+                self._queue.run(self._deliver, on_message, self._child.pipe.recv())
         except (EOFError, OSError):
-            self._lane.run(self._deliver, on_exit, not self._child.finished_well())
+            self._queue.run(self._deliver, on_exit, not self._child.finished_well())
 
     def _deliver(self, handler: Callable[[Any], None], message: object) -> None:
         if not self._dismissed:

@@ -9,10 +9,10 @@ from desktop.app.library.library import Library
 from desktop.app.library.watching import Watching
 from desktop.app.system import machine
 from desktop.app.system.settings import Settings
-from desktop.app.workers.background import Lane, Worker
+from desktop.app.workers.background import TaskQueue, Worker
 from desktop.app.workers.notices import BooksChanged, FoldersChanged, NotesChanged, Notice, Problem
 from desktop.app.workers.tasks import Failure, import_books
-from desktop.app.workers.time_estimates import Pace
+from desktop.app.workers.time_estimates import TimeEstimator
 from desktop.phrases import Phrase
 
 _REST_SECONDS = 0.2
@@ -20,21 +20,21 @@ _REST_FACTOR = 8
 """Listing thousands of books holds the interpreter, so it gets a ninth of the time at most."""
 
 
-class Overseer:
-    """Its methods run on one lane, except `request`."""
+class LibraryMonitor:
+    """Its methods run on one queue, except `request`."""
 
     def __init__(
         self,
         library: Library,
-        lane: Lane,
+        queue: TaskQueue,
         notify: Callable[[Notice], None],
         embed: Callable[[], None],
     ) -> None:
         self._library = library
-        self._lane = lane
+        self._queue = queue
         self._notify = notify
         self._embed = embed
-        self._pace = Pace()
+        self._estimator = TimeEstimator()
         self._shown: BooksChanged | None = None
         self._folders: tuple[Path, ...] | None = None
         self._notes: object = None
@@ -51,7 +51,7 @@ class Overseer:
         with self._lock:
             if self._timer is None:
                 rest = max(0, self._rested_at - time.monotonic())
-                self._timer = threading.Timer(rest, self._lane.run, [self._look])
+                self._timer = threading.Timer(rest, self._queue.run, [self._look])
                 self._timer.daemon = True
                 self._timer.start()
 
@@ -112,7 +112,7 @@ class Overseer:
             books,
             tuple(library.catalog.removed_books()),
             tuple(library.collections.all()),
-            self._pace.seconds_left(books, time.monotonic()),
+            self._estimator.seconds_left(books, time.monotonic()),
             on_battery,
         )
         if now == self._shown:
@@ -127,7 +127,7 @@ class Overseer:
 
     def _import(self, on_exit: Callable[[bool], None], unlock: tuple[int, str] | None) -> Worker:
         folder = self._library.folder
-        return Worker(self._lane, self.progressed, on_exit, import_books, folder, unlock)
+        return Worker(self._queue, self.progressed, on_exit, import_books, folder, unlock)
 
     def _importer_ended(self, crashed: bool) -> None:
         self._importer = None

@@ -4,24 +4,24 @@ from collections.abc import Callable
 from typing import Any
 
 from desktop.app.workers.answering import BUSY, Answering
-from desktop.app.workers.background import Lane, Worker
+from desktop.app.workers.background import TaskQueue, Worker
 from desktop.app.workers.notices import Notice, Problem
 from desktop.app.workers.tasks import Failure
 from desktop.errors import ShuwenError
 from desktop.phrases import Phrase
 
 
-class Chores:
-    """Runs one at a time, each in a process. All its methods run on one lane."""
+class Maintenance:
+    """Runs one at a time, each in a process. All its methods run on one queue."""
 
     def __init__(
         self,
-        lane: Lane,
+        queue: TaskQueue,
         notify: Callable[[Notice], None],
         answering: Answering,
         on_ended: Callable[[], None],
     ) -> None:
-        self._lane = lane
+        self._queue = queue
         self._notify = notify
         self._answering = answering
         self._on_ended = on_ended
@@ -46,7 +46,7 @@ class Chores:
         if self.running or self._answering.busy:
             raise ShuwenError(BUSY)
         self._answering.close()
-        self._worker = Worker(self._lane, received, self.end, target, *arguments)
+        self._worker = Worker(self._queue, received, self.end, target, *arguments)
 
     def end(self, crashed: bool = False) -> None:
         self.close()

@@ -1,4 +1,4 @@
-"""The window's side of getting, choosing and measuring models. It all runs on one lane."""
+"""The window's side of getting, choosing and measuring models. It all runs on one queue."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,12 +9,12 @@ from desktop.app.models.server_choice import key_for, saved_server
 from desktop.app.models.speed import Measure, Speed
 from desktop.app.system.processes import Pipe
 from desktop.app.workers.answering import Answering
-from desktop.app.workers.background import Lane, Worker
-from desktop.app.workers.maintenance import Chores
+from desktop.app.workers.background import TaskQueue, Worker
+from desktop.app.workers.maintenance import Maintenance
 from desktop.app.workers.notices import (
+    DownloadFailed,
     ModelProgress,
     ModelsChanged,
-    ModelUnavailable,
     Notice,
     ServersFound,
     ServerUnavailable,
@@ -33,19 +33,19 @@ class ModelManager:
     def __init__(
         self,
         shuwen: Shuwen,
-        lane: Lane,
+        queue: TaskQueue,
         notify: Callable[[Notice], None],
         answering: Answering,
-        chores: Chores,
+        maintenance: Maintenance,
         on_changed: Callable[[], None],
         measure: Measure,
     ) -> None:
         self._library = shuwen.library
         self._models = shuwen.models
-        self._lane = lane
+        self._queue = queue
         self._notify = notify
         self._answering = answering
-        self._chores = chores
+        self._maintenance = maintenance
         self._on_changed = on_changed
         self._measure = measure
         self._store = shuwen.models.store
@@ -98,7 +98,7 @@ class ModelManager:
             self._notify(ServerUnavailable(failure.message))
 
         self._end_connecting()
-        self._connector = Worker(self._lane, failed, self._connected, try_server, server, key)
+        self._connector = Worker(self._queue, failed, self._connected, try_server, server, key)
         self.announce()
 
     def look_for_servers(self) -> None:
@@ -107,7 +107,7 @@ class ModelManager:
 
         self._end_connecting()
         ports = config.USUAL_PORTS
-        self._connector = Worker(self._lane, found, self._connected, find_servers, ports)
+        self._connector = Worker(self._queue, found, self._connected, find_servers, ports)
         self.announce()
 
     def leave_server(self, leave: Callable[[], None]) -> None:
@@ -117,14 +117,14 @@ class ModelManager:
 
     def fetch(self, name: str | None) -> None:
         self._fetcher = self._fetcher or Worker(
-            self._lane, self._received, self.end_fetch, fetch_models, name
+            self._queue, self._received, self.end_fetch, fetch_models, name
         )
         self.announce()
 
     def end_fetch(self, crashed: bool = False) -> None:
         self._end_fetching()
         if crashed:
-            self._notify(ModelUnavailable(Phrase("download_crashed")))
+            self._notify(DownloadFailed(Phrase("download_crashed")))
         self._changed()
 
     def add(self, path: Path, role: Role) -> None:
@@ -145,7 +145,7 @@ class ModelManager:
         model = next((m for m in self._store.installed() if m.spec.name == name), None)
         if model is None:
             raise ShuwenError("model_gone", name=name)
-        self._chores.start(
+        self._maintenance.start(
             _measure, self._measure, model, on_result=lambda s: self._speeds.update({name: s})
         )
         self.measuring = name
@@ -175,7 +175,7 @@ class ModelManager:
         if isinstance(message, Progress):
             self._notify(ModelProgress(message))
         else:
-            self._notify(ModelUnavailable(message if isinstance(message, str) else message.message))
+            self._notify(DownloadFailed(message if isinstance(message, str) else message.message))
 
     def _changed(self) -> None:
         self.announce()

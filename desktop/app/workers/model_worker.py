@@ -48,7 +48,7 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Question:
+class AskRequest:
     ticket: int
     asked: Asked
     books: tuple[int, ...] | None
@@ -57,7 +57,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Query:
+class SearchRequest:
     ticket: int
     text: str
     mode: Mode
@@ -65,7 +65,7 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Order:
+class JobRequest:
     ticket: int
     job: Job
 
@@ -115,9 +115,9 @@ class _ModelWorker:
         self._shuwen = shuwen
         self._engine = shuwen.engine
         self._sending = threading.Lock()
-        self._questions: queue.Queue[Question | Order | Warm] = queue.Queue()
-        self._queries: queue.Queue[Query] = queue.Queue()
-        self._unmatched: queue.Queue[Question] = queue.Queue()
+        self._questions: queue.Queue[AskRequest | JobRequest | Warm] = queue.Queue()
+        self._queries: queue.Queue[SearchRequest] = queue.Queue()
+        self._unmatched: queue.Queue[AskRequest] = queue.Queue()
         self._stopped: set[int] = set()
         self._embedding_wanted = threading.Event()
 
@@ -134,7 +134,7 @@ class _ModelWorker:
                 next(warming, False) or (working and next(working, False))
             ):
                 pass
-            if isinstance(message := self._questions.get(), Question):
+            if isinstance(message := self._questions.get(), AskRequest):
                 self._answer(message)
                 continue
             if isinstance(message, Warm):
@@ -153,12 +153,12 @@ class _ModelWorker:
                 return
             if isinstance(message, Stop):
                 self._stopped.add(message.ticket)
-            elif isinstance(message, Query):
+            elif isinstance(message, SearchRequest):
                 self._queries.put(message)
             elif isinstance(message, Embed):
                 self._embedding_wanted.set()
             else:
-                if isinstance(message, Question) and not message.asked.selection:
+                if isinstance(message, AskRequest) and not message.asked.selection:
                     self._unmatched.put(message)
                 self._questions.put(message)
 
@@ -177,7 +177,7 @@ class _ModelWorker:
                 for _ in self._engine.agent().warm(language, options):
                     yield True
 
-    def _answer(self, question: Question) -> None:
+    def _answer(self, question: AskRequest) -> None:
         def stopped() -> bool:
             return question.ticket in self._stopped
 
@@ -185,7 +185,7 @@ class _ModelWorker:
             for event in self._events(question, stopped):
                 self._send(Answered(question.ticket, event))
 
-    def _events(self, question: Question, stopped: Callable[[], bool]) -> Iterator[Event]:
+    def _events(self, question: AskRequest, stopped: Callable[[], bool]) -> Iterator[Event]:
         asked = question.asked
         if asked.selection:
             return self._shuwen.explain(
@@ -202,7 +202,7 @@ class _ModelWorker:
             cancelled=stopped,
         )
 
-    def _work(self, order: Order) -> Generator[bool, None, None]:
+    def _work(self, order: JobRequest) -> Generator[bool, None, None]:
         """A step at a time. A question from the chat interrupts the step, which is done again."""
         ticket = order.ticket
 
@@ -252,7 +252,7 @@ class _ModelWorker:
                 self._find(query, query.mode)
                 has_models |= query.mode == "hybrid"
 
-    def _find(self, query: Query, mode: Mode) -> None:
+    def _find(self, query: SearchRequest, mode: Mode) -> None:
         from desktop.app.reading.matches import highlighted
 
         final = mode == query.mode

@@ -7,7 +7,7 @@ from pathlib import Path
 from desktop.agent.events import Draft, RoundUpdated
 from desktop.agent.trace import Answer
 from desktop.app.models.choice import ModelEntry
-from desktop.app.reading.hits import Found
+from desktop.app.reading.hits import MarkedPassage
 from desktop.app.system.settings import Settings
 from desktop.formats.pictures import PagePicture
 from desktop.index.records import Book, Passage
@@ -86,7 +86,7 @@ class AnswerEnded:
 @dataclass(frozen=True)
 class SearchDone:
     ticket: int
-    found: tuple[Found, ...] = ()
+    found: tuple[MarkedPassage, ...] = ()
     ms: float = 0
     error: str = ""
     final: bool = True
@@ -139,7 +139,7 @@ class ModelProgress:
 
 
 @dataclass(frozen=True)
-class ModelUnavailable:
+class DownloadFailed:
     cause: str
 
 
@@ -179,7 +179,7 @@ Notice = (
     | AnswerEnded
     | ModelsChanged
     | ModelProgress
-    | ModelUnavailable
+    | DownloadFailed
     | ServersFound
     | ServerUnavailable
     | JobAdvanced

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from desktop.app.library.library import Library
 from desktop.app.system.processes import Pipe
-from desktop.app.workers.background import Lane, Worker
+from desktop.app.workers.background import TaskQueue, Worker
 from desktop.app.workers.notices import Notice, PageDrawn
 from desktop.app.workers.tasks import reported
 from desktop.errors import ShuwenError
@@ -24,19 +24,21 @@ class PageWanted:
     start: int
 
 
-class Rendering:
-    """The window's side. All its methods run on one lane."""
+class PageWorker:
+    """The window's side. All its methods run on one queue."""
 
-    def __init__(self, library: Library, lane: Lane, notify: Callable[[Notice], None]) -> None:
+    def __init__(
+        self, library: Library, queue: TaskQueue, notify: Callable[[Notice], None]
+    ) -> None:
         self._library = library
-        self._lane = lane
+        self._queue = queue
         self._notify = notify
         self._worker: Worker | None = None
         self._ticket = 0
 
     def render(self, ticket: int, wanted: PageWanted) -> None:
         self._worker = self._worker or Worker(
-            self._lane, self._notify, self._ended, _serve, self._library.folder
+            self._queue, self._notify, self._ended, _serve, self._library.folder
         )
         self._ticket = ticket
         self._worker.send((ticket, wanted))

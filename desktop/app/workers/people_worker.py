@@ -5,18 +5,18 @@ from pathlib import Path
 
 from desktop.app.api import Shuwen
 from desktop.app.system.processes import Pipe, lower_priority
-from desktop.app.workers.background import Lane, Worker
+from desktop.app.workers.background import TaskQueue, Worker
 from desktop.app.workers.notices import Notice, Problem
 from desktop.app.workers.tasks import Failure, reported
 from desktop.phrases import Phrase
 
 
-class Casting:
-    """The window's side. All its methods run on one lane."""
+class PeopleWorker:
+    """The window's side. All its methods run on one queue."""
 
-    def __init__(self, shuwen: Shuwen, lane: Lane, notify: Callable[[Notice], None]) -> None:
+    def __init__(self, shuwen: Shuwen, queue: TaskQueue, notify: Callable[[Notice], None]) -> None:
         self._shuwen = shuwen
-        self._lane = lane
+        self._queue = queue
         self._notify = notify
         self._worker: Worker | None = None
         self._waiting: dict[int, list[Callable[[None], None]]] = {}
@@ -36,7 +36,7 @@ class Casting:
     def _go_on(self) -> None:
         if self._waiting and not self._worker:
             arguments = (self._shuwen.library.folder, next(iter(self._waiting)))
-            self._worker = Worker(self._lane, self._failed, self._ended, _find, *arguments)
+            self._worker = Worker(self._queue, self._failed, self._ended, _find, *arguments)
 
     def _failed(self, failure: Failure) -> None:
         self._notify(Problem(failure.message))

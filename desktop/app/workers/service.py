@@ -16,15 +16,15 @@ from desktop.app.system import machine
 from desktop.app.system.settings import Settings
 from desktop.app.workers import model_worker
 from desktop.app.workers.answering import Answering
-from desktop.app.workers.background import Lane
+from desktop.app.workers.background import TaskQueue
 from desktop.app.workers.jobs import Job
-from desktop.app.workers.library_monitor import Overseer
-from desktop.app.workers.maintenance import Chores
+from desktop.app.workers.library_monitor import LibraryMonitor
+from desktop.app.workers.maintenance import Maintenance
 from desktop.app.workers.model_manager import ModelManager
 from desktop.app.workers.model_worker import Asked
 from desktop.app.workers.notices import AlreadyThere, Notice, Problem, SettingsChanged
-from desktop.app.workers.page_worker import PageWanted, Rendering
-from desktop.app.workers.people_worker import Casting
+from desktop.app.workers.page_worker import PageWanted, PageWorker
+from desktop.app.workers.people_worker import PeopleWorker
 from desktop.app.workers.tasks import forget_vectors, purge_removed
 from desktop.errors import Cancelled
 from desktop.index.results import Mode
@@ -50,55 +50,57 @@ class Service:
         self._shuwen = shuwen
         self._library = library = shuwen.library
         self._notify = notify
-        self._lane = lane = Lane(notify)
-        # A write may wait for the importer's, so reading has a lane of its own.
-        self._read_lane, self._file_lane, self._watch_lane = (Lane(notify) for _ in range(3))
+        self._queue = queue = TaskQueue(notify)
+        # A write may wait for the importer's, so reading has a queue of its own.
+        self._read_queue, self._file_queue, self._watch_queue = (
+            TaskQueue(notify) for _ in range(3)
+        )
         self._closing = threading.Event()
         self._tickets = itertools.count(1)
         self._watching = shuwen.folders
         self._asked_about: tuple[str, ...] = ()
-        self._overseer = Overseer(library, lane, notify, self._embed)
+        self._monitor = LibraryMonitor(library, queue, notify, self._embed)
         self._answering = Answering(
-            library, lane, notify, self._overseer.progressed, backend.load_engine
+            library, queue, notify, self._monitor.progressed, backend.load_engine
         )
-        self._chores = Chores(lane, notify, self._answering, self._chore_ended)
+        self._maintenance = Maintenance(queue, notify, self._answering, self._maintenance_ended)
         self._models = ModelManager(
             shuwen,
-            lane,
+            queue,
             notify,
             self._answering,
-            self._chores,
-            self._overseer.resume,
+            self._maintenance,
+            self._monitor.resume,
             backend.measure,
         )
-        self._rendering = Rendering(library, self._read_lane, notify)
-        self._casting = Casting(shuwen, self._read_lane, notify)
+        self._page_worker = PageWorker(library, self._read_queue, notify)
+        self._people_worker = PeopleWorker(shuwen, self._read_queue, notify)
 
     def start(self) -> None:
-        self._lane.run(self._warn)
-        self._lane.run(self._models.announce)
-        self._lane.run(self._overseer.refresh)
-        self._watch_lane.run(
-            self._watching.follow, self._closing, lambda: self._file_lane.run(self._sync)
+        self._queue.run(self._warn)
+        self._queue.run(self._models.announce)
+        self._queue.run(self._monitor.refresh)
+        self._watch_queue.run(
+            self._watching.follow, self._closing, lambda: self._file_queue.run(self._sync)
         )
 
     def refresh(self) -> None:
         """Notice what other processes changed, and take up pending work."""
-        self._lane.run(self._models.follow_server)
-        self._overseer.request()
+        self._queue.run(self._models.follow_server)
+        self._monitor.request()
 
     def read(self, query: Callable[[Shuwen], _Value], done: Callable[[_Value], None]) -> None:
-        self._read_lane.run(lambda: done(query(self._shuwen)))
+        self._read_queue.run(lambda: done(query(self._shuwen)))
 
     def write(self, change: Callable[[Shuwen], _Value], done: Callable[[_Value], None]) -> None:
         """Changes take effect in order. `done` comes after the notices of what changed."""
 
         def write() -> None:
             result = change(self._shuwen)
-            self._overseer.refresh()
+            self._monitor.refresh()
             done(result)
 
-        self._lane.run(write)
+        self._queue.run(write)
 
     def change_settings(self, **changes: Any) -> None:
         def change() -> None:
@@ -110,132 +112,138 @@ class Service:
             self._notify(SettingsChanged(new))
             self.refresh()
 
-        self._lane.run(change)
+        self._queue.run(change)
 
     def add(self, paths: Sequence[Path]) -> None:
-        self._file_lane.run(self._add, paths)
+        self._file_queue.run(self._add, paths)
 
     def watch(self, folder: Path) -> None:
-        self._file_lane.run(self._watching.watch, folder)
-        self._file_lane.run(self._sync)
+        self._file_queue.run(self._watching.watch, folder)
+        self._file_queue.run(self._sync)
 
     def remove_missing(self) -> None:
-        self._file_lane.run(self._sync, True)
+        self._file_queue.run(self._sync, True)
 
     def unwatch(self, folder: Path) -> None:
-        self._lane.run(self._watching.unwatch, folder)
-        self._lane.run(self._overseer.refresh)
+        self._queue.run(self._watching.unwatch, folder)
+        self._queue.run(self._monitor.refresh)
 
     def resume(self, book_ids: Sequence[int]) -> None:
-        self._lane.run(self._library.for_each, self._library.pending.resume, book_ids)
-        self._lane.run(self._overseer.resume)
+        self._queue.run(self._library.for_each, self._library.pending.resume, book_ids)
+        self._queue.run(self._monitor.resume)
 
     def retry(self, book_ids: Sequence[int]) -> None:
-        self._lane.run(self._library.for_each, self._library.retry, book_ids)
-        self._lane.run(self._overseer.resume)
+        self._queue.run(self._library.for_each, self._library.retry, book_ids)
+        self._queue.run(self._monitor.resume)
 
     def reread(self) -> None:
-        self._lane.run(self._library.queue_outdated)
-        self._lane.run(self._overseer.resume)
+        self._queue.run(self._library.queue_outdated)
+        self._queue.run(self._monitor.resume)
 
     def unlock(self, book_id: int, password: str) -> None:
-        self._lane.run(self._overseer.unlock, book_id, password)
+        self._queue.run(self._monitor.unlock, book_id, password)
 
     def purge(self, erase_notes: bool = False) -> None:
         self.release_pages()
-        self._lane.run(self._chores.start, purge_removed, self._library.folder, erase_notes)
+        self._queue.run(self._maintenance.start, purge_removed, self._library.folder, erase_notes)
 
     def back_up(self, target: Path, done: Callable[[Path], None]) -> None:
         def back_up() -> None:
             with suppress(Cancelled):
                 done(self._shuwen.backup(target, cancelled=self._closing.is_set))
 
-        self._file_lane.run(back_up)
+        self._file_queue.run(back_up)
 
     def rebuild_vectors(self) -> None:
-        self._lane.run(self._chores.start, forget_vectors, self._library.folder)
+        self._queue.run(self._maintenance.start, forget_vectors, self._library.folder)
 
     def ask(self, asked: Asked) -> int:
         """Returns the ticket that this question's notices carry."""
         self.cancel_measuring()
-        self._lane.run(self._models.follow_server)
-        return self._ticketed(self._lane, self._answering.ask, asked)
+        self._queue.run(self._models.follow_server)
+        return self._ticketed(self._queue, self._answering.ask, asked)
 
     def warm(self, language: str, flow: Flow) -> None:
         """Load the models and their prompts for a question that is being typed."""
-        self._lane.run(self._warm, language, flow)
+        self._queue.run(self._warm, language, flow)
 
     def stop(self) -> None:
-        self._lane.run(self._answering.stop)
+        self._queue.run(self._answering.stop)
 
     def search(self, query: str, mode: Mode, scope: Scope) -> int:
         self.cancel_measuring()
-        return self._ticketed(self._lane, self._answering.search, query, mode, scope)
+        return self._ticketed(self._queue, self._answering.search, query, mode, scope)
 
     def render_page(self, wanted: PageWanted) -> int:
-        return self._ticketed(self._read_lane, self._rendering.render, wanted)
+        return self._ticketed(self._read_queue, self._page_worker.render, wanted)
 
     def find_people(self, book_id: int, done: Callable[[None], None]) -> None:
         """`done` comes at once if they have been found before, and also after a failure."""
-        self._read_lane.run(self._casting.find, book_id, done)
+        self._read_queue.run(self._people_worker.find, book_id, done)
 
     def release_pages(self) -> None:
-        self._read_lane.run(self._rendering.close)
+        self._read_queue.run(self._page_worker.close)
 
     def list_models(self) -> None:
-        self._lane.run(self._models.announce)
+        self._queue.run(self._models.announce)
 
     def fetch_models(self, name: str | None = None) -> None:
         """Download one model, or with no name the best for each role that has none."""
-        self._lane.run(self._models.fetch, name)
+        self._queue.run(self._models.fetch, name)
 
     def cancel_fetch(self) -> None:
-        self._lane.run(self._models.end_fetch)
+        self._queue.run(self._models.end_fetch)
 
     def add_model(self, path: Path, role: Role) -> None:
-        self._lane.run(self._models.add, path, role)
+        self._queue.run(self._models.add, path, role)
 
     def use_model(self, name: str, driver: Driver | None = None) -> None:
-        self._lane.run(self._models.use, name, driver)
+        self._queue.run(self._models.use, name, driver)
 
     def use_server(self, server: Server, key: str | None) -> None:
-        self._lane.run(self._models.use_server, server, key)
+        self._queue.run(self._models.use_server, server, key)
 
     def look_for_servers(self) -> None:
-        self._lane.run(self._models.look_for_servers)
+        self._queue.run(self._models.look_for_servers)
 
     def leave_server(self, forget: bool = False) -> None:
-        self._lane.run(self._models.leave_server, forget_server if forget else stop_using_server)
+        self._queue.run(self._models.leave_server, forget_server if forget else stop_using_server)
 
     def delete_model(self, name: str) -> None:
-        self._lane.run(self._models.delete, name)
+        self._queue.run(self._models.delete, name)
 
     def measure_model(self, name: str) -> None:
-        self._lane.run(self._models.measure, name)
+        self._queue.run(self._models.measure, name)
 
     def cancel_measuring(self) -> None:
-        self._lane.run(lambda: self._chores.end() if self._models.measuring else None)
+        self._queue.run(lambda: self._maintenance.end() if self._models.measuring else None)
 
     def begin_job(self, job: Job) -> int:
         """Returns the ticket that its notices carry."""
         self.cancel_measuring()
-        self._lane.run(self._models.follow_server)
-        return self._ticketed(self._lane, self._answering.begin_job, job)
+        self._queue.run(self._models.follow_server)
+        return self._ticketed(self._queue, self._answering.begin_job, job)
 
     def end_job(self, ticket: int | None = None) -> None:
-        self._lane.run(self._answering.stop_job, ticket)
+        self._queue.run(self._answering.stop_job, ticket)
 
     def close(self) -> None:
         self._closing.set()
-        for lane in (self._watch_lane, self._file_lane, self._read_lane, self._lane):
-            lane.close()
-        self._casting.close()
-        for part in (self._answering, self._models, self._chores, self._rendering, self._overseer):
+        for queue in (self._watch_queue, self._file_queue, self._read_queue, self._queue):
+            queue.close()
+        self._people_worker.close()
+        for part in (
+            self._answering,
+            self._models,
+            self._maintenance,
+            self._page_worker,
+            self._monitor,
+        ):
             part.close()
 
-    def _ticketed(self, lane: Lane, task: Callable[..., None], *arguments: object) -> int:
+    def _ticketed(self, queue: TaskQueue, task: Callable[..., None], *arguments: object) -> int:
         ticket = next(self._tickets)
-        lane.run(task, ticket, *arguments)
+        queue.run(task, ticket, *arguments)
         return ticket
 
     def _warn(self) -> None:
@@ -255,10 +263,10 @@ class Service:
                 known.append(added.path.name)
             if self._closing.is_set():
                 return
-            self._overseer.request()
+            self._monitor.request()
         if known:
             self._notify(AlreadyThere(tuple(known)))
-        self._lane.run(self._overseer.resume)
+        self._queue.run(self._monitor.resume)
 
     def _sync(self, remove_missing: bool = False) -> None:
         questions = self._watching.sync(self._closing.is_set, remove_missing).questions
@@ -268,14 +276,14 @@ class Service:
         self.refresh()
 
     def _embed(self) -> None:
-        if not self._chores.running:
+        if not self._maintenance.running:
             self._answering.embed()
 
     def _warm(self, language: str, flow: Flow) -> None:
-        if not self._chores.running:
+        if not self._maintenance.running:
             self._answering.warm(language, flow)
 
-    def _chore_ended(self) -> None:
+    def _maintenance_ended(self) -> None:
         self._models.measuring = ""
         self._models.announce()
-        self._overseer.resume()
+        self._monitor.resume()

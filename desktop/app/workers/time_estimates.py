@@ -11,7 +11,7 @@ _LONGEST_GAP = 90
 _SHORTEST_SPAN = 2
 
 
-class Pace:
+class TimeEstimator:
     def __init__(self) -> None:
         self._seen: dict[tuple[int, str], deque[tuple[float, float]]] = {}
 

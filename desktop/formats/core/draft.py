@@ -32,7 +32,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Draft:
+class RawDocument:
     blocks: tuple[Block, ...]
     title: str = ""
     author: str = ""

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from desktop.formats.core.clean import clean, clean_line
-from desktop.formats.core.draft import PARAGRAPH, Block, Draft, Heading
+from desktop.formats.core.draft import PARAGRAPH, Block, Heading, RawDocument
 from desktop.formats.core.languages import book_language
 from desktop.formats.core.marks import finished, placed, shifted
-from desktop.formats.document import Document, FormatError, Mark, Page, Section
+from desktop.formats.document import Document, FormatError, Mark, Page, SectionStart
 from desktop.phrases import Phrase
 
 _REPORT_EVERY = 5000
@@ -16,7 +16,7 @@ _LONGEST_NAME = 300
 """A section's title is stored with each of its passages. The text keeps all of it."""
 
 
-def finish(draft: Draft, file_stem: str, report: Callable[[float], None]) -> Document:
+def finish(draft: RawDocument, file_stem: str, report: Callable[[float], None]) -> Document:
     text, sections, pages, found = _assemble(draft.blocks, report)
     if not text:
         raise FormatError("empty", "file_without_text")
@@ -56,9 +56,9 @@ def _name(text: str) -> str:
 
 def _assemble(
     blocks: Sequence[Block], report: Callable[[float], None]
-) -> tuple[str, list[Section], list[Page], list[Mark]]:
+) -> tuple[str, list[SectionStart], list[Page], list[Mark]]:
     parts: list[str] = []
-    sections: list[Section] = []
+    sections: list[SectionStart] = []
     pages: list[Page] = []
     marks: list[Mark] = []
     # What begins at a block with no text, such as a picture, begins at the next text.
@@ -77,7 +77,7 @@ def _assemble(
         start = length + len(joint)
         for heading in headings:
             if title := _name(heading.title):
-                sections.append(Section(start, heading.level, title))
+                sections.append(SectionStart(start, heading.level, title))
         if page:
             pages.append(Page(start, page))
         if block.marks:
@@ -88,7 +88,7 @@ def _assemble(
     return "".join(parts), sections, pages, marks
 
 
-def _without_level_gaps(sections: list[Section]) -> tuple[Section, ...]:
+def _without_level_gaps(sections: list[SectionStart]) -> tuple[SectionStart, ...]:
     """A section's level is its depth: 1 with no parent, whatever number the file gave it."""
     parents: list[int] = []
     result = []
@@ -96,5 +96,5 @@ def _without_level_gaps(sections: list[Section]) -> tuple[Section, ...]:
         while parents and parents[-1] >= section.level:
             parents.pop()
         parents.append(section.level)
-        result.append(Section(section.start, len(parents), section.title))
+        result.append(SectionStart(section.start, len(parents), section.title))
     return tuple(result)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from desktop.formats import limits
 from desktop.formats.core.archive import Archive, resolve
-from desktop.formats.core.draft import Draft
+from desktop.formats.core.draft import RawDocument
 from desktop.formats.core.encoding import decode
 from desktop.formats.core.marks import gather_pictures
 from desktop.formats.core.markup import Element, parse_html
@@ -31,13 +31,13 @@ _NAMES_SHOWN = 5
 _MOST_STYLE_SHEETS = 10
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     with zipfile.ZipFile(path) as file:
         archive = Archive(file)
         package = read_package(archive)
         chapters, warnings = _chapters(archive, package, options)
         blocks = with_contents(linked(chapters), read_contents(archive, package))
-        return Draft(
+        return RawDocument(
             with_numbered_chapters(blocks),
             title=package.metadata.title,
             author=package.metadata.author,

@@ -5,7 +5,7 @@ import posixpath
 from pathlib import Path
 from urllib.parse import unquote
 
-from desktop.formats.core.draft import Draft
+from desktop.formats.core.draft import RawDocument
 from desktop.formats.core.encoding import decode, read_bytes
 from desktop.formats.document import FormatError
 from desktop.formats.html.reader import page_draft
@@ -38,7 +38,7 @@ class Parts:
         return self._named.get(unquote(address)) or self._named.get(posixpath.basename(address))
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     """The first page is the one that was saved. The others are its frames."""
     parts = Parts(read_bytes(path))
     if not (pages := parts.of_type("text/html")):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from desktop.formats.core.draft import Draft
+from desktop.formats.core.draft import RawDocument
 from desktop.formats.core.encoding import Decoded, decode, read_bytes
 from desktop.formats.core.marks import gather_pictures
 from desktop.formats.core.markup import Element, empty, parse_html, text_of
@@ -20,7 +20,7 @@ _MENU_PROSE = 200
 _MOST_MENUS = 200
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     return page_draft(decode(read_bytes(path), options.encoding), options)
 
 
@@ -29,7 +29,7 @@ def page_draft(
     options: ReadOptions,
     sheets: Sequence[str] = (),
     picture: Callable[[str], bytes | None] = lambda _: None,
-) -> Draft:
+) -> RawDocument:
     root = parse_html(decoded.text)
     meta = {
         (tag.get("name") or tag.get("property") or "").lower(): tag.get("content", "")
@@ -39,7 +39,7 @@ def page_draft(
     _drop_menus(root)
     styles = StyleSheet([*sheets, *(sheet.text or "" for sheet in root.iter("style"))])
     blocks = page_blocks(html_text(_content(root), options.report, styles))
-    return Draft(
+    return RawDocument(
         with_numbered_chapters(blocks),
         title=meta.get("dc.title") or next(filter(None, titles), ""),
         author=meta.get("author") or meta.get("dc.creator", ""),

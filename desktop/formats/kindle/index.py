@@ -13,7 +13,7 @@ _LONGEST_LABEL = 1000
 
 
 @dataclass(frozen=True)
-class Entry:
+class IndexEntry:
     key: bytes
     tags: dict[int, list[int]]
 
@@ -26,7 +26,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Index:
-    entries: tuple[Entry, ...]
+    entries: tuple[IndexEntry, ...]
     label_records: Sequence[bytes]
 
     def label(self, offset: int) -> bytes:
@@ -50,7 +50,7 @@ def read_index(records: Sequence[bytes], first: int) -> Index:
     table = head[integer(head, 4) :]
     tags, controls = list(_tags(table)), integer(table, 8)
     end = first + 1 + integer(head, 24)
-    entries: list[Entry] = []
+    entries: list[IndexEntry] = []
     for number in range(first + 1, end):
         entries += (_entry(raw, tags, controls) for raw in _split(record(records, number, b"INDX")))
         limits.check_count(len(entries), _MOST_ENTRIES, "count_of_parts")
@@ -78,7 +78,7 @@ def _split(data: bytes) -> list[bytes]:
     return [data[start:end] for start, end in pairwise([*starts, listing])]
 
 
-def _entry(data: bytes, tags: list[_Tag], controls: int) -> Entry:
+def _entry(data: bytes, tags: list[_Tag], controls: int) -> IndexEntry:
     key_end = 1 + integer(data, 0, 1)
     offset = key_end + controls
     sizes: list[tuple[int, int, int]] = []
@@ -96,4 +96,4 @@ def _entry(data: bytes, tags: list[_Tag], controls: int) -> Entry:
         while len(values) < count or offset < end:
             value, offset = varint(data, offset)
             values.append(value)
-    return Entry(data[1:key_end], found)
+    return IndexEntry(data[1:key_end], found)

@@ -9,7 +9,7 @@ from desktop.formats.core.draft import Heading
 from desktop.formats.document import FormatError
 from desktop.formats.html.links import fragment_blocks
 from desktop.formats.kindle.header import Header
-from desktop.formats.kindle.index import Entry, read_index
+from desktop.formats.kindle.index import IndexEntry, read_index
 from desktop.formats.kindle.records import damaged
 
 _FRAGMENT_COUNT, _EXTENT = 1, 6
@@ -31,7 +31,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Layout:
+class KindleLayout:
     """`links` has the position that each link's address stands for."""
 
     files: tuple[bytes, ...]
@@ -40,7 +40,7 @@ class Layout:
     styles: bytes = b""
 
 
-def lay_out(text: bytes, records: Sequence[bytes], header: Header) -> Layout:
+def lay_out(text: bytes, records: Sequence[bytes], header: Header) -> KindleLayout:
     if header.is_kf8 and header.skeletons is not None and header.fragments is not None:
         fragments = read_index(records, header.fragments).entries
         files = tuple(_assemble(text, read_index(records, header.skeletons).entries, fragments))
@@ -51,9 +51,9 @@ def lay_out(text: bytes, records: Sequence[bytes], header: Header) -> Layout:
         }
         # The style sheets follow the last file.
         styles = text[sum(map(len, files)) :]
-        return Layout(files, _indexed_contents(records, header, fragments), links, styles)
+        return KindleLayout(files, _indexed_contents(records, header, fragments), links, styles)
     breaks = [0, *(match.start() for match in _PAGE_BREAK.finditer(text)), len(text)]
-    return Layout(
+    return KindleLayout(
         tuple(text[start:end] for start, end in pairwise(breaks)),
         _indexed_contents(records, header, ()) or tuple(_linked_contents(text, header.encoding)),
         {link[1].decode(): int(link[1]) for link in _LINK.finditer(text)},
@@ -61,7 +61,7 @@ def lay_out(text: bytes, records: Sequence[bytes], header: Header) -> Layout:
 
 
 def _assemble(
-    text: bytes, skeletons: Sequence[Entry], fragments: Sequence[Entry]
+    text: bytes, skeletons: Sequence[IndexEntry], fragments: Sequence[IndexEntry]
 ) -> Iterator[bytes]:
     """KF8 stores each file as its outer markup, followed by the pieces that go inside it."""
     if not skeletons:
@@ -95,14 +95,14 @@ def outside_tags(file: bytes | bytearray, position: int) -> int:
     return position
 
 
-def _place(fragment: Entry) -> int:
+def _place(fragment: IndexEntry) -> int:
     if not fragment.key.isdigit():
         raise damaged()
     return int(fragment.key)
 
 
 def _indexed_contents(
-    records: Sequence[bytes], header: Header, fragments: Sequence[Entry]
+    records: Sequence[bytes], header: Header, fragments: Sequence[IndexEntry]
 ) -> tuple[Target, ...]:
     """A book reads well enough without its contents, so damage to them is passed over."""
     if header.contents is None:
@@ -123,7 +123,7 @@ def _indexed_contents(
         return ()
 
 
-def _position(entry: Entry, fragments: Sequence[Entry]) -> int:
+def _position(entry: IndexEntry, fragments: Sequence[IndexEntry]) -> int:
     if _FRAGMENT_POSITION in entry.tags and entry.value(_FRAGMENT_POSITION) < len(fragments):
         fragment = fragments[entry.value(_FRAGMENT_POSITION)]
         return _place(fragment) + entry.value(_FRAGMENT_POSITION, 1)

@@ -10,7 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from desktop.formats import limits
-from desktop.formats.core.draft import Draft
+from desktop.formats.core.draft import RawDocument
 from desktop.formats.core.encoding import decode
 from desktop.formats.core.marks import gather_pictures
 from desktop.formats.core.markup import Element, parse_html, text_of
@@ -21,7 +21,7 @@ from desktop.formats.html.links import linked, picture_warnings
 from desktop.formats.html.text import html_text
 from desktop.formats.kindle.compression import unpack_text
 from desktop.formats.kindle.header import Header, read_header
-from desktop.formats.kindle.layout import Layout, lay_out, outside_tags
+from desktop.formats.kindle.layout import KindleLayout, lay_out, outside_tags
 from desktop.formats.kindle.records import record, split_records
 from desktop.formats.options import ReadOptions
 from desktop.formats.text.reader import text_draft
@@ -32,7 +32,7 @@ _PICTURE_NUMBER = re.compile(r"kindle:embed:([0-9A-V]{4})|([0-9]{1,9})$")
 _FILE_BREAK = "<!--end of file-->"
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     records = split_records(path.read_bytes())
     header = read_header(record(records, 0))
     if header.is_encrypted:
@@ -48,7 +48,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
     )
 
 
-def _newest_edition(records: Sequence[bytes], header: Header, options: ReadOptions) -> Draft:
+def _newest_edition(records: Sequence[bytes], header: Header, options: ReadOptions) -> RawDocument:
     """A combined file holds the book twice. The KF8 half has kept its headings and tables."""
     if header.kf8_start and not header.is_kf8:
         newer = records[header.kf8_start :]
@@ -60,7 +60,7 @@ def _newest_edition(records: Sequence[bytes], header: Header, options: ReadOptio
     return _edition(records, header, options)
 
 
-def _edition(records: Sequence[bytes], header: Header, options: ReadOptions) -> Draft:
+def _edition(records: Sequence[bytes], header: Header, options: ReadOptions) -> RawDocument:
     text = unpack_text(records, header, options.part(0, 2).report)
     if text.startswith(b"%MOP"):
         raise FormatError("unsupported", "kindle_replica")
@@ -80,7 +80,7 @@ def _edition(records: Sequence[bytes], header: Header, options: ReadOptions) -> 
         for index, file in enumerate(decoded.text.split(_FILE_BREAK))
     }
     blocks = with_numbered_chapters(with_contents(linked(chapters), contents))
-    return Draft(blocks, warnings=decoded.warnings + picture_warnings(chapters))
+    return RawDocument(blocks, warnings=decoded.warnings + picture_warnings(chapters))
 
 
 def _parsed(file: str, links: Mapping[str, int]) -> Element:
@@ -95,7 +95,7 @@ def _parsed(file: str, links: Mapping[str, int]) -> Element:
     return root
 
 
-def _with_anchors(layout: Layout) -> tuple[list[bytes], list[ContentsEntry]]:
+def _with_anchors(layout: KindleLayout) -> tuple[list[bytes], list[ContentsEntry]]:
     """Contents and links point at bytes. An anchor at each place outlasts decoding and parsing."""
     starts = [0, *accumulate(map(len, layout.files))]
     anchors: defaultdict[int, set[tuple[int, str]]] = defaultdict(set)

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from desktop.formats.core.draft import LINE, PARAGRAPH, Block, Draft, heading_block
+from desktop.formats.core.draft import LINE, PARAGRAPH, Block, RawDocument, heading_block
 from desktop.formats.core.encoding import decode, read_bytes
 from desktop.formats.core.lines import ends_sentence, is_unspaced, width, wrap_joint
 from desktop.formats.core.marks import gather_pictures, joined, labelled, note_text
@@ -41,7 +41,7 @@ _NOTE_MARK = re.compile(r"\[\^([^\]]{1,50})\](?!:)")
 _INLINE_MARKUP = re.compile(r"[\\`*_~\[<&\n]")
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     decoded = decode(read_bytes(path), options.encoding)
     front, names, body = split_front_matter(decoded.text)
     blocks = list(_Reader(options).blocks(_UNSPACED_HEADING.sub(r"\1 ", body)))
@@ -51,7 +51,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
     # Below the note's heading, so that a search for an alias finds the note's first passage.
     if names:
         blocks.insert(bool(blocks and blocks[0].headings), Block(names))
-    return Draft(
+    return RawDocument(
         with_numbered_chapters(_with_notes(blocks)),
         title=title,
         author=front.author or header.author,

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from desktop.formats.core.compound import read_stream
-from desktop.formats.core.draft import Draft
+from desktop.formats.core.draft import RawDocument
 from desktop.formats.document import FormatError, office_password
 from desktop.formats.office import docx, libreoffice
 from desktop.formats.options import ReadOptions
@@ -13,7 +13,7 @@ from desktop.formats.options import ReadOptions
 _FLAGS, _ENCRYPTED = slice(10, 12), 0x100
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     if int.from_bytes(read_stream(path, "WordDocument")[_FLAGS], "little") & _ENCRYPTED:
         raise office_password()
     if (program := libreoffice.find()) is None:

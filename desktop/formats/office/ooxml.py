@@ -23,14 +23,14 @@ from desktop.formats.office.drawing import drawing_paragraphs
 
 
 @dataclass(frozen=True)
-class Link:
+class Relationship:
     """`kind` is the last word of a relationship's type, such as "footnotes"."""
 
     kind: str
     path: str
 
 
-class Package:
+class OfficePackage:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._unpacked = 0
@@ -46,13 +46,13 @@ class Package:
             _choose(alternatives)
         return root
 
-    def links(self, path: str) -> dict[str, Link]:
+    def links(self, path: str) -> dict[str, Relationship]:
         """By id. Links to outside the file, and to parts that it lacks, are left out."""
         listing = join(dirname(path), "_rels", f"{basename(path)}.rels")
         if not self._archive.size(listing):
             return {}
         found = {
-            link.get("Id", ""): Link(basename(link.get("Type", "")), resolve(path, target))
+            link.get("Id", ""): Relationship(basename(link.get("Type", "")), resolve(path, target))
             for link in find_all(self.xml(listing), "relationship")
             if (target := link.get("Target")) and link.get("TargetMode") != "External"
         }
@@ -76,14 +76,14 @@ class Package:
     def picture(self, path: str) -> bytes | None:
         return self._archive.optional(path)
 
-    def drawing_blocks(self, element: Element, links: dict[str, Link]) -> Iterator[Block]:
+    def drawing_blocks(self, element: Element, links: dict[str, Relationship]) -> Iterator[Block]:
         """The words of the SmartArt or chart that an element links to."""
         for key in dict.fromkeys(map(str, element.values())):
             if key in links and links[key].kind in ("diagramData", "chart"):
                 yield from drawing_paragraphs(self.xml(links[key].path))
 
 
-def paths(links: dict[str, Link], *kinds: str) -> list[str]:
+def paths(links: dict[str, Relationship], *kinds: str) -> list[str]:
     return list(dict.fromkeys(link.path for link in links.values() if link.kind in kinds))
 
 
@@ -92,7 +92,7 @@ def relationship_id(element: Element) -> str:
     return next((str(value) for key, value in element.items() if str(key).endswith("}id")), "")
 
 
-def picture_path(element: Element, links: Mapping[str, Link]) -> str:
+def picture_path(element: Element, links: Mapping[str, Relationship]) -> str:
     if local_name(element) not in ("blip", "imagedata"):
         return ""
     link = links.get(attribute(element, "embed") or relationship_id(element))

@@ -7,14 +7,20 @@ from pathlib import Path
 
 from desktop.formats import limits
 from desktop.formats.core.archive import Archive
-from desktop.formats.core.draft import Block, Draft, heading_block
+from desktop.formats.core.draft import Block, RawDocument, heading_block
 from desktop.formats.core.grid import Cell, table_blocks
 from desktop.formats.core.marks import gather_pictures
 from desktop.formats.core.markup import Element, child, children, local_name
 from desktop.formats.core.runs import Run, shown
 from desktop.formats.document import FormatError
 from desktop.formats.office.drawing import drawing_paragraphs
-from desktop.formats.office.ooxml import Link, Package, paths, picture_path, relationship_id
+from desktop.formats.office.ooxml import (
+    OfficePackage,
+    Relationship,
+    paths,
+    picture_path,
+    relationship_id,
+)
 from desktop.formats.options import ReadOptions
 from desktop.phrases import Phrase
 
@@ -22,9 +28,9 @@ _TITLES = ("title", "ctrTitle")
 _FURNITURE = ("sldNum", "dt", "hdr", "sldImg")
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     with zipfile.ZipFile(path) as file:
-        package = Package(Archive(file))
+        package = OfficePackage(Archive(file))
         slides = _slide_paths(package)
         limits.check_count(len(slides), limits.PAGES, "count_of_slides")
         blocks: list[Block] = []
@@ -42,7 +48,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
         if broken and not any(block.text for block in blocks):
             raise FormatError("corrupt", "slides_all_damaged")
         metadata = package.metadata()
-        return Draft(
+        return RawDocument(
             tuple(blocks),
             title=metadata.title or "".join(b.text for b in blocks[:1] if b.headings),
             author=metadata.author,
@@ -53,7 +59,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
         )
 
 
-def _slide_paths(package: Package) -> list[str]:
+def _slide_paths(package: OfficePackage) -> list[str]:
     """In the order of the show, which is not that of their names. Empty for a missing slide."""
     main = package.main_path("ppt/presentation.xml")
     links = package.links(main)
@@ -62,7 +68,7 @@ def _slide_paths(package: Package) -> list[str]:
     return [links[key].path if key in links else "" for key in keys]
 
 
-def _slide(package: Package, path: str) -> Iterator[Block]:
+def _slide(package: OfficePackage, path: str) -> Iterator[Block]:
     root, links = package.xml(path), package.links(path)
     for shape in sorted(_shapes(root), key=lambda shape: _role(shape) not in _TITLES):
         blocks = list(_shape_blocks(package, shape, links))
@@ -87,7 +93,9 @@ def _role(shape: Element) -> str:
     return "" if placeholder is None else placeholder.get("type", "")
 
 
-def _shape_blocks(package: Package, shape: Element, links: dict[str, Link]) -> Iterator[Block]:
+def _shape_blocks(
+    package: OfficePackage, shape: Element, links: dict[str, Relationship]
+) -> Iterator[Block]:
     yield from _paragraphs(shape)
     content = child(shape, "graphic", "graphicdata")
     for part in () if content is None else content:

@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 
 from desktop.formats.core.lines import ends_sentence
 from desktop.formats.pdf.model import (
-    Line,
     PageText,
+    PdfLine,
     Span,
     merged,
     room,
@@ -23,15 +23,15 @@ _DEEPEST = 8
 _NOTE_SIZE = 0.92
 
 
-def reading_order(page: PageText, body_size: float) -> list[Line]:
-    body: list[Line] = []
-    notes: list[Line] = []
+def reading_order(page: PageText, body_size: float) -> list[PdfLine]:
+    body: list[PdfLine] = []
+    notes: list[PdfLine] = []
     for column in _columns(page.spans, _DEEPEST):
         spans = _lines(column)
         left = min(span.left for span in spans)
         # One long formula or address may jut out of the column.
         right = sorted(span.right for span in spans)[-1 - len(spans) // 8]
-        lines = [Line(span, page.number, left, right) for span in spans]
+        lines = [PdfLine(span, page.number, left, right) for span in spans]
         end = len(lines)
         while end and lines[end - 1].span.size < _NOTE_SIZE * body_size:
             end -= 1
@@ -41,7 +41,7 @@ def reading_order(page: PageText, body_size: float) -> list[Line]:
     return body[:end] + notes + body[end:]
 
 
-def _end_of_last_paragraph(lines: list[Line]) -> int:
+def _end_of_last_paragraph(lines: list[PdfLine]) -> int:
     """Footnotes go here, so that they stay on their page and cut no sentence in two."""
     if not lines or ends_sentence(lines[-1].span.text) or room(lines[-1], lines[-1]) > _PROSE_EMS:
         return len(lines)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from desktop.formats.core.draft import Heading
-from desktop.formats.pdf.model import Line
+from desktop.formats.pdf.model import PdfLine
 
 _LARGER, _SLIGHTLY_LARGER = 1.15, 1.06
 _SECTION_NUMBER = re.compile(r"\d{1,2}(\.\d{1,2})*\.? \w")
@@ -16,7 +16,7 @@ _LONGEST = 150
 
 
 @dataclass(frozen=True)
-class Bookmark:
+class OutlineItem:
     """`y` is where on the page it points, if it says."""
 
     heading: Heading
@@ -32,7 +32,7 @@ class Opening:
     length: int
 
 
-def from_outline(lines: Sequence[Line], outline: Sequence[Bookmark]) -> dict[int, Opening]:
+def from_outline(lines: Sequence[PdfLine], outline: Sequence[OutlineItem]) -> dict[int, Opening]:
     pages = [line.page for line in lines]
     marked = {bookmark.page for bookmark in outline}
     keys = [_key(line.span.text) if line.page in marked else "" for line in lines]
@@ -71,7 +71,7 @@ def _title_length(title: str, keys: list[str]) -> int:
     return 0
 
 
-def from_type_size(lines: Sequence[Line], body_size: float) -> dict[int, Opening]:
+def from_type_size(lines: Sequence[PdfLine], body_size: float) -> dict[int, Opening]:
     runs: list[list[int]] = []
     for index, line in enumerate(lines):
         larger = _SLIGHTLY_LARGER if _SECTION_NUMBER.match(line.span.text) else _LARGER
@@ -94,7 +94,7 @@ def from_type_size(lines: Sequence[Line], body_size: float) -> dict[int, Opening
     }
 
 
-def _same_heading(before: Line, after: Line) -> bool:
+def _same_heading(before: PdfLine, after: PdfLine) -> bool:
     size = before.span.size
     close = before.page == after.page and 0 < after.span.y - before.span.y < 1.7 * size
     return close and abs(after.span.size - size) < 0.5

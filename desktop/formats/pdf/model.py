@@ -39,7 +39,7 @@ class PageText:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class PdfLine:
     """A line in reading order, with the edges of its column."""
 
     span: Span
@@ -48,7 +48,7 @@ class Line:
     column_right: float
 
 
-def room(before: Line, after: Line) -> float:
+def room(before: PdfLine, after: PdfLine) -> float:
     """The ems that would be left on a line if the next word were moved up to it."""
     text = after.span.text
     word = (

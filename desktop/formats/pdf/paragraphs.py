@@ -9,7 +9,7 @@ from desktop.formats.core.draft import LINE, PARAGRAPH, Block
 from desktop.formats.core.lines import ends_sentence, is_unspaced, wrap_joint
 from desktop.formats.pdf.headings import Opening
 from desktop.formats.pdf.hyphens import Hyphens, ends_in_hyphen
-from desktop.formats.pdf.model import LINE_END_HYPHEN, Line, room
+from desktop.formats.pdf.model import LINE_END_HYPHEN, PdfLine, room
 
 _ITEM = re.compile(r"[•●○■▪◦◆\uf0a7\uf0b7]|[-–*] |\d{1,2}[.)、] ?\D|\[\d+\] |[(（]\w{1,2}[)）]")
 _LEADER = re.compile(r"(?:[.·…] ?){4}\s*\w{1,4}$")
@@ -19,7 +19,7 @@ _DEEPEST_INDENT = 5
 """All three in ems."""
 
 
-def paragraphs(lines: Sequence[Line], openings: Mapping[int, Opening]) -> Iterator[Block]:
+def paragraphs(lines: Sequence[PdfLine], openings: Mapping[int, Opening]) -> Iterator[Block]:
     """A block also ends with its page, so that the next page has a place to begin."""
     hyphens = Hyphens([line.span.text for line in lines])
     joints = _joints(lines, openings)
@@ -44,7 +44,7 @@ def paragraphs(lines: Sequence[Line], openings: Mapping[int, Opening]) -> Iterat
         )
 
 
-def _joints(lines: Sequence[Line], openings: Mapping[int, Opening]) -> list[str]:
+def _joints(lines: Sequence[PdfLine], openings: Mapping[int, Opening]) -> list[str]:
     """What comes before each line, and after the last."""
     leading = _usual_leading(lines)
     joints = [PARAGRAPH, *(_joint(*pair, leading) for pair in pairwise(lines)), PARAGRAPH]
@@ -56,7 +56,7 @@ def _joints(lines: Sequence[Line], openings: Mapping[int, Opening]) -> list[str]
     return joints
 
 
-def _usual_leading(lines: Sequence[Line]) -> float:
+def _usual_leading(lines: Sequence[PdfLine]) -> float:
     """In ems, between the lines of one sentence."""
     steps = Counter(
         round((after.span.y - before.span.y) / before.span.size, 1)
@@ -68,7 +68,7 @@ def _usual_leading(lines: Sequence[Line]) -> float:
     return steps.most_common(1)[0][0] if steps else 1.3
 
 
-def _joint(before: Line, after: Line, leading: float) -> str:
+def _joint(before: PdfLine, after: PdfLine, leading: float) -> str:
     above, below = before.span, after.span
     if abs(above.size - below.size) > 0.15 * above.size:
         return PARAGRAPH

@@ -3,13 +3,13 @@
 from itertools import groupby
 from pathlib import Path
 
-from desktop.formats.core.draft import Draft
+from desktop.formats.core.draft import RawDocument
 from desktop.formats.document import FormatError
 from desktop.formats.options import ReadOptions
 from desktop.formats.pdf.columns import reading_order
 from desktop.formats.pdf.furniture import without_furniture
 from desktop.formats.pdf.headings import from_outline, from_type_size
-from desktop.formats.pdf.model import Line, PageText, Span, usual_size
+from desktop.formats.pdf.model import PageText, PdfLine, Span, usual_size
 from desktop.formats.pdf.paragraphs import paragraphs
 from desktop.formats.pdf.source import BOOK_PAGES, Fault, Source, load
 from desktop.formats.text.sections import with_numbered_chapters
@@ -28,10 +28,10 @@ _REFUSALS: dict[Fault, str] = {
 _RANGES_SHOWN = 12
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     source = load(path, options)
     size = usual_size(span for page in source.pages for span in page.spans)
-    lines: list[Line] = []
+    lines: list[PdfLine] = []
     for page in without_furniture(source.pages, size):
         options.report(0.95 + 0.05 * page.number / source.pages[-1].number)
         lines += reading_order(page, size) + _sideways(page, size)
@@ -41,7 +41,7 @@ def read(path: Path, options: ReadOptions) -> Draft:
         raise FormatError("corrupt" if fault == "damaged" else "unsupported", _REFUSALS[fault])
     openings = from_outline(lines, source.outline) if len(source.outline) > 1 else {}
     blocks = list(paragraphs(lines, openings or from_type_size(lines, size)))
-    return Draft(
+    return RawDocument(
         with_numbered_chapters(blocks),
         title=source.title,
         author=source.author,
@@ -50,10 +50,10 @@ def read(path: Path, options: ReadOptions) -> Draft:
     )
 
 
-def _sideways(page: PageText, size: float) -> list[Line]:
+def _sideways(page: PageText, size: float) -> list[PdfLine]:
     if not page.sideways:
         return []
-    return [Line(Span(" ".join(page.sideways), 0, 0, float("inf"), size), page.number, 0, 0)]
+    return [PdfLine(Span(" ".join(page.sideways), 0, 0, float("inf"), size), page.number, 0, 0)]
 
 
 def _warnings(source: Source) -> tuple[str, ...]:

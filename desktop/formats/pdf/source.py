@@ -17,7 +17,7 @@ from desktop.formats.core.metadata import Metadata, plausible
 from desktop.formats.document import FormatError
 from desktop.formats.options import ReadOptions
 from desktop.formats.pdf.annotations import with_filled_fields
-from desktop.formats.pdf.headings import Bookmark
+from desktop.formats.pdf.headings import OutlineItem
 from desktop.formats.pdf.legibility import is_nonsense
 from desktop.formats.pdf.model import PageText
 from desktop.formats.pdf.strokes import Strokes
@@ -43,7 +43,7 @@ class Source:
 
     pages: tuple[PageText, ...]
     faults: dict[int, Fault]
-    outline: tuple[Bookmark, ...]
+    outline: tuple[OutlineItem, ...]
     title: str
     author: str
     cover: bytes | None
@@ -170,7 +170,7 @@ def _metadata(document: pdfium.PdfDocument, key: str) -> str:
         return ""
 
 
-def _outline(document: pdfium.PdfDocument) -> Iterator[Bookmark]:
+def _outline(document: pdfium.PdfDocument) -> Iterator[OutlineItem]:
     for entry in document.get_toc(max_depth=_OUTLINE_DEPTH):
         try:
             title = entry.get_title()
@@ -182,7 +182,7 @@ def _outline(document: pdfium.PdfDocument) -> Iterator[Bookmark]:
         position = {raw.PDFDEST_VIEW_XYZ: view[1:2], raw.PDFDEST_VIEW_FITH: view[:1]}.get(mode)
         y = -position[0] if position and position[0] else None
         if index < len(document):
-            yield Bookmark(Heading(entry.level + 1, title), index + 1, y)
+            yield OutlineItem(Heading(entry.level + 1, title), index + 1, y)
 
 
 def _cover(document: pdfium.PdfDocument) -> bytes | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from desktop.formats import limits
 from desktop.formats.core.clean import clean
-from desktop.formats.core.draft import Draft
+from desktop.formats.core.draft import RawDocument
 from desktop.formats.core.encoding import decode, read_bytes
 from desktop.formats.options import ReadOptions
 from desktop.formats.tables.cells import Sheet
@@ -28,7 +28,7 @@ _SAMPLE_LENGTH, _SAMPLE_ROWS = 200_000, 200
 _REPORT_EVERY = 2000
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     decoded = decode(read_bytes(path), options.encoding)
     text = _FENCED.sub(r"\1", decoded.text)
     csv.field_size_limit(limits.TEXT_BYTES)

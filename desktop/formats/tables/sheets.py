@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from desktop.formats import limits
 from desktop.formats.core.clean import clean_line
-from desktop.formats.core.draft import LINE, PARAGRAPH, Block, Draft, heading_block
+from desktop.formats.core.draft import LINE, PARAGRAPH, Block, RawDocument, heading_block
 from desktop.formats.document import Column, Table
 from desktop.formats.options import ReadOptions
 from desktop.formats.tables.cells import Row, Sheet, filled, spelled
@@ -18,7 +18,7 @@ _LONGEST_NAME = 200
 _MOST_TABLES = 2000
 
 
-def sheets_draft(sheets: Sequence[Sheet], options: ReadOptions) -> Draft:
+def sheets_draft(sheets: Sequence[Sheet], options: ReadOptions) -> RawDocument:
     collected = _Collected()
     for index, sheet in enumerate(sheets):
         is_notes = len(sheets) > 1 and is_cover_sheet(sheet.rows)
@@ -29,7 +29,7 @@ def sheets_draft(sheets: Sequence[Sheet], options: ReadOptions) -> Draft:
         for number, region in enumerate(found):
             part = options.part(index, len(sheets)).part(number, len(found))
             collected.add(sheet, region, part)
-    return Draft(
+    return RawDocument(
         tuple(collected.blocks), warnings=tuple(collected.warnings), tables=tuple(collected.tables)
     )
 

@@ -15,7 +15,7 @@ from python_calamine import (
 
 from desktop.formats.core.clean import clean
 from desktop.formats.core.compound import read_stream
-from desktop.formats.core.draft import Draft
+from desktop.formats.core.draft import RawDocument
 from desktop.formats.core.metadata import Metadata, plausible
 from desktop.formats.document import FormatError, office_password
 from desktop.formats.options import ReadOptions
@@ -28,7 +28,7 @@ from desktop.formats.tables.xlsx_survey import Survey, survey
 _REPORT_EVERY = 2000
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     with path.open("rb") as file:
         is_xlsx = file.read(2) == b"PK"
     if is_xlsx:

@@ -12,7 +12,7 @@ from desktop.formats.core.clean import clean
 from desktop.formats.core.markup import Element, child, children, find_all, number, parse_xml
 from desktop.formats.core.runs import Run, look_of, shown
 from desktop.formats.core.symbols import in_font
-from desktop.formats.office.ooxml import Package, paths, relationship_id
+from desktop.formats.office.ooxml import OfficePackage, paths, relationship_id
 from desktop.formats.options import ReadOptions
 from desktop.formats.tables.extent import SHARED, check_xlsx_sheet, split_strings, xlsx_cells
 from desktop.formats.tables.styles import BUILT_IN, Style, style_of
@@ -41,7 +41,7 @@ def survey(path: Path, options: ReadOptions) -> Survey:
         limits.check_size(
             sum(map(archive.size, parts)), limits.WORKBOOK_BYTES, "size_of_unpacked_file"
         )
-        package = Package(archive)
+        package = OfficePackage(archive)
         main = package.main_path("xl/workbook.xml")
         links = package.links(main)
         strings = next(iter(paths(links, "sharedStrings")), "xl/sharedStrings.xml")
@@ -82,7 +82,7 @@ def _has_uncalculated(sheet: bytes) -> bool:
     return False
 
 
-def _styles(package: Package, style_parts: list[str]) -> dict[int, Style]:
+def _styles(package: OfficePackage, style_parts: list[str]) -> dict[int, Style]:
     if not style_parts:
         return {}
     root = package.xml(style_parts[0])

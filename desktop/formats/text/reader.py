@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from desktop.formats.core.draft import LINE, PARAGRAPH, Block, Draft, heading_block
+from desktop.formats.core.draft import LINE, PARAGRAPH, Block, RawDocument, heading_block
 from desktop.formats.core.encoding import Decoded, decode, read_bytes
 from desktop.formats.core.lines import ends_sentence
 from desktop.formats.options import ReadOptions
@@ -20,15 +20,15 @@ _HEADER_LINES = 40
 _AOZORA = re.compile(r"《[\u3041-\u30ff／″＼]+》|｜(?=[^《\n]{1,30}《)|［＃[^］\n]{0,200}］")
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     return text_draft(decode(read_bytes(path), options.encoding), options)
 
 
-def text_draft(decoded: Decoded, options: ReadOptions) -> Draft:
+def text_draft(decoded: Decoded, options: ReadOptions) -> RawDocument:
     text = _AOZORA.sub("", decoded.text) if "［＃" in decoded.text else decoded.text
     lines = unwrap(text, options.report)
     header = read_header([line.text for line in lines[:_HEADER_LINES]])
-    return Draft(
+    return RawDocument(
         tuple(text_blocks(lines)),
         title=header.title,
         author=header.author,

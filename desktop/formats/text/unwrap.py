@@ -30,7 +30,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class _Layout:
+class _Wrapping:
     """`gap` is 1 where a blank line follows every wrapped line."""
 
     margin: int
@@ -76,7 +76,7 @@ def _lines(text: str, report: Callable[[float], None]) -> Iterator[Line]:
         gap = 0
 
 
-def _layout(pairs: list[tuple[Line, Line]]) -> _Layout | None:
+def _layout(pairs: list[tuple[Line, Line]]) -> _Wrapping | None:
     """Wrapped text has many lines near one margin, and most of them stop in mid-sentence."""
     widths = Counter(before.width for before, after in pairs if _runs_on(before, after))
     if not any(found in _MARGINS for found in widths):
@@ -88,7 +88,7 @@ def _layout(pairs: list[tuple[Line, Line]]) -> _Layout | None:
     if len(wrapped) < 0.4 * len(full) or longer > len(wrapped):
         return None
     gap = Counter(line.gap for line in wrapped).most_common(1)[0][0]
-    return _Layout(margin, gap) if gap == 0 or (gap <= 2 and len(wrapped) >= 3) else None
+    return _Wrapping(margin, gap) if gap == 0 or (gap <= 2 and len(wrapped) >= 3) else None
 
 
 def _runs_on(before: Line, after: Line) -> bool:
@@ -97,7 +97,7 @@ def _runs_on(before: Line, after: Line) -> bool:
     return after.text[0].islower() and not ends_sentence(before.text)
 
 
-def _continues(before: Line, after: Line, layout: _Layout | None) -> bool:
+def _continues(before: Line, after: Line, layout: _Wrapping | None) -> bool:
     if after.gap > (layout.gap if layout else 0):
         return False
     if not before.unspaced and _runs_on(before, after):

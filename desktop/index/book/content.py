@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from desktop.formats.document import Document, Mark, Page, Section
+from desktop.formats.document import Document, Mark, Page, SectionStart
 from desktop.index.records import Book, Passage
 from desktop.index.store.catalog import Catalog
 from desktop.index.store.damage import TextDamaged
@@ -137,12 +137,12 @@ class Content:
         )
         return image
 
-    def sections(self, book_id: int) -> list[Section]:
+    def sections(self, book_id: int) -> list[SectionStart]:
         rows = self._db.rows(
             "SELECT start, level, title FROM sections WHERE book_id = ? ORDER BY start, rowid",
             [book_id],
         )
-        return [Section(*row) for row in rows]
+        return [SectionStart(*row) for row in rows]
 
     def pages(self, book_id: int) -> list[Page]:
         rows = self._db.rows(

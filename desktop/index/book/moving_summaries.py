@@ -5,7 +5,7 @@ import json
 from collections import defaultdict
 
 from desktop.index.book.anchors import Change
-from desktop.index.book.summaries import Digests
+from desktop.index.book.summaries import SummaryStore
 from desktop.index.store.catalog import Catalog
 from desktop.index.store.database import Database
 from desktop.index.text.sentences import Span
@@ -15,7 +15,7 @@ _OPENING = 40
 
 
 def follow_study(db: Database, book_id: int, change: Change) -> int:
-    """Move the digests to the new text, and return how many scenes it lacks.
+    """Move the summaries to the new text, and return how many scenes it lacks.
 
     Those are kept too, since a file that was half written may yet be whole.
     """
@@ -24,7 +24,7 @@ def follow_study(db: Database, book_id: int, change: Change) -> int:
     shift = unmatched = 0
     for row, was, kind, start, end, written, is_whole, state, fingerprint in db.rows(
         'SELECT rowid, revision, kind, start, "end", statements, is_whole, state, fingerprint '
-        "FROM digests WHERE book_id = ? ORDER BY state != 'live', kind, start, rowid DESC",
+        "FROM summaries WHERE book_id = ? ORDER BY state != 'live', kind, start, rowid DESC",
         [book_id],
     ):
         if was == revision and state != "unmatched":
@@ -39,18 +39,18 @@ def follow_study(db: Database, book_id: int, change: Change) -> int:
         if at is None:
             unmatched += kind == "scene" and is_whole and state == "live"
             changes = "state = 'unmatched', fingerprint = ?"
-            db.change(f"UPDATE digests SET {changes} WHERE rowid = ?", [fingerprint, row])
+            db.change(f"UPDATE summaries SET {changes} WHERE rowid = ?", [fingerprint, row])
             continue
         shift = at - start
         taken[kind] += [(at, end + shift)] if is_whole else []
         moved = [[text, a + shift, b + shift, sound] for text, a, b, sound in json.loads(written)]
         db.change(
-            """UPDATE digests SET state = 'live', revision = ?, start = ?, "end" = ?,
+            """UPDATE summaries SET state = 'live', revision = ?, start = ?, "end" = ?,
             statements = ?, fingerprint = ? WHERE rowid = ?""",
             [revision, at, end + shift, json.dumps(moved, ensure_ascii=False), fingerprint, row],
         )
     for book in Catalog(db).by_id([book_id]).values():
-        Digests(db, book).index_scenes()
+        SummaryStore(db, book).index_scenes()
     return unmatched
 
 

@@ -1,6 +1,6 @@
 """What a model wrote of a book: a note for each scene, and summaries of chapters and the whole.
 
-A stored digest is "live", or a "draft" of a study that is being made again, or "unmatched" while
+A stored summary is "live", or a "draft" of a study that is being made again, or "unmatched" while
 the book lacks the text that it is about.
 """
 
@@ -37,7 +37,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Digest:
+class StoredSummary:
     kind: Kind
     start: int
     end: int
@@ -56,56 +56,56 @@ class Digest:
         return self.read < self.end - self.start
 
 
-class Digests:
+class SummaryStore:
     def __init__(self, db: Database, book: Book, are_drafts: bool = False) -> None:
         self._db = db
         self._book = book
         self._state = "draft" if are_drafts else "live"
 
-    def get(self, kind: Kind, start: int, end: int) -> Digest | None:
+    def get(self, kind: Kind, start: int, end: int) -> StoredSummary | None:
         found = self._select('kind = ? AND start = ? AND "end" = ?', kind, start, end)
         return found[0] if found else None
 
-    def all(self, kind: Kind) -> list[Digest]:
+    def all(self, kind: Kind) -> list[StoredSummary]:
         """Return the whole ones, in the book's order and with none that overlaps another."""
         return _apart([], self._select("kind = ? AND is_whole", kind))
 
-    def full_scenes(self) -> list[Digest]:
+    def full_scenes(self) -> list[StoredSummary]:
         """A quick scene stays beside these until they cover it."""
         return self._select("""kind = 'scene' AND is_whole AND read = "end" - start""")
 
-    def retelling(self, start: int, end: int, coarsest: Kind) -> list[Digest]:
+    def retelling(self, start: int, end: int, coarsest: Kind) -> list[StoredSummary]:
         """Those that tell a span once, in order: of that kind, and finer ones where it has none."""
-        chosen: list[Digest] = []
+        chosen: list[StoredSummary] = []
         for kind in KINDS[KINDS.index(coarsest) :: -1]:
             within = self._select('kind = ? AND start >= ? AND "end" <= ?', kind, start, end)
             chosen = _apart(chosen, within)
         return chosen
 
-    def put(self, digest: Digest) -> None:
+    def put(self, summary: StoredSummary) -> None:
         """A whole one takes the place of those of its kind that it overlaps."""
-        book, (kind, start, end, statements, *rest) = self._book, astuple(digest)
+        book, (kind, start, end, statements, *rest) = self._book, astuple(summary)
         with self._db.writing():
             self.require_book()
             for other in self._select('kind = ? AND start < ? AND "end" > ?', kind, end, start):
-                if self._is_replaced(other, digest):
+                if self._is_replaced(other, summary):
                     self._delete(
                         'kind = ? AND start = ? AND "end" = ?', kind, other.start, other.end
                     )
             written = json.dumps(statements, ensure_ascii=False)
             self._db.change(
-                f"INSERT INTO main.digests (book_id, revision, state, {_COLUMNS}) "
+                f"INSERT INTO main.summaries (book_id, revision, state, {_COLUMNS}) "
                 "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [book.id, book.revision, self._state, kind, start, end, written, *rest],
             )
             self._delete(
-                "rowid IN (SELECT rowid FROM main.digests WHERE book_id = ? AND NOT is_whole "
+                "rowid IN (SELECT rowid FROM main.summaries WHERE book_id = ? AND NOT is_whole "
                 "ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
                 book.id,
                 _MOST_PARTIAL,
             )
-            if kind == "scene" and digest.is_whole and self._state == "live":
-                self._index(digest)
+            if kind == "scene" and summary.is_whole and self._state == "live":
+                self._index(summary)
 
     def require_book(self) -> None:
         """Raise if the book has been removed or changed since the study began."""
@@ -118,25 +118,25 @@ class Digests:
 
     def publish(self) -> None:
         """Put these drafts in the place of the live study, in one step."""
-        live = Digests(self._db, self._book)
+        live = SummaryStore(self._db, self._book)
         with self._db.writing():
             live._delete("NOT is_whole")
             drafts = self._select("1")
-            for digest in sorted(drafts, key=lambda digest: KINDS.index(digest.kind)):
-                live.put(digest)
+            for summary in sorted(drafts, key=lambda summary: KINDS.index(summary.kind)):
+                live.put(summary)
             self._delete("1")
 
     def drop_unmatched(self) -> None:
         """They are no longer needed once the whole of the present text has been studied."""
         self._db.change(
-            "DELETE FROM main.digests WHERE book_id = ? AND state = 'unmatched'", [self._book.id]
+            "DELETE FROM main.summaries WHERE book_id = ? AND state = 'unmatched'", [self._book.id]
         )
 
     def index_scenes(self) -> None:
         for scene in self.all("scene"):
             self._index(scene)
 
-    def _is_replaced(self, old: Digest, new: Digest) -> bool:
+    def _is_replaced(self, old: StoredSummary, new: StoredSummary) -> bool:
         if not new.is_whole:
             return (old.start, old.end) == (new.start, new.end)
         if old.kind != "scene" or not (old.is_whole and old.is_quick) or new.is_quick:
@@ -147,11 +147,11 @@ class Digests:
 
     def _delete(self, condition: str, *values: object) -> None:
         self._db.change(
-            f"DELETE FROM main.digests WHERE book_id = ? AND state = ? AND {condition}",
+            f"DELETE FROM main.summaries WHERE book_id = ? AND state = ? AND {condition}",
             [self._book.id, self._state, *values],
         )
 
-    def _index(self, scene: Digest) -> None:
+    def _index(self, scene: StoredSummary) -> None:
         """A statement's words join the heading of its passage and its neighbours, in the index.
 
         So a search in plain, modern words finds a passage that says the thing in others.
@@ -173,37 +173,39 @@ class Digests:
                 "UPDATE main.terms SET heading = ?1 WHERE id = ?2 AND heading != ?1", [terms, id_]
             )
 
-    def _select(self, condition: str, *values: object) -> list[Digest]:
+    def _select(self, condition: str, *values: object) -> list[StoredSummary]:
         rows = self._db.rows(
-            f"SELECT {_COLUMNS} FROM digests WHERE book_id = ? AND revision = ? AND state = ? "
+            f"SELECT {_COLUMNS} FROM summaries WHERE book_id = ? AND revision = ? AND state = ? "
             f"AND {condition} ORDER BY start",
             [self._book.id, self._book.revision, self._state, *values],
         )
         return [_digest(*row) for row in rows]
 
 
-def _digest(kind: Kind, start: int, end: int, written: str, *rest: Any) -> Digest:
+def _digest(kind: Kind, start: int, end: int, written: str, *rest: Any) -> StoredSummary:
     statements = tuple(Statement(*fields) for fields in json.loads(written))
     read, is_whole, model, seconds, skipped = rest
-    return Digest(kind, start, end, statements, read, bool(is_whole), model, seconds, skipped)
+    return StoredSummary(
+        kind, start, end, statements, read, bool(is_whole), model, seconds, skipped
+    )
 
 
-def _apart(chosen: Sequence[Digest], others: Sequence[Digest]) -> list[Digest]:
+def _apart(chosen: Sequence[StoredSummary], others: Sequence[StoredSummary]) -> list[StoredSummary]:
     """Add those of the others that overlap none before them, the longest first. Keep the order."""
     kept = [*chosen]
-    for digest in sorted(others, key=lambda each: each.start - each.end):
-        at = bisect_left(kept, digest.end, key=lambda each: each.start)
-        if not at or kept[at - 1].end <= digest.start:
-            kept.insert(at, digest)
+    for summary in sorted(others, key=lambda each: each.start - each.end):
+        at = bisect_left(kept, summary.end, key=lambda each: each.start)
+        if not at or kept[at - 1].end <= summary.start:
+            kept.insert(at, summary)
     return kept
 
 
 def studied_books(db: Database) -> set[int]:
     """Those of which most of the text, or of what a reading limit leaves of it, has notes."""
     rows = db.rows(
-        """SELECT book_id FROM digests WHERE kind = 'scene' AND is_whole AND state = 'live'
+        """SELECT book_id FROM summaries WHERE kind = 'scene' AND is_whole AND state = 'live'
         GROUP BY book_id HAVING sum("end" - start) > ? * (
-            SELECT max("end") - min(start) FROM passages WHERE book_id = digests.book_id
+            SELECT max("end") - min(start) FROM passages WHERE book_id = summaries.book_id
         )""",
         [_MOST],
     )

@@ -11,14 +11,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from desktop.index.people.latin import TITLES, parts
-from desktop.index.people.names import Usage
+from desktop.index.people.names import NameUsage
 
 _DIMINUTIVE = re.compile(r"(.{2,}?(.))\2?(?:y|ie)")
 
 
 @dataclass(frozen=True)
 class _Name:
-    usage: Usage
+    usage: NameUsage
     titles: list[str]
     words: list[str]
 
@@ -47,7 +47,7 @@ class _Person:
         return len(kinds) < 2 or not ("man" in kinds or {"wife", "miss"} <= kinds)
 
 
-def group(usages: Iterable[Usage]) -> list[list[str]]:
+def group(usages: Iterable[NameUsage]) -> list[list[str]]:
     """The names of each person."""
     names = [_Name(usage, *parts(usage.name)) for usage in usages]
     # Full names found the people, titles tell them apart, and bare names then have to choose.
@@ -69,7 +69,9 @@ def group(usages: Iterable[Usage]) -> list[list[str]]:
     return [[name.usage.name for name in person.names] for person in people if person.names]
 
 
-def _by_full_name(name: _Name, known: Sequence[_Person], _bare: dict[str, Usage]) -> _Person | None:
+def _by_full_name(
+    name: _Name, known: Sequence[_Person], _bare: dict[str, NameUsage]
+) -> _Person | None:
     def is_same(other: _Name) -> bool:
         short, long = sorted((name.words, other.words), key=len)
         rest = iter(long)
@@ -83,7 +85,9 @@ def _by_full_name(name: _Name, known: Sequence[_Person], _bare: dict[str, Usage]
     return next((p for p in akin if p.admits(name.kind) and any(map(is_same, p.names))), None)
 
 
-def _by_one_word(name: _Name, known: Sequence[_Person], bare: dict[str, Usage]) -> _Person | None:
+def _by_one_word(
+    name: _Name, known: Sequence[_Person], bare: dict[str, NameUsage]
+) -> _Person | None:
     if not known:
         return None
     word = name.words[0]
@@ -93,7 +97,7 @@ def _by_one_word(name: _Name, known: Sequence[_Person], bare: dict[str, Usage]) 
             return 1 if "man" in kinds else -1
         return _sex([*(each.usage for each in person.names), *given_names(person)])
 
-    def given_names(person: _Person) -> list[Usage]:
+    def given_names(person: _Person) -> list[NameUsage]:
         firsts = {each.words[0] for each in person.names if len(each.words) > 1}
         return [bare[first] for first in firsts - {word} if first in bare]
 
@@ -160,7 +164,7 @@ def _join_nicknames(people: list[_Person]) -> None:
             person.names = []
 
 
-def _sex(usages: Iterable[Usage]) -> int:
+def _sex(usages: Iterable[NameUsage]) -> int:
     """1 for a man and -1 for a woman, where the narrator's pronouns lean clearly enough."""
     listed = [*usages]
     lean, count = sum(u.sex for u in listed), sum(u.count for u in listed)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from desktop.index.book.content import Content
 from desktop.index.book.matter import body, is_matter
 from desktop.index.people import chinese, latin, other_names
-from desktop.index.people.names import Link, Mention
+from desktop.index.people.names import AliasLink, Mention
 from desktop.index.people.store import PeopleStore
 from desktop.index.records import Book
 from desktop.index.store.database import Database
@@ -26,7 +26,7 @@ def find_people(db: Database, book: Book) -> None:
     store.replace(book, *find_names(text, book.language))
 
 
-def find_names(text: str, language: str) -> tuple[list[Mention], list[Link]]:
+def find_names(text: str, language: str) -> tuple[list[Mention], list[AliasLink]]:
     """The mentions in order. Western names need no links: their own words join them."""
     if language != "zh":
         return latin.find(text), []
@@ -41,7 +41,7 @@ def find_names(text: str, language: str) -> tuple[list[Mention], list[Link]]:
     # Each name is spelt as the book first spells it.
     spelt = {m.name: text[m.start : m.end] for m in reversed(mentions)}
     return [replace(m, name=spelt[m.name]) for m in mentions], [
-        Link(spelt[link.alias], spelt.get(link.name) or _spelt(link, text, folded), link.known)
+        AliasLink(spelt[link.alias], spelt.get(link.name) or _spelt(link, text, folded), link.known)
         for link in (*links, *short_links)
         if link.alias in spelt
     ]
@@ -66,12 +66,12 @@ def _without_matter(db: Database, book: Book) -> str:
     return text
 
 
-def _unshared(links: list[Link], counts: Counter[str]) -> list[Link]:
+def _unshared(links: list[AliasLink], counts: Counter[str]) -> list[AliasLink]:
     """Two people may have one courtesy name. It goes to the one who is named more."""
     ranked = sorted(links, key=lambda link: (counts[link.name], -link.known))
     return [*{link.alias: link for link in ranked}.values()]
 
 
-def _spelt(link: Link, text: str, folded: str) -> str:
+def _spelt(link: AliasLink, text: str, folded: str) -> str:
     """A name that the book only spells out, as 姓關，名羽."""
     return "".join(text[max(0, folded.rfind(char, 0, link.known))] for char in link.name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from desktop.index.people import families
-from desktop.index.people.names import Link, Usage
+from desktop.index.people.names import AliasLink, NameUsage
 
 _FEWEST_FOR_A_FORMAL_NAME = 3
 
@@ -32,7 +32,10 @@ class Choice:
 
 
 def people_of(
-    usages: Sequence[Usage], links: Sequence[Link], choices: Sequence[Choice], language: str
+    usages: Sequence[NameUsage],
+    links: Sequence[AliasLink],
+    choices: Sequence[Choice],
+    language: str,
 ) -> list[Person]:
     """The most mentioned first, the hidden among them."""
     used = {usage.name: usage for usage in usages}

@@ -23,7 +23,7 @@ class Mention:
 
 
 @dataclass(frozen=True)
-class Link:
+class AliasLink:
     """`alias` is another name of `name`. A reader knows that from the position `known` on."""
 
     alias: str
@@ -32,7 +32,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Usage:
+class NameUsage:
     """The mentions of one name, summed."""
 
     name: str

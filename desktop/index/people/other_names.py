@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from desktop.index.people.chinese import ACTS, KIN, OFFICES, may_be_name, surname
-from desktop.index.people.names import Link, Mention
+from desktop.index.people.names import AliasLink, Mention
 from desktop.language import HAN
 
 _HAN = f"[{HAN}]"
@@ -23,14 +23,14 @@ _REACH = 1000
 """Characters, within which a title or a single character points back to a full name."""
 
 
-def stated(text: str) -> Iterator[Link]:
+def stated(text: str) -> Iterator[AliasLink]:
     """姓关，名羽，字云长. The text is folded."""
     for _, match in zip(range(_MOST_STATEMENTS), _OTHER_NAME.finditer(text), strict=False):
         name = _name_before(text, match.start())
         for group in (1, 2):
             alias = match[group]
             if name and alias and may_be_name(alias) and text.count(alias) >= _FEWEST:
-                yield Link(alias, name, match.end(group))
+                yield AliasLink(alias, name, match.end(group))
 
 
 def _name_before(text: str, end: int) -> str:
@@ -45,7 +45,7 @@ def _name_before(text: str, end: int) -> str:
     return name if surname(name) and name[-1] not in "人也氏者" and uses >= _FEWEST else ""
 
 
-def with_surname(mentions: Sequence[Mention], links: Sequence[Link]) -> Iterator[Link]:
+def with_surname(mentions: Sequence[Mention], links: Sequence[AliasLink]) -> Iterator[AliasLink]:
     """贾宝玉 is 宝玉, unless the book also has much to say of a 甄宝玉."""
     counts = Counter(mention.name for mention in mentions)
     firsts = {mention.name: mention.end for mention in reversed(mentions)}
@@ -57,16 +57,16 @@ def with_surname(mentions: Sequence[Mention], links: Sequence[Link]) -> Iterator
             if short in counts and short not in (*OFFICES, *KIN) and short[-1] not in _RANKS:
                 full[short].append(name)
         if name[-1] == "儿" and name[:-1] in counts:
-            yield Link(name, name[:-1], firsts[name])
+            yield AliasLink(name, name[:-1], firsts[name])
     for short, names in full.items():
         name = max(names, key=counts.__getitem__)
         if any(link.alias == short for link in links):
-            yield Link(name, short, firsts[name])
+            yield AliasLink(name, short, firsts[name])
         elif "·" not in name or len(names) == 1:
-            yield Link(short, name, firsts[name])
+            yield AliasLink(short, name, firsts[name])
 
 
-def by_office(mentions: Sequence[Mention], links: Sequence[Link]) -> Iterator[Link]:
+def by_office(mentions: Sequence[Mention], links: Sequence[AliasLink]) -> Iterator[AliasLink]:
     """关公 is the 关 who is most often named just before."""
     formal = {link.alias: link.name for link in reversed(links)}
     latest: dict[str, dict[str, int]] = defaultdict(dict)
@@ -85,12 +85,12 @@ def by_office(mentions: Sequence[Mention], links: Sequence[Link]) -> Iterator[Li
             latest[surname(name)][name] = mention.start
     for alias, tally in votes.items():
         if winner := _clear_winner(tally):
-            yield Link(alias, winner, known[alias, winner])
+            yield AliasLink(alias, winner, known[alias, winner])
 
 
 def shortened(
-    text: str, mentions: Sequence[Mention], links: Sequence[Link]
-) -> tuple[list[Mention], list[Link]]:
+    text: str, mentions: Sequence[Mention], links: Sequence[AliasLink]
+) -> tuple[list[Mention], list[AliasLink]]:
     """Classical prose goes on with a name's last character: 曹操至，操曰."""
     formal = {link.alias: link.name for link in reversed(links)}
     latest: dict[str, Mention] = {}
@@ -118,7 +118,7 @@ def shortened(
         # An everyday word opens clauses whoever was named, and is not said to speak.
         if 2 * len(own) > heads[char] and any(text[at + 1] == "曰" for at in own):
             more += [Mention(at, at + 1, char) for at in own]
-            more_links.append(Link(char, name, own[0] + 1))
+            more_links.append(AliasLink(char, name, own[0] + 1))
     return more, more_links
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 
 from desktop.index.people.grouping import Choice, Person, people_of
-from desktop.index.people.names import STRETCH, Link, Mention, Usage
+from desktop.index.people.names import STRETCH, AliasLink, Mention, NameUsage
 from desktop.index.records import Book
 from desktop.index.store.database import Database
 
@@ -24,7 +24,7 @@ class PeopleStore:
         found = "SELECT revision, version FROM people_found WHERE book_id = ?"
         return self._db.rows(found, [book.id]) == [(book.revision, _VERSION)]
 
-    def replace(self, book: Book, mentions: Iterable[Mention], links: Iterable[Link]) -> None:
+    def replace(self, book: Book, mentions: Iterable[Mention], links: Iterable[AliasLink]) -> None:
         with self._db.writing() as db:
             if (
                 self._db.value("SELECT revision FROM books WHERE id = ?", [book.id])
@@ -55,7 +55,7 @@ class PeopleStore:
             [STRETCH, book.id],
         )
         usages = [
-            Usage(name, count, first, sex, spoken, frozenset(json.loads(stretches)))
+            NameUsage(name, count, first, sex, spoken, frozenset(json.loads(stretches)))
             for name, count, first, sex, spoken, stretches in rows
         ]
         choices = self.choices(book.id)
@@ -63,9 +63,9 @@ class PeopleStore:
         people = people_of(usages, self.links(book.id), choices, book.language)
         return [person for person in people if hidden in (None, person.name in unwanted)]
 
-    def links(self, book_id: int) -> list[Link]:
+    def links(self, book_id: int) -> list[AliasLink]:
         listed = "SELECT alias, name, known FROM other_names WHERE book_id = ?"
-        return [Link(*row) for row in self._db.rows(listed, [book_id])]
+        return [AliasLink(*row) for row in self._db.rows(listed, [book_id])]
 
     def mentions(self, book_id: int, names: Sequence[str] | None = None) -> list[Mention]:
         rows = self._db.rows(

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from desktop.index.records import Passage
-from desktop.index.search.fusion import Leaning
-from desktop.index.search.keywords import KeywordIndex, Matches
+from desktop.index.search.fusion import BookWeights
+from desktop.index.search.keywords import KeywordIndex, KeywordScores
 from desktop.index.search.layout import Scores, best
 from desktop.index.search.named_sections import named_sections
 from desktop.index.text.terms import index_terms, name_terms
@@ -28,8 +28,8 @@ _DECAY = 0.9
 
 def follow(
     index: KeywordIndex,
-    leaning: Leaning,
-    matches: Matches,
+    book_weights: BookWeights,
+    matches: KeywordScores,
     keyword_scale: float,
     sources: Sequence[tuple[int, Passage, float]],
 ) -> dict[int, float]:
@@ -41,7 +41,7 @@ def follow(
         around, shares = layout.around(np.array([place]), {0: 1, 1: 1, 2: 1})
         for near in around[shares > 0]:
             links.pop(near, None)
-        places = np.array([at for at in links if leaning.factor[layout.book[at]]], np.intp)
+        places = np.array([at for at in links if book_weights.factor[layout.book[at]]], np.intp)
         covered = set(index_terms(f"{passage.section} {passage.text}"))
         rest = matches.at(places, without=covered) / keyword_scale
         strength: Scores = np.array([links[at] for at in places]) + _REST_OF_QUERY * rest
@@ -51,7 +51,7 @@ def follow(
     return found
 
 
-def _links(index: KeywordIndex, text: str, matches: Matches) -> dict[int, float]:
+def _links(index: KeywordIndex, text: str, matches: KeywordScores) -> dict[int, float]:
     """How strongly the names in the text point at each passage."""
     shared: dict[int, float] = {}
     rarest = np.log(len(index.layout) + 1)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from desktop.index.records import Book
-from desktop.index.search.keywords import Matches
+from desktop.index.search.keywords import KeywordScores
 from desktop.index.search.layout import Layout, Places, Scores, best
 
 _VECTOR_SHARE = 0.3
@@ -18,7 +18,7 @@ _REACH = 2
 
 
 @dataclass(frozen=True)
-class Leaning:
+class BookWeights:
     """What a query makes of each book of a layout."""
 
     factor: Scores
@@ -27,7 +27,9 @@ class Leaning:
     other_language: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, layout: Layout, books: Sequence[Book], named: set[int], language: str) -> "Leaning":
+    def of(
+        cls, layout: Layout, books: Sequence[Book], named: set[int], language: str
+    ) -> "BookWeights":
         factor = layout.among([book.id for book in books]).astype(np.float32)
         factor[layout.among(named)] *= _NAMED_BOOK_FACTOR
         return cls(
@@ -58,8 +60,8 @@ def stretched(layout: Layout, cosines: Mapping[int, float]) -> Scores:
 
 def fuse(
     layout: Layout,
-    leaning: Leaning,
-    matches: Matches,
+    book_weights: BookWeights,
+    matches: KeywordScores,
     keyword: Scores,
     vector: Scores,
     pool: int,
@@ -80,10 +82,10 @@ def fuse(
     words, meaning = words / scale, meaning / (meaning.max(initial=0) or 1)
     scores = (1 - _VECTOR_SHARE) * words + _VECTOR_SHARE * meaning
     # A book that one of the indexes cannot see is judged by the other alone.
-    scores = np.maximum(scores, words * leaning.lacks_vectors[book])
+    scores = np.maximum(scores, words * book_weights.lacks_vectors[book])
     # While the book that the words point to lacks vectors, the nearest of the others mean little.
-    is_blind = words.any() and leaning.lacks_vectors[book[words.argmax()]]
-    by_vector_alone = (leaning.other_language[book] & (not is_blind)) | (not words.any())
-    scores = np.maximum(scores, meaning * by_vector_alone) * leaning.factor[book]
+    is_blind = words.any() and book_weights.lacks_vectors[book[words.argmax()]]
+    by_vector_alone = (book_weights.other_language[book] & (not is_blind)) | (not words.any())
+    scores = np.maximum(scores, meaning * by_vector_alone) * book_weights.factor[book]
     order = best(scores.astype(np.float32), pool)
     return Fused(places[order], (scores[order] / scores.max(initial=1e-9)), scale)

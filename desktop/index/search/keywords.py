@@ -83,14 +83,16 @@ class KeywordIndex:
         others = found[~np.isin(found >> 1, [*self._cut])]
         return np.sort(np.concatenate([others, np.array(own, np.int64)]))
 
-    def match(self, weights: Mapping[str, float], exact: bool) -> "Matches":
+    def match(self, weights: Mapping[str, float], exact: bool) -> "KeywordScores":
         terms = list(weights)[:_MOST_TERMS]
         found = {term: self.postings(term, None if exact else _COMMON) for term in terms}
         kept = {term: postings for term, postings in found.items() if postings}
-        return Matches(self.layout, kept, weights, [term for term in terms if term not in kept])
+        return KeywordScores(
+            self.layout, kept, weights, [term for term in terms if term not in kept]
+        )
 
 
-class Matches:
+class KeywordScores:
     """Where a query's terms stand."""
 
     def __init__(
@@ -111,7 +113,7 @@ class Matches:
             for p in self._postings
         ]
 
-    def widened(self, more: Mapping[str, Sequence[int]]) -> "Matches":
+    def widened(self, more: Mapping[str, Sequence[int]]) -> "KeywordScores":
         """As if each term also stood in these passages, once for each time that they are listed."""
         layout, found = self._layout, dict(zip(self.terms, self._postings, strict=True))
         for term in found.keys() & more.keys():
@@ -125,7 +127,7 @@ class Matches:
             )
             places = np.flatnonzero(body + heading)
             found[term] = Postings(places, body[places], heading[places], _rarity(layout, places))
-        return Matches(layout, found, self._weights, self.skipped)
+        return KeywordScores(layout, found, self._weights, self.skipped)
 
     def plain(self) -> Scores:
         """Ordinary BM25, of every passage."""
@@ -167,7 +169,7 @@ def _cut_terms(db: Database, limit: Limit) -> dict[int, tuple[str, str]]:
     ids = db.rows(
         """SELECT seen.id FROM passages seen JOIN main.passages whole USING (id)
         WHERE (seen.start, seen."end", seen.section) != (whole.start, whole."end", whole.section)
-            OR EXISTS (SELECT 1 FROM main.digests d WHERE d.book_id = seen.book_id
+            OR EXISTS (SELECT 1 FROM main.summaries d WHERE d.book_id = seen.book_id
                 AND kind = 'scene' AND d.start <= whole.start AND whole.start < d."end"
                 AND (d.start < ? OR d."end" > ?))""",
         [limit.start, limit.end],

@@ -9,9 +9,9 @@ import numpy as np
 from desktop.index.book.content import Content
 from desktop.index.people.naming import Naming
 from desktop.index.records import Book, Passage
-from desktop.index.results import Candidate, Hit, Mode, SearchResult, Stage, label
+from desktop.index.results import Candidate, Mode, ScoredPassage, SearchResult, Stage, label
 from desktop.index.search import demotion, expansion, reranking
-from desktop.index.search.fusion import Leaning, fuse, stretched
+from desktop.index.search.fusion import BookWeights, fuse, stretched
 from desktop.index.search.keywords import KeywordIndex
 from desktop.index.search.layout import Scores, best
 from desktop.index.search.named_books import named_books
@@ -61,7 +61,7 @@ class Pipeline:
         self._lap = Stopwatch()
         if "named book" not in without:
             self._notice_books()
-        self._leaning = Leaning.of(self._layout, books, self._named, self._language)
+        self._book_weights = BookWeights.of(self._layout, books, self._named, self._language)
         # Without the keyword stage, these stay as they are.
         self._matches = index.match({}, exact=True)
         self._keyword_scale = 1.0
@@ -93,7 +93,7 @@ class Pipeline:
             if self._scores and name not in off and (mode == "hybrid" or name == "sift"):
                 stage()
         hits = tuple(
-            Hit(passage, self._scores[place], self._logits.get(place))
+            ScoredPassage(passage, self._scores[place], self._logits.get(place))
             for place, passage in self._leaders(top).items()
         )
         weak = are_weak(self._matches, [hit.passage for hit in hits], self._logits.values())
@@ -108,7 +108,7 @@ class Pipeline:
 
     def _by_keyword(self, top: int) -> Scores:
         weights = weighted_terms(self._words)
-        factor = self._leaning.factor
+        factor = self._book_weights.factor
         for exact in (self._is_small(self._books), True):
             self._matches = self._index.match(weights, exact)
             scores = self._matches.plain() * np.repeat(factor, self._layout.book_sizes)
@@ -132,7 +132,7 @@ class Pipeline:
             names += others
         if not names:
             return keyword
-        scores = self._matches.plain() * np.repeat(self._leaning.factor, layout.book_sizes)
+        scores = self._matches.plain() * np.repeat(self._book_weights.factor, layout.book_sizes)
         leaders = {at: scores[at] for at in best(scores, _TRACED)}
         self._record("other names", int(np.count_nonzero(scores)), ", ".join(names), leaders)
         return scores
@@ -153,7 +153,9 @@ class Pipeline:
         return scores
 
     def _fuse(self, keyword: Scores, vector: Scores, pool: int, context: bool) -> None:
-        fused = fuse(self._layout, self._leaning, self._matches, keyword, vector, pool, context)
+        fused = fuse(
+            self._layout, self._book_weights, self._matches, keyword, vector, pool, context
+        )
         self._keyword_scale = fused.keyword_scale
         self._scores = dict(zip(fused.places.tolist(), fused.scores.tolist(), strict=True))
         self._record("fusion", len(self._scores), "", self._scores)
@@ -161,7 +163,7 @@ class Pipeline:
     def _notice_sections(self) -> None:
         layout, raised = self._layout, {}
         for place, sureness in named_sections(layout, self._words).items():
-            if self._leaning.factor[layout.book[place]] and layout.is_entry(np.array(place)):
+            if self._book_weights.factor[layout.book[place]] and layout.is_entry(np.array(place)):
                 raised[place] = self._scores.get(place, 0) + _NAMED_SECTION * sureness
         if raised:
             self._scores |= raised
@@ -201,7 +203,7 @@ class Pipeline:
             for place, passage in self._leaders(expansion.SOURCES).items()
         ]
         found = expansion.follow(
-            self._index, self._leaning, self._matches, self._keyword_scale, sources
+            self._index, self._book_weights, self._matches, self._keyword_scale, sources
         )
         raised = {at: score for at, score in found.items() if score > self._scores.get(at, 0)}
         self._scores |= raised

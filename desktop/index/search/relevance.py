@@ -3,21 +3,21 @@
 from collections.abc import Collection, Sequence
 
 from desktop.index.records import Passage
-from desktop.index.search.keywords import Matches
+from desktop.index.search.keywords import KeywordScores
 from desktop.index.text.terms import index_terms
 
 _LEADING = 3
 _LEAST_COVERAGE = 0.5
 
 
-def are_weak(matches: Matches, hits: Sequence[Passage], logits: Collection[float]) -> bool:
+def are_weak(matches: KeywordScores, hits: Sequence[Passage], logits: Collection[float]) -> bool:
     """Whether the reranker rejects all the hits, and they lack the query's rare words."""
     if logits and max(logits) > 0:
         return False
     return _coverage(matches, hits) < _LEAST_COVERAGE if matches.terms or logits else not hits
 
 
-def _coverage(matches: Matches, hits: Sequence[Passage]) -> float:
+def _coverage(matches: KeywordScores, hits: Sequence[Passage]) -> float:
     """The largest share of the query's terms, by rarity, that one leading hit has."""
     best = 0.0
     for hit in hits[:_LEADING]:

@@ -49,7 +49,7 @@ _VIEWS = {
     "terms": "SELECT * FROM main.terms WHERE id IN (SELECT id FROM passages)",
     "mentions": f'SELECT * FROM main.mentions WHERE {_WITHIN} AND "end" <= {{end}}',
     "other_names": "SELECT * FROM main.other_names WHERE book_id = {book} AND known <= {end}",
-    "digests": 'SELECT * FROM main.digests WHERE start >= {start} AND "end" <= {end}',
+    "summaries": 'SELECT * FROM main.summaries WHERE start >= {start} AND "end" <= {end}',
     # One that has lost its place is an empty span, so its quote is not shown.
     "notes": """
         SELECT id, book_id, page, colour, created, deleted, text, saved,

@@ -279,7 +279,7 @@ def to_format_3(db: Database) -> None:
         INSERT INTO bookmarks (book_id, start, words) SELECT * FROM old_bookmarks;
         DROP TABLE old_bookmarks;
     """)
-    # See digests.py for the states. A whole digest with no statement was made of a removed book.
+    # See summaries.py for the states. A whole digest with no statement was made of a removed book.
     db.executescript("""
         ALTER TABLE digests RENAME TO old_digests;
         CREATE TABLE digests (
@@ -307,4 +307,13 @@ def to_format_3(db: Database) -> None:
     """)
 
 
-MIGRATIONS: list[Callable[[Database], None]] = [create_library, to_format_2, to_format_3]
+def to_format_4(db: Database) -> None:
+    db.execute("ALTER TABLE digests RENAME TO summaries")
+
+
+MIGRATIONS: list[Callable[[Database], None]] = [
+    create_library,
+    to_format_2,
+    to_format_3,
+    to_format_4,
+]

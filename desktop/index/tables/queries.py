@@ -58,7 +58,7 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class QueryResult:
     result: Rows
     matching: Rows
     """The whole rows that the result comes from."""
@@ -66,7 +66,7 @@ class Outcome:
     """Whether it computed with the numbers at the start of text cells."""
 
 
-def run_plan(db: Database, source: TableSource, plan: Plan) -> Outcome:
+def run_plan(db: Database, source: TableSource, plan: Plan) -> QueryResult:
     query = _Query(source, plan)
     with _reading(db) as connection:
 
@@ -79,7 +79,7 @@ def run_plan(db: Database, source: TableSource, plan: Plan) -> Outcome:
         limit = min(plan.limit, MOST_ROWS)
         result = fetch(*query.result())
         limit = MOST_ROWS if plan.aggregate or plan.group_by else limit
-        return Outcome(result, fetch(*query.whole_rows()), query.from_text)
+        return QueryResult(result, fetch(*query.whole_rows()), query.from_text)
 
 
 class _Query:

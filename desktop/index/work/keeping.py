@@ -27,7 +27,7 @@ _WORK = """
         (SELECT count(*) FROM bookmarks WHERE book_id = books.id),
         position > 0 OR seen > 0 OR position_trail != '' OR only_read,
         EXISTS (SELECT 1 FROM people_choices WHERE book_id = books.id),
-        EXISTS (SELECT 1 FROM digests WHERE book_id = books.id)
+        EXISTS (SELECT 1 FROM summaries WHERE book_id = books.id)
     FROM books WHERE removed IS NOT NULL ORDER BY title, id
 """
 

@@ -142,8 +142,8 @@ def _append(
         with _get(file.address, start) as response:
             # Some mirrors ignore the range, and ModelScope honours it with the status 200.
             position = start if response.status_code == requests.codes.partial_content else 0
-            if told := re.match(r"bytes[ =](\d+)-", response.headers.get("Content-Range", "")):
-                position = int(told[1])
+            if stated := re.match(r"bytes[ =](\d+)-", response.headers.get("Content-Range", "")):
+                position = int(stated[1])
             for chunk in response.iter_content(_CHUNK):
                 yield position, chunk
                 position += len(chunk)

@@ -12,8 +12,8 @@ from urllib.parse import urlencode
 from desktop.errors import ShuwenError
 from desktop.inference.chat import ChatModel
 from desktop.inference.server.config import Server
-from desktop.inference.server.link import Link, Refused, Strange
-from desktop.inference.server.standard import StandardChat, Told
+from desktop.inference.server.link import MalformedReply, Refused, ServerLink
+from desktop.inference.server.standard import ServerTraits, StandardChat
 
 _LISTED = 12
 _CHANNELS = "<|channel"
@@ -31,21 +31,21 @@ def running_here(ports: Iterable[int]) -> list[Server]:
 def _models_at(port: int) -> list[Server]:
     server = Server(f"http://127.0.0.1:{port}/v1")
     try:
-        models = _models(Link(replace(server, timeout=_LOOKING_SECONDS), ""))
+        models = _models(ServerLink(replace(server, timeout=_LOOKING_SECONDS), ""))
     except ShuwenError as error:
         is_locked = isinstance(error, Refused) and error.status == HTTPStatus.UNAUTHORIZED
         return [server] * is_locked
     return [replace(server, model=name) for name in models]
 
 
-def _models(link: Link) -> dict[str, Any]:
+def _models(link: ServerLink) -> dict[str, Any]:
     with link.understanding():
         return {str(model["id"]): model for model in link.json(f"{link.base}/models")["data"] or ()}
 
 
 def verified(server: Server, key: str) -> Server:
     """With its model named, if it has just one. Raises if the server or the model is not there."""
-    names = list(_models(Link(server, key)))
+    names = list(_models(ServerLink(server, key)))
     if not names:
         raise ShuwenError("server_has_no_model", host=server.host)
     if not server.model and len(names) == 1:
@@ -53,13 +53,13 @@ def verified(server: Server, key: str) -> Server:
     if not {server.model, f"{server.model}:latest"}.intersection(names):
         listed = ", ".join(names[:_LISTED] + ["…"] * (len(names) > _LISTED))
         raise ShuwenError("server_model_needed", names=listed)
-    _properties(Link(server, key))  # llama-server lists its models without a key.
+    _properties(ServerLink(server, key))  # llama-server lists its models without a key.
     return server
 
 
 def connect(server: Server, key: str, has_llama_cpp: bool = True) -> ChatModel:
     """llama-server's own API is used where llama.cpp can be loaded, which renders the prompts."""
-    link = Link(server, key)
+    link = ServerLink(server, key)
     properties = _properties(link)
     if properties is None:
         return StandardChat(link, _told(link))
@@ -69,10 +69,10 @@ def connect(server: Server, key: str, has_llama_cpp: bool = True) -> ChatModel:
 
         with suppress(ShuwenError):  # The server has a template engine of its own.
             return LlamaServerChat(link, properties)
-    return StandardChat(link, Told(context, parts_thinking=True))
+    return StandardChat(link, ServerTraits(context, parts_thinking=True))
 
 
-def _properties(link: Link) -> dict[str, Any] | None:
+def _properties(link: ServerLink) -> dict[str, Any] | None:
     """None unless it is a llama-server."""
     with _if_it_tells():
         found = link.json(f"{link.root}/props?{urlencode({'model': link.server.model})}")
@@ -81,7 +81,7 @@ def _properties(link: Link) -> dict[str, Any] | None:
     return None
 
 
-def _told(link: Link) -> Told:
+def _told(link: ServerLink) -> ServerTraits:
     """By Ollama or vLLM. A context that the user gave is kept."""
     server = link.server
     with _if_it_tells():
@@ -90,12 +90,12 @@ def _told(link: Link) -> Told:
             size = re.search(r"^num_ctx +(\d+)", shown.get("parameters", ""), re.MULTILINE)
             fields = set(re.findall(r"\.(\w*Think\w*)", shown["template"]))
             # A template that can turn thinking off reads .Think or .IsThinkSet too.
-            return Told(
+            return ServerTraits(
                 server.context or (int(size[1]) if size else None), fields == {"Thinking"}, True
             )
     with _if_it_tells():
-        return Told(server.context or int(_models(link)[server.model]["max_model_len"]))
-    return Told()
+        return ServerTraits(server.context or int(_models(link)[server.model]["max_model_len"]))
+    return ServerTraits()
 
 
 @contextmanager
@@ -106,5 +106,5 @@ def _if_it_tells() -> Iterator[None]:
     except Refused as error:
         if error.status == HTTPStatus.UNAUTHORIZED:
             raise
-    except (Strange, LookupError, TypeError, ValueError):
+    except (MalformedReply, LookupError, TypeError, ValueError):
         pass

@@ -47,11 +47,11 @@ class Refused(ShuwenError):
     """The seconds after which it may be asked again."""
 
 
-class Strange(ShuwenError):
+class MalformedReply(ShuwenError):
     """What came back is not what the API describes."""
 
 
-class Patience:
+class SilenceTimer:
     """Counts no long gap between two looks, so that a laptop's sleep is not taken for silence."""
 
     def __init__(self, seconds: float) -> None:
@@ -64,7 +64,7 @@ class Patience:
         return self._left < 0
 
 
-class Link:
+class ServerLink:
     def __init__(self, server: Server, key: str) -> None:
         self.server = server
         self._key = key
@@ -98,10 +98,10 @@ class Link:
         try:
             yield
         except (AttributeError, LookupError, TypeError, ValueError):
-            raise self.strange() from None
+            raise self.malformed() from None
 
-    def strange(self) -> Strange:
-        return Strange("server_strange", host=self.server.host)
+    def malformed(self) -> MalformedReply:
+        return MalformedReply("server_strange", host=self.server.host)
 
     def dropped(self) -> ShuwenError:
         return ShuwenError("server_broke_off", host=self.server.host)
@@ -125,16 +125,16 @@ class Link:
         texts: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         talk = asyncio.run_coroutine_threadsafe(self._talk(path, body, texts.put), _loop())
         talk.add_done_callback(lambda _: texts.put(None))
-        patience, host = Patience(timeout), self.server.host
+        silence, host = SilenceTimer(timeout), self.server.host
         try:
             while not cancelled():
-                if patience.is_out():
+                if silence.is_out():
                     raise ShuwenError("server_silent", host=host, seconds=f"{timeout:g}")
                 with suppress(queue.Empty):
                     if (text := texts.get(timeout=_TICK_SECONDS)) is None:
                         return talk.result()
                     yield text
-                    patience = Patience(timeout)
+                    silence = SilenceTimer(timeout)
             raise Cancelled
         finally:
             talk.cancel()

@@ -17,12 +17,12 @@ from desktop.inference.chat import (
 )
 from desktop.inference.prompt import Prompt, PromptBuilder
 from desktop.inference.server.inert import inert_messages
-from desktop.inference.server.link import Link
+from desktop.inference.server.link import ServerLink
 from desktop.inference.server.reply import first_tokens
 
 
 class LlamaServerChat:
-    def __init__(self, link: Link, properties: Mapping[str, Any]) -> None:
+    def __init__(self, link: ServerLink, properties: Mapping[str, Any]) -> None:
         self._link = link
         self.spec = link.server.spec
         self._vocabulary = _Vocabulary(link, properties)
@@ -89,7 +89,7 @@ class LlamaServerChat:
 
 
 class _Vocabulary:
-    def __init__(self, link: Link, properties: Mapping[str, Any]) -> None:
+    def __init__(self, link: ServerLink, properties: Mapping[str, Any]) -> None:
         self._link = link
         self._tokens = lru_cache(32)(self._tokenize)
         self.bos: str = properties.get("bos_token") or ""

@@ -8,7 +8,7 @@ CALL = re.compile(r"\n?<tool_call>(.*?)</tool_call>", re.DOTALL)
 THOUGHT = re.compile(r"\A\s*<think>(.*?)(?:</think>|\Z)\s*", re.DOTALL)
 
 
-class Reply:
+class StreamedReply:
     def __init__(self, shows_thinking: bool, starts_in_thought: bool | None) -> None:
         self._shows_thinking = shows_thinking
         self.starts_in_thought = starts_in_thought

@@ -14,8 +14,8 @@ from desktop.errors import ShuwenError
 from desktop.inference.chat import Capabilities, Completion, Request, odds_among, room_for
 from desktop.inference.server.asking import NO_THINKING, blamed, body_of
 from desktop.inference.server.config import USUAL_CONTEXT
-from desktop.inference.server.link import Link, Patience, Refused
-from desktop.inference.server.reply import Reply
+from desktop.inference.server.link import Refused, ServerLink, SilenceTimer
+from desktop.inference.server.reply import StreamedReply
 from desktop.language import weight
 from desktop.timing import Stopwatch
 
@@ -27,7 +27,7 @@ _THINKING_TOKENS = 1536
 
 
 @dataclass(frozen=True)
-class Told:
+class ServerTraits:
     """What a server says of itself beforehand. The rest is learnt from its replies."""
 
     context: int | None = None
@@ -37,21 +37,21 @@ class Told:
 
 
 class StandardChat:
-    def __init__(self, link: Link, told: Told | None = None) -> None:
-        told = told or Told()
+    def __init__(self, link: ServerLink, traits: ServerTraits | None = None) -> None:
+        traits = traits or ServerTraits()
         self._link = link
         spec = link.server.spec
-        self.spec = replace(spec, thinking=spec.thinking or told.always_thinks)
+        self.spec = replace(spec, thinking=spec.thinking or traits.always_thinks)
         self.capabilities = Capabilities(
-            context=told.context or link.server.context or USUAL_CONTEXT,
+            context=traits.context or link.server.context or USUAL_CONTEXT,
             grammar=False,
             saved_prefixes=False,
             template_tools=True,
             prefill=False,
         )
         # Told that such a model should not think, Ollama passes its thinking off as the answer.
-        self._refused: Set[str] = NO_THINKING if told.always_thinks else frozenset()
-        self._starts_in_thought = False if told.parts_thinking else None
+        self._refused: Set[str] = NO_THINKING if traits.always_thinks else frozenset()
+        self._starts_in_thought = False if traits.parts_thinking else None
 
     def count(self, request: Request) -> int:
         """An estimate. A completion has the server's own counts, if it gives them."""
@@ -67,16 +67,16 @@ class StandardChat:
         link, prompt_tokens = self._link, self.count(request)
         room = room_for(request, prompt_tokens, self.capabilities.context)
         most = min(room + _THINKING_TOKENS, self.capabilities.context - prompt_tokens)
-        reply, text = Reply(bool(request.tools), self._starts_in_thought), ""
+        reply, text = StreamedReply(bool(request.tools), self._starts_in_thought), ""
         watch, waited = Stopwatch(), 0.0
-        patience: Patience | None = None
+        patience: SilenceTimer | None = None
         with closing(self._events(request, most, cancelled)) as events, link.understanding():
             for event in events:
                 waited = waited or watch.ms
                 before = reply.pieces
                 reply.add(event)
                 if patience is None or reply.pieces != before:
-                    patience = Patience(link.server.timeout)
+                    patience = SilenceTimer(link.server.timeout)
                 elif patience.is_out():
                     raise ShuwenError(
                         "thinks_too_long", host=link.server.host, seconds=f"{link.server.timeout:g}"

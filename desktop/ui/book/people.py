@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QCompleter, QMenu, QTreeWidgetItem, QWi
 
 from desktop.app import Book, Person, Shuwen
 from desktop.app.reading.opening import Spot
-from desktop.app.reading.people import Line, Profile
-from desktop.ui.book.person import PersonView, Table
+from desktop.app.reading.people import Profile, Quotation
+from desktop.ui.book.person import PersonTable, PersonView
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.widgets import (
     Empty,
     button,
@@ -42,7 +42,7 @@ class PeopleView(QWidget):
         """What was asked for in an earlier turn may be of another book, or from past the limit."""
         self.field = search_field(self.tr("Find a name"))
         self.field.textChanged.connect(self._list)
-        self.list = Table(self.tr("People"))
+        self.list = PersonTable(self.tr("People"))
         self.list.itemSelectionChanged.connect(self._chosen)
         self.show_hidden = QCheckBox(self.tr("Show the hidden"))
         self.show_hidden.toggled.connect(self._list)
@@ -146,7 +146,7 @@ class PeopleView(QWidget):
 
         self._bridge.read(read, show)
 
-    def _open(self, line: Line) -> None:
+    def _open(self, line: Quotation) -> None:
         self.opened.emit(Spot(line.book_id, line.start, line.end))
 
     def _ask_whom(self) -> None:
@@ -164,7 +164,7 @@ class PeopleView(QWidget):
 
         text = self.tr("Who else in the list is {0}?").format(person.name)
         fields = {self.tr("Name"): ""}
-        prompt = Prompt(self, self.tr("Merge"), self.tr("Merge"), merge, text, fields, check)
+        prompt = InputDialog(self, self.tr("Merge"), self.tr("Merge"), merge, text, fields, check)
         completer = QCompleter([*others.values()], prompt)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)

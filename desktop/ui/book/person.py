@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.app.reading.people import Line, Profile
+from desktop.app.reading.people import Profile, Quotation
 from desktop.ui.common import theme
 from desktop.ui.common.rows import Caption, Clickable
 from desktop.ui.common.widgets import (
@@ -35,7 +35,7 @@ _STRIP_HEIGHT, _BAR = 34, 4
 _TABLE_HEIGHT = 130
 
 
-class Table(QTreeWidget):
+class PersonTable(QTreeWidget):
     """Rows of a text that is cut to fit, and a short detail."""
 
     def __init__(self, name: str, detail: int = 56) -> None:
@@ -97,7 +97,7 @@ class Strip(QWidget):
 
 
 class Sentence(Clickable):
-    def __init__(self, line: Line, caption: str) -> None:
+    def __init__(self, line: Quotation, caption: str) -> None:
         super().__init__()
         self.setAccessibleName(f"{caption}: {line.text}")
         place, words = Caption(), Prose()
@@ -129,7 +129,7 @@ class PersonView(QScrollArea):
             | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
         )
         self.companions.linkActivated.connect(self._follow)
-        self.mentions = Table(self.tr("Every mention"), detail=130)
+        self.mentions = PersonTable(self.tr("Every mention"), detail=130)
         self.mentions.setMinimumHeight(_TABLE_HEIGHT)
         self.mentions.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.mentions.currentItemChanged.connect(lambda: self.strip.mark(self._row))

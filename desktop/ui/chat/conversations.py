@@ -11,7 +11,7 @@ from desktop.app import Shuwen
 from desktop.app.reading import export
 from desktop.index.store.conversations import Conversation
 from desktop.ui.bridge import Bridge
-from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.widgets import column, icon_button, label, lay_out, row, say, search_field
 from desktop.ui.notes.exporting import export_answers
 
@@ -107,7 +107,7 @@ class ConversationList(QWidget):
         def rename(title: str) -> None:
             self._change(lambda shuwen: shuwen.library.conversations.rename(conversation.id, title))
 
-        Prompt(
+        InputDialog(
             self,
             self.tr("Rename the conversation"),
             self.tr("Rename"),
@@ -124,7 +124,7 @@ class ConversationList(QWidget):
 
         text = self.tr("Delete “{0}” with its answers and traces? This cannot be undone.")
         title = self.tr("Delete the conversation")
-        Prompt(self, title, self.tr("Delete"), delete, text.format(conversation.title)).open()
+        InputDialog(self, title, self.tr("Delete"), delete, text.format(conversation.title)).open()
 
     def _export(self, ending: str, conversation: Conversation) -> None:
         title, id_ = conversation.title, conversation.id

@@ -20,7 +20,7 @@ _SHOWN = 4
 _PIECE = re.compile(r"^(?:# (?P<book>.*)|\[(?P<id>[A-Z]\d+)\] ?)", re.MULTILINE)
 
 
-class Progress(QWidget):
+class AnswerProgress(QWidget):
     opened = Signal(object)
 
     def __init__(self) -> None:
@@ -69,8 +69,8 @@ class Progress(QWidget):
             self._before_call = round_.thinking if pending else None
         if pending:
             # A slow tool tells how far it is in the last line of the round's thinking.
-            told = round_.thinking.rpartition("\n")[2] * (round_.thinking != self._before_call)
-            self.line.setText(f"{self._wording.doing(pending[0])} {told}".strip())
+            message = round_.thinking.rpartition("\n")[2] * (round_.thinking != self._before_call)
+            self.line.setText(f"{self._wording.doing(pending[0])} {message}".strip())
         elif self._seen or any(execution.evidence for execution in round_.execution):
             self.line.setText(self.tr("Reading what was found…"))
         elif round_.thinking and not round_.input:
@@ -104,17 +104,17 @@ class Progress(QWidget):
             return
         seconds, usual = self._watch.elapsed() / 1000, self._usual
         if usual is None:
-            told = self.tr("{0} · this may take a few minutes")
-            self.clock.setText(told.format(_minutes(seconds)))
+            message = self.tr("{0} · this may take a few minutes")
+            self.clock.setText(message.format(_minutes(seconds)))
             return
         loading = max(seconds, usual.loading) if self._loaded_at is None else self._loaded_at
         expected = loading + usual.answering
-        told = (
+        message = (
             self.tr("{0} of about {1}")
             if seconds < expected
             else self.tr("{0} · longer than usual")
         )
-        self.clock.setText(told.format(_minutes(seconds), _minutes(expected)))
+        self.clock.setText(message.format(_minutes(seconds), _minutes(expected)))
 
     def _add(self, passage: Row) -> None:
         self.passages.append(passage)

@@ -12,7 +12,7 @@ from desktop.index.text.folding import first_match
 from desktop.language import weight
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat import markup
-from desktop.ui.chat.progress import Progress
+from desktop.ui.chat.progress import AnswerProgress
 from desktop.ui.common.language import current_language, localised
 from desktop.ui.common.rows import Row
 from desktop.ui.common.widgets import (
@@ -65,7 +65,7 @@ class TurnView(QWidget):
         self._timer.timeout.connect(settle)
         self.trace = TraceView(bridge)
         self.trace.opened.connect(self.opened)
-        self.progress = Progress()
+        self.progress = AnswerProgress()
         self.progress.opened.connect(self.opened)
         self.confidence = label(role="unsure", selectable=True)
         self.text = Prose("answer")

@@ -20,7 +20,7 @@ _WIDTH = 440
 _NAME_LENGTH = 60
 
 
-class Prompt(QDialog):
+class InputDialog(QDialog):
     """Some words, some fields, and a button that stays off while `check` finds a fault."""
 
     def __init__(

@@ -13,7 +13,7 @@ _PAUSE_MS = 900
 """Saving some settings reloads the models, so it waits until the typing has paused."""
 
 
-class Field(QWidget):
+class SettingField(QWidget):
     def __init__(
         self,
         bridge: Bridge,

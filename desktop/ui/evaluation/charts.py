@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop.evaluation.figures import Figure
-from desktop.evaluation.results import FLOWS, Completion
+from desktop.evaluation.results import FLOWS, EvidenceByCalls
 from desktop.evaluation.web_page import FLOW_TITLES, details_of
 from desktop.ui.common import theme
 from desktop.ui.common.widgets import CENTRE, draw_line, draw_rounded
@@ -116,7 +116,7 @@ class Histogram(QWidget):
         self.setFixedHeight(_COLUMNS_HEIGHT)
         self.columns: dict[str, int] = {}
 
-    def show_completion(self, completion: Completion) -> None:
+    def show_completion(self, completion: EvidenceByCalls) -> None:
         self.columns = {str(call): count for call, count in enumerate(completion.counts, 1)}
         self.columns[word("never")] = completion.never
         self.setAccessibleName(", ".join(f"{name}: {n}" for name, n in self.columns.items()))

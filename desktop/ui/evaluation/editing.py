@@ -13,7 +13,7 @@ from desktop.app.evaluation.question_sets import MOST_DRAFTS, from_chat
 from desktop.app.workers.jobs import DraftQuestions
 from desktop.evaluation.questions import Question
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import choice
 from desktop.ui.evaluation.wording import word
@@ -26,7 +26,7 @@ class QuestionSaved:
     """The library's own set has changed."""
 
 
-class EditPrompt(Prompt):
+class EditPrompt(InputDialog):
     def __init__(
         self, parent: QWidget, title: str, question: Question, then: Callable[[Question], None]
     ) -> None:
@@ -99,7 +99,7 @@ class SavePrompt(EditPrompt):
         bridge.write(lambda shuwen: shuwen.questions.add(question), saved)
 
 
-class DraftPrompt(Prompt):
+class DraftPrompt(InputDialog):
     def __init__(
         self, parent: QWidget, bridge: Bridge, then: Callable[[DraftQuestions], None]
     ) -> None:

@@ -16,7 +16,7 @@ from desktop.evaluation.results import FLOWS, Results, Trial
 from desktop.evaluation.web_page import web_page
 from desktop.phrases import Phrase
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.common.dialogs import Prompt, save_as
+from desktop.ui.common.dialogs import InputDialog, save_as
 from desktop.ui.common.job import JobBar
 from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import (
@@ -33,7 +33,7 @@ from desktop.ui.common.widgets import (
 )
 from desktop.ui.evaluation.editing import DraftPrompt, QuestionSaved
 from desktop.ui.evaluation.questions import QuestionsView
-from desktop.ui.evaluation.summary import Summary
+from desktop.ui.evaluation.summary import RunSummary
 from desktop.ui.evaluation.wording import word
 
 _REDRAW_MS = 200
@@ -60,7 +60,11 @@ class EvaluationPage(QWidget):
         self.job = JobBar(bridge)
         self.job.advanced.connect(self._advanced)
         self.job.ended.connect(self._ended)
-        self.summary, self.questions, self.empty = Summary(bridge), QuestionsView(bridge), Empty()
+        self.summary, self.questions, self.empty = (
+            RunSummary(bridge),
+            QuestionsView(bridge),
+            Empty(),
+        )
         self.questions.opened.connect(self.opened)
         self.questions.changed.connect(self._load)
         self._views = QStackedWidget()
@@ -238,7 +242,7 @@ class EvaluationPage(QWidget):
             )
 
         text = self.tr("Delete the saved answers to these questions? The questions stay.")
-        Prompt(self, title, title, forget, text).open()
+        InputDialog(self, title, title, forget, text).open()
 
 
 def _read(shuwen: Shuwen, file: Path | None) -> _Loaded:

@@ -16,7 +16,7 @@ from desktop.ui.evaluation.wording import word
 WIDEST = 1100
 
 
-class Summary(QScrollArea):
+class RunSummary(QScrollArea):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge

@@ -12,12 +12,12 @@ from desktop.app import Book, Shuwen
 from desktop.app.reading.summaries import is_spreadsheet
 from desktop.index.store.collections import Scope
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.icons import icon
 from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import literal
 from desktop.ui.library.shelves import ShelfChoice
-from desktop.ui.library.view import Shelf
+from desktop.ui.library.view import LibraryList
 
 _PENDING = ("queued", "reading", "searchable")
 
@@ -27,7 +27,7 @@ class Commands(QObject):
     asked_about = Signal(object)
     studied = Signal(int)
 
-    def __init__(self, bridge: Bridge, view: Shelf, shelves: ShelfChoice) -> None:
+    def __init__(self, bridge: Bridge, view: LibraryList, shelves: ShelfChoice) -> None:
         super().__init__(view)
         self._bridge = bridge
         self._view = view
@@ -103,7 +103,7 @@ class Commands(QObject):
         if len(books) > 1 or book.cause != "password" or not book.file.lower().endswith(".pdf"):
             service.retry([book.id for book in books if book.error])
             return
-        prompt = Prompt(
+        prompt = InputDialog(
             self._view,
             book.file,
             self.tr("Open"),
@@ -135,7 +135,7 @@ class Commands(QObject):
 
         fields = {self.tr("Title"): first.title} if one else {}
         fields |= {self.tr("Author"): author, self.tr("Tags"): ", ".join(shared)}
-        prompt = Prompt(
+        prompt = InputDialog(
             self._view,
             self.tr("Edit %n book(s)", "", len(books)),
             self.tr("Save"),

@@ -31,14 +31,14 @@ from desktop.ui.library.commands import Commands
 from desktop.ui.library.folders import FoldersDialog
 from desktop.ui.library.listing import matching, ordered
 from desktop.ui.library.shelves import ShelfChoice
-from desktop.ui.library.view import Shelf
+from desktop.ui.library.view import LibraryList
 
 
 class LibraryPage(QWidget):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
-        self.view = Shelf(bridge, self.tr("Books"))
+        self.view = LibraryList(bridge, self.tr("Books"))
         self.shelves = ShelfChoice(bridge)
         self.commands = Commands(bridge, self.view, self.shelves)
         self.guide_button = button(self.tr("Try the user guide"), lambda: bridge.service.add(GUIDE))

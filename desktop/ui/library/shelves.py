@@ -9,7 +9,7 @@ from desktop.app import Book
 from desktop.app.workers.notices import BooksChanged
 from desktop.index.store.collections import Collection
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.icons import icon
 from desktop.ui.common.widgets import choice, icon_button, lay_out, row
 from desktop.ui.notes.purging import ask_to_purge
@@ -84,7 +84,7 @@ class ShelfChoice(QWidget):
 
         fields = {self.tr("Name"): ""}
         title, accept = self.tr("New collection"), self.tr("Create")
-        Prompt(self, title, accept, create, fields=fields, check=self._name_fault).open()
+        InputDialog(self, title, accept, create, fields=fields, check=self._name_fault).open()
 
     def _offer(self) -> None:
         for action in (self.rename_action, self.delete_action):
@@ -100,7 +100,7 @@ class ShelfChoice(QWidget):
 
     def _rename(self) -> None:
         if own := self.collection:
-            Prompt(
+            InputDialog(
                 self,
                 self.tr("Rename the collection"),
                 self.tr("Rename"),

@@ -39,7 +39,7 @@ class BookList(QListView):
         self.books: Sequence[Book] = ()
         self._model = QStringListModel(self)
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(self))
+        self.setItemDelegate(_BookDelegate(self))
         self.setAccessibleName(name)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -132,7 +132,7 @@ class TickList(BookList):
         self.toggled.emit()
 
 
-class Shelf(BookList):
+class LibraryList(BookList):
     def __init__(self, bridge: Bridge, name: str) -> None:
         super().__init__(name)
         self._bridge = bridge
@@ -215,7 +215,7 @@ def _is_busy(book: Book) -> bool:
     return book.status in ("reading", "searchable") and bool(book.progress)
 
 
-class _Delegate(QStyledItemDelegate):
+class _BookDelegate(QStyledItemDelegate):
     def __init__(self, view: BookList) -> None:
         super().__init__(view)
         self._view = view

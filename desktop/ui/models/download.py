@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QWidget
 
 from desktop.app.system.settings import WEB_ADDRESS
 from desktop.app.workers.notices import (
+    DownloadFailed,
     ModelProgress,
     ModelsChanged,
-    ModelUnavailable,
     SettingsChanged,
 )
 from desktop.ui.bridge import Bridge
-from desktop.ui.common.fields import Field
+from desktop.ui.common.fields import SettingField
 from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import button, choice, column, label, lay_out, panel, row, say
 
@@ -46,7 +46,7 @@ class DownloadOffer(QWidget):
             lambda: bridge.service.change_settings(source=self.source.currentData())
         )
         name, about = self.tr("The mirror's address"), self.tr("A mirror of Hugging Face.")
-        self.mirror = Field(bridge, "mirror", name, QLineEdit(), self._address, about)
+        self.mirror = SettingField(bridge, "mirror", name, QLineEdit(), self._address, about)
         buttons = (self.download_button, self.cancel_button, self.source, *filter(None, [other]))
         self._controls = panel(column(row(*buttons, None), self.mirror))
         lay_out(self, column(self.text, self.bar, self.causes, self._controls, spacing=8))
@@ -55,7 +55,7 @@ class DownloadOffer(QWidget):
         bridge.on(SettingsChanged, self._settings_changed)
         bridge.on(ModelsChanged, self._changed)
         bridge.on(ModelProgress, self._progressed)
-        bridge.on(ModelUnavailable, self._unavailable)
+        bridge.on(DownloadFailed, self._unavailable)
 
     def _address(self, text: str) -> str:
         if not re.match(WEB_ADDRESS, text.strip()):
@@ -102,6 +102,6 @@ class DownloadOffer(QWidget):
         self.text.setText(doing[progress.stage].format(progress.model, f"{share:.0%}"))
         self.bar.setValue(round(share * _STEPS))
 
-    def _unavailable(self, notice: ModelUnavailable) -> None:
+    def _unavailable(self, notice: DownloadFailed) -> None:
         self._causes.append(localised(notice.cause))
         say(self.causes, "\n".join(self._causes[-_SHOWN_CAUSES:]))

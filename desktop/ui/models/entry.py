@@ -8,7 +8,7 @@ from desktop.app.models.choice import ModelEntry
 from desktop.app.workers.notices import ModelsChanged
 from desktop.inference.catalog import Driver
 from desktop.ui.bridge import Bridge
-from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.rows import Caption
 from desktop.ui.common.widgets import button, column, icon_button, label, lay_out, row, say
 
@@ -92,4 +92,4 @@ class EntryView(QWidget):
             text = self.tr("Take {0} off this list? Its files stay where you keep them.")
         delete = partial(self._service.delete_model, name)
         title = self.tr("Delete the model")
-        Prompt(self.window(), title, self.tr("Delete"), delete, text.format(name)).open()
+        InputDialog(self.window(), title, self.tr("Delete"), delete, text.format(name)).open()

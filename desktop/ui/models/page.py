@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QPushButton, QScrollArea, QVBoxLayout
 from desktop.app.workers.notices import ModelsChanged
 from desktop.inference.catalog import Role
 from desktop.ui.bridge import Bridge
-from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import button, column, discard, label, panel, row, say, scrolling
 from desktop.ui.models.check import CheckView
@@ -108,4 +108,4 @@ class ModelsPage(QScrollArea):
             "works meanwhile."
         )
         title = self.tr("Embed again")
-        Prompt(self, title, title, self._service.rebuild_vectors, text).open()
+        InputDialog(self, title, title, self._service.rebuild_vectors, text).open()

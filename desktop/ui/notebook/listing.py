@@ -43,16 +43,16 @@ class Title:
 
 
 @dataclass(frozen=True)
-class Card:
+class NoteCard:
     note: Note
     lead: str
     """The quote, or the question."""
     words: str
 
 
-def entries(notes: Sequence[Note], no_book: str, removed: str) -> list[Title | Card]:
+def entries(notes: Sequence[Note], no_book: str, removed: str) -> list[Title | NoteCard]:
     """The two texts head the answers that cite no book, and follow a book that is gone."""
-    listed: list[Title | Card] = []
+    listed: list[Title | NoteCard] = []
     for (title, author, file, id_), own in groupby(
         notes, lambda note: (note.book, note.author, note.file, note.book_id)
     ):
@@ -82,22 +82,22 @@ class NoteList(QListView):
         self.verticalScrollBar().setSingleStep(self.fontMetrics().height())
 
     @property
-    def entries(self) -> Sequence[Title | Card]:
+    def entries(self) -> Sequence[Title | NoteCard]:
         return self._model.entries
 
     @property
     def chosen(self) -> list[Note]:
         rows = sorted(index.row() for index in self.selectedIndexes())
-        return [card.note for row in rows if isinstance(card := self.entries[row], Card)]
+        return [card.note for row in rows if isinstance(card := self.entries[row], NoteCard)]
 
-    def show_entries(self, listed: Sequence[Title | Card], keep_place: bool) -> None:
+    def show_entries(self, listed: Sequence[Title | NoteCard], keep_place: bool) -> None:
         """The same note stays chosen, or else the one that has taken its place."""
         chosen, row = [note.id for note in self.chosen], self.currentIndex().row()
         top = self.verticalScrollBar().value()
         self._model.beginResetModel()
         self._model.entries = listed
         self._model.endResetModel()
-        rows = {card.note.id: at for at, card in enumerate(listed) if isinstance(card, Card)}
+        rows = {card.note.id: at for at, card in enumerate(listed) if isinstance(card, NoteCard)}
         if keep_place and chosen and rows:
             nearest = min(rows.values(), key=lambda at: (at < row, abs(at - row)))
             self.setCurrentIndex(self._model.index(rows.get(chosen[0], nearest)))
@@ -134,13 +134,13 @@ class _Model(QAbstractListModel):
     def __init__(self, view: NoteList) -> None:
         super().__init__(view)
         self._view = view
-        self.entries: Sequence[Title | Card] = ()
+        self.entries: Sequence[Title | NoteCard] = ()
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return len(self.entries)
 
     def flags(self, index: _Index) -> Qt.ItemFlag:
-        is_card = index.isValid() and isinstance(self.entries[index.row()], Card)
+        is_card = index.isValid() and isinstance(self.entries[index.row()], NoteCard)
         return super().flags(index) if is_card else Qt.ItemFlag.NoItemFlags
 
     def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
@@ -186,7 +186,7 @@ class _Painter(QStyledItemDelegate):
         area.setLeft(area.left() + painter.fontMetrics().horizontalAdvance(title.text) + _INSET)
         draw_line(painter, area, title.detail, self._view.font(), colours.muted)
 
-    def _card(self, painter: QPainter, option: QStyleOptionViewItem, card: Card) -> None:
+    def _card(self, painter: QPainter, option: QStyleOptionViewItem, card: NoteCard) -> None:
         colours, note, state = theme.colours(), card.note, option.state
         fill = colours.hover if state & QStyle.StateFlag.State_MouseOver else None
         fill = colours.tint if state & QStyle.StateFlag.State_Selected else fill
@@ -242,10 +242,10 @@ class _Advances(dict[str, float]):
         return self[text]
 
 
-def _card(note: Note) -> Card:
+def _card(note: Note) -> NoteCard:
     if note.colour:
-        return Card(note, _brief(note.quote), _brief(note.text))
-    return Card(note, _brief(note.question), _brief(answer_words(note.text[:_LONGEST])))
+        return NoteCard(note, _brief(note.quote), _brief(note.text))
+    return NoteCard(note, _brief(note.question), _brief(answer_words(note.text[:_LONGEST])))
 
 
 def _brief(text: str) -> str:

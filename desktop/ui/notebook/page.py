@@ -29,14 +29,14 @@ from desktop.ui.common.widgets import (
     scrolling,
     search_field,
 )
-from desktop.ui.notebook.listing import Card, NoteList, Title, entries
+from desktop.ui.notebook.listing import NoteCard, NoteList, Title, entries
 from desktop.ui.notes.editing import delete_notes, edit_note
 from desktop.ui.notes.exporting import export_to_file
 
 _WIDEST = 820
 _TITLE_LENGTH = 16
 
-_Listed = tuple[list[str], list[Title | Card]]
+_Listed = tuple[list[str], list[Title | NoteCard]]
 """The titles of all the books that have notes, and what is to be shown."""
 
 
@@ -75,7 +75,7 @@ class NotesPage(QWidget):
     @property
     def notes(self) -> list[Note]:
         """Those that are listed."""
-        return [card.note for card in self.view.entries if isinstance(card, Card)]
+        return [card.note for card in self.view.entries if isinstance(card, NoteCard)]
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:
@@ -86,7 +86,7 @@ class NotesPage(QWidget):
         if event.key() == Qt.Key.Key_Escape and self.saved:
             self._back()
         elif is_onward and self.filter.hasFocus() and self.notes:
-            rows = (at for at, entry in enumerate(self.view.entries) if isinstance(entry, Card))
+            rows = (at for at, entry in enumerate(self.view.entries) if isinstance(entry, NoteCard))
             self.view.setCurrentIndex(self.view.model().index(next(rows), 0))
             self.view.setFocus()
         else:

@@ -11,7 +11,7 @@ from desktop.app import Answer, Note, Shuwen
 from desktop.app.reading.note import COLOURS
 from desktop.app.reading.notes import LONGEST_NOTE
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.widgets import choice, draw_rounded, say
 
 _SWATCH = 48
@@ -64,7 +64,7 @@ def delete_notes(bridge: Bridge, notes: Sequence[Note]) -> None:
     bridge.write(change, lambda _: bridge.tell(done))
 
 
-class NoteEditor(Prompt):
+class NoteEditor(InputDialog):
     def __init__(self, parent: QWidget, bridge: Bridge, note: Note) -> None:
         about = " ".join((note.question or note.quote)[: _QUOTED + 1].split())
         super().__init__(

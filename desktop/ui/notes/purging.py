@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from desktop.index.work.keeping import KeptWork
 from desktop.ui.bridge import Bridge
-from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import label
 
@@ -21,7 +21,7 @@ def ask_to_purge(parent: QWidget, bridge: Bridge) -> None:
     )
 
 
-class PurgePrompt(Prompt):
+class PurgePrompt(InputDialog):
     def __init__(self, parent: QWidget, bridge: Bridge, kept: Sequence[KeptWork]) -> None:
         super().__init__(
             parent,

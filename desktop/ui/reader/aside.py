@@ -18,9 +18,9 @@ from desktop.ui.reader.selection import Selected, short
 from desktop.ui.reader.view import BookView
 
 if TYPE_CHECKING:  # Each is imported when it is first shown, which starts the window sooner.
-    from desktop.ui.reader.reply import Reply
+    from desktop.ui.reader.reply import SelectionReply
     from desktop.ui.reader.who import Who
-    from desktop.ui.search.concordance import Everywhere
+    from desktop.ui.search.concordance import Concordance
 
 
 class Aside(QFrame):
@@ -51,18 +51,18 @@ class Aside(QFrame):
         selected.listing.connect(self._offer)
 
     @cached_property
-    def everywhere(self) -> "Everywhere":
-        from desktop.ui.search.concordance import Everywhere
+    def everywhere(self) -> "Concordance":
+        from desktop.ui.search.concordance import Concordance
 
-        made = Everywhere(self._bridge)
+        made = Concordance(self._bridge)
         made.opened.connect(self.opened)
         return made
 
     @cached_property
-    def reply(self) -> "Reply":
-        from desktop.ui.reader.reply import Reply
+    def reply(self) -> "SelectionReply":
+        from desktop.ui.reader.reply import SelectionReply
 
-        made = Reply(self._bridge)
+        made = SelectionReply(self._bridge)
         made.opened.connect(self.opened)
         made.continued.connect(self.continued)
         return made
@@ -87,7 +87,7 @@ class Aside(QFrame):
     def introduce(self) -> None:
         if spot := self._selected.spot:
             self._present(self.who, self.tr("Who is this?"))
-            self.who.look_up(spot, is_read=not self._view.keeper.is_away)
+            self.who.look_up(spot, is_read=not self._view.tracker.is_away)
 
     def find_everywhere(self, words: str) -> None:
         if book := self._view.reading.book:
@@ -109,8 +109,8 @@ class Aside(QFrame):
     def dismiss(self) -> None:
         if self.isVisible():
             self._view.setFocus()
-            self._view.shades.cited = (0, 0)
-            self._view.shades.changed.emit()
+            self._view.highlights.cited = (0, 0)
+            self._view.highlights.changed.emit()
         self._stop()
         self.hide()
 
@@ -140,10 +140,10 @@ class Aside(QFrame):
         """What it is about stays shaded, since the text may flow anew beside the panel."""
         view, was_hidden = self._view, self.isHidden()
         if spot := self._selected.spot:
-            view.shades.cited = spot.start, spot.end
-            view.shades.changed.emit()
+            view.highlights.cited = spot.start, spot.end
+            view.highlights.changed.emit()
         self._selected.clear()
-        view.keeper.flush()  # The reading limit has to take in what is in sight.
+        view.tracker.flush()  # The reading limit has to take in what is in sight.
         if self._shown is not widget:
             self._stop()
             if self._shown:

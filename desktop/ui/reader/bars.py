@@ -11,7 +11,7 @@ from desktop.app.reading.summaries import is_spreadsheet
 from desktop.index.work.places import ReadSoFar
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import theme
-from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.rows import Caption
 from desktop.ui.common.widgets import Switch, button, icon_button, label, lay_out, literal, row
 from desktop.ui.reader.view import BookView
@@ -32,12 +32,12 @@ class TripBar(QFrame):
         self.stay_button.setToolTip(self.tr("Make this your place in the book"))
         lay_out(self, row(None, self.back_button, self.stay_button, None), (6, 3, 6, 3))
         self.hide()
-        view.keeper.changed.connect(self._show)
+        view.tracker.changed.connect(self._show)
 
     def go_back(self) -> None:
-        keeper = self._view.keeper
-        if keeper.is_away and keeper.home:
-            keeper.go_back(keeper.home)
+        tracker = self._view.tracker
+        if tracker.is_away and tracker.home:
+            tracker.go_back(tracker.home)
 
     def _stay(self) -> None:
         if self._view.reading.book:
@@ -45,16 +45,16 @@ class TripBar(QFrame):
             self._view.settle()
 
     def _show(self) -> None:
-        keeper, book = self._view.keeper, self._view.reading.book
-        self.back_button.setVisible(keeper.home is not None)
+        tracker, book = self._view.tracker, self._view.reading.book
+        self.back_button.setVisible(tracker.home is not None)
         self.stay_button.setVisible(book is not None)
-        if (home := keeper.home) and home.book:
+        if (home := tracker.home) and home.book:
             name = share_of(home, home.left_at) if book and book.id == home.book.id else home.title
             name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _NAME_WIDTH)
             self.back_button.setText(
                 " " + literal(self.tr("Back to your place ({0})").format(name))
             )
-        self.setVisible(keeper.is_away and bool(book or home))
+        self.setVisible(tracker.is_away and bool(book or home))
 
 
 class WelcomeBack(QFrame):
@@ -138,7 +138,9 @@ class Footer(QFrame):
             view.setFocus()
 
         name = self.tr("Page, of {0}").format(pages) if pages else self.tr("Per cent")
-        Prompt(self, self.tr("Go to"), self.tr("Go"), go, fields={name: ""}, check=check).open()
+        InputDialog(
+            self, self.tr("Go to"), self.tr("Go"), go, fields={name: ""}, check=check
+        ).open()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

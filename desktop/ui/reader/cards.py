@@ -9,7 +9,7 @@ _GAP = 6
 _NOTE_WIDTH, _NOTE_HEIGHT = 460, 260
 
 
-class Card(QFrame):
+class FloatingCard(QFrame):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName("floating")
@@ -32,7 +32,7 @@ class Card(QFrame):
         self.raise_()
 
 
-class Footnote(Card):
+class Footnote(FloatingCard):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.text = QTextEdit(readOnly=True)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QListWidget
 from desktop.app import Shuwen
 from desktop.app.reading.opening import Reading
 from desktop.app.workers.notices import BooksChanged
-from desktop.formats.document import Section
+from desktop.formats.document import SectionStart
 from desktop.index.work.places import Bookmark
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.widgets import Switch, button, column, label, lay_out, say, settle
@@ -38,7 +38,7 @@ class Contents(QFrame):
         super().__init__()
         self.setObjectName("side")
         self._bridge, self._view = bridge, view
-        self._sections: Sequence[Section] = ()
+        self._sections: Sequence[SectionStart] = ()
         self._look = view.look
         self._summarised = (0, False)
         self.bookmarks: Sequence[Bookmark] = ()

@@ -39,7 +39,7 @@ class FindBar(QWidget):
         view.travelled.connect(self._mark_origin)
 
     def step(self, direction: int) -> None:
-        if matches := self._view.shades.matches:
+        if matches := self._view.highlights.matches:
             self._at = (self._at + direction) % len(matches)
             self._show(matches)
             self._mark_origin()
@@ -86,7 +86,10 @@ class FindBar(QWidget):
 
     def _show(self, matches: Sequence[Span]) -> None:
         view, self._moving = self._view, True
-        view.shades.matches, view.shades.match = matches, matches[self._at] if matches else None
+        view.highlights.matches, view.highlights.match = (
+            matches,
+            matches[self._at] if matches else None,
+        )
         if matches:
             self.count.setText(self.tr("{0} of {1}").format(self._at + 1, len(matches)))
             view.reveal(matches[self._at])
@@ -94,5 +97,5 @@ class FindBar(QWidget):
             self.count.setText(self.tr("No match") if self.field.text().strip() else "")
             if self.isVisible() and view.shown.place != self._origin:
                 view.jump(self._origin)
-        view.shades.changed.emit()
+        view.highlights.changed.emit()
         self._moving = False

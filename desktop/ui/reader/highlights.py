@@ -16,7 +16,7 @@ _HIGHLIGHT, _MATCH = 0.38, 0.25
 
 
 @dataclass(frozen=True)
-class Shade:
+class Highlight:
     span: Span
     colour: QColor
     strong: bool = False
@@ -25,7 +25,7 @@ class Shade:
     """A highlight that has a note."""
 
 
-class Shades(QObject):
+class Highlights(QObject):
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -40,22 +40,30 @@ class Shades(QObject):
     def notes_within(self, first: int, last: int) -> list[Note]:
         return [note for note in self.notes if note.start < last and note.end > first]
 
-    def within(self, first: int, last: int) -> list[Shade]:
+    def within(self, first: int, last: int) -> list[Highlight]:
         """From the bottom to the top."""
         colours = theme.colours()
         begin, end = (bisect_left(self.matches, (at,)) for at in (first, last))
-        shades = [Shade(self.cited, QColor(colours.highlight))]
-        shades += [
-            Shade((n.start, n.end), faint(COLOURS[n.colour], _HIGHLIGHT), underlined=bool(n.text))
+        highlights = [Highlight(self.cited, QColor(colours.highlight))]
+        highlights += [
+            Highlight(
+                (n.start, n.end), faint(COLOURS[n.colour], _HIGHLIGHT), underlined=bool(n.text)
+            )
             for n in self.notes_within(first, last)
         ]
-        shades += [Shade(span, faint(COLOURS[name], _HIGHLIGHT)) for span, name in self.unsaved]
-        shades += [Shade(span, faint(colours.accent, _MATCH)) for span in self.matches[begin:end]]
-        shades += [Shade(self.match, QColor(colours.accent), strong=True)] if self.match else []
-        return shades
+        highlights += [
+            Highlight(span, faint(COLOURS[name], _HIGHLIGHT)) for span, name in self.unsaved
+        ]
+        highlights += [
+            Highlight(span, faint(colours.accent, _MATCH)) for span in self.matches[begin:end]
+        ]
+        highlights += (
+            [Highlight(self.match, QColor(colours.accent), strong=True)] if self.match else []
+        )
+        return highlights
 
 
 def faint(colour: str, share: float) -> QColor:
-    shade = QColor(colour)
-    shade.setAlphaF(share)
-    return shade
+    highlight = QColor(colour)
+    highlight.setAlphaF(share)
+    return highlight

@@ -29,7 +29,7 @@ _ROOMY = 760
 _CONTENTS_WIDTH, _ASIDE_SHARE = 290, 0.34
 
 
-class Reader(QWidget):
+class ReaderPane(QWidget):
     asked_about = Signal(str, int)
     """The selected words, and their book."""
     continued = Signal(int)
@@ -77,7 +77,7 @@ class Reader(QWidget):
         self.setFocusProxy(view)
         self.hide()
         self.appearance.changed.connect(lambda: view.set_typography(self.appearance.typography))
-        view.keeper.went_back.connect(lambda book: self._open(book, True, self.is_full))
+        view.tracker.went_back.connect(lambda book: self._open(book, True, self.is_full))
         view.moved.connect(self._show_ribbon)
         view.chosen.connect(lambda: self.look_button.setChecked(False))
         self.contents.chosen.connect(self._go_to)
@@ -108,12 +108,12 @@ class Reader(QWidget):
         self._bridge.read(lambda shuwen: shuwen.library.catalog.by_id([int(key)]), show)
 
     def remember(self) -> None:
-        self.view.keeper.flush()
+        self.view.tracker.flush()
 
     def dismiss(self) -> None:
-        self.view.keeper.forget()
+        self.view.tracker.forget()
         self._wanted = None
-        self.pages.sheets.release()
+        self.pages.images.release()
         self.aside.dismiss()
         self.fill(False)
         self.hide()
@@ -208,7 +208,7 @@ class Reader(QWidget):
         self._bridge.read(read, show)
 
     def _show(self, opened: Opened, to_read: bool, full: bool) -> None:
-        reading, shades, home = opened.reading, self.view.shades, self.view.keeper.home
+        reading, highlights, home = opened.reading, self.view.highlights, self.view.tracker.home
         self.find_button.setChecked(False)
         if to_read and not (home and is_same(home, reading)):
             self.aside.dismiss()
@@ -228,7 +228,7 @@ class Reader(QWidget):
         self.shown.emit(True)
         self.fill(full)
         settle()
-        shades.notes, shades.unsaved = opened.notes, []
+        highlights.notes, highlights.unsaved = opened.notes, []
         self.view.open(reading, self.footer.form.value == "page", to_read)
         self.contents.show_book(opened.bookmarks)
         if reading.book and to_read:  # So that "Who is this?" can answer at once.
@@ -238,7 +238,7 @@ class Reader(QWidget):
 
     def _tell(self, signal: SignalInstance) -> None:
         """The open book's id, once the place in it has been stored."""
-        self.view.keeper.flush()
+        self.view.tracker.flush()
         if book := self.view.reading.book:
             signal.emit(book.id)
 

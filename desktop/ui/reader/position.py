@@ -17,7 +17,7 @@ _SCREENS, _SECONDS = 2, 45
 """Whoever has gone on this far and this long on a side trip is reading."""
 
 
-class Keeper(QObject):
+class PositionTracker(QObject):
     changed = Signal()
     """A side trip has begun or ended."""
     went_back = Signal(object)

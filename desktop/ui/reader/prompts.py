@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from desktop.app import ShuwenError
 from desktop.app.reading.own_prompts import checked_prompts
-from desktop.ui.common.dialogs import Prompt
+from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import say
 
 
-class PromptsEditor(Prompt):
+class PromptsEditor(InputDialog):
     def __init__(
         self, parent: QWidget, prompts: Sequence[str], save: Callable[[str], None]
     ) -> None:

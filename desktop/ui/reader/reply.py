@@ -18,7 +18,7 @@ _REDRAW_MS = 50
 _QUOTED = 160
 
 
-class Reply(QWidget):
+class SelectionReply(QWidget):
     opened = Signal(object)
     continued = Signal(int)
     """The conversation that it has begun."""

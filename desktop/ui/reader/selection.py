@@ -24,7 +24,7 @@ from desktop.ui.common.widgets import (
     say,
 )
 from desktop.ui.notes.editing import colour_name, delete_notes, edit_note, swatch
-from desktop.ui.reader.cards import Card, Footnote
+from desktop.ui.reader.cards import FloatingCard, Footnote
 from desktop.ui.reader.targets import highlights_of
 from desktop.ui.reader.view import BookView
 
@@ -45,7 +45,7 @@ class Selected(QObject):
         self._note_id: int | None = None
         """Of the highlight that was clicked."""
         self.footnote = Footnote(over)
-        self.bar = Card(over)
+        self.bar = FloatingCard(over)
         self.menu = QMenu(over)
         self._fill_bar()
         self.menu.aboutToHide.connect(self._show_bar)
@@ -55,7 +55,7 @@ class Selected(QObject):
         view.travelled.connect(self.close_footnote)
         view.menu_wanted.connect(self.open_menu)
         view.text.mark_clicked.connect(self._open_mark)
-        view.shades.changed.connect(self._show_bar)
+        view.highlights.changed.connect(self._show_bar)
         bridge.on(NotesChanged, lambda _notice: self._load())
         bridge.on(Problem, lambda _problem: self._saved(None))
 
@@ -63,7 +63,7 @@ class Selected(QObject):
     def note(self) -> Note | None:
         """The highlight that was clicked, or that is selected exactly."""
         span = self._view.shown.selected
-        notes = self._view.shades.notes
+        notes = self._view.highlights.notes
         if span:
             return next((note for note in notes if (note.start, note.end) == span), None)
         return (
@@ -97,8 +97,8 @@ class Selected(QObject):
             bridge.write(lambda shuwen: shuwen.notes.change(note.id, colour=colour))
             return
         span = self._view.reading.whole_words(spot.start, spot.end)
-        self._view.shades.unsaved.append((span, colour))
-        self._view.shades.changed.emit()
+        self._view.highlights.unsaved.append((span, colour))
+        self._view.highlights.changed.emit()
 
         def saved(note: Note) -> None:
             self._saved(note)
@@ -197,7 +197,7 @@ class Selected(QObject):
             footnote = self.tr("Footnote: {0}").format(short(mark.target))
             text = footnote if mark.kind == "note" else self.tr("Enlarge the picture")
             self.menu.addAction(text, partial(self._open_mark, mark))
-        for note in view.shades.notes_within(first, last)[:_LISTED]:
+        for note in view.highlights.notes_within(first, last)[:_LISTED]:
             self.menu.addAction(swatch(note.colour), short(note.quote), partial(self._pick, note))
         if view.shown is view.text:
             self.menu.addAction(self.tr("&Select with the keyboard"), view.text.show_caret)
@@ -245,7 +245,7 @@ class Selected(QObject):
         self._show_bar()
 
     def _clicked(self, offset: int) -> None:
-        if notes := self._view.shades.notes_within(offset - 1, offset + 1):
+        if notes := self._view.highlights.notes_within(offset - 1, offset + 1):
             self._pick(min(notes, key=lambda note: note.end - note.start))
 
     def _pick(self, note: Note) -> None:
@@ -265,19 +265,19 @@ class Selected(QObject):
 
     def _saved(self, note: Note | None) -> None:
         """With None, a write has failed."""
-        shades, book = self._view.shades, self._view.reading.book
-        shades.unsaved = shades.unsaved[1:] if note else []
+        highlights, book = self._view.highlights, self._view.reading.book
+        highlights.unsaved = highlights.unsaved[1:] if note else []
         if note and book and note.book_id == book.id:
-            shades.notes = [*(each for each in shades.notes if each.id != note.id), note]
-        shades.changed.emit()
+            highlights.notes = [*(each for each in highlights.notes if each.id != note.id), note]
+        highlights.changed.emit()
 
     def _load(self) -> None:
         reading = self._view.reading
 
         def show(notes: list[Note]) -> None:
             if reading is self._view.reading:
-                self._view.shades.notes = notes
-                self._view.shades.changed.emit()
+                self._view.highlights.notes = notes
+                self._view.highlights.changed.emit()
 
         if reading.book and self._over.isVisible():
             self._bridge.read(lambda shuwen: highlights_of(shuwen, reading), show)

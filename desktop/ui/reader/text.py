@@ -28,7 +28,7 @@ from desktop.index.text.sentences import Span
 from desktop.language import cjk_count, in_script
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import theme
-from desktop.ui.reader.highlights import Shades
+from desktop.ui.reader.highlights import Highlights
 from desktop.ui.reader.pictures import Pictures
 from desktop.ui.reader.typesetting import Offsets, Typesetter, selecting
 from desktop.ui.reader.typography import Typography
@@ -65,7 +65,7 @@ class BookText(QTextEdit):
     mark_clicked = Signal(object)
     """A footnote or a picture."""
 
-    def __init__(self, bridge: Bridge, shades: Shades, look: Typography) -> None:
+    def __init__(self, bridge: Bridge, highlights: Highlights, look: Typography) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
         self.setObjectName("book")
         self.setAccessibleName(self.tr("The book's text"))
@@ -74,7 +74,7 @@ class BookText(QTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.reading = Reading("", "", (0, 0))
         self.offsets = Offsets()
-        self._shades, self._look = shades, look
+        self._highlights, self._look = highlights, look
         self._stretch: Span = (0, 0)
         self._signs: list[tuple[int, int, Mark]] = []
         self._placed: dict[str, Mark] = {}
@@ -91,7 +91,7 @@ class BookText(QTextEdit):
         """Stands for the whole book."""
         self.bar.setAccessibleName(self.tr("Place in the book"))
         self.bar.actionTriggered.connect(self._bar_used)
-        shades.changed.connect(self._shade)
+        highlights.changed.connect(self._highlight)
 
     @property
     def place(self) -> int:
@@ -153,7 +153,7 @@ class BookText(QTextEdit):
     def show_caret(self) -> None:
         """At the selection, at what Find found, or else on the first whole line."""
         if not self.selected:
-            (first, last), match = self.sight, self._shades.match
+            (first, last), match = self.sight, self._highlights.match
             cursor = self.cursorForPosition(QPoint(0, round(self._leading / 2)))
             if match and first <= match[0] < last:
                 cursor.setPosition(self.offsets.position(match[0]))
@@ -284,7 +284,7 @@ class BookText(QTextEdit):
             end = self.offsets.position(held[1], held[1] > held[0])
             cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         self.setTextCursor(cursor)
-        self._shade()
+        self._highlight()
         self._place()
 
     def _set_margins(self) -> None:
@@ -297,15 +297,15 @@ class BookText(QTextEdit):
             form.setBottomMargin(3 * _MARGIN)
             frame.setFrameFormat(form)
 
-    def _shade(self) -> None:
+    def _highlight(self) -> None:
         selections, colours = [], theme.colours()
-        for shade in self._shades.within(*self._stretch):
+        for highlight in self._highlights.within(*self._stretch):
             selection = QTextEdit.ExtraSelection()
-            selection.cursor = selecting(self.document(), self.offsets, shade.span)
-            selection.format.setBackground(shade.colour)
-            if shade.strong:
+            selection.cursor = selecting(self.document(), self.offsets, highlight.span)
+            selection.format.setBackground(highlight.colour)
+            if highlight.strong:
                 selection.format.setForeground(QColor(colours.on_accent))
-            if shade.underlined:
+            if highlight.underlined:
                 selection.format.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DotLine)
             selections.append(selection)
         self.setExtraSelections(selections)

@@ -19,7 +19,7 @@ from desktop.ui.common.widgets import (
     lay_out,
     row,
 )
-from desktop.ui.reader.cards import Card
+from desktop.ui.reader.cards import FloatingCard
 
 _SMALLEST, _USUAL, _LARGEST = 8, 13, 32
 _SPACINGS = {"tight": 1.35, "usual": 1.6, "loose": 1.95}
@@ -65,7 +65,7 @@ class Typography:
         return font
 
 
-class Appearance(Card):
+class Appearance(FloatingCard):
     changed = Signal()
 
     def __init__(self, bridge: Bridge, parent: QWidget) -> None:

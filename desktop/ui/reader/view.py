@@ -10,9 +10,9 @@ from desktop.index.text.sentences import Span
 from desktop.language import in_script
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.widgets import lay_out, panel, row
-from desktop.ui.reader.highlights import Shades
+from desktop.ui.reader.highlights import Highlights
 from desktop.ui.reader.pdf.pages import PageView
-from desktop.ui.reader.position import Keeper, is_same
+from desktop.ui.reader.position import PositionTracker, is_same
 from desktop.ui.reader.text import BookText
 from desktop.ui.reader.typography import Typography
 
@@ -30,9 +30,9 @@ class BookView(QWidget):
 
     def __init__(self, bridge: Bridge, look: Typography) -> None:
         super().__init__()
-        self.keeper, self.shades = Keeper(bridge, self), Shades(self)
-        self.text = BookText(bridge, self.shades, look)
-        self.pages = PageView(bridge, self.shades, look)
+        self.tracker, self.highlights = PositionTracker(bridge, self), Highlights(self)
+        self.text = BookText(bridge, self.highlights, look)
+        self.pages = PageView(bridge, self.highlights, look)
         self.shown: BookText | PageView = self.text
         self.look, self._opening = look, False
         self._text_area = panel(row(self.text, self.text.bar, spacing=0))
@@ -62,11 +62,11 @@ class BookView(QWidget):
 
     def open(self, reading: Reading, as_pages: bool, to_read: bool) -> None:
         """Unless it is opened `to_read`, this is a side trip."""
-        self.keeper.flush()
+        self.tracker.flush()
         if to_read:
-            left_at = self.keeper.left_at(reading)
+            left_at = self.tracker.left_at(reading)
             reading = replace(reading, span=(left_at, left_at))
-        self.shades.cited = start, end = reading.span
+        self.highlights.cited = start, end = reading.span
         self.text.open(reading)
         self.pages.open(reading)
         self._opening = True
@@ -85,14 +85,16 @@ class BookView(QWidget):
             self.isVisible() and is_same(reading, self.reading) and first <= start < end <= last
         ):
             return False
-        self.shades.cited = reading.span
-        self.shades.changed.emit()
+        self.highlights.cited = reading.span
+        self.highlights.changed.emit()
         return True
 
     def show_pages(self, as_pages: bool) -> None:
-        (first, last), place, shades = self.shown.sight, self.shown.place, self.shades
+        (first, last), place, highlights = self.shown.sight, self.shown.place, self.highlights
         marked = [
-            s for s, e in filter(None, (shades.match, shades.cited)) if s < e and first <= s <= last
+            s
+            for s, e in filter(None, (highlights.match, highlights.cited))
+            if s < e and first <= s <= last
         ]
         self.shown.deselect()
         self._opening = True
@@ -109,12 +111,12 @@ class BookView(QWidget):
 
     def settle(self) -> None:
         """Make what is in sight the user's place."""
-        self.keeper.settle(self.reading, self.shown.place, self.shown.sight[1])
+        self.tracker.settle(self.reading, self.shown.place, self.shown.sight[1])
         self.travelled.emit()
 
     def jump(self, offset: int, height: float = 0) -> None:
         self.shown.go_to(offset, height)
-        if self.keeper.is_place(self.reading, offset):
+        if self.tracker.is_place(self.reading, offset):
             self.settle()
         else:
             self._jumped()
@@ -140,15 +142,15 @@ class BookView(QWidget):
             view.setFocus()
 
     def _jumped(self) -> None:
-        self.keeper.jumped(self.reading, self.shown.place)
+        self.tracker.jumped(self.reading, self.shown.place)
         self.travelled.emit()
 
     def _scrolled(self) -> None:
         if self.sender() is self.shown and not self._opening:
-            self.keeper.scrolled(self.reading, (self.shown.place, self.shown.sight[1]))
+            self.tracker.scrolled(self.reading, (self.shown.place, self.shown.sight[1]))
             self.travelled.emit()
 
     def _resized(self) -> None:
         if not self._opening and self.isVisible():
-            self.keeper.sees(self.reading, self.shown.sight[1])
+            self.tracker.sees(self.reading, self.shown.sight[1])
             self.moved.emit()

@@ -35,7 +35,7 @@ _PADDING = 6
 
 
 @dataclass(frozen=True)
-class _Group:
+class _MatchGroup:
     """A book with its chapters' tallies, a chapter with its own, or the rest of a chapter."""
 
     title: str
@@ -47,7 +47,7 @@ class _Group:
         return sum(tally.count for tally in self.tallies)
 
 
-class Everywhere(QWidget):
+class Concordance(QWidget):
     opened = Signal(object)
 
     def __init__(self, bridge: Bridge) -> None:
@@ -63,7 +63,7 @@ class Everywhere(QWidget):
         self.tree.setIndentation(14)
         self.tree.setAccessibleName(self.tr("Every place"))
         self.tree.setExpandsOnDoubleClick(False)
-        self.tree.setItemDelegate(_Delegate(self.tree))
+        self.tree.setItemDelegate(_MatchDelegate(self.tree))
         self.tree.itemExpanded.connect(self._unfold)
         for signal in (self.tree.itemClicked, self.tree.itemActivated):
             signal.connect(self._choose)
@@ -105,7 +105,7 @@ class Everywhere(QWidget):
     def _add(self, counted: Counted) -> None:
         for _, own in groupby(counted.tallies, lambda tally: tally.book_id):
             held = [*own]
-            self._count += (group := _Group(held[0].book, held, "book")).count
+            self._count += (group := _MatchGroup(held[0].book, held, "book")).count
             self.tree.addTopLevelItem(item := _item(group))
             if self._unfolded < _UNFOLDED:
                 item.setExpanded(True)
@@ -117,7 +117,7 @@ class Everywhere(QWidget):
         self.status.setText(" · ".join([*parts, self.tr("Searching…")] if counted.left else parts))
 
     def _unfold(self, item: QTreeWidgetItem) -> None:
-        group: _Group = item.data(0, _ROLE)
+        group: _MatchGroup = item.data(0, _ROLE)
         if item.childCount():
             return
         if group.kind != "book" or [tally.section for tally in group.tallies] == [""]:
@@ -125,7 +125,7 @@ class Everywhere(QWidget):
             self._list(item, group.tallies[0])
             return
         opening = self.tr("Before the first heading")
-        chapters = [_item(_Group(t.section or opening, [t], "chapter")) for t in group.tallies]
+        chapters = [_item(_MatchGroup(t.section or opening, [t], "chapter")) for t in group.tallies]
         item.addChildren(chapters)
         for chapter in chapters:
             if self._unfolded < _UNFOLDED:
@@ -141,7 +141,7 @@ class Everywhere(QWidget):
                 parent.addChildren([_item(line) for line in lines[:_AT_ONCE]])
                 if lines[_AT_ONCE:]:
                     rest = replace(tally, count=tally.count - _AT_ONCE, start=lines[-1].start)
-                    parent.addChild(_item(_Group(self.tr("Show more"), [rest], "rest")))
+                    parent.addChild(_item(_MatchGroup(self.tr("Show more"), [rest], "rest")))
 
         most = min(tally.count, _AT_ONCE + 1)
         self._bridge.read(
@@ -161,7 +161,7 @@ class Everywhere(QWidget):
             item.setExpanded(not item.isExpanded())
 
 
-def _item(held: _Group | Occurrence) -> QTreeWidgetItem:
+def _item(held: _MatchGroup | Occurrence) -> QTreeWidgetItem:
     """Its text is what a screen reader gets."""
     if isinstance(held, Occurrence):
         item = QTreeWidgetItem([held.before + held.text + held.after])
@@ -173,7 +173,7 @@ def _item(held: _Group | Occurrence) -> QTreeWidgetItem:
     return item
 
 
-class _Delegate(QStyledItemDelegate):
+class _MatchDelegate(QStyledItemDelegate):
     def sizeHint(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> QSize:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.reading.concordance import count_places
-from desktop.app.reading.hits import Found
+from desktop.app.reading.hits import MarkedPassage
 from desktop.app.workers.notices import ModelsChanged, SearchDone
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import theme
@@ -35,7 +35,7 @@ from desktop.ui.common.widgets import (
     settle,
 )
 from desktop.ui.scope.button import ScopeButton
-from desktop.ui.search.concordance import Everywhere
+from desktop.ui.search.concordance import Concordance
 from desktop.ui.trace.wording import Wording
 
 _WIDEST = 820
@@ -54,8 +54,8 @@ class SearchPage(QWidget):
         self._wording = Wording(self)
         self._ticket = 0
         self._has_embedder = False
-        self._found: Sequence[Found] = ()
-        self._waiting: list[Found | str] = []
+        self._found: Sequence[MarkedPassage] = ()
+        self._waiting: list[MarkedPassage | str] = []
         self.shown: list[QWidget] = []
         self._typing = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._typing.timeout.connect(self._search)
@@ -65,7 +65,7 @@ class SearchPage(QWidget):
         self.area = scrolling(panel(self._results), _WIDEST)
         self.empty = Empty()
         top = panel(centred(self._make_controls(), _WIDEST), "", (*PAGE_MARGINS[:3], 0))
-        self.everywhere = Everywhere(bridge)
+        self.everywhere = Concordance(bridge)
         self.everywhere.opened.connect(self.opened)
         self._places = panel(centred(self.everywhere, _WIDEST), "", (20, 0, 20, 8))
         lay_out(self, column(top, self.area, self._places, self.empty, spacing=0))
@@ -182,7 +182,7 @@ class SearchPage(QWidget):
             discard(self.shown.pop())
         self._waiting = list(self._found)
         if self.look.value == "books":
-            books: dict[int, list[Found]] = {}
+            books: dict[int, list[MarkedPassage]] = {}
             for found in self._found:
                 books.setdefault(found.passage.book.id, []).append(found)
             self._waiting = []
@@ -220,7 +220,7 @@ class SearchPage(QWidget):
 
 
 class HitCard(Clickable):
-    def __init__(self, found: Found, place: str, strong: bool) -> None:
+    def __init__(self, found: MarkedPassage, place: str, strong: bool) -> None:
         super().__init__()
         self.found = found
         self.setCheckable(True)
@@ -235,7 +235,7 @@ class HitCard(Clickable):
             child.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
 
-def _marked(found: Found) -> str:
+def _marked(found: MarkedPassage) -> str:
     """The passage from a little before its first match, escaped, with the matches highlighted."""
     text, marks = found.passage.text, found.marks
     first = max(0, min(marks[0][0] - _EXCERPT // 4 if marks else 0, len(text) - _EXCERPT))

@@ -6,7 +6,7 @@ import pytest
 
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.models.engine import Engine
-from desktop.index.book.summaries import Digests
+from desktop.index.book.summaries import SummaryStore
 from desktop.index.people.grouping import Choice
 from desktop.index.people.store import PeopleStore
 from desktop.index.work.places import Bookmark
@@ -94,7 +94,7 @@ def assert_on_its_words_or_marked(shuwen, marked, at):
     assert "unread" not in read
     is_told = any(warning.code == "place_moved_back" for warning in shuwen.books()[0].warnings)
     assert is_told or read.endswith(f"shut{at}.")
-    for scene in Digests(library.db, library.find(1)).all("scene"):
+    for scene in SummaryStore(library.db, library.find(1)).all("scene"):
         words = " ".join(text[scene.start : scene.end].split())
         assert all(note.text in words for note in scene.statements)
 
@@ -170,9 +170,9 @@ def test_a_limit_whose_words_are_rewritten_falls_back_and_says_so(shuwen, watche
 
 
 def test_an_appended_line_costs_only_its_own_scene(shuwen, watched, serial, monkeypatch):
-    scenes = Digests(shuwen.library.db, shuwen.library.find(1)).all("scene")
+    scenes = SummaryStore(shuwen.library.db, shuwen.library.find(1)).all("scene")
     watched(f"{book_of(serial)}\n\nThe boat came home.")
-    assert Digests(shuwen.library.db, shuwen.library.find(1)).all("scene") == scenes
+    assert SummaryStore(shuwen.library.db, shuwen.library.find(1)).all("scene") == scenes
     model = NotingModel()
     monkeypatch.setattr(Engine, "_chat", lambda self: model)
     assert shuwen.summary(1).coverage == 1

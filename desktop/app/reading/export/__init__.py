@@ -9,7 +9,7 @@ from pathlib import Path
 
 from desktop.agent.trace import Answer
 from desktop.app.library.library import Library
-from desktop.app.reading.export.blocks import Block, Composer, without_controls
+from desktop.app.reading.export.blocks import Block, ExportWriter, without_controls
 from desktop.app.reading.export.markdown import as_markdown
 from desktop.app.reading.export.table import as_csv
 from desktop.app.reading.note import Note
@@ -31,23 +31,23 @@ def conversation(
     language: str,
 ) -> None:
     _require_ending(path, DOCUMENTS)
-    _write_document(library, path, Composer(language).conversation(title, answers, authors))
+    _write_document(library, path, ExportWriter(language).conversation(title, answers, authors))
 
 
 def notes(library: Library, path: Path, listed: Sequence[Note], language: str) -> None:
     _require_ending(path, NOTE_FILES)
     if path.suffix.lower() == ".csv":
-        write(library, path, as_csv(listed, Composer(language)))
+        write(library, path, as_csv(listed, ExportWriter(language)))
     else:
-        _write_document(library, path, Composer(language).notebook(listed))
+        _write_document(library, path, ExportWriter(language).notebook(listed))
 
 
 def plain_text(answer: Answer, authors: Mapping[int, str], language: str) -> str:
-    return Composer(language).plain(answer, authors)
+    return ExportWriter(language).plain(answer, authors)
 
 
 def note_text(note: Note, language: str) -> str:
-    return Composer(language).plain_note(note)
+    return ExportWriter(language).plain_note(note)
 
 
 def trace_json(answer: Answer) -> str:

@@ -19,7 +19,7 @@ def without_controls(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Heading:
+class ExportHeading:
     level: int
     text: str
 
@@ -41,17 +41,17 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ExportAnswer:
     markdown: str
     """A model's."""
     mark: str
     """The words in it that follow each unsupported sentence."""
 
 
-Block = Heading | Text | Quote | Reply
+Block = ExportHeading | Text | Quote | ExportAnswer
 
 
-class Composer:
+class ExportWriter:
     def __init__(self, language: str) -> None:
         self._language = "zh" if language == "zh" else "en"
         self._mark = self.say("not_borne_out")
@@ -62,16 +62,16 @@ class Composer:
     def conversation(
         self, title: str, answers: Sequence[Answer], authors: Mapping[int, str]
     ) -> list[Block]:
-        turns = ((Heading(2, a.question), *self._answer(a, authors)) for a in answers)
-        return [Heading(1, title), *(block for turn in turns for block in turn)]
+        turns = ((ExportHeading(2, a.question), *self._answer(a, authors)) for a in answers)
+        return [ExportHeading(1, title), *(block for turn in turns for block in turn)]
 
     def notebook(self, notes: Sequence[Note]) -> list[Block]:
         blocks: list[Block] = []
         for (title, author, *_), own in groupby(notes, _book):
-            blocks += [Heading(1, title or self.say("saved_answers")), Text(author, True)]
+            blocks += [ExportHeading(1, title or self.say("saved_answers")), Text(author, True)]
             for section, listed in groupby(own, lambda note: note.section):
                 if section not in ("", title):
-                    blocks.append(Heading(2, section))
+                    blocks.append(ExportHeading(2, section))
                 blocks += [block for note in listed for block in self._note(note)]
         return blocks or [Text(self.say("no_notes"), True)]
 
@@ -94,7 +94,7 @@ class Composer:
 
     def _note(self, note: Note) -> Iterator[Block]:
         if answer := note.answer:
-            yield Heading(3, note.question)
+            yield ExportHeading(3, note.question)
             yield from self._answer(answer, note.authors)
             return
         reference = f"— {self.reference(note, note.author)}"
@@ -103,7 +103,7 @@ class Composer:
         yield Text(note.text)
 
     def _answer(self, answer: Answer, authors: Mapping[int, str]) -> Iterator[Block]:
-        yield Reply(self._marked(answer), self._mark)
+        yield ExportAnswer(self._marked(answer), self._mark)
         yield Text(_notice(answer), True)
         for citation in answer.citations:
             reference = self.reference(citation, authors.get(citation.book_id, ""))

@@ -3,7 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from desktop.app.reading.export.blocks import Block, Heading, Quote, Reply, Text, without_controls
+from desktop.app.reading.export.blocks import (
+    Block,
+    ExportAnswer,
+    ExportHeading,
+    Quote,
+    Text,
+    without_controls,
+)
 
 # Addresses, and Obsidian's wiki links, tags, comments, highlights, formulas and footnotes.
 _ANYWHERE = r"(?<=\w):(?=//)|(?<=www)\.|(?<=\w)@(?=\w)|#(?=[^\s#])|(?<=%)%|(?<==)=|\$|\^(?=[\w\[])"
@@ -21,11 +28,11 @@ def as_markdown(blocks: Sequence[Block]) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Heading(level, text):
+        case ExportHeading(level, text):
             return f"{'#' * level} {_literal(text)}"
         case Text(text, is_remark):
             return f"*{_literal(text)}*" if is_remark and text.strip() else _lines(text)
-        case Reply(markdown):
+        case ExportAnswer(markdown):
             return _inert(markdown)
         case Quote(text, reference, _, name):
             lines = f"{_lines(text)}\n\n{_literal(reference)}".split("\n")

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
-from desktop.app.reading.export.blocks import Composer, without_controls
+from desktop.app.reading.export.blocks import ExportWriter, without_controls
 from desktop.app.reading.note import Note
 
 _COLUMNS = (
@@ -15,7 +15,7 @@ _COLUMNS = (
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@＝＋－＠]")
 
 
-def as_csv(notes: Sequence[Note], composer: Composer) -> bytes:
+def as_csv(notes: Sequence[Note], composer: ExportWriter) -> bytes:
     writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(_COLUMNS)
     for note in notes:

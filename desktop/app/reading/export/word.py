@@ -15,7 +15,14 @@ from docx.text.paragraph import Paragraph
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from desktop.app.reading.export.blocks import Block, Heading, Quote, Reply, Text, without_controls
+from desktop.app.reading.export.blocks import (
+    Block,
+    ExportAnswer,
+    ExportHeading,
+    Quote,
+    Text,
+    without_controls,
+)
 from desktop.app.reading.note import COLOURS
 
 _LEFT_BOLD = re.compile(r"\*\*([^*\n]+)\*\*")
@@ -56,14 +63,14 @@ class _Writer:
 
     def add(self, block: Block) -> None:
         match block:
-            case Heading(level, text):
+            case ExportHeading(level, text):
                 self._paragraph(" ".join(text.split()), f"Heading{level}")
             case Text(text, is_remark) if text.strip():
                 self._paragraph(text, "Remark" if is_remark else "")
             case Quote(text, reference, colour):
                 _bar(self._paragraph(text, "Quote"), COLOURS.get(colour, f"#{_GREY}"))
                 self._paragraph(reference, "Remark").paragraph_format.left_indent = Pt(_INDENT)
-            case Reply(markdown, mark):
+            case ExportAnswer(markdown, mark):
                 self._mark = mark
                 tokens = MarkdownIt("zero").enable(_RULES).parse(without_controls(markdown))
                 self._prose(SyntaxTreeNode(tokens))

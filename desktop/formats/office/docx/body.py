@@ -11,17 +11,17 @@ from desktop.formats.core.runs import shown
 from desktop.formats.core.styles import can_be_heading
 from desktop.formats.office.docx.inline import NOT_TEXT, Inline
 from desktop.formats.office.docx.lists import Lists
-from desktop.formats.office.docx.properties import Styles, value
-from desktop.formats.office.ooxml import Link
+from desktop.formats.office.docx.properties import DocxStyles, value
+from desktop.formats.office.ooxml import Relationship
 
 
 @dataclass(frozen=True)
 class Body:
     """`referred_to` gives the note, diagram or inserted file that an element names."""
 
-    styles: Styles
+    styles: DocxStyles
     lists: Lists
-    links: Mapping[str, Link]
+    links: Mapping[str, Relationship]
     referred_to: Callable[[Element], Iterator[Block]]
 
     def blocks(self, container: Element) -> Iterator[Block]:

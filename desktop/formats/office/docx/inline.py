@@ -7,8 +7,8 @@ from desktop.formats.core.formulas import office_math
 from desktop.formats.core.markup import Element, attribute, child, children, local_name, number
 from desktop.formats.core.runs import PLAIN, Look, Run, look_of
 from desktop.formats.core.symbols import TICKED, UNTICKED, field_symbol, in_font
-from desktop.formats.office.docx.properties import Styles, is_on, value
-from desktop.formats.office.ooxml import Link, picture_path
+from desktop.formats.office.docx.properties import DocxStyles, is_on, value
+from desktop.formats.office.ooxml import Relationship, picture_path
 
 NOT_TEXT = frozenset({"del", "movefrom", "rt", "ppr", "rpr", "sdtpr", "sectpr", "tcpr"})
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "nobreakhyphen": "-"}
@@ -23,8 +23,8 @@ class Inline:
     The note of a run is an index into them.
     """
 
-    styles: Styles
-    links: Mapping[str, Link]
+    styles: DocxStyles
+    links: Mapping[str, Relationship]
     paragraph: Element
     asides: list[Element] = field(default_factory=list)
 

@@ -20,7 +20,7 @@ def is_on(element: Element | None, *names: str) -> bool:
     return found is not None and attribute(found, "val") not in ("0", "false", "off")
 
 
-class Styles:
+class DocxStyles:
     def __init__(self, root: Element | None) -> None:
         styles = [] if root is None else children(root, "style")
         self._styles = {attribute(style, "styleId"): style for style in styles}

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from desktop.formats.core.archive import Archive
-from desktop.formats.core.draft import Block, Draft
+from desktop.formats.core.draft import Block, RawDocument
 from desktop.formats.core.encoding import decode
 from desktop.formats.core.marks import gather_pictures
 from desktop.formats.core.markup import Element, attribute, local_name
@@ -16,8 +16,8 @@ from desktop.formats.html.mhtml import Parts
 from desktop.formats.office.docx.body import Body
 from desktop.formats.office.docx.inline import Inline
 from desktop.formats.office.docx.lists import Lists
-from desktop.formats.office.docx.properties import Styles
-from desktop.formats.office.ooxml import Link, Package, paths, relationship_id
+from desktop.formats.office.docx.properties import DocxStyles
+from desktop.formats.office.ooxml import OfficePackage, Relationship, paths, relationship_id
 from desktop.formats.options import ReadOptions
 from desktop.formats.text.sections import with_numbered_chapters
 from desktop.phrases import Phrase
@@ -25,13 +25,13 @@ from desktop.phrases import Phrase
 _TITLE_PARAGRAPHS = 20
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     with zipfile.ZipFile(path) as file:
-        package = Package(Archive(file))
+        package = OfficePackage(Archive(file))
         document = _Document(package)
         blocks = document.blocks(options)
         metadata = package.metadata()
-        return Draft(
+        return RawDocument(
             (*with_numbered_chapters(blocks), *document.margins()),
             title=metadata.title or document.printed_title(),
             author=metadata.author,
@@ -43,12 +43,12 @@ def read(path: Path, options: ReadOptions) -> Draft:
 
 
 class _Document:
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: OfficePackage) -> None:
         path = package.main_path("word/document.xml")
         self._package = package
         self._root = package.xml(path)
         self._links = package.links(path)
-        self.styles = Styles(next(self._parts("styles"), None))
+        self.styles = DocxStyles(next(self._parts("styles"), None))
         self._lists = Lists(next(self._parts("numbering"), None))
         self._notes = {
             (f"{local_name(note)}reference", attribute(note, "id")): note
@@ -82,10 +82,10 @@ class _Document:
     def _parts(self, *kinds: str) -> Iterator[Element]:
         return map(self._package.xml, paths(self._links, *kinds))
 
-    def _body(self, links: dict[str, Link]) -> Body:
+    def _body(self, links: dict[str, Relationship]) -> Body:
         return Body(self.styles, self._lists, links, partial(self._referred_to, links))
 
-    def _referred_to(self, links: dict[str, Link], element: Element) -> Iterator[Block]:
+    def _referred_to(self, links: dict[str, Relationship], element: Element) -> Iterator[Block]:
         name = local_name(element)
         # Taken out, so that a note that refers to itself is read once.
         if (note := self._notes.pop((name, attribute(element, "id")), None)) is not None:

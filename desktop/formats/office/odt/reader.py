@@ -7,7 +7,7 @@ from lxml import etree
 
 from desktop.formats import limits
 from desktop.formats.core.archive import Archive, resolve
-from desktop.formats.core.draft import Draft
+from desktop.formats.core.draft import RawDocument
 from desktop.formats.core.marks import gather_pictures
 from desktop.formats.core.markup import (
     Element,
@@ -28,7 +28,7 @@ from desktop.formats.html.links import page_blocks
 from desktop.formats.html.text import heading_tag, html_text
 from desktop.formats.office.odt.labels import write_labels
 from desktop.formats.office.odt.objects import write_objects
-from desktop.formats.office.odt.styles import Styles
+from desktop.formats.office.odt.styles import OdtStyles
 from desktop.formats.options import ReadOptions
 from desktop.formats.text.sections import with_numbered_chapters
 
@@ -53,7 +53,7 @@ _ASIDES = ("note-body", "annotation", "text-box", "custom-shape")
 _MANIFEST = "META-INF/manifest.xml"
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     with zipfile.ZipFile(path) as file:
         archive = Archive(file)
         total = sum(archive.size(name) for name in archive.names() if name.endswith(".xml"))
@@ -65,14 +65,14 @@ def read(path: Path, options: ReadOptions) -> Draft:
         metadata = _metadata(_optional(archive, "meta.xml"))
         if (body := child(root, "body")) is None:
             raise FormatError("corrupt", "document_damaged")
-        styles = Styles(root, shared)
+        styles = OdtStyles(root, shared)
         titles = (text_of(p) for p in find_all(body, "p") if is_title(styles.name(p)))
         title = metadata.title or next(filter(None, titles), "")
         write_objects(body, lambda href: _optional(archive, resolve("", f"{href}/content.xml")))
         write_labels(body, shared, root)
         _to_html(body, styles)
         blocks = page_blocks(html_text(body, options.report))
-        return Draft(
+        return RawDocument(
             with_numbered_chapters(blocks),
             title=title,
             author=metadata.author,
@@ -93,7 +93,7 @@ def _metadata(root: Element) -> Metadata:
     return plausible(Metadata(found.title, first, found.language))
 
 
-def _to_html(body: Element, styles: Styles) -> None:
+def _to_html(body: Element, styles: OdtStyles) -> None:
     for element in list(body.iter()):
         name = local_name(element)
         if name.endswith("-template") or (name in _NOT_TEXT and not _is_field(element)):
@@ -129,7 +129,7 @@ def _move_after_paragraph(aside: Element, key: str) -> None:
         rename(aside, "note-link" if link else "span", link)
 
 
-def _tag(element: Element, styles: Styles) -> str:
+def _tag(element: Element, styles: OdtStyles) -> str:
     name = local_name(element)
     if name == "h":
         level = max(1, number(element, "outline-level"))
@@ -140,7 +140,7 @@ def _tag(element: Element, styles: Styles) -> str:
     return heading_tag(level) if level else _TAGS.get(name, "span")
 
 
-def _attributes(element: Element, styles: Styles) -> dict[str, str]:
+def _attributes(element: Element, styles: OdtStyles) -> dict[str, str]:
     """Only the links to notes, which were made above, have names with no namespace."""
     own = {name: element.get(name, "") for name in ("id", "role", "href")}
     if not element.attrib or any(own.values()):

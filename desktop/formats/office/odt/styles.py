@@ -10,7 +10,7 @@ _LONGEST_CHAIN = 20
 _POSITION = re.compile(r"(super|0*[1-9])|(sub|-0*[1-9])")
 
 
-class Styles:
+class OdtStyles:
     def __init__(self, content: Element, shared: Element) -> None:
         # Direct formatting makes an automatic style, whose parent is the one that was chosen.
         self._chosen = {

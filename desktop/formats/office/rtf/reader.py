@@ -8,7 +8,7 @@ from pathlib import Path
 from lxml import etree
 
 from desktop.formats import limits
-from desktop.formats.core.draft import Block, Draft
+from desktop.formats.core.draft import Block, RawDocument
 from desktop.formats.core.formulas import office_math
 from desktop.formats.core.markup import Element
 from desktop.formats.core.metadata import Metadata, plausible
@@ -72,7 +72,7 @@ class _Group:
     """The part of an equation that the group is. Its name is that of DOCX, after an m."""
 
 
-def read(path: Path, options: ReadOptions) -> Draft:
+def read(path: Path, options: ReadOptions) -> RawDocument:
     parser = _Parser()
     data = path.read_bytes()
     for token in tokens(_without_padding(data), options.report):
@@ -125,7 +125,7 @@ class _Parser:
             self._word(token.name, token.number)
         self._opens_group = token.name in ("{", "*")
 
-    def draft(self) -> Draft:
+    def draft(self) -> RawDocument:
         self._decode()
         is_cut = bool(self._outer)
         while self._outer:
@@ -133,7 +133,7 @@ class _Parser:
         self._end_paragraph()
         margins = {block.text: block for block in self._margins if not block.text.isdecimal()}
         metadata = plausible(Metadata(**self._properties))
-        return Draft(
+        return RawDocument(
             with_numbered_chapters([*self._body.finish(), *margins.values()]),
             title=metadata.title,
             author=metadata.author,

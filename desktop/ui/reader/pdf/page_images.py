@@ -16,14 +16,14 @@ _UNTIL_KNOWN = (612.0, 792.0)
 
 
 @dataclass(frozen=True)
-class Sheet:
+class PageImage:
     width: int
     """As it was asked for."""
     picture: PagePicture | None
     fault: str
 
 
-class Sheets(QObject):
+class PageImages(QObject):
     arrived = Signal(object)
 
     def __init__(self, bridge: Bridge, parent: QObject) -> None:
@@ -31,7 +31,7 @@ class Sheets(QObject):
         self._service = bridge.service
         self._reading = Reading("", "", (0, 0))
         self._asked: tuple[int, PageWanted] | None = None
-        self.drawn: dict[int, Sheet] = {}
+        self.drawn: dict[int, PageImage] = {}
         self.sizes: Sequence[tuple[float, float]] = [_UNTIL_KNOWN]
         bridge.on(PageDrawn, self._arrived)
 
@@ -72,7 +72,7 @@ class Sheets(QObject):
         wanted, self._asked = self._asked[1], None
         fault = self.tr("The page cannot be shown. {0} Choose Text to read on.")
         fault = "" if notice.picture else fault.format(localised(notice.error))
-        sheet = self.drawn[wanted.number] = Sheet(wanted.width, notice.picture, fault)
+        sheet = self.drawn[wanted.number] = PageImage(wanted.width, notice.picture, fault)
         if notice.picture:
             self.sizes = notice.picture.sizes
             self.drawn = {n: each for n, each in self.drawn.items() if n <= len(self.sizes)}

@@ -23,8 +23,8 @@ from desktop.index.text.sentences import Span
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import theme
 from desktop.ui.common.widgets import CENTRE
-from desktop.ui.reader.highlights import Shade, Shades, faint
-from desktop.ui.reader.pdf.page_images import Sheet, Sheets
+from desktop.ui.reader.highlights import Highlight, Highlights, faint
+from desktop.ui.reader.pdf.page_images import PageImage, PageImages
 from desktop.ui.reader.text import turn_of
 from desktop.ui.reader.typography import Typography
 
@@ -49,15 +49,15 @@ class PageView(QAbstractScrollArea):
     chosen = Signal()
     clicked = Signal(int)
 
-    def __init__(self, bridge: Bridge, shades: Shades, look: Typography) -> None:
+    def __init__(self, bridge: Bridge, highlights: Highlights, look: Typography) -> None:
         super().__init__()
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName(self.tr("The printed pages"))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setCursor(Qt.CursorShape.IBeamCursor)
-        self._shades, self._look = shades, look
+        self._highlights, self._look = highlights, look
         self.reading = Reading("", "", (0, 0))
-        self.sheets = Sheets(bridge, self)
+        self.images = PageImages(bridge, self)
         self._tops, self._width = [_GAP, _GAP + 1], 1
         self._anchor = (1, 0.0)
         """The page at the top of the view, and the share of it that is above."""
@@ -68,12 +68,12 @@ class PageView(QAbstractScrollArea):
         self._timer = QTimer(self, singleShot=True, interval=30)
         self._timer.timeout.connect(self._request)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
-        shades.changed.connect(self.viewport().update)
-        self.sheets.arrived.connect(self._arrived)
+        highlights.changed.connect(self.viewport().update)
+        self.images.arrived.connect(self._arrived)
 
     @property
     def count(self) -> int:
-        return len(self.sheets.sizes)
+        return len(self.images.sizes)
 
     @property
     def number(self) -> int:
@@ -92,7 +92,7 @@ class PageView(QAbstractScrollArea):
     def sight(self) -> Span:
         view, offsets = QRectF(self.viewport().rect()), []
         for number in self._in_sight():
-            for line in self.sheets.lines(number):
+            for line in self.images.lines(number):
                 middle = self._polygon(number, line.outline).boundingRect().center().y()
                 if view.top() <= middle <= view.bottom():
                     offsets += [line.letters[0][0], line.letters[-1][0] + 1]
@@ -105,7 +105,7 @@ class PageView(QAbstractScrollArea):
 
     def open(self, reading: Reading) -> None:
         self.deselect()
-        self.sheets.open(reading)
+        self.images.open(reading)
         self.reading, self._sought, self._anchor = reading, None, (1, 0)
 
     def go_to(self, offset: int, height: float = 0) -> None:
@@ -129,8 +129,8 @@ class PageView(QAbstractScrollArea):
         """Of a span, on the pages that are at hand."""
         return [
             self._polygon(number, outline)
-            for number in self.sheets.drawn
-            for line in self.sheets.lines(number)
+            for number in self.images.drawn
+            for line in self.images.lines(number)
             if line.letters[0][0] < span[1] and span[0] <= line.letters[-1][0]
             if (outline := line.part(*span))
         ]
@@ -207,8 +207,8 @@ class PageView(QAbstractScrollArea):
         paper = QColor(theme.NIGHT_PAPER if theme.is_night() else colours.page)
         numbers = self._in_sight()
         first, last = self.reading.page_span(numbers[0])[0], self.reading.page_span(numbers[-1])[1]
-        shades = self._shades.within(first, last)
-        shades.append(Shade(self.selected or (0, 0), QColor(colours.accent), strong=True))
+        highlights = self._highlights.within(first, last)
+        highlights.append(Highlight(self.selected or (0, 0), QColor(colours.accent), strong=True))
         with QPainter(self.viewport()) as painter:
             painter.setRenderHints(
                 painter.RenderHint.SmoothPixmapTransform | painter.RenderHint.Antialiasing
@@ -218,21 +218,25 @@ class PageView(QAbstractScrollArea):
                 painter.setCompositionMode(modes.CompositionMode_SourceOver)
                 self._draw_page(painter, number, paper)
             painter.setCompositionMode(modes.CompositionMode_Multiply)
-            for at, shade in enumerate(shades):
-                # Ink cannot be lightened, so every shade on it is a pale one.
+            for at, highlight in enumerate(highlights):
+                # Ink cannot be lightened, so every highlight on it is a pale one.
                 colour = (
-                    _CITED if at == 0 else faint(_STRONG, 0.45) if shade.strong else shade.colour
+                    _CITED
+                    if at == 0
+                    else faint(_STRONG, 0.45)
+                    if highlight.strong
+                    else highlight.colour
                 )
-                for outline in self.outlines(shade.span):
+                for outline in self.outlines(highlight.span):
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(colour)
                     painter.drawPolygon(outline)
-                    if shade.underlined:
+                    if highlight.underlined:
                         painter.setPen(Qt.PenStyle.DotLine)
                         painter.drawLine(outline.at(2), outline.at(3))
 
     def _draw_page(self, painter: QPainter, number: int, paper: QColor) -> None:
-        area, sheet = self.area_of_page(number), self.sheets.drawn.get(number)
+        area, sheet = self.area_of_page(number), self.images.drawn.get(number)
         painter.fillRect(area, paper)
         if sheet and (picture := sheet.picture):
             size = picture.width, picture.height, 3 * picture.width
@@ -257,12 +261,12 @@ class PageView(QAbstractScrollArea):
 
     def _polygon(self, number: int, outline: tuple[tuple[float, float], ...]) -> QPolygonF:
         corner = self.area_of_page(number).topLeft()
-        scale = self._width / self.sheets.sizes[number - 1][0]
+        scale = self._width / self.images.sizes[number - 1][0]
         return QPolygonF([corner + QPointF(x * scale, y * scale) for x, y in outline])
 
     def _nearest(self, point: QPointF) -> tuple[float, int]:
         number = self._page_at(point.y())
-        lines, scale = self.sheets.lines(number), self._width / self.sheets.sizes[number - 1][0]
+        lines, scale = self.images.lines(number), self._width / self.images.sizes[number - 1][0]
         on_page = (point - self.area_of_page(number).topLeft()) / scale
         nowhere = _NEAR, self.reading.page_span(number)[0]
         return min((line.nearest((on_page.x(), on_page.y())) for line in lines), default=nowhere)
@@ -271,7 +275,7 @@ class PageView(QAbstractScrollArea):
         room = self.viewport().size()
         bar, across = self.verticalScrollBar(), self.horizontalScrollBar()
         self._width = max(1, round(min(room.width() - 2 * _GAP, _WIDEST) * self._look.zoom))
-        shapes = (min(down / side, _TALLEST) for side, down in self.sheets.sizes)
+        shapes = (min(down / side, _TALLEST) for side, down in self.images.sizes)
         self._tops = [*accumulate((round(self._width * s) + _GAP for s in shapes), initial=_GAP)]
         self._placing = True
         is_new = not across.maximum()
@@ -308,9 +312,9 @@ class PageView(QAbstractScrollArea):
 
     def _request(self) -> None:
         if self.isVisible():
-            self.sheets.want(self._in_sight(), round(self._width * self.devicePixelRatioF()))
+            self.images.want(self._in_sight(), round(self._width * self.devicePixelRatioF()))
 
-    def _arrived(self, sheet: Sheet) -> None:
+    def _arrived(self, sheet: PageImage) -> None:
         self.setAccessibleDescription(sheet.fault)
         self._lay_out()
         self._request()
