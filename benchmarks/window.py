@@ -242,7 +242,7 @@ def long_conversation(window: MainWindow, answer: Answer) -> None:
     with Library(window.bridge.folder) as library:
         conversation = None
         for number in range(TURNS):
-            conversation = library.save_turn(
+            conversation = library.conversations.save(
                 conversation, replace(answer, question=f"No. {number}")
             )
     listing, transcript = window.sidebar.conversations, window.chat.transcript

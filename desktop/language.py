@@ -48,7 +48,7 @@ def question_language(question: str) -> str:
 
 
 def in_script(text: str, script: str) -> str:
-    """In "simplified" or "traditional" characters, or else as it is. Offsets do not move."""
+    """Convert to "simplified" or "traditional" characters, or not at all. Offsets do not move."""
     if script not in _SCRIPTS:
         return text
     convert = _converter(_SCRIPTS[script]).convert
@@ -68,3 +68,7 @@ def _converter(name: str) -> Any:
 def for_model(text: str, language: str) -> str:
     """Given traditional characters, a small model copies more, and mixes the two scripts."""
     return in_script(text, "simplified") if language == "zh" else text
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]}…"

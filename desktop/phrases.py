@@ -1,15 +1,11 @@
 """What the layers under the window tell the user: codes with values. See resources/phrases."""
 
 import json
-import re
-import string
 import tomllib
-from functools import cache, lru_cache
+from functools import cache
 from typing import Annotated, Any, Self
 
 from desktop.bundled import RESOURCES
-
-_LONGEST_RECOGNISED = 1000
 
 
 class Phrase(str):
@@ -31,7 +27,6 @@ class Phrase(str):
 
 @cache
 def wordings() -> dict[str, dict[str, str]]:
-    """By code, and then by language."""
     files = sorted((RESOURCES / "phrases").glob("*.toml"))
     return tomllib.loads("\n".join(file.read_text("utf-8") for file in files))
 
@@ -47,7 +42,7 @@ def translated(text: str, language: str) -> str:
 
 
 def stored(text: object) -> object:
-    """As JSON can hold it. Its English goes with it, for a release that lacks the code."""
+    """Give it a form for JSON. Its English goes with it, for a release that lacks the code."""
     if not isinstance(text, Phrase):
         return text
     values = {name: stored(value) for name, value in text.values.items()}
@@ -56,7 +51,7 @@ def stored(text: object) -> object:
 
 def restored(kept: Any) -> str:
     if isinstance(kept, str):
-        return _recognised(kept)
+        return kept
     values = {k: restored(v) if isinstance(v, dict) else v for k, v in kept["values"].items()}
     try:
         return Phrase(kept["code"], **values)
@@ -82,29 +77,3 @@ class _Storing:
 
 
 Worded = Annotated[str, _Storing]
-"""A field of a stored record that may hold a phrase."""
-
-
-@lru_cache(maxsize=4096)
-def _recognised(text: str) -> str:
-    """Format 1 stored only the English. What is not recognised is shown in English."""
-    if 0 < len(text) <= _LONGEST_RECOGNISED:
-        for code, pattern in _patterns():
-            if match := pattern.fullmatch(text):
-                return Phrase(code, **{k: _recognised(v) for k, v in match.groupdict().items()})
-    return text
-
-
-@cache
-def _patterns() -> list[tuple[str, re.Pattern[str]]]:
-    """Those with the most words first. One that formats a number cannot take it back as text."""
-    found = []
-    for code, wording in wordings().items():
-        parts = list(string.Formatter().parse(wording["en"]))
-        names = [name for _, name, _, _ in parts if name]
-        words = "".join(literal for literal, *_ in parts)
-        is_plain = len(set(names)) == len(names) and not any(spec for _, _, spec, _ in parts)
-        if is_plain and any(map(str.isalpha, words)):
-            pieces = (re.escape(text) + (f"(?P<{n}>.+?)" if n else "") for text, n, _, _ in parts)
-            found.append((len(words), code, re.compile("".join(pieces))))
-    return [(code, pattern) for _, code, pattern in sorted(found, reverse=True)]

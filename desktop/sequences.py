@@ -8,13 +8,12 @@ _Result = TypeVar("_Result")
 
 
 def even_runs(items: range, count: int) -> list[range]:
-    """So many, in order and of even length, or fewer if there are fewer items. None is empty."""
+    """Cut so many runs of even length, or fewer if there are fewer items. None is empty."""
     cuts = sorted({len(items) * at // max(1, count) for at in range(count + 1)})
     return [items[start:end] for start, end in pairwise(cuts)]
 
 
 def result_of(steps: Generator[object, None, _Result]) -> _Result:
-    """What it returns. What it yields is dropped."""
     while True:
         try:
             next(steps)

@@ -20,7 +20,7 @@ from desktop import paths
 from desktop.app.library.importer import Importer
 from desktop.app.library.library import Library
 from desktop.app.system.settings import Settings
-from desktop.index.store.collections import Scope
+from desktop.index.records import Scope
 from desktop.ui.main import Application
 from desktop.ui.shell import Shell
 from desktop.ui.window import MainWindow

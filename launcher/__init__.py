@@ -23,7 +23,7 @@ def say(message: str) -> None:
 
 
 def output(*command: object) -> str:
-    """What a command prints, or nothing if it is missing or fails."""
+    """Return what a command prints, or nothing if it is missing or fails."""
     quiet = subprocess.DEVNULL
     try:
         data = subprocess.check_output([*map(str, command)], cwd=ROOT, stdin=quiet, stderr=quiet)
@@ -41,7 +41,6 @@ def succeeds(*command: object, env: "dict[str, str] | None" = None) -> bool:
 
 
 def base_python() -> str:
-    """The one that the environment was made from, if there is one."""
     try:
         lines = (VENV / "pyvenv.cfg").read_text("utf-8", "replace").splitlines()
     except OSError:

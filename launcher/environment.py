@@ -22,7 +22,6 @@ def is_there() -> bool:
 
 
 def has(requirement: str) -> bool:
-    """Whether a package is installed, in any build of the version that follows `==`."""
     name, _, version = requirement.partition("==")
     wanted = rf"{name.replace('-', '_')}-{re.escape(version) or '.*'}(\+.*)?\.dist-info"
     return any(re.fullmatch(wanted, found.name) for found in _in_site_packages("*.dist-info"))

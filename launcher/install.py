@@ -70,7 +70,6 @@ def set_up(dev: bool, anew: bool = False) -> list[str]:
 
 
 def _stamp() -> dict[str, Any]:
-    """What was installed. Nothing, if the environment is no longer fit to run."""
     try:
         return dict(json.loads(STAMP.read_bytes())) if environment.is_there() else {}
     except (OSError, ValueError, TypeError):

@@ -27,7 +27,6 @@ def needs_amx_flags() -> bool:
 
 
 def names_sources(pip_config: str) -> bool:
-    """Whether the output of `pip config list` gives `pip install` somewhere to look."""
     setting = r"^(global|install|:env:)\.(index-url|extra-index-url|find-links)='[^']"
     return re.search(setting, pip_config, re.MULTILINE) is not None
 

@@ -35,9 +35,7 @@ _LONGEST_INSTALLED = len("\\Lib\\site-packages\\") + 171
 @dataclass(frozen=True)
 class Machine:
     system: str
-    """As in sys.platform."""
     processor: str
-    """What this Python was built for: x86_64, arm64 or something else."""
     macos: int = 0
     compiler: bool = False
     nvidia: bool = False
@@ -50,7 +48,7 @@ class Machine:
 
 @dataclass(frozen=True)
 class Way:
-    """One `pip install` that may get a package, without what the package needs in turn."""
+    """This is one `pip install` that may get a package, without what the package needs in turn."""
 
     told: str
     arguments: tuple[str, ...]
@@ -83,7 +81,11 @@ def torch_ways(machine: Machine, requirement: str, dev: bool = False) -> list[Wa
     if machine.system != "linux":
         return [usual, makers]
     own = Way("Looking for the CPU build in pip's own sources.", (f"{requirement}+cpu",))
-    return [own] * machine.own_sources + [makers] + [usual] * (machine.nvidia or dev)
+    return (
+        ([own] if machine.own_sources else [])
+        + [makers]
+        + ([usual] if machine.nvidia or dev else [])
+    )
 
 
 def llama_ways(machine: Machine, requirement: str) -> list[Way]:
@@ -95,13 +97,12 @@ def llama_ways(machine: Machine, requirement: str) -> list[Way]:
         return [Way(told, (*anew, *flags, requirement))]
     index = f"{LLAMA_INDEX}/{'metal' if machine.system == 'darwin' else 'cpu'}"
     prebuilt = [Way(f"Getting a prebuilt llama.cpp from {index}.", _wheel_from(index, requirement))]
-    compiled = [Way(_COMPILING, (requirement,))] * machine.compiler
+    compiled = [Way(_COMPILING, (requirement,))] if machine.compiler else []
     # Who uses a mirror often cannot reach GitHub, where the prebuilt one lies.
     return compiled + prebuilt if machine.own_sources else prebuilt + compiled
 
 
 def advice(machine: Machine, package: str) -> str:
-    """For a package that no way has brought."""
     if package == LLAMA and not machine.compiler:
         return (
             "There is no C++ compiler to build llama.cpp with. A server such as Ollama can answer "

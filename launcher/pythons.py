@@ -16,7 +16,6 @@ _ASK = "from launcher.pythons import suits; print(suits())"
 
 
 def suits() -> bool:
-    """Whether the Python that runs this does."""
     return (
         "{}.{}".format(*sys.version_info) in VERSIONS
         and platform.python_implementation() == "CPython"
@@ -69,7 +68,7 @@ def _find() -> "list[str]":
 
 
 def _fetch() -> None:
-    """With uv, which checks what it downloads against hashes of its own."""
+    """uv fetches it, and checks what it downloads against hashes of its own."""
     windows, tools = sys.platform == "win32", FETCHED / "uv"
     pip = (sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--only-binary", ":all:")
     if succeeds(*pip, "--target", tools, _UV):

@@ -86,7 +86,6 @@ def test_a_phrase_keeps_its_code_between_processes_and_in_storage(carry):
 
 
 def test_english_that_was_stored_without_a_code_still_shows():
-    assert translated(from_column('"a.txt does not exist."'), "zh") == "a.txt 不存在。"
     assert translated(from_column('"Words of another time."'), "zh") == "Words of another time."
     gone = {"code": "no_longer_known", "values": {}, "text": "It failed."}
     assert from_column(json.dumps(gone)) == "It failed."

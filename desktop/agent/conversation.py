@@ -40,7 +40,6 @@ def recall(inquiry: Inquiry, model: ChatModel, earlier: Sequence[Answer]) -> Wor
 
 
 def _fitting(turns: Sequence[Answer], room: int) -> int:
-    """How many of the last turns fit."""
     for count, turn in enumerate(reversed(turns)):
         room -= weight(turn.question) + weight(turn.answer)
         if room < 0:
@@ -53,7 +52,7 @@ def _within(text: str, room: int) -> str:
 
 
 def _with_evidence(ledger: Ledger, books: Sequence[Book], turn: Answer) -> str:
-    """Its answer, with the marks whose books are still in scope and unchanged."""
+    """Return its answer, with the marks whose books are still in scope and unchanged."""
     cited = {citation.id for citation in turn.citations}
     present = {(0, ""), *((book.id, book.revision) for book in books)}
     ids = {
@@ -72,7 +71,7 @@ def _summarised(
         prompts.text("earlier", question=t.question, answer=_within(without_marks(t.answer), room))
         for t in turns
     ]
-    content = "\n".join([prompts.text("recap", summary=summary)] * bool(summary) + lines)
+    content = "\n".join(([prompts.text("recap", summary=summary)] if summary else []) + lines)
     most = room // WEIGHT_PER_TOKEN // _RECAP_SHARE
     request = replace(prompts.request("recap", content), max_tokens=most, greedy=True)
     yield inquiry.think(prompts.text("recapping", n=len(turns)))

@@ -4,6 +4,7 @@ import json
 from typing import Protocol
 
 from desktop.agent.trace import Call
+from desktop.index.records import place_label
 from desktop.index.results import Candidate, Stage
 
 
@@ -33,5 +34,4 @@ class Placed(Protocol):
 
 
 def place_text(place: Placed) -> str:
-    section = "" if place.section == place.book else place.section
-    return " · ".join(filter(None, [place.book, section, f"p. {place.page}" if place.page else ""]))
+    return place_label(place.book, place.section, f"p. {place.page}" if place.page else "")

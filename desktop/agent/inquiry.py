@@ -49,13 +49,11 @@ class Inquiry:
 
     @property
     def warning(self) -> list[str]:
-        """The line that tells the model of a reading limit, if there is one."""
         limit = self.toolbox.searcher.db.limit
         return [self.prompts.text("one_section" if limit.start else "unread_rest")] if limit else []
 
     @property
     def asked(self) -> str:
-        """The question as the model is given it."""
         return "\n".join([*self.warning, self.prompts.text("question", question=self.question)])
 
     def begin_round(self) -> RoundUpdated:
@@ -78,9 +76,9 @@ class Inquiry:
         show: Callable[[str], Event | None] = lambda _text: None,
         recorded: bool = True,
     ) -> Work[Completion]:
-        """One model call, recorded in the round. `show` makes an event of the text so far.
+        """Make one model call, recorded in the round. `show` makes an event of the text so far.
 
-        Of one that is not `recorded`, as a scan has hundreds, only the tokens are counted.
+        A scan makes hundreds of calls, so one that is not `recorded` only has its tokens counted.
         """
         if not model.capabilities.grammar:
             request = replace(request, grammar=None)

@@ -17,7 +17,7 @@ Flow = Literal["agent", "fixed"]
 
 LONGEST_SELECTION = 4500
 LONGEST_QUESTION = 2000
-"""In weight. It leaves the smallest model's window room for evidence."""
+"""A question of this weight leaves the smallest model's window room for evidence."""
 _QUOTED_ENDING = 80
 
 
@@ -25,7 +25,6 @@ _QUOTED_ENDING = 80
 class AskOptions:
     flow: Flow = "agent"
     driver: Driver | None = None
-    """None takes the model's own."""
     budget: int = 6
     seconds: float = 180
     """After this long no more tools are called."""
@@ -33,7 +32,6 @@ class AskOptions:
     whole_book: bool = False
     """Lets a scan run to its end, and lifts the time limit."""
     instructions: str = ""
-    """The user's own part of the system prompt, on how to word an answer."""
     limit: Limit | None = None
 
 
@@ -45,10 +43,9 @@ class Selection:
     start: int
     end: int
     translate: str = ""
-    """The language to translate it into, as a code or a name."""
     prompt: str = ""
     language: str = ""
-    """Of an explanation: en or zh. By default it is the prompt's, the user's or the book's."""
+    """This is en or zh. By default it is the prompt's, the user's or the book's."""
 
 
 def checked_question(question: str) -> str:
@@ -70,7 +67,6 @@ def continuation(cut: Answer) -> str:
 
 
 def searchable(books: Sequence[Book], scope: Sequence[int] | None) -> list[Book]:
-    """The books in scope that have text. It is an error if there are none."""
     chosen = [book for book in books if scope is None or book.id in scope]
     if with_text := [book for book in chosen if book.revision]:
         return with_text

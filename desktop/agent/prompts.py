@@ -9,7 +9,7 @@ from desktop import bundled
 from desktop.inference.chat import Message, Request
 
 REFUSAL = "NOT FOUND"
-"""With which a model declines, in any language. Nothing else in a reply is taken for a refusal."""
+"""A model declines with these words, in any language."""
 _WRITING_TASKS = ("answer", "read", "list", "native", "stepwise")
 
 

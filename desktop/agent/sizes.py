@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from desktop.inference.chat import Completion
 
 WEIGHT_PER_TOKEN = 4
-"""Of English prose. Chinese may cost half as much again, so windows are checked in tokens."""
+"""This holds for English. Chinese may cost half as much again, so windows count tokens."""
 _READING_SECONDS = 10
 _LEAST_TOKENS, _MOST_TOKENS = 750, 6000
-"""Of results in a round. With less than the least, the evidence is too often missing."""
+"""These bound a round's results. With fewer tokens, the evidence is too often missing."""
 _SHORTEST_ANSWER, _LONGEST_ANSWER = 320, 4096
 
 
@@ -37,10 +37,9 @@ class Sizes:
 
     @property
     def answer(self) -> int:
-        """In tokens."""
+        """Return the most tokens that an answer may have."""
         return min(max(self.window // 8, _SHORTEST_ANSWER), _LONGEST_ANSWER)
 
     @property
     def history(self) -> int:
-        """The weight of the earlier turns that are kept whole."""
         return self.window // 6 * WEIGHT_PER_TOKEN

@@ -16,7 +16,6 @@ from desktop.index.text.terms import query_terms
 from desktop.timing import Stopwatch
 
 UNREADABLE = "unreadable_call"
-"""The name given to tool syntax that could not be parsed."""
 _SCAN_SECONDS = 45
 
 
@@ -42,7 +41,6 @@ class Toolbox:
         self.whole_book = options.whole_book
         self.coverage: Coverage | None = None
         self.found: list[Found] = []
-        """What each call that was run has brought."""
         self.used = 0
         self.repeats = 0
         self._scope = scope
@@ -118,6 +116,6 @@ class Toolbox:
 
 
 def _identity(name: str, arguments: Mapping[str, object]) -> str:
-    """The same for searches that differ only in case, punctuation or word order."""
+    """Return the same for searches that differ only in case, punctuation or word order."""
     query = str(arguments.get("query", ""))
     return f"{name} { ({**arguments, 'query': sorted(query_terms(query)) or query}) }"

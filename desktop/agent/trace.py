@@ -28,16 +28,12 @@ class InputMessage:
 
 @dataclass(frozen=True)
 class Execution:
-    """What the program did about one call."""
-
     call: int
     tool: str
     ms: float = 0
     stages: tuple[Stage, ...] = ()
     evidence: tuple[str, ...] = ()
-    """The ids of the evidence that was new."""
     refused: Worded = ""
-    """Why the call was not run."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +43,6 @@ class Round:
     thinking: str = ""
     calls: tuple[Call, ...] = ()
     output: str = ""
-    """All that the model wrote, unparsed."""
     execution: tuple[Execution, ...] = ()
     result: str = ""
     ms: float = 0
@@ -105,8 +100,6 @@ class Usage:
 
 @dataclass(frozen=True)
 class Coverage:
-    """How much of a book the model read for a list."""
-
     book_id: int
     book: str
     read: int
@@ -131,8 +124,6 @@ class Recap:
 
 @dataclass(frozen=True)
 class Ruling:
-    """What the check made of one sentence of an answer."""
-
     sentence: str
     outcome: Literal["cited", "marked", "own"]
     why: Worded
@@ -148,15 +139,11 @@ class Answer:
     rounds: tuple[Round, ...] = ()
     usage: Usage = Usage()
     unsupported: tuple[str, ...] = ()
-    """The sentences of the answer that the check marked."""
     notice: str = ""
     coverage: Coverage | None = None
     recap: Recap | None = None
     limit: Limit | None = None
     rulings: tuple[Ruling, ...] = ()
     is_cut: bool = False
-    """The model ran out of room before its end."""
     confidence: Confidence | None = None
-    """None where no model gave an answer."""
     closest: tuple[Citation, ...] = ()
-    """The passages that matched best, unless the answer is sure."""

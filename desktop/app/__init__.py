@@ -5,15 +5,14 @@ from desktop.agent.study.quizzing import Card
 from desktop.agent.trace import Answer, Citation
 from desktop.app.api import Shuwen
 from desktop.app.library.intake import Added
-from desktop.app.reading.finding import Match, Matches
 from desktop.app.reading.hits import Hit
 from desktop.app.reading.note import Note
 from desktop.app.reading.studying import Studied
 from desktop.app.reading.summaries import Summary
 from desktop.errors import ShuwenError
-from desktop.index.book.contents import Entry
 from desktop.index.people.grouping import Person
-from desktop.index.records import Book
+from desktop.index.records import Book, Match, Matches
+from desktop.index.records import Section as Entry
 
 __all__ = [
     "Added",

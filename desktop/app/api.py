@@ -13,15 +13,19 @@ from typing import TYPE_CHECKING, Self, get_args
 from desktop.agent.events import Event, final_answer
 from desktop.agent.options import Flow, Selection
 from desktop.agent.trace import Answer
+from desktop.app.library.books import Books
 from desktop.app.library.intake import Added
 from desktop.app.library.library import BookName, BookNames, Library, with_text
 from desktop.app.library.watching import Watching
+from desktop.app.reading.export import Exports
 from desktop.app.reading.hits import Hits, hits_of
+from desktop.app.reading.notes import Notes
+from desktop.app.reading.reader import Reader
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.formats.document import Table
-from desktop.index.book.contents import Entry, contents
-from desktop.index.records import Book
+from desktop.index.book.contents import contents
+from desktop.index.records import Book, Matches, Section
 from desktop.index.results import Mode
 from desktop.inference.catalog import DRIVERS, Driver
 
@@ -34,8 +38,7 @@ if TYPE_CHECKING:
     from desktop.app.library.indexing import Indexing
     from desktop.app.models.choice import Models
     from desktop.app.models.engine import Engine
-    from desktop.app.reading.finding import Matches
-    from desktop.app.reading.notes import Notes
+    from desktop.app.reading.concordance import Concordance
     from desktop.app.reading.people import Cast
     from desktop.app.reading.studying import Studied, Studies
     from desktop.app.reading.summaries import Summary
@@ -52,7 +55,11 @@ class Shuwen:
     def __init__(self, library: PathName | None = None) -> None:
         """Open a library, and create it if it is absent. By default it is the user's own."""
         self.library = Library(_path(library))
-        self.folders = Watching(self.library)
+        self.folder = self.library.folder
+        self.catalog, self.folders = Books(self.library), Watching(self.library)
+        self.collections, self.conversations = self.library.collections, self.library.conversations
+        self.reader, self.exports = Reader(self.library), Exports(self.library)
+        self.notes = Notes(self.library)
 
     def __enter__(self) -> Self:
         return self
@@ -87,25 +94,25 @@ class Shuwen:
         return self.library.books()
 
     def text(self, book: BookName) -> str:
-        """The extracted text, in which every `start` and `end` counts."""
         return self.library.text(self.library.find(book))
 
-    def sections(self, book: BookName, *, up_to: int | None = None) -> list[Entry]:
+    def sections(self, book: BookName, *, up_to: int | None = None) -> list[Section]:
         with self.library.limited(book, up_to) as library:
-            return contents(library.db, with_text(library.find(book)))
+            return [*contents(library.db, with_text(library.find(book))).sections]
 
     def find(
         self, text: str, *, books: BookNames = None, top: int = 1000, up_to: int | None = None
-    ) -> "Matches":
+    ) -> Matches:
         """Every place where the words stand is counted, and the first `top` are listed."""
-        from desktop.app.reading.finding import find
+
+        from desktop.index.book.finding import find
 
         ids = self.library.ids(books)
         with self.library.limited(ids, up_to) as library:
-            return find(library, text, ids, max(0, top))
+            chosen = [book for book in library.books() if ids is None or book.id in ids]
+            return find(library.db, chosen, text, max(0, top))
 
     def people(self, book: BookName, up_to: int | None = None) -> list["Person"]:
-        """The most mentioned first. They are found at the first call, with no model."""
         self.library.limit(book, up_to)
         self.cast.find(book)
         return self.cast.people(book, up_to)
@@ -151,7 +158,6 @@ class Shuwen:
         up_to: int | None = None,
         section: int | None = None,
     ) -> Hits:
-        """The best passages first. No chat model is loaded."""
         _require_one_of("mode", mode, get_args(Mode))
         _require_positive("top", top)
         ids = self.library.ids(books)
@@ -237,7 +243,7 @@ class Shuwen:
         quick: bool | None = None,
         progress: Callable[["Studied"], None] | None = None,
     ) -> "Summary":
-        """The stored summary. What is missing is made first."""
+        """Return the stored summary. What is missing is made first."""
         subject = self.studies.subject(book, section, up_to)
         try:
             for state in self.studies.steps(subject, quick):
@@ -289,10 +295,10 @@ class Shuwen:
         return Indexing(self.library, lambda: self.engine.embedder())
 
     @cached_property
-    def notes(self) -> "Notes":
-        from desktop.app.reading.notes import Notes
+    def concordance(self) -> "Concordance":
+        from desktop.app.reading.concordance import Concordance
 
-        return Notes(self.library)
+        return Concordance(self.library)
 
     @cached_property
     def cast(self) -> "Cast":

@@ -68,7 +68,6 @@ def examine(
 
 
 def _native_libraries() -> Iterator[Finding]:
-    """Those already known not to run are left out."""
     window = machine.window_fault()
     names = ["torch"] if machine.processor_fault() else ["llama.cpp", "torch", "LanceDB"]
     faults = native.faults(names if window else [*names, "Qt"])

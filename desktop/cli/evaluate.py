@@ -8,7 +8,7 @@ import click
 
 from desktop.agent.options import Flow
 from desktop.app import ShuwenError
-from desktop.app.reading import export
+from desktop.app.models.choice import chat_name
 from desktop.app.system.settings import Settings
 from desktop.cli.questions import (
     budget_option,
@@ -94,7 +94,7 @@ def evaluate(
         raise click.UsageError("--html would overwrite the questions, the saved run or the cache.")
     shuwen = open_shuwen()
     for file in filter(None, (html, cache)):
-        export.require_free(shuwen.library, file)
+        shuwen.exports.require_free(file)
     evaluation = shuwen.evaluation
     chosen = [
         question
@@ -103,9 +103,9 @@ def evaluate(
     ][:limit]
     if not chosen:
         raise ShuwenError("no_question_matches")
-    shuwen.library.searchable(None)
+    shuwen.catalog.searchable(None)
     options = Settings.load().asking(driver, budget, whole_book)
-    results = Results(tuple(chosen), shuwen.engine.chat_name, options.budget)
+    results = Results(tuple(chosen), chat_name(), options.budget)
     report: dict[str, object] = {}
     for flow in dict.fromkeys(flows):
         if flow == "search":
@@ -131,7 +131,7 @@ def evaluate(
     if as_json:
         say_json(report | results.as_json())
     if html:
-        export.write(shuwen.library, html, web_page(results))
+        shuwen.exports.write(html, web_page(results))
 
 
 def _print_intervals(outcomes: list[Outcome]) -> None:

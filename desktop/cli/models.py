@@ -93,7 +93,7 @@ def use(name: str, driver: Driver | None) -> None:
     """Make an installed model the active one of its role."""
     spec = Models().use(name, driver)
     say(f"The {spec.role} model is now {spec.name}.")
-    if spec.role != "embed" or open_shuwen().library.embedder in ("", spec.name):
+    if spec.role != "embed" or open_shuwen().catalog.embedder in ("", spec.name):
         return
     question = "Make this library's vectors again with it now? That can take hours."
     if sys.stdin.isatty() and click.confirm(question, err=True):

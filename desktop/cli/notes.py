@@ -46,8 +46,9 @@ def list_(book: str | None, containing: str, as_json: bool) -> None:
         say_json([*map(_fields, listed)])
         return
     for note in listed:
-        states = [note.colour or "answer", *["no longer in the book"] * note.lost]
-        states += ["its book is removed"] * bool(note.file and note.book_id is None)
+        states = [note.colour or "answer", *(["no longer in the book"] if note.lost else [])]
+        if note.file and note.book_id is None:
+            states.append("its book is removed")
         say(f"{note.id:>4}  {', '.join(states)}")
         say(indent(export.note_text(note, "en"), " " * 6) + "\n")
     if not listed:

@@ -60,7 +60,7 @@ def search(
     """Find passages. No chat model is loaded."""
     lines = _lines(query, queries, "QUERY or --queries")
     shuwen = open_shuwen()
-    scope = shuwen.library.ids(books or None)
+    scope = shuwen.catalog.ids(books or None)
     if not shuwen.books():
         say(Phrase("library_empty"), err=True)
 
@@ -104,7 +104,7 @@ def ask(
     """Answer a question from the books, with citations."""
     lines = _lines(question, questions, "QUESTION or --questions")
     shuwen = open_shuwen()
-    shuwen.library.searchable(scope := shuwen.library.ids(books or None))  # Not for each line.
+    shuwen.catalog.searchable(scope := shuwen.catalog.ids(books or None))  # Not for each line.
     options = {"flow": flow, "driver": driver, "budget": budget, "whole_book": whole_book}
     history: list[Answer] = []
 

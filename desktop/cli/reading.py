@@ -13,6 +13,7 @@ from desktop.cli.shared import (
     say_json,
     up_to_option,
 )
+from desktop.index.records import place_label
 
 
 @command()
@@ -44,8 +45,10 @@ def find(text: str, books: tuple[str, ...], top: int, up_to: int | None, as_json
     heading = None
     for match in found.matches:
         if heading != (heading := (match.book_id, match.section)):
-            say(" · ".join(dict.fromkeys(filter(None, [match.book, match.section]))))
+            say(place_label(match.book, match.section))
         line = " ".join(f"{match.before[-40:]}[{match.text}]{match.after[:40]}".split())
         say(f"{match.start:>9}  {line}")
-    listed = f", of which {len(found.matches)} are listed" * (len(found.matches) < found.count)
+    listed = (
+        f", of which {len(found.matches)} are listed" if len(found.matches) < found.count else ""
+    )
     say(f"Places: {found.count}{listed}")

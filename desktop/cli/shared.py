@@ -46,7 +46,6 @@ def say_json(value: object) -> None:
 
 @contextmanager
 def progress_line() -> Iterator[Callable[[str], None]]:
-    """One line on stderr that is rewritten as work goes on, where stderr is a terminal."""
     if not sys.stderr.isatty():
         yield lambda _text: None
         return

@@ -9,7 +9,6 @@ from desktop.agent.describe import place_text
 from desktop.agent.events import final_answer
 from desktop.agent.evidence.marks import without_marks
 from desktop.app import Studied
-from desktop.app.reading import export
 from desktop.app.reading.study_export import anki_text, summary_answers
 from desktop.app.reading.studying import MOST_CARDS
 from desktop.app.system.settings import Settings
@@ -77,7 +76,7 @@ def summary(
     """Print the stored summary of a book or a section. What is missing is made first."""
     shuwen = open_shuwen()
     if to:
-        export.require_free(shuwen.library, to)
+        shuwen.exports.require_free(to)
     with progress_line() as show:
         show("Loading the models")
         made = shuwen.summary(
@@ -96,10 +95,7 @@ def summary(
             say(f"\n{each.question}\n{without_marks(each.answer)}")
         say(f"\nThe model read {made.coverage:.0%} of the text.", err=True)
     if to:
-        authors, language = shuwen.library.catalog.authors(), Settings.load().language
-        export.conversation(
-            shuwen.library, to, made.title, summary_answers(made), authors, language
-        )
+        shuwen.exports.conversation(to, made.title, summary_answers(made), Settings.load().language)
 
 
 @command()
@@ -155,7 +151,7 @@ def quiz(
     """Make questions to test yourself with, each with its answer and passage."""
     shuwen = open_shuwen()
     if anki:
-        export.require_free(shuwen.library, anki)
+        shuwen.exports.require_free(anki)
     with progress_line() as show:
         show("Writing questions")
         cards = shuwen.quiz(book, section=section, count=count, highlights=highlights, up_to=up_to)
@@ -168,7 +164,7 @@ def quiz(
     if len(cards) < count:
         say(f"Only {len(cards)} of {count} passed the check against the book.", err=True)
     if anki:
-        export.write(shuwen.library, anki, anki_text(cards))
+        shuwen.exports.write(anki, anki_text(cards))
 
 
 def _progress(state: Studied, quick: bool) -> str:

@@ -41,7 +41,7 @@ def quotable(passage: Passage) -> dict[str, str]:
 
 
 def draft(model: ChatModel, passage: Passage, cancelled: Callable[[], bool]) -> Question | None:
-    """None if what the model wrote fails the checks. Raises Cancelled."""
+    """Return None if what the model wrote fails the checks."""
     language = "zh" if passage.book.language == "zh" else "en"
     request = _request(passage, language, model.capabilities.grammar)
     reply = _REPLY.match(result_of(model.stream(request, cancelled)).text)

@@ -33,8 +33,6 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Figure:
-    """A share in percent, or a mean with its median."""
-
     value: float
     interval: tuple[float, float] | None
     questions: int
@@ -56,7 +54,6 @@ class Figure:
 
 
 def figures(outcomes: Iterable[Outcome]) -> dict[str, dict[str, Figure]]:
-    """By question type, and for "all"."""
     return {kind: _figures(group) for kind, group in _grouped(outcomes).items()}
 
 
@@ -74,7 +71,7 @@ def summarise(outcomes: Iterable[Outcome]) -> dict[str, dict[str, float]]:
 
 
 def paired_gain(pairs: Sequence[tuple[bool, bool]]) -> Figure:
-    """By how many points the first of each pair is true more often, with Agresti and Min's
+    """Give the points by which the first of each pair is true more often, with Agresti and Min's
     interval: the same questions tell more than two separate samples would."""
     wins, losses = (pairs.count(pair) for pair in ((True, False), (False, True)))
     total = len(pairs) + 2

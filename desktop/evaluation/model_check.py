@@ -20,7 +20,6 @@ class DriverScore:
     complete: int = 0
     seconds: float = 0
     guessed: int = 0
-    """How often it gave a wrong answer rather than decline."""
     odds: tuple[tuple[float, bool], ...] = ()
     """For each answer, the odds that the model gave it, and whether it was right."""
 
@@ -30,7 +29,6 @@ class ModelCheck:
     model: str
     total: int
     skipped: tuple[str, ...]
-    """The languages that the model lacks."""
     tallies: tuple[DriverScore, ...] = tuple(map(DriverScore, DRIVERS))
     threshold: float | None = None
     """At the end, the odds above which the model's answers are sure. With None, it is believed."""
@@ -41,7 +39,6 @@ class ModelCheck:
 
     @property
     def best(self) -> Driver | None:
-        """None until the end, and for a model that got nothing right."""
         best = max(self.tallies, key=lambda tally: (tally.right, tally.complete, -tally.seconds))
         return best.driver if best.right and self.done == self.total else None
 

@@ -9,7 +9,7 @@ from desktop.errors import ShuwenError
 
 @dataclass(frozen=True)
 class Point:
-    """One piece of the evidence that a question needs."""
+    """A point is one piece of the evidence that a question needs."""
 
     quotes: tuple[str, ...] = ()
     passages: tuple[str, ...] = ()
@@ -26,13 +26,12 @@ class Question:
     points: tuple[Point, ...] = ()
     books: tuple[str, ...] = ()
     accepted: bool = True
-    """False for a draft, which no run counts."""
+    """No run counts a draft until it is accepted."""
     origin: str = ""
     """ "chat" for one that the user saved, "model-labelled" for one that a model wrote."""
 
 
 def read_questions(path: Path) -> list[Question]:
-    """Those that count. It is an error if there are none."""
     questions = [question for _, question in read_lines(path)]
     if not questions:
         raise ShuwenError("holds_no_question", path=path)
@@ -42,7 +41,6 @@ def read_questions(path: Path) -> list[Question]:
 
 
 def read_lines(path: Path) -> list[tuple[str, Question]]:
-    """Each line that is not blank, with its question."""
     from pydantic import TypeAdapter, ValidationError  # Too slow for the window's own thread.
 
     adapter = TypeAdapter(Question)

@@ -53,7 +53,8 @@ def measure_answer(question: Question, answer: Answer) -> Outcome:
             Measure("unsure", answer.status == "partial"),
         ]
         measures += [Measure("right of sure", right)] if is_sure else []
-        measures += [Measure("says", says(question, answer))] * bool(question.answers)
+        if question.answers:
+            measures.append(Measure("says", says(question, answer)))
     if answer.status != "not_found":
         language = question.lang or question_language(question.question)
         measures.append(

@@ -28,7 +28,6 @@ TITLES = {
     "written": "Tokens written",
     "seconds": "Seconds",
 }
-"""The measures that are charted, in order."""
 
 _COVERED = 0.95
 _SPARE_CALLS = 1
@@ -38,8 +37,6 @@ _FEWEST_COMPLETE = 5
 
 @dataclass(frozen=True)
 class Trial:
-    """One flow's answer to one question."""
-
     number: int
     flow: str
     outcome: Outcome
@@ -55,7 +52,6 @@ class EvidenceByCalls:
 
     @property
     def recommended(self) -> int | None:
-        """A budget, if enough questions were completed to tell."""
         if (total := sum(self.counts)) < _FEWEST_COMPLETE:
             return None
         reached = enumerate(accumulate(self.counts), 1)
@@ -79,7 +75,6 @@ class Results:
         return paired
 
     def table(self) -> dict[str, dict[str, dict[str, Figure]]]:
-        """By measure, question type and flow. It has only those that were measured."""
         table: dict[str, dict[str, dict[str, Figure]]] = {name: {} for name in TITLES}
         for flow in FLOWS:
             for kind, own in figures(self.outcomes(flow)).items():

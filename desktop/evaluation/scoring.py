@@ -18,7 +18,7 @@ _COMPARED_LETTERS = 5
 _MOST_ITEMS = 12
 _ITEM = re.compile(r"^\s*(?:[-*•]|\d+[.)、])\s", re.MULTILINE)
 _SHORTEST_EXCERPT = 24
-"""In weight. A shorter text could come from any passage."""
+"""A text of less weight could come from any passage."""
 _WORD = re.compile(rf"[{CJK}]+|[^\W_{CJK}]+")
 """Chinese sets no space around a number or a Latin name."""
 _ARTICLES = {"a", "an", "the"}
@@ -42,7 +42,7 @@ def points_found(question: Question, texts: Sequence[str]) -> int:
 
 
 def points_named(question: Question, answer: Answer) -> int:
-    """Those that the answer names and whose evidence was found. A very long list earns none."""
+    """Count the points that the answer names and has the evidence for. A long list earns none."""
     if len(_ITEM.findall(answer.answer)) > _MOST_ITEMS:
         return 0
     said, texts = _words(without_marks(answer.answer)), [item.text for item in answer.evidence]
@@ -53,7 +53,7 @@ def points_named(question: Question, answer: Answer) -> int:
 
 
 def complete_at(question: Question, answer: Answer) -> int | None:
-    """The tool call with which the evidence became complete."""
+    """Return the tool call with which the evidence became complete."""
     for call in range(1, answer.usage.calls + 1) if question.points else ():
         texts = [item.text for item in answer.evidence if item.call <= call]
         if points_found(question, texts) == len(question.points):
@@ -62,7 +62,6 @@ def complete_at(question: Question, answer: Answer) -> int | None:
 
 
 def claims(answer: Answer) -> tuple[int, int]:
-    """How many of its claims passed the check with a citation, and how many it made."""
     if answer.status == "not_found":
         return 0, 0
     cited = [answer.answer[slice(*claim.span)] for claim in claims_in(answer.answer) if claim.ids]
@@ -75,7 +74,6 @@ def mentions(text: str, name: str) -> bool:
 
 
 def within(texts: Sequence[str], limit: int) -> list[str]:
-    """The leading texts, until they hold this weight."""
     taken, total = [], 0
     for text in texts:
         if total >= limit:
@@ -117,7 +115,6 @@ def overlap(question: Question, answer: Answer) -> float:
 
 
 def searches(answer: Answer) -> int:
-    """How many different searches were run."""
     runs = (execution for round_ in answer.rounds for execution in round_.execution)
     return sum(run.tool == "search_knowledge" and not run.refused for run in runs)
 
@@ -137,7 +134,6 @@ def _beginnings(text: str) -> set[str]:
 
 
 def _alternatives(question: Question) -> list[str]:
-    """The words on either side of an "or" in the question, less those of an accepted answer."""
     asked = _words(question.question)
     if not any(_needle(accepted) in asked for accepted in question.answers):
         return []

@@ -55,7 +55,6 @@ def verdict(trial: Trial) -> str:
 
 
 def scale_of(kinds: Mapping[str, Mapping[str, Figure]]) -> float:
-    """The value of a bar that fills its chart. A wide interval is cut off, not the bars shrunk."""
     shown = [figure for flows in kinds.values() for figure in flows.values()]
     if shown[0].median is None:
         return 100

@@ -15,7 +15,7 @@ PICTURES_BYTES = 64 * MEGABYTE
 """All of a book's pictures. Those that do not fit are left out, and the book is still read."""
 ARCHIVE_ENTRIES = 50_000
 NOTE_LENGTH = 3000
-"""Of the copy of a note that goes with its mark. The text keeps all of it."""
+"""This bounds the copy of a note that goes with its mark. The text keeps all of it."""
 MARKUP_DEPTH = 1000
 PAGES = 20_000
 CONVERSION_SECONDS = 300

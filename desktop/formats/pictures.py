@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass, field
 
 Point = tuple[float, float]
-"""In points from the top left of the page as it is shown."""
+"""This is in points from the top left of the page as it is shown."""
 Outline = tuple[Point, ...]
-"""A stretch of a line, clockwise from the top of its first letter. On a scan it may slant."""
 
 
 @dataclass(frozen=True)
@@ -16,7 +15,6 @@ class PrintedLine:
     """Each one's offset in the book, and where it begins and ends, as shares of the line."""
 
     def part(self, start: int, end: int) -> Outline | None:
-        """What the line holds of a span of the book."""
         held = [letter for letter in self.letters if start <= letter[0] < end]
         if not held:
             return None
@@ -41,13 +39,11 @@ class PrintedLine:
 class PagePicture:
     number: int
     sizes: tuple[Point, ...]
-    """Of all the pages in the file."""
     width: int
     height: int
     pixels: bytes = field(repr=False)
     """Red, green and blue, row after row."""
     lines: tuple[PrintedLine, ...] = ()
-    """Those that are in the book's text, as a running head is not."""
 
 
 def _along(start: Point, end: Point, share: float) -> Point:

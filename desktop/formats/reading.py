@@ -16,7 +16,6 @@ from desktop.phrases import Phrase
 _DEFAULTS = ReadOptions()
 _SECONDS_BETWEEN_REPORTS = 0.5
 _READER_SHARE = 0.9
-"""The part of the progress bar that the reader fills. Cleaning fills the rest."""
 
 
 class _Progress:

@@ -21,14 +21,14 @@ FORMATS = {
     "markdown": Format("a_markdown_file", (".md", ".markdown"), "markdown.reader"),
     "html": Format("a_web_page", (".html", ".htm", ".xhtml"), "html.reader"),
     "epub": Format("an_epub", (".epub",), "epub.reader"),
-    "pdf": Format("a_pdf", (".pdf",), "pdf"),
-    "docx": Format("a_docx", (".docx", ".docm"), "office.docx"),
+    "pdf": Format("a_pdf", (".pdf",), "pdf.reader"),
+    "docx": Format("a_docx", (".docx", ".docm"), "office.docx.reader"),
     "doc": Format("a_doc", (".doc",), "office.doc"),
     "pptx": Format("a_pptx", (".pptx", ".ppsx"), "office.pptx"),
-    "odt": Format("an_odt", (".odt",), "office.odt"),
-    "rtf": Format("an_rtf", (".rtf",), "office.rtf"),
+    "odt": Format("an_odt", (".odt",), "office.odt.reader"),
+    "rtf": Format("an_rtf", (".rtf",), "office.rtf.reader"),
     "fb2": Format("an_fb2", (".fb2", ".fb2.zip"), "fb2"),
-    "mobi": Format("a_kindle_book", (".mobi", ".azw", ".azw3", ".prc"), "kindle"),
+    "mobi": Format("a_kindle_book", (".mobi", ".azw", ".azw3", ".prc"), "kindle.reader"),
     "csv": Format("a_csv", (".csv", ".tsv"), "tables.delimited"),
     "xlsx": Format("an_xlsx", (".xlsx", ".xlsm"), "tables.workbook"),
     "xls": Format("an_xls", (".xls",), "tables.workbook"),
@@ -45,4 +45,4 @@ FORMATS = {
 }
 
 SUFFIXES = frozenset(suffix for f in FORMATS.values() if f.reader for suffix in f.suffixes)
-"""To be matched against the end of a name in lower case: ".fb2.zip" has two parts."""
+"""Match these against the end of a name in lower case: ".fb2.zip" has two parts."""

@@ -18,14 +18,10 @@ OPTIONAL_STAGES = (
 class ScoredPassage:
     passage: Passage
     score: float
-    relevance: float | None = None
-    """The reranker's logit, where it ran."""
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """A passage as one stage of a search saw it."""
-
     passage: int
     score: float
     label: str = ""
@@ -51,5 +47,4 @@ class SearchResult:
 
 
 def label(passage: Passage) -> str:
-    """A passage in one line of the trace."""
     return f"{passage.book.title[:24]}: {' '.join(passage.text[:70].split())}…"

@@ -18,7 +18,7 @@ class CallFormat:
     text: tuple[str, str]
     """What stands before and after a value that is text."""
     other: tuple[str, str]
-    """Likewise for any other value, which is written as JSON."""
+    """These pieces go around any other value, which is written as JSON."""
     between: str
     closing: str
     bare: str
@@ -26,7 +26,6 @@ class CallFormat:
 
     @property
     def escapes(self) -> bool:
-        """Whether text is a JSON string. Otherwise it stands as it is."""
         return self.text[1] == '"'
 
     @property
@@ -45,7 +44,6 @@ class CallFormat:
         return self.opening + name + (self.named + pairs + self.closing if pairs else self.bare)
 
     def read(self, reply: str) -> Iterator[tuple[str, dict[str, object]]]:
-        """The name and the arguments of each whole call."""
         e = re.escape
         letter = r'(?:\\.|[^"\\])' if self.escapes else "."
         pair = re.compile(
@@ -82,11 +80,11 @@ JSON_CALLS = CallFormat(
 
 SAMPLE_NAME = "shuwen_probe"
 SAMPLE_ARGUMENTS = {"shuwen_a": "shuwen_x", "shuwen_b": 7771, "shuwen_c": "shuwen_y"}
-"""In order, since some templates sort them."""
+"""These are in order, since some templates sort them."""
 
 
 def learnt_format(sample: str, bare: str) -> CallFormat | None:
-    """From the sample call as a template wrote it, with its arguments and without."""
+    """Learn it from the sample call as a template wrote it, with its arguments and without."""
     words = [SAMPLE_NAME, *(str(word) for pair in SAMPLE_ARGUMENTS.items() for word in pair)]
     found = re.fullmatch("(.+)".join(["", *words, ""]), sample, re.DOTALL)
     if not found or any(sample.count(word) > 1 for word in words):

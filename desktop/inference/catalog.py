@@ -53,17 +53,15 @@ class ModelSpec:
 
     @property
     def local_name(self) -> str:
-        """The name of its file or folder among the installed models."""
         return self.file or self.name
 
     def knows(self, language: str) -> bool:
-        """Of a chat model. One that knows Chinese is taken to be multilingual."""
+        """A chat model that knows Chinese is taken to be multilingual."""
         return not self.languages or "zh" in self.languages or language not in ("zh", "ja")
 
 
 @cache
 def load_catalog() -> tuple[ModelSpec, ...]:
-    """Every model that can be downloaded, in order of preference."""
     with (bundled.MODELS / "catalog.toml").open("rb") as file:
         return tuple(_spec(entry) for entry in tomllib.load(file)["model"])
 

@@ -23,7 +23,7 @@ class Message:
     role: Role
     content: str
     transcript: tuple[int, ...] = field(default=(), repr=False)
-    """For the model's own output: all tokens up to its end, which the next prompt extends."""
+    """The model's own output keeps all tokens up to its end, which the next prompt extends."""
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,13 @@ class Request:
     tool_prompt: str = ""
     """Shuwen's own description of `tools`, for a server that turns out to refuse them."""
     prefill: str = ""
-    """The start of the reply, which the model continues."""
     grammar: str | None = None
     """GBNF for what follows the prefill."""
     max_tokens: int = 256
     greedy: bool = False
     think: bool = False
     tool_choice: ToolChoice = "auto"
-    """For a server that takes no grammar: whether the reply must have a call, or must not."""
+    """This tells a server that takes no grammar whether the reply must have a call, or must not."""
     odds_of: tuple[str, str] | None = None
     """Two words with which the reply may begin. The completion then has their `odds`."""
     until: Callable[[str], bool] | None = field(default=None, repr=False)
@@ -53,12 +52,10 @@ class Request:
 @dataclass(frozen=True)
 class Completion:
     text: str
-    """The reply, from its prefill on."""
     prompt_tokens: int
     cached_tokens: int
     output_tokens: int
     ending: Literal["end", "length"] = "end"
-    """What ended it: the model, or a limit or filter."""
     transcript: tuple[int, ...] = field(default=(), repr=False)
     odds: float | None = None
     """The log of the first word's probability over the second's. A server may not give it."""
@@ -74,14 +71,12 @@ class Capabilities:
     grammar: bool
     saved_prefixes: bool
     template_tools: bool
-    """Whether the chat template describes tools and their results itself."""
     call_format: CallFormat = JSON_CALLS
     prefill: bool = True
     """Without it, a request's prefill is ignored, and the model writes its whole reply."""
 
 
 def room_for(request: Request, prompt_tokens: int, context: int) -> int:
-    """How many tokens the reply may have."""
     if prompt_tokens >= context:
         raise ContextOverflow("prompt_too_long", tokens=prompt_tokens, context=context)
     return min(request.max_tokens, context - prompt_tokens)

@@ -16,11 +16,9 @@ _FILE = "choices.json"
 class Choices:
     active: Mapping[Role, str] = field(default_factory=dict)
     drivers: Mapping[str, Driver] = field(default_factory=dict)
-    """By model name, where the user overrode the model's own."""
     added: Mapping[str, Role] = field(default_factory=dict)
-    """By path: models that stay where the user keeps them."""
+    """These models stay where the user keeps them, and are listed by path."""
     thresholds: Mapping[str, float | None] = field(default_factory=dict)
-    """By model name, what `models check` found."""
 
 
 def read_choices(folder: Path) -> Choices:

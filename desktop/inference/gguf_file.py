@@ -46,7 +46,6 @@ class GgufHeader:
     """Long arrays, such as the vocabulary, are left empty."""
     parameters: int
     length: int
-    """The bytes that the file needs to hold all its tensors."""
 
     def text(self, key: str) -> str:
         value = self.metadata.get(key)
@@ -137,7 +136,6 @@ def _entry(reader: _HeaderReader) -> tuple[str, Value]:
 
 
 def _tensor(reader: _HeaderReader) -> tuple[int, int]:
-    """The next tensor's number of weights, and where its data ends."""
     name, dimensions = reader.string(), reader.integer("I")
     if not name or dimensions > 4:
         raise ValueError("not a tensor")

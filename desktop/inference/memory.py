@@ -22,13 +22,12 @@ def total_memory() -> int:
 
 
 def memory_needed(spec: ModelSpec) -> int:
-    """An estimate, in bytes, for all of Shuwen with this chat model and a full window."""
     weights = spec.size * (_QUANTISED_SHARE if spec.source == "safetensors" else 1)
     return round(weights + spec.context * _CACHE_PER_TOKEN + _REST)
 
 
 def require_room(path: Path) -> None:
-    """For a model that goes into main memory whole. Trying would freeze the machine first."""
+    """A model goes into main memory whole, and trying would freeze the machine first."""
     needed, total = path.stat().st_size + _REST, total_memory()
     if needed > total:
         raise ShuwenError(

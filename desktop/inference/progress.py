@@ -9,7 +9,6 @@ from desktop.errors import Cancelled, ShuwenError
 Stage = Literal["downloading", "verifying", "converting"]
 
 POLL_SECONDS = 0.1
-"""How often work that waits on something else looks whether it was cancelled."""
 
 
 class ModelUnavailable(ShuwenError):

@@ -41,7 +41,6 @@ class PromptBuilder:
         self.describes_tools = self._template.call_format is not None
         self.call_format = self._template.call_format or JSON_CALLS
         self.call_marks = MARK.findall(self.call_format.spelled("f", {"a": "", "b": 0}))
-        """What may be control tokens in a call."""
         end = self._template.turn_end
         self.turn_end = "" if end in self.call_marks else end
         """The mark that follows an answer, which not every model file counts as an end."""

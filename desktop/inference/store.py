@@ -27,7 +27,6 @@ __all__ = ["InstalledModel", "ModelStore", "ModelUnavailable", "Progress"]
 class InstalledModel:
     spec: ModelSpec
     path: Path
-    """A GGUF file, or a sentence-transformers folder."""
 
 
 class ModelStore:
@@ -39,7 +38,6 @@ class ModelStore:
         self._hub = hub
 
     def installed(self, role: Role | None = None) -> list[InstalledModel]:
-        """Every whole, usable model, the best first."""
         choices = read_choices(self.folder)
         found: dict[str, InstalledModel] = {}
         for path, added_as in self._places(choices):
@@ -51,7 +49,6 @@ class ModelStore:
         return sorted((m for m in found.values() if role in (None, m.spec.role)), key=_preference)
 
     def faults(self) -> list[str]:
-        """What is wrong with each file that `installed` passes over."""
         faults = []
         for path, added_as in self._places(read_choices(self.folder)):
             try:
@@ -61,7 +58,6 @@ class ModelStore:
         return faults
 
     def active(self, role: Role) -> InstalledModel | None:
-        """The user's choice if it is still there, else the best installed."""
         models = self.installed(role)
         chosen = read_choices(self.folder).active.get(role)
         return next((m for m in models if m.spec.name == chosen), models[0] if models else None)
@@ -105,7 +101,6 @@ class ModelStore:
         return self._require(spec.name)
 
     def owns(self, model: InstalledModel) -> bool:
-        """Whether it lies in a models folder, rather than where the user keeps it."""
         return model.path.parent in (self.folder, bundled.MODELS)
 
     def delete(self, name: str) -> None:
@@ -191,7 +186,7 @@ class ModelStore:
         return Phrase("only_a_fallback", name=model.spec.name, better=best.name)
 
     def _places(self, choices: Choices) -> Iterator[tuple[Path, Role | None]]:
-        """Where models may be. Of two with one name, the first is the one listed."""
+        """Return where models may be. Of two with one name, the first is the one listed."""
         for place, role in reversed([*choices.added.items()]):
             yield Path(place), role
         for folder in (self.folder, bundled.MODELS):

@@ -25,7 +25,6 @@ Turn = dict[str, Any]
 SEAM = "\ue000shuwen\ue001"
 """Stands in for a message while the template is rendered, to find the text on either side."""
 MARK = re.compile(r"<[^<>\s]+>|\[[^\[\]\s]+[\[\]]")
-"""The look of a control token."""
 
 # These are in ASCII, since some templates print with repr.
 _RULES, _ASKED, _SAID, _FOUND, _AGAIN = (f"shuwen{word}" for word in "RASFG")
@@ -68,15 +67,14 @@ class ChatTemplate:
         self._has_system = _RULES in before
 
         self._header = _between(talk, _ASKED, _SAID)
-        """From the end of the user's words to the start of the model's."""
+        """This runs from the end of the user's words to the start of the model's."""
         self._invitation = talk.partition(_AGAIN)[2]
-        """As much of that as a prompt ends with."""
         ending = MARK.match(_between(talk, _SAID, _AGAIN).lstrip())
         self.turn_end = ending[0] if ending else ""
         self._stops = {stop for stop in (*stops, eos) if stop}
         self._ends = {*self._stops, self.turn_end} - {""}
         self.call_format: CallFormat | None = None
-        """None if the model needs Shuwen's own tool prompt."""
+        """This is None if the model needs Shuwen's own tool prompt."""
         with suppress(ShuwenError):
             self._learn_calls()
 
@@ -84,7 +82,6 @@ class ChatTemplate:
         return self._rendered(self._turns(messages), tools, think)
 
     def after(self, messages: Sequence[Message], at: int, tools: Tools, think: bool) -> str:
-        """What follows the model's own words in that message."""
         turns = self._turns(messages)
         earlier = sum(message.role == "assistant" for message in messages[:at])
         turn = [turn for turn in turns if turn["role"] == "assistant"][earlier]
@@ -100,7 +97,7 @@ class ChatTemplate:
         return rest
 
     def lead_in(self, prompt: str) -> str:
-        """From where a prompt ends to the answer, where the model would choose a channel there."""
+        """Return the text from a prompt's end to the answer, if a model would choose a channel."""
         is_short = prompt.endswith(self._invitation) and self._header.startswith(self._invitation)
         rest = self._header.removeprefix(self._invitation)
         return rest if is_short and rest.strip() else ""
@@ -126,7 +123,7 @@ class ChatTemplate:
         self.call_format, self._pairs_results = None, False
 
     def _written_call(self, arguments: Mapping[str, object]) -> str | None:
-        """As the template writes it, up to where the model stops.
+        """Return the call as the template writes it, up to where the model stops.
 
         None if it writes no call, and empty if its ends cannot be told.
         """

@@ -62,7 +62,7 @@ class Backups(QObject):
         return next((failure for failure in failures if isinstance(failure, Problem)), done)
 
     def way_out(self, folder: Path, error: ShuwenError) -> Path | None:
-        """For a library that cannot be opened: the folder to try next, or None to give up."""
+        """Return the folder to try after a library that cannot be opened, or None to give up."""
         message = str(error)
         while True:
             box = QMessageBox(QMessageBox.Icon.Critical, "Shuwen", "", textFormat=PLAIN)

@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject, QSettings, Qt, QTimer, Signal
 
 from desktop import paths
 from desktop.app import Shuwen
-from desktop.app.reading import export
 from desktop.app.system.settings import Settings
 from desktop.app.workers.notices import (
     BooksChanged,
@@ -29,8 +28,6 @@ _STATES = (BooksChanged, FoldersChanged, ModelsChanged, NotesChanged, SettingsCh
 
 @dataclass(frozen=True)
 class Done:
-    """A word to the user about something that went well."""
-
     text: str
     undo: Callable[[], None] | None = None
 
@@ -50,7 +47,7 @@ class Bridge(QObject):
         self._held: list[Callable[[], None]] | None = []
         """Reads that wait for `start`."""
         self._arrived.connect(self._run, Qt.ConnectionType.QueuedConnection)
-        self.folder = shuwen.library.folder
+        self.folder = shuwen.folder
         self.memory = QSettings(str(paths.data_folder() / "window.ini"), QSettings.Format.IniFormat)
         self.service = Service(shuwen, self._post, backend or Backend())
         self._timer = QTimer(self, interval=_LOOK_MS)
@@ -58,7 +55,6 @@ class Bridge(QObject):
 
     @property
     def library(self) -> BooksChanged:
-        """As it was last seen."""
         state: BooksChanged = self._states.get(BooksChanged) or BooksChanged()
         return state
 
@@ -109,7 +105,7 @@ class Bridge(QObject):
 
     def save_file(self, path: Path, content: Callable[[Shuwen], str]) -> None:
         self.read(
-            lambda shuwen: export.write(shuwen.library, path, content(shuwen)),
+            lambda shuwen: shuwen.exports.write(path, content(shuwen)),
             lambda _: self._saved(path),
         )
 

@@ -26,7 +26,7 @@ def starting(library: Path) -> QLockFile:
 
 
 def hand_over(library: Path, files: Sequence[Path]) -> bool:
-    """Whether a window on this library is open, and has been given the files."""
+    """Return whether a window on this library is open, and has been given the files."""
     socket = QLocalSocket()
     socket.connectToServer(_name(library))
     if not socket.waitForConnected(_WAIT_MS):
@@ -42,7 +42,6 @@ def hand_over(library: Path, files: Sequence[Path]) -> bool:
 
 class InstanceServer(QObject):
     rung = Signal(list)
-    """With the files that the second start was given."""
 
     def __init__(self, library: Path) -> None:
         super().__init__()

@@ -15,12 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.app.library.library import library_in
 from desktop.app.system.settings import (
     LEAST_CONTEXT,
     LONGEST_INSTRUCTIONS,
     MOST_CALLS,
     MOST_THREADS,
+    library_in,
 )
 from desktop.app.workers.notices import SettingsChanged
 from desktop.ui.bridge import Bridge

@@ -10,7 +10,7 @@ from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter, QWidget
 
-from desktop.index.store.collections import Scope
+from desktop.index.records import Scope
 from desktop.ui.book.idle import IdleStudy
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.page import ChatPage
@@ -48,7 +48,6 @@ class WindowPage:
 class MainWindow(QMainWindow):
     library_chosen = Signal(object)
     backup_chosen = Signal(object)
-    """To be restored."""
     painted = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
@@ -80,7 +79,6 @@ class MainWindow(QMainWindow):
         self.reread_strip = RereadStrip(bridge)
         self.current: QWidget = self.chat
         self._columns_beside: QByteArray | None = None
-        """As they were before the reader took the window."""
         self._had_sidebar = True
         self._lay_out()
         self.toast = Toast(bridge, self)

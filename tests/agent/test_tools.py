@@ -6,8 +6,8 @@ import pytest
 
 from desktop.agent import toolbox
 from desktop.agent.markup import plain
-from desktop.agent.tools.chapters import chapter_number
 from desktop.errors import ShuwenError
+from desktop.formats.text.numbering import heading_number
 from desktop.index.book.finding import occurrences
 from tests.fakes import ScriptedModel, add_text, answer_of, call, calling, events_of
 
@@ -170,7 +170,7 @@ def test_a_scan_keeps_to_its_time_and_says_how_far_it_came(voyage, monkeypatch):
     ],
 )
 def test_chapter_numbers(title, number):
-    assert chapter_number(title) == number
+    assert heading_number(title) == number
 
 
 def test_a_quote_adds_no_markup_or_citation():

@@ -12,13 +12,13 @@ from desktop.app.evaluation.question_sets import OwnQuestions
 from desktop.app.library.intake import digest
 from desktop.app.library.library import Library
 from desktop.app.library.vectorizer import Vectorizer
-from desktop.app.reading.opening import open_book
+from desktop.app.reading.reader import Reader
 from desktop.app.system.settings import Settings
 from desktop.cli.main import shuwen
 from desktop.errors import ShuwenError
+from desktop.index.records import ReadSoFar
 from desktop.index.search.searcher import Searcher
 from desktop.index.store.database import Database
-from desktop.index.work.places import ReadSoFar
 from desktop.phrases import Phrase, translated
 from tests.fakes import HashEmbedder, found_files, read_queued
 
@@ -45,7 +45,7 @@ def test_its_books_and_their_files(old):
     for book in old.books():
         origin = old.catalog.origin(book.id)
         assert digest(old.folder / origin.stored) == origin.sha256
-    keeper, ferry = open_book(old, 1), open_book(old, 5)
+    keeper, ferry = Reader(old).open(old.find(1)).reading, Reader(old).open(old.find(5)).reading
     assert (keeper.book.tags, keeper.span[0]) == (("sea", "灯塔"), 40)
     assert old.places.read_so_far() == {1: ReadSoFar(40 / len(keeper.text), None)}
     assert "The Storm" in [section.title for section in keeper.sections]
@@ -72,7 +72,7 @@ def test_it_is_searched_without_being_indexed_again(old):
 
 def test_its_removed_book_comes_back_and_its_job_is_done(old):
     assert found_files(old, "heron otter") == []
-    old.restore(old.catalog.removed()[0])
+    old.catalog.restore(old.catalog.removed()[0])
     read_queued(old)
     assert sorted(found_files(old, "heron otter")) == ["queued.txt", "removed.txt"]
 
@@ -81,7 +81,7 @@ def test_its_conversation_with_citations_and_traces(old):
     (conversation,) = old.conversations.latest_first("陆青山")
     assert old.conversations.latest_first("陸青山") == [conversation] and conversation.turn == 1
     assert old.collections.resolve(conversation.scope) == (1, 3)
-    english, chinese = old.turns(conversation.id)
+    english, chinese = old.conversations.answers(conversation.id)
     assert (english.status, english.unsupported) == ("partial", ("He was rich.",))
     assert english.citations[1].quote == "language | count\nen | 2"
     assert english.rounds[0].execution[0].stages[1].candidates[0].dropped == "below the top 5"
@@ -92,8 +92,8 @@ def test_its_conversation_with_citations_and_traces(old):
         book = old.find(citation.file)
         assert book.revision == citation.revision
         assert old.text(book)[citation.start : citation.end] == citation.quote
-    old.save_turn(conversation.id, chinese)
-    assert old.turns(conversation.id) == [english, chinese, chinese]
+    old.conversations.save(conversation.id, chinese)
+    assert old.conversations.answers(conversation.id) == [english, chinese, chinese]
 
 
 def test_its_settings_and_questions(old):
@@ -130,7 +130,7 @@ def test_what_it_stored_in_english_shows_in_chinese(tmp_path):
     with Library(tmp_path / "library") as library:
         errors = [translated(book.error, "zh") for book in library.books()[:2]]
         (conversation,) = library.conversations.latest_first()
-        outcome = library.turns(conversation.id)[0].rounds[0].outcome
+        outcome = library.conversations.answers(conversation.id)[0].rounds[0].outcome
     assert errors == [translated(Phrase("file_empty"), "zh"), 'It was "odd".']
     assert (outcome.code, outcome) == ("went_on", "went on: 1 new, 5 calls left")
 

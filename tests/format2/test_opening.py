@@ -52,7 +52,7 @@ def test_they_follow_a_change_of_the_text(old, tmp_path):
 
 
 def test_its_conversation_its_saved_answer_and_its_lost_note(old, tmp_path):
-    (turn,) = old.library.turns(1)
+    (turn,) = old.library.conversations.answers(1)
     saved, lost = old.notes.list("keeper.md")
     assert saved.citations == turn.citations and turn.confidence is None
     assert (lost.lost, lost.quote) == (True, "Nobody drowned that night.")

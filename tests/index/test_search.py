@@ -57,7 +57,7 @@ def test_scope_and_removal_hold_in_every_mode(stocked, embedder, mode):
     stocked.remove(keeper.id)
     assert "keeper.md" not in files()
     assert files(books=[keeper.id]) == set()
-    stocked.restore(keeper.id)
+    stocked.catalog.restore(keeper.id)
     assert "keeper.md" in files()
 
 

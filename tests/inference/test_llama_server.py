@@ -1,5 +1,6 @@
 """The chat model on a real llama-server, on loopback, with the smallest real model."""
 
+import json
 import os
 import shutil
 import socket
@@ -10,13 +11,14 @@ from dataclasses import replace
 
 import pytest
 
+from desktop.agent.trace import Call
 from desktop.errors import Cancelled, ShuwenError
 from desktop.inference.chat import Message, Request
 from desktop.inference.server.config import Server, checked_address
 from desktop.inference.server.connect import connect, verified
 from desktop.inference.server.link import ServerLink
 from desktop.inference.store import ModelStore
-from tests.fakes import events_of
+from tests.fakes import events_of, searching
 from tests.inference.mock_server import KEY
 
 PROGRAM = os.environ.get("SHUWEN_TEST_LLAMA_SERVER") or shutil.which("llama-server")
@@ -112,17 +114,29 @@ def test_a_wrong_key_is_named_and_stop_leaves_it_working(server):
     assert complete(model, ASKED).text
 
 
-@pytest.mark.parametrize("own_api", [True, False])
+def test_the_openai_api_carries_the_evidence_and_the_reply(stocked, server):
+    model = connect(server, KEY, has_llama_cpp=False)
+    assert (model.capabilities.prefill, model.capabilities.context) == (False, 3072)
+    read, unread = (
+        complete(model, replace(ASKED, messages=(Message("user", text),)))
+        for text in (stocked.text(stocked.find("keeper.md")), "Hello")
+    )
+    assert read.text and read.prompt_tokens > unread.prompt_tokens + 50
+
+
 @pytest.mark.parametrize("driver", ["native", "stepwise"])
-def test_both_drivers_work_through_both_apis(stocked, server, driver, own_api):
-    model = connect(server, KEY, has_llama_cpp=own_api)
-    assert (model.capabilities.prefill, model.capabilities.context) == (own_api, 3072)
-    stream = model.stream  # So small a model rambles.
-    model.stream = lambda r, stop: stream(replace(r, max_tokens=min(r.max_tokens, 32)), stop)
-    events = events_of(stocked, model, "How many steps has the tower?", driver=driver, budget=1)
+def test_a_call_and_a_cited_answer_come_through(stocked, server, driver):
+    """So small a model cannot choose well, so grammars make it write what a good one would."""
+    model, question = connect(server, KEY), "How many steps has the tower?"
+    stream, replies = model.stream, [searching(question), "The tower has 112 steps [S1]."]
+
+    def dictated(request, stop):
+        return stream(replace(request, grammar=f"root ::= {json.dumps(replies.pop(0))}"), stop)
+
+    model.stream = dictated
+    events = events_of(stocked, model, question, driver=driver, budget=1)
     answer = events[-1].answer
-    # What it writes differs between processors, so only the form is checked.
-    assert answer.rounds[0].calls or "model's own" in answer.notice
+    assert answer.rounds[0].calls == (Call("search_knowledge", {"query": question}),)
+    assert (answer.status, answer.citations[0].file) == ("answered", "keeper.md")
+    assert "112 steps" in answer.citations[0].quote
     assert answer.usage.prompt_tokens > answer.usage.output_tokens > 0
-    if own_api:  # Its grammar allows only calls that can be read.
-        assert all(call.arguments for round_ in answer.rounds for call in round_.calls)

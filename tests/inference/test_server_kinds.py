@@ -129,7 +129,9 @@ def test_the_context_is_taken_from_a_server_that_tells_it(chat_server):
 
 def test_a_busy_server_is_asked_again_when_it_says(stocked, chat_server, monkeypatch):
     waited = []
-    monkeypatch.setattr(link, "pause", lambda seconds, _cancelled: waited.append(seconds))
+    monkeypatch.setattr(
+        "desktop.inference.http.pause", lambda seconds, _cancelled: waited.append(seconds)
+    )
     limited = fails(429, {"error": {"message": "Rate limit"}}, retry_after="17")
     assert ask(stocked, chat_server, limited, fails(503, ""), SEARCH, says(ANSWER)).citations
     assert waited == [17, link.RETRY_PAUSES[1]]

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 import pytest
 
 from desktop.errors import Cancelled
-from desktop.inference.download import transfer
 from desktop.inference.store import ModelStore, ModelUnavailable, Progress
 from tests.models.hub import Fault, Hub
 from tests.models.samples import encoder_files, write_gguf
@@ -84,7 +83,9 @@ def test_a_file_that_fails_its_hash_is_fetched_anew_once(store, hub, content):
 def test_a_passing_failure_is_waited_out_and_brings_no_fallback(store, hub, content, monkeypatch):
     hub.publish(BEST, {f"{BEST}-Q4_K_M.gguf": content})
     waited = []
-    monkeypatch.setattr(transfer, "pause", lambda seconds, _cancelled: waited.append(seconds))
+    monkeypatch.setattr(
+        "desktop.inference.http.pause", lambda seconds, _cancelled: waited.append(seconds)
+    )
     hub.listing_faults = [Fault(cut_after=1), Fault(status=429, retry_after="7")]
     past = "Wed, 21 Oct 2015 07:28:00 GMT"
     hub.faults = [Fault(status=503, retry_after=past), Fault(status=429, retry_after="240")]

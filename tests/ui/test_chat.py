@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
 from desktop.agent.trace import Answer, Call, Coverage, Round
-from desktop.index.store.collections import Scope
+from desktop.index.records import Scope
 from desktop.ui.chat import markup
 from desktop.ui.chat.progress import AnswerProgress
 from desktop.ui.common.rows import Row
@@ -154,7 +154,7 @@ def test_scope_flow_and_history_reach_the_agent(start, stocked):
 
 def test_a_scan_that_was_cut_short_can_be_read_to_the_end(start, stocked):
     read = Coverage(1, "The Lighthouse Keeper", 40, 100, 3)
-    stocked.save_turn(None, Answer("Which storms?", "One.", "partial", coverage=read))
+    stocked.conversations.save(None, Answer("Which storms?", "One.", "partial", coverage=read))
     user = start(telling_engine)
     offer = user.last_turn().rest_button
     assert "about 3 min" in offer.text()
@@ -175,8 +175,8 @@ def test_a_slow_tool_says_how_far_it_is(qapp):
 
 
 def test_conversations_are_found_renamed_exported_and_deleted(start, stocked, tmp_path):
-    stocked.save_turn(None, Answer("About bees", "Thirty thousand.", "answered"))
-    stocked.save_turn(None, full_answer(stocked))
+    stocked.conversations.save(None, Answer("About bees", "Thirty thousand.", "answered"))
+    stocked.conversations.save(None, full_answer(stocked))
     user = start()
     listing = user.window.sidebar.conversations
     user.wait(listing.filter.isVisible)
@@ -194,7 +194,7 @@ def test_conversations_are_found_renamed_exported_and_deleted(start, stocked, tm
     user.confirm()
     user.type(listing.filter, "")
     user.wait(lambda: [each.title for each in listing.shown] == ["Who built it?"])
-    assert stocked.turns(1) == []
+    assert stocked.conversations.answers(1) == []
 
     user.click_row(listing.view, 0)
     user.click(user.last_turn().copy_button)
@@ -210,7 +210,7 @@ def test_conversations_are_found_renamed_exported_and_deleted(start, stocked, tm
 
 def test_a_long_conversation_opens_at_its_end_and_is_paged_through(start, stocked):
     for number in range(30):
-        stocked.save_turn(1 if number else None, Answer(f"Q{number}", "Yes.", "answered"))
+        stocked.conversations.save(1 if number else None, Answer(f"Q{number}", "Yes.", "answered"))
     user = start(telling_engine)
     transcript = user.window.chat.transcript
     bar, turns = transcript.verticalScrollBar(), transcript.turns
@@ -236,7 +236,7 @@ def test_a_long_conversation_opens_at_its_end_and_is_paged_through(start, stocke
 
 def test_a_citation_in_the_text_previews_and_opens(start, stocked):
     cited = citation_of(stocked, "keeper.md", BUILT)
-    stocked.save_turn(None, replace(answer_citing(cited), answer="[S1] says so."))
+    stocked.conversations.save(None, replace(answer_citing(cited), answer="[S1] says so."))
     user = start()
     text = user.last_turn().text
     user.see(lambda: text.isVisible() and text.width() > 200)
@@ -249,7 +249,7 @@ def test_a_citation_in_the_text_previews_and_opens(start, stocked):
 
 
 def test_an_answer_shows_its_table_its_doubts_and_its_rows(start, stocked):
-    stocked.save_turn(None, full_answer(stocked))
+    stocked.conversations.save(None, full_answer(stocked))
     user = start()
     turn = user.last_turn()
     assert "<td>en</td>" in turn.text.text()
@@ -268,7 +268,7 @@ def test_a_sure_answer_a_guess_and_a_miss_look_different(start, stocked):
     miss = Answer("Who sank?", "Not found.", "not_found", closest=(near,), notice="Searched: sank")
     conversation = None
     for answer in (sure, guess, miss):
-        conversation = stocked.save_turn(conversation, answer)
+        conversation = stocked.conversations.save(conversation, answer)
     user = start()
     user.wait(lambda: len(user.window.chat.transcript.turns) == 3)
     turns = user.window.chat.transcript.turns
@@ -293,7 +293,7 @@ def test_matching_passages_and_a_clock_are_shown_while_the_model_works(start, st
 
 
 def test_a_round_unfolds_into_its_parts_charts_and_passages(start, stocked, tmp_path):
-    stocked.save_turn(None, full_answer(stocked))
+    stocked.conversations.save(None, full_answer(stocked))
     user = start()
     trace = user.last_turn().trace
     first = trace.folds[0]

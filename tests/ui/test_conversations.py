@@ -5,14 +5,14 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from desktop.agent.trace import Ruling
 from desktop.app import Answer
-from desktop.index.store.collections import Scope
+from desktop.index.records import Scope
 from desktop.phrases import Phrase
 from tests.ui.fakes import full_answer, telling_engine
 
 
 def test_copy_export_and_trace_keep_the_marks_and_their_reasons(start, stocked, tmp_path):
     ruling = Ruling("He was rich.", "marked", Phrase("ruled_little_in_common"))
-    stocked.save_turn(None, replace(full_answer(stocked), rulings=(ruling,)))
+    stocked.conversations.save(None, replace(full_answer(stocked), rulings=(ruling,)))
     user = start()
     turn = user.last_turn()
     user.click(turn.copy_button)
@@ -34,8 +34,8 @@ def test_copy_export_and_trace_keep_the_marks_and_their_reasons(start, stocked, 
 def test_a_search_opens_at_its_match_in_either_script(start, stocked):
     for number in range(30):
         said = "Filler. " * 400 + "😀 **韓信**點兵" if number == 4 else "Yes."
-        stocked.save_turn(1 if number else None, Answer(f"Q{number}", said, "answered"))
-    stocked.save_turn(None, Answer("Another", "No.", "answered"))
+        stocked.conversations.save(1 if number else None, Answer(f"Q{number}", said, "answered"))
+    stocked.conversations.save(None, Answer("Another", "No.", "answered"))
     user = start()
     listing, transcript = user.window.sidebar.conversations, user.window.chat.transcript
     user.wait(listing.filter.isVisible)
@@ -51,7 +51,7 @@ def test_a_search_opens_at_its_match_in_either_script(start, stocked):
 
 def test_continue_follows_the_cut_answer_and_a_selection_leaves_an_unrelated_chat(start, stocked):
     cut = Answer("谁建造了灯塔？", "是陆青山[S1]，他后来", "partial", is_cut=True)
-    stocked.save_turn(None, cut, Scope(books=(3,)))
+    stocked.conversations.save(None, cut, Scope(books=(3,)))
     user = start(telling_engine)
     chat = user.window.chat
     user.click(user.last_turn().continue_button)

@@ -94,7 +94,7 @@ def test_a_run_gives_way_to_the_chat_stops_and_resumes(start, stocked, tmp_path)
 
 
 def test_a_set_is_built_from_the_chat_and_from_drafts(start, stocked):
-    stocked.save_turn(None, fakes.full_answer(stocked))
+    stocked.conversations.save(None, fakes.full_answer(stocked))
     own, user = OwnQuestions(stocked), start(fakes.evaluated_engine)
     user.click(user.last_turn().test_button)
     passages = user.prompt().passages

@@ -30,7 +30,7 @@ def problems(user):
 
 
 def test_a_backup_is_made_and_restored_from_the_menu(start, stocked, tmp_path):
-    stocked.save_turn(None, full_answer(stocked))
+    stocked.conversations.save(None, full_answer(stocked))
     user = start()
     stocked.close()
     file = user.will_pick(tmp_path / "saved.zip")
@@ -135,7 +135,7 @@ def test_quitting_in_the_middle_of_an_answer_leaves_no_process_and_keeps_the_que
         window.communicate("")
     assert (window.returncode, len(children) > 0) == (0, True)
     assert not still_running(children)
-    (turn,) = stocked.turns(1)
+    (turn,) = stocked.conversations.answers(1)
     assert (turn.question, turn.status) == ("Tell me slowly about Skerry", "stopped")
 
 

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from desktop.app.system import locks
 from desktop.app.workers.notices import BooksChanged
-from desktop.index.store.collections import Scope
+from desktop.index.records import Scope
 from tests.fakes import add_text, scripted_engine
 from tests.formats.builders.pdf import pdf, prose
 from tests.processes import workers

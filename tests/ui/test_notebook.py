@@ -63,7 +63,7 @@ def test_notes_are_found_opened_edited_deleted_and_exported_by_keyboard(start, s
 
 
 def test_an_answer_is_saved_and_read_in_the_notebook(start, stocked):
-    stocked.save_turn(None, full_answer(stocked))
+    stocked.conversations.save(None, full_answer(stocked))
     user = start()
     user.click(user.last_turn().note_button)
     page = user.go_to("notes")

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import QApplication, QLabel
 from desktop.app.library.importer import CHECKPOINTS_FOLDER
 from desktop.app.library.intake import FILES_FOLDER
 from desktop.app.reading.notes import Notes
-from desktop.app.reading.own_prompts import own_prompts
+from desktop.app.reading.reader import Reader
 from desktop.app.system.settings import Settings
 from desktop.formats.ocr.checkpoint import Checkpoint
 from desktop.formats.ocr.engine import Box
 from desktop.index.book.scenes import chapters_to_study
 from desktop.index.book.summaries import Statement, StoredSummary, SummaryStore
-from desktop.index.store.collections import Scope
+from desktop.index.records import Scope
 from tests.fakes import add_text, read_queued
 from tests.formats.builders.pdf import PICTURE, column, pdf
 from tests.ui.driving import LEFT
@@ -63,7 +63,7 @@ def open_first_book(user):
 
 def test_the_highlight_lands_after_rare_characters(start, library, long_book):
     quote = "Line 22.40 of 𠮷野家 goes on."
-    library.save_turn(None, answer_citing(citation_of(library, "long.md", quote)))
+    library.conversations.save(None, answer_citing(citation_of(library, "long.md", quote)))
     user = start()
     assert user.read(user.last_turn().sources[0]) == quote
     reader = user.window.reader
@@ -77,7 +77,7 @@ def test_the_highlight_lands_after_rare_characters(start, library, long_book):
 def test_only_reading_moves_the_place_and_a_restart_reopens_it(
     start, library, long_book, monkeypatch
 ):
-    library.save_turn(None, answer_citing(citation_of(library, "long.md", "Line 27.3 of")))
+    library.conversations.save(None, answer_citing(citation_of(library, "long.md", "Line 27.3 of")))
     user = start()
     reader = open_first_book(user)
     assert not user.window.sidebar.isVisible()
@@ -242,7 +242,9 @@ def test_highlights_by_mouse_and_keyboard_are_there_after_a_restart(start, libra
 
 
 def test_the_menu_on_a_selection(start, stocked):
-    other = stocked.save_turn(None, answer_citing(citation_of(stocked, "keeper.md", BUILT)))
+    other = stocked.conversations.save(
+        None, answer_citing(citation_of(stocked, "keeper.md", BUILT))
+    )
     stocked.catalog.keep_position(1, 0)
     user = start(explaining_engine)
     reader = open_first_book(user)
@@ -264,7 +266,9 @@ def test_the_menu_on_a_selection(start, stocked):
     user.type(user.prompt().text, "Say it & slowly.\n\nSay it <simply>.")
     user.confirm()
     user.wait(
-        lambda: own_prompts(stocked) == aside.prompts == ["Say it & slowly.", "Say it <simply>."]
+        lambda: (
+            Reader(stocked).prompts() == aside.prompts == ["Say it & slowly.", "Say it <simply>."]
+        )
     )
     reader.setFocus()
     user.menu("My prompts", "Say it & slowly.")
@@ -301,7 +305,7 @@ def test_the_menu_on_a_selection(start, stocked):
     user.select("in 1841")
     user.menu("Ask about this")
     assert chat.composer.toPlainText() == "“in 1841”\n"
-    assert len(stocked.turns(other)) == 1
+    assert len(stocked.conversations.answers(other)) == 1
 
 
 def test_after_some_days_the_story_so_far_is_offered(start, library, long_book):
@@ -326,7 +330,7 @@ def test_after_some_days_the_story_so_far_is_offered(start, library, long_book):
 
 
 def test_a_citation_of_a_removed_book_shows_its_quote(start, stocked):
-    stocked.save_turn(None, answer_citing(citation_of(stocked, "keeper.md", BUILT)))
+    stocked.conversations.save(None, answer_citing(citation_of(stocked, "keeper.md", BUILT)))
     stocked.remove(1)
     user = start()
     user.read(user.last_turn().sources[0])
@@ -351,7 +355,7 @@ def test_a_printed_page_is_marked_and_selected_on(start, library, tmp_path, scan
     read_queued(library)
     text = library.text(library.find("1"))
     quote = text[text.index("A ship") : text.index(" He rang")]
-    library.save_turn(None, answer_citing(citation_of(library, "1", quote)))
+    library.conversations.save(None, answer_citing(citation_of(library, "1", quote)))
 
     user = start()
     reader = user.window.reader

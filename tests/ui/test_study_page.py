@@ -1,7 +1,7 @@
 from PySide6.QtCore import QUrl
 
 from desktop.app.system.settings import Settings
-from desktop.index.store.collections import Scope
+from desktop.index.records import Scope
 from desktop.ui.book import idle
 from tests.agent.test_study import chapter
 from tests.fakes import NotingModel, add_text

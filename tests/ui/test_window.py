@@ -70,7 +70,7 @@ def test_saving_keeps_a_damaged_settings_file(tmp_path, monkeypatch):
 
 
 def test_the_theme_follows_the_system_until_one_is_chosen(qapp, start, stocked):
-    stocked.save_turn(None, full_answer(stocked))
+    stocked.conversations.save(None, full_answer(stocked))
     user = start()
     light, text = theme.colours(), user.last_turn().text
     qapp.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
@@ -92,7 +92,7 @@ def test_choosing_the_language_that_is_showing_keeps_the_window(start):
 
 
 def test_in_chinese_no_screen_has_english_of_its_own(start, stocked):
-    stocked.save_turn(None, full_answer(stocked))
+    stocked.conversations.save(None, full_answer(stocked))
     user = start()
     user.type(user.window.chat.composer, "未完的问题")
     english = user.window
@@ -119,7 +119,7 @@ def refusal_of_an_empty_question(user):
 
 
 def test_everything_has_a_name_and_is_reached_by_tab(start, stocked):
-    stocked.save_turn(None, full_answer(stocked))
+    stocked.conversations.save(None, full_answer(stocked))
     user = start()
     for _ in every_screen(user):
         QApplication.processEvents()
@@ -140,7 +140,7 @@ def test_everything_has_a_name_and_is_reached_by_tab(start, stocked):
 
 def test_tab_goes_through_the_turns_from_the_first(start, stocked):
     for conversation in (None, 1):
-        stocked.save_turn(conversation, full_answer(stocked))
+        stocked.conversations.save(conversation, full_answer(stocked))
     user = start()
     turns = user.window.chat.transcript.turns
     user.wait(lambda: len(turns) == 2)
@@ -153,7 +153,7 @@ def test_tab_goes_through_the_turns_from_the_first(start, stocked):
 
 
 def test_no_label_guesses_that_its_text_is_markup(start, stocked):
-    stocked.save_turn(None, full_answer(stocked))
+    stocked.conversations.save(None, full_answer(stocked))
     user = start()
     for _ in every_screen(user):
         formats = {label.textFormat() for label in user.window.findChildren(QLabel)}
@@ -237,4 +237,4 @@ print([name for name in heavy if name in sys.modules])
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=ROOT)
     assert (done.stdout.strip(), done.returncode) == (b"[]", 0), done.stderr
-    assert stocked.turns(1)[0].citations
+    assert stocked.conversations.answers(1)[0].citations

@@ -22,21 +22,20 @@ class Calls:
 @dataclass(frozen=True)
 class Reply:
     text: str = ""
-    """Empty when the model declines."""
+    """The text is empty when the model declines."""
     is_cut: bool = False
     is_verbatim: bool = False
     """It is passages, and no model's work."""
     is_sure: bool = False
     """The model stands by it. That may also be so of a refusal."""
     odds: float = 0
-    """Of several unsure replies, the one with the best odds is the guess."""
+    """The unsure reply with the best odds becomes the guess."""
     is_final: bool = False
     """Another search would not improve it, as with a summary or a list."""
 
 
 class Driver(Protocol):
     can_try_again: bool
-    """Whether it makes more calls after a reply."""
 
     def decide(self, turn: Turn) -> Work[Calls | Reply]: ...
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 _MOST_MARKS = 4
 THOUGHT = r'([^<] | "<" [^/] | "</" [^t] | "</t" [^h])* "</think>" "\n"{0,2}'
-"""The `lead` of a model that thinks."""
 REMARK = r'([^\n<{\[]{2,400} "\n" "\n"?)?'
 """Before its calls, a model may say in one line what it will look for."""
 ANY_TEXT = r"[^<{\n] .*"
@@ -50,7 +49,7 @@ def _prose(ids: Iterable[str]) -> str:
 
 
 def numbered_lines(count: int) -> str:
-    """In Chinese each is held to one sentence. An English full stop may not end one."""
+    """A Chinese line is held to one sentence. An English full stop may not end one."""
     lines = (f'"{number}. " [^\\n。]+ "。"?' for number in range(1, count + 1))
     return "root ::= " + r' "\n" '.join(lines)
 

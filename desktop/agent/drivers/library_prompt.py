@@ -26,18 +26,20 @@ class LibraryPrompt:
         self._toolbox = inquiry.toolbox
 
     def described(self) -> str:
-        asked = [self._inquiry.prompts.text("scan_it")] * self.must_scan
+        asked = [self._inquiry.prompts.text("scan_it")] if self.must_scan else []
         return "\n".join([self.titles(), *self.tables(), *self.studies(), *asked])
 
     def titles(self) -> str:
         """From them a model can also tell the books' languages."""
         text, books = self._inquiry.prompts.text, self._inquiry.books
-        titles = self._names + [text("more_books", n=len(books))] * (len(books) > _LISTED_BOOKS)
+        titles = self._names + (
+            [text("more_books", n=len(books))] if len(books) > _LISTED_BOOKS else []
+        )
         return text("books", titles="; ".join(titles))
 
     def studies(self) -> list[str]:
         names = [self._name(book) for book in self._studied[:_LISTED_BOOKS]]
-        return [self._inquiry.prompts.text("studied", titles="; ".join(names))] * bool(names)
+        return [self._inquiry.prompts.text("studied", titles="; ".join(names))] if names else []
 
     def tables(self) -> list[str]:
         return [
@@ -54,7 +56,7 @@ class LibraryPrompt:
         return self._toolbox.whole_book and self._toolbox.coverage is None
 
     def call_rules(self, form: CallFormat, unwanted: Iterable[str], forced: bool) -> str:
-        """With the real names, wherever a model can be expected to know them all.
+        """The rules hold the real names, wherever a model can be expected to know them all.
 
         A scan is never `forced`, or a weak model would repeat it in place of a search. One of a
         book's text takes long, so it is no first call either.
@@ -77,7 +79,7 @@ class LibraryPrompt:
         return call_rules([offered["scan_book"]] if self.must_scan else tools, known, form)
 
     def _name(self, book: Book) -> str:
-        """Its title, or else its file's name or its id: the first that finds it."""
+        """Return its title, its file's name or its id: the first that finds it."""
         title = " ".join(book.title.split())[:_TITLE_LENGTH].strip()
         for name in (title, book.file):
             with suppress(ShuwenError):
@@ -92,7 +94,7 @@ class LibraryPrompt:
 
     @cached_property
     def _names(self) -> list[str]:
-        """Of the books, or if not all can be listed, of those that the question's words find."""
+        """If not all books can be listed, name those that the question's words find."""
         books = self._inquiry.books
         listed = books if len(books) <= _LISTED_BOOKS else self._ranked[:_LISTED_BOOKS]
         return [*map(self._name, listed)]
@@ -107,7 +109,7 @@ class LibraryPrompt:
 
     @cached_property
     def _tables(self) -> list[TableSource]:
-        """The likeliest few, and last the catalog."""
+        """Return the likeliest few, and last the catalog."""
         *tables, catalog = table_sources(self._toolbox.searcher.db, self._inquiry.books)
         if len(tables) > _LISTED_TABLES:
             asked = set(content_words(self._inquiry.question))

@@ -30,9 +30,7 @@ _TOOL_CHOICES: dict[Turn, ToolChoice] = {"free": "auto", "call": "required", "an
 class NativeDriver:
     can_try_again = True
     task = "native"
-    """The name of its prompt."""
     left_out: tuple[str, ...] = ()
-    """The tools that it does not offer."""
 
     def __init__(self, inquiry: Inquiry, model: ChatModel) -> None:
         self._inquiry = inquiry

@@ -33,6 +33,6 @@ def repetition_start(answer: str) -> int | None:
 
 
 def is_repeating(reply: str) -> bool:
-    """Of a reply that is being written. It is looked at after a sentence, and not in thinking."""
+    """A reply that is being written is looked at after each sentence, but not in its thinking."""
     is_pause = any(stop in reply[-3:] for stop in "].。")
     return is_pause and repetition_start(parse(reply, finished=False).text) is not None

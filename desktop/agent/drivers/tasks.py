@@ -23,7 +23,7 @@ def fitted(
     evidence: Sequence[Evidence],
     build: Callable[[Sequence[Evidence]], Request],
 ) -> Request:
-    """The request with as much of the evidence, best first, as leaves room for its reply."""
+    """Return the request with as much of the evidence, best first, as leaves room for its reply."""
     for count in range(len(evidence), 0, -1) if evidence else [0]:
         if has_room(model, request := build(evidence[:count])):
             return request

@@ -7,7 +7,7 @@ from desktop.agent.trace import Evidence
 from desktop.index.book.chunking import PASSAGE_WEIGHT
 from desktop.index.book.content import Content
 from desktop.index.book.summaries import Statement
-from desktop.index.records import Book, Passage
+from desktop.index.records import PATH_JOINT, Book, Passage, place_label
 from desktop.index.text.sentences import Span, between
 from desktop.language import weight
 
@@ -26,7 +26,7 @@ class Ledger:
         return self._content.page_at(evidence.book_id, offset)
 
     def seen(self, passage: Passage, span: Span | None = None) -> list[Evidence]:
-        """What this answer's calls have brought of the passage, or of a span of its book."""
+        """Return what this answer's calls have brought of the passage, or of a span of its book."""
         start, end = span or (passage.start, passage.end)
         return [
             item
@@ -52,7 +52,7 @@ class Ledger:
         return [*dict.fromkeys(evidence)]
 
     def cover_span(self, passage: Passage, span: Span, call: int) -> list[Evidence]:
-        """Likewise for a span of the book, which begins in that passage."""
+        """Cover a span of the book, which begins in that passage."""
         seen = sorted(self.seen(passage, span), key=lambda item: item.start)
         text = self._content.text(passage.book.id, *span)
         ends = [offset for item in seen for offset in (item.start, item.end)]
@@ -65,7 +65,7 @@ class Ledger:
         return sorted([*seen, *new], key=lambda item: item.start)
 
     def add_gist(self, book: Book, statement: Statement, call: int) -> Evidence | None:
-        """A statement of a study, as the span that it came from, to which citations go."""
+        """Return a statement of a study, as the span that it came from, to which citations go."""
         if (passage := self._content.passage_at(book.id, statement.start)) is None:
             return None
         for item in self.items.values():
@@ -95,7 +95,7 @@ class Ledger:
         return item
 
     def recall(self, earlier: Evidence) -> str:
-        """Its id here: the one that it had, unless other evidence has taken that."""
+        """Return the id that it had, unless other evidence has taken that."""
         item = replace(earlier, call=RECALLED)
         for known in self.items.values():
             if replace(item, id=known.id) == known:
@@ -156,9 +156,9 @@ def render(items: Sequence[Evidence]) -> str:
     books = [*dict.fromkeys(item.book_id for item in items)]
     blocks, above = [], ""
     for item in sorted(items, key=lambda item: (books.index(item.book_id), item.start)):
-        names = dict.fromkeys(filter(None, [item.book, "" if item.gist else item.section]))
-        heading = " · ".join(" ".join(name[:_HEADING_LENGTH].split()) for name in names)
+        names = [item.book, *([] if item.gist else item.section.split(PATH_JOINT))]
+        heading = place_label(*(" ".join(name[:_HEADING_LENGTH].split()) for name in names))
         text = item.gist or item.text.replace("\n\n", "\n")
-        blocks.append(f"# {heading}\n" * (heading != above) + f"[{item.id}] {text}")
+        blocks.append((f"# {heading}\n" if heading != above else "") + f"[{item.id}] {text}")
         above = heading
     return "\n\n".join(blocks)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from desktop.language import text_language
 
 MARK = re.compile(r"\[([SD]\d+)\]")
-"""In the one form in which an answer is stored."""
+"""This is the one form in which a mark is stored."""
 
 _ID = r"[SD]\d{1,6}"
 _WRITTEN = re.compile(
@@ -22,8 +22,8 @@ def without_marks(text: str) -> str:
 
 
 def with_mark(sentence: str, *ids: str) -> str:
-    """Before the full stop, and inside a table's last cell."""
-    mark = " " * (text_language(sentence) == "en") + "".join(f"[{id_}]" for id_ in ids)
+    """Put the mark before the full stop, and inside a table's last cell."""
+    mark = (" " if text_language(sentence) == "en" else "") + "".join(f"[{id_}]" for id_ in ids)
     return _ENDING.sub(lambda end: mark + end[0], sentence, count=1)
 
 
@@ -40,13 +40,13 @@ def normalised(text: str, ids: Mapping[str, str]) -> str:
 
     def rewrite(written: re.Match[str]) -> str:
         kept = dict.fromkeys(ids[id_] for id_ in _ids(written[2]) if id_ in ids)
-        return written[1] * bool(kept) + "".join(f"[{id_}]" for id_ in kept)
+        return (written[1] if kept else "") + "".join(f"[{id_}]" for id_ in kept)
 
     return _WRITTEN.sub(rewrite, text)
 
 
 def _ids(listed: str) -> list[str]:
-    """Of "S1, S2", "S1, 2" or "S1-S3"."""
+    """Read "S1, S2", "S1, 2" or "S1-S3"."""
     ids: list[str] = []
     for dash, letter, number in _LISTED.findall(listed):
         last = int(number)

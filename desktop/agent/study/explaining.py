@@ -73,7 +73,7 @@ def _reply(
 ) -> Work[Answer]:
     text, ledger = inquiry.prompts.text, inquiry.toolbox.ledger
     around = _around(inquiry, selection, weight(words))
-    parts = [text("from_book", title=around.book, text=around.text)] * (around.text != words)
+    parts = [text("from_book", title=around.book, text=around.text)] if around.text != words else []
     parts += [text("selected", words=words), *inquiry.warning, wish]
     task = "translate" if selection.translate else "explain"
     most = max(_LEAST_TOKENS, weight(words)) if selection.translate else inquiry.sizes.answer
@@ -89,7 +89,9 @@ def _reply(
         raise ShuwenError("reply_empty")
     span = max(0, selection.start - around.start), min(selection.end, around.end) - around.start
     is_cut = completion.ending == "length"
-    notices = [text("cut")] * is_cut + [text("translated" if selection.translate else "explained")]
+    notices = ([text("cut")] if is_cut else []) + [
+        text("translated" if selection.translate else "explained")
+    ]
     return Answer(
         inquiry.question,
         f"{reply}\n\n{text('about_passage', id=around.id)}",
@@ -101,7 +103,7 @@ def _reply(
 
 
 def _around(inquiry: Inquiry, selection: Selection, own_weight: int) -> Evidence:
-    """The selection and the sentences beside it, twice as much before it as after."""
+    """Return the selection and the sentences beside it, twice as much before it as after."""
     book, content = inquiry.books[0], inquiry.toolbox.searcher.content
     start, end = selection.start, selection.end
     room = max(0, _WITH_CONTEXT - 2 * own_weight) // (3 if book.language in ("zh", "ja") else 1)

@@ -14,10 +14,11 @@ from desktop.agent.study.writing import prompts_of, written
 from desktop.agent.verify.checks import Grounds, fault_of
 from desktop.errors import ShuwenError
 from desktop.index.book.content import Content
+from desktop.index.book.contents import clipped
 from desktop.index.book.sampling import representatives
-from desktop.index.book.scenes import SCENE_PASSAGES, Chapter, scenes, within
+from desktop.index.book.scenes import SCENE_PASSAGES, scenes
 from desktop.index.book.summaries import Kind, Statement, StoredSummary, SummaryStore
-from desktop.index.records import Book
+from desktop.index.records import Book, Section
 from desktop.index.store.database import Database
 from desktop.index.text.sentence_rank import SentenceRanker
 from desktop.index.text.sentences import Span
@@ -34,7 +35,7 @@ QUICK_SHARE = 5
 """A quick study reads one passage in so many."""
 _FEWEST_READ = 4
 _LEAST_CUT = 120
-"""Of a scene that a limit cuts. Given little but a heading, a model writes from memory."""
+"""A scene that a limit cuts needs this weight, or a model writes from memory."""
 _SENTENCES: dict[Kind, int] = {"scene": 5, "chapter": 5, "book": 10}
 _WEIGHT_A_SENTENCE = 500
 _TOKENS_A_SENTENCE = {"en": 50, "zh": 70}
@@ -42,7 +43,6 @@ _NUMBERED = re.compile(r"^\W*(\d{1,2})[.、)]\s+(\S(?:.*\S)?)", re.MULTILINE)
 _LOOP = re.compile(r"(，[^，\d]+)\1{2,}")
 """A small model may write one clause over and over."""
 _MOST_AT_ONCE = 9000
-"""The weight of notes that are merged in one step."""
 _MOST_FAILURES = 5
 """A model that has failed at so many steps, and has managed none, is given up."""
 
@@ -56,7 +56,7 @@ class Summariser:
         self,
         db: Database,
         book: Book,
-        chapters: Sequence[Chapter],
+        chapters: Sequence[Section],
         model: ChatModel,
         cancelled: Callable[[], bool],
         as_drafts: bool = False,
@@ -72,7 +72,7 @@ class Summariser:
 
     def of(self, start: int, end: int, quick: bool, deepen: bool = False) -> Steps:
         """With `deepen`, what was only read quickly is read again in full."""
-        parts = within(self._chapters, start, end)
+        parts = clipped(self._chapters, start, end)
         made = []
         for part in parts:
             made.append((yield from self._chapter(part, quick, deepen)))
@@ -90,7 +90,7 @@ class Summariser:
             yield from self._keep("book", span, is_whole, lambda: self._of_book(sources), *fields)
         )
 
-    def _chapter(self, part: Chapter, quick: bool, deepen: bool) -> Steps:
+    def _chapter(self, part: Section, quick: bool, deepen: bool) -> Steps:
         span = part.start, part.end
         stored = self._store.get("chapter", *span)
         if stored and not (stored.skipped or (deepen and stored.is_quick)):
@@ -110,10 +110,10 @@ class Summariser:
         def write() -> Sequence[Statement]:
             return merged(statements) if len(notes) > 1 else statements
 
-        made = yield from self._keep("chapter", span, part.is_whole, write, read, skipped)
+        made = yield from self._keep("chapter", span, part in self._chapters, write, read, skipped)
         return made or stored
 
-    def _scenes(self, part: Chapter, quick: bool, deepen: bool) -> Iterator[Span]:
+    def _scenes(self, part: Section, quick: bool, deepen: bool) -> Iterator[Span]:
         """Cut the part's whole chapter. A scene that has its notes keeps its span."""
         whole = next(c for c in self._chapters if c.start <= part.start < c.end)
         noted = self._store.full_scenes() if deepen else self._store.all("scene")
@@ -160,7 +160,7 @@ class Summariser:
         return self._written(request, passages, count)
 
     def _of_book(self, sources: Sequence[Statement]) -> list[Statement]:
-        """One stretch at a time. Given ten, a small model falls behind, and loses the ending."""
+        """Merge one stretch at a time. Given ten, a small model loses the ending."""
         if len(sources) <= _SENTENCES["book"]:
             return [*sources]
         runs = even_runs(range(len(sources)), min(_SENTENCES["book"], len(sources) // 2))
@@ -179,7 +179,7 @@ class Summariser:
         return self._written(request, sources, count)
 
     def _request(self, task: str, sources: Sequence[Statement], count: int) -> Request:
-        """For a line on each of so many stretches.
+        """Ask for a line on each of so many stretches.
 
         Asked to sum up the whole, a small model copies its beginning and never reaches the end.
         """

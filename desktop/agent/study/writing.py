@@ -11,12 +11,12 @@ from desktop.sequences import result_of
 
 
 def prompts_of(language: str) -> Prompts:
-    """For a book in this language. The English ones ask for the language of the text."""
+    """The English prompts ask for the text's language, so they serve every book but Chinese."""
     return prompts_for("zh" if language == "zh" else "en")
 
 
 def written(model: ChatModel, request: Request, cancelled: Callable[[], bool]) -> tuple[str, bool]:
-    """Its text, and whether it was cut off."""
+    """Return its text, and whether it was cut off."""
     if not model.capabilities.grammar:
         request = replace(request, grammar=None)
     completion = result_of(model.stream(request, cancelled))

@@ -11,9 +11,10 @@ from desktop.agent.events import Work
 from desktop.agent.evidence.ledger import Ledger
 from desktop.agent.trace import Coverage, Evidence
 from desktop.errors import ShuwenError
-from desktop.index.records import Book, Passage
+from desktop.index.records import Book, Passage, Section
 from desktop.index.results import Stage
 from desktop.index.search.searcher import Searcher
+from desktop.index.store.database import Database
 
 Form = Literal["fact", "account", "list"]
 """The kind of answer that a result is for. A small model has a prompt for each."""
@@ -25,8 +26,6 @@ class ToolMistake(Exception):
 
 @dataclass(frozen=True)
 class Delivery:
-    """How a driver takes a result."""
-
     allowance: int
     """The weight of text in it."""
     fresh: bool = False
@@ -42,8 +41,6 @@ class Delivery:
 
 
 class ScanReader(Protocol):
-    """The model that reads for a scan."""
-
     @property
     def identity(self) -> str:
         """Whatever its verdicts depend on, besides the criterion and the passages."""
@@ -63,7 +60,6 @@ class Context:
     scope: Sequence[int] | None
     """The books to search, which the model can read."""
     books: Callable[[], list[Book]]
-    """All the books of the question."""
     call: int
     delivery: Delivery
     reader: ScanReader | None
@@ -77,21 +73,21 @@ class Context:
     def ample(self) -> int:
         return max(self.allowance, self.delivery.ample)
 
-    def searchable(self, name: str = "") -> list[Book]:
-        """The book with this name, or with none all that are in scope."""
+    def searchable(self, name: str | int = "") -> list[Book]:
+        """Return the book with this name, or with none all that are in scope."""
         if name:
             return [self.book(name)]
         return [
             b for b in self.books() if b.revision and (self.scope is None or b.id in self.scope)
         ]
 
-    def book(self, name: str) -> Book:
-        """The book in scope with this name, which may be empty if there is only one."""
+    def book(self, name: str | int) -> Book:
+        """Return the book in scope with this name, which may be empty if there is only one."""
         books = self.searchable()
         if not name and len(books) == 1:
             return books[0]
         try:
-            found = self.searcher.catalog.find(name)
+            found = self.searcher.catalog.find(str(name))
         except ShuwenError as error:
             raise ToolMistake(str(error) if name else "Give the book's title.") from error
         if found.id not in {book.id for book in books}:
@@ -102,26 +98,34 @@ class Context:
 @dataclass(frozen=True)
 class Found:
     evidence: tuple[Evidence, ...]
-    """Whether new or seen before, the likeliest book's first."""
     stages: tuple[Stage, ...] = ()
     note: str = ""
-    """For the model, after the evidence."""
     hits: tuple[Passage, ...] = ()
-    """Of a search, the matches that are in the evidence, the best first."""
+    """A search lists the matches that are in the evidence, the best first."""
     next_start: int | None = None
-    """Where the text goes on, after a page of it."""
     coverage: Coverage | None = None
     form: Form = "fact"
+    chapters: Sequence[Section] = ()
 
 
+@dataclass
 class Tool:
-    def __init__(self, function: Callable[..., Found | Work[Found]]) -> None:
-        """A function that takes long yields events as it goes."""
-        self.name = function.__name__
-        self._function = function
+    function: Callable[..., Found | Work[Found]]
+    """Its docstring is what a model is told. One that takes long yields events as it goes."""
+    order: int = 99
+    """Tools are listed in this order, and a small model prefers the first."""
+    is_useful: Callable[[Database, Sequence[int]], bool] = lambda _db, _books: True
+    """Every schema slows a small model, so a tool is offered only for books that it can serve."""
+    needs_model: bool = False
+    gives_text: bool = False
+    """Over MCP, its result is plain text and not a record."""
+
+    def __post_init__(self) -> None:
+        self.name, self.description = self.function.__name__, inspect.getdoc(self.function)
+        self.parameters = [*inspect.signature(self.function).parameters.values()][1:]
         fields: dict[str, Any] = {
-            name: (p.annotation, ... if p.default is p.empty else p.default)
-            for name, p in list(inspect.signature(function).parameters.items())[1:]
+            p.name: (p.annotation, ... if p.default is p.empty else p.default)
+            for p in self.parameters
         }
         config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, str_strip_whitespace=True)
         self._arguments = create_model(self.name, __config__=config, **fields)
@@ -132,14 +136,11 @@ class Tool:
     @property
     def schema(self) -> dict[str, object]:
         parameters = {"type": "object", "properties": self.properties, "required": self.required}
-        description = inspect.getdoc(self._function)
-        return {
-            "type": "function",
-            "function": {"name": self.name, "description": description, "parameters": parameters},
-        }
+        function = {"name": self.name, "description": self.description, "parameters": parameters}
+        return {"type": "function", "function": function}
 
     def checked(self, arguments: Mapping[str, object]) -> dict[str, Any]:
-        """The arguments with their defaults. A null or empty one counts as left out."""
+        """Return the arguments with their defaults. A null or empty one counts as left out."""
         given = {name: value for name, value in arguments.items() if value not in (None, "")}
         try:
             checked = dict(self._arguments.model_validate(given))
@@ -149,11 +150,17 @@ class Tool:
         return checked
 
     def run(self, context: Context, arguments: Mapping[str, object]) -> Work[Found]:
-        found = self._function(context, **arguments)
+        found = self.function(context, **arguments)
         return found if isinstance(found, Found) else (yield from found)
 
 
+def tool(**options: Any) -> Callable[[Callable[..., Found | Work[Found]]], Tool]:
+    return lambda function: Tool(function, **options)
+
+
 def _brief(field: dict[str, Any]) -> dict[str, Any]:
-    """Every key costs prompt tokens."""
+    """Every key costs prompt tokens, so a model is shown only the first of several types."""
     field = field | field.get("anyOf", [{}])[0]
+    if "items" in field:
+        field["items"] = _brief(field["items"])
     return {key: field[key] for key in ("type", "items", "enum", "description") if key in field}

@@ -69,5 +69,4 @@ def _values(text: str, given: str) -> tuple[str, ...]:
 
 
 def condition_text(condition: Condition) -> str:
-    """As it was understood."""
     return f"{condition.column} {condition.op} {' | '.join(condition.values)}"

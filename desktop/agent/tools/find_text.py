@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from desktop.agent.tools.base import Context, Found
+from desktop.agent.tools.base import Context, Found, tool
 from desktop.agent.trace import Evidence
 from desktop.index.book.finding import LONGEST_WORDS, occurrences
 from desktop.index.results import Stage
@@ -17,10 +17,11 @@ _LISTED_BOOKS = 10
 _SENTENCE_WEIGHT = 200
 
 
+@tool(order=2)
 def find_text(
     context: Context,
     text: Annotated[str, Field(min_length=1, max_length=LONGEST_WORDS)],
-    book: str = "",
+    book: str | int = "",
 ) -> Found:
     """Count exact words or a name, and show where they stand."""
     watch, content, ledger = Stopwatch(), context.searcher.content, context.ledger

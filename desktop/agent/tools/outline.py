@@ -6,11 +6,11 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field
 
-from desktop.agent.tools.base import Context, Found
-from desktop.agent.tools.chapters import contents, find_chapter
+from desktop.agent.tools.base import Context, Found, tool
+from desktop.agent.tools.sections import find_section, listing
 from desktop.index.book.chunking import PASSAGE_WEIGHT
-from desktop.index.book.matter import body, is_matter
-from desktop.index.book.sampling import chapters, representatives
+from desktop.index.book.contents import contents
+from desktop.index.book.sampling import representatives
 from desktop.index.book.summaries import KINDS, Statement, SummaryStore
 from desktop.index.records import Book, Passage
 from desktop.index.results import Stage
@@ -26,39 +26,41 @@ _ID_WEIGHT = 16
 _MOST_HITS = 60
 
 
+@tool(order=4)
 def outline(
     context: Context,
-    book: str = "",
-    chapter: Annotated[str, Field(description="A number or a title")] = "",
+    book: str | int = "",
+    chapter: Annotated[str | int, Field(description="A number or a title")] = "",
     about: Annotated[str, Field(max_length=200, description="One person, place or theme")] = "",
 ) -> Found:
     """A book's contents, and passages from all through it or one chapter. For a summary."""
     watch = Stopwatch()
     db, content, ledger = context.searcher.db, context.searcher.content, context.ledger
-    found, listing, long, listed_weight = context.book(book), [], [], 0
-    if chapter:
-        chosen = find_chapter(context, found, chapter)
-        whole, note = chosen.passages, chosen.title
+    found = context.book(book)
+    listed = contents(db, found)
+    chapters = [chapter for chapter in listed.chapters if chapter.number]
+    titles, long, taken = [], [], 0
+    if chapter != "":
+        chosen = find_section(context, found, chapter)
+        whole, note = content.passages_of(found.id, chosen), chosen.title
     else:
-        whole = content.passages_in(found.id, *body(db, found.id))
-        listed = [c for c in chapters(db, found.id) if c.passages[-1] >= whole.start]
-        listed = [c for c in listed if c.passages.start < whole.stop and not is_matter(c.title)]
-        note = contents(listed, context.allowance // 4)
-        # Or a model cites it for anything.
-        if not about and (len(listed) > 1 or not context.delivery.gists):
-            listing = [ledger.add_result(found, "", f"{found.title} has {note}", context.call)]
-            listed_weight = weight(note)
+        whole = content.passages_in(found.id, *listed.body)
+        note = listing(chapters, context.allowance // 4)
+        # Given a list that it has no use for, a model cites it for anything.
+        if not about and len(chapters) > 1:
+            titles = [ledger.add_result(found, "", f"{found.title} has {note}", context.call)]
+            taken = weight(note)
         # Prefaces and notes are short beside the chapters.
-        long = [c.passages for c in listed if len(c.passages) * len(listed) * 4 >= len(whole)]
-        long = [range(max(c.start, whole.start), min(c.stop, whole.stop)) for c in long]
+        ranges = (content.passages_of(found.id, each) for each in chapters)
+        long = [ids for ids in ranges if ids and len(ids) * len(chapters) * 4 >= len(whole)]
     if about:
         statements, passages = _on_subject(context, found, whole, about)
     else:
-        statements, passages = _all_through(context, found, whole, long, listed_weight)
+        statements, passages = _all_through(context, found, whole, long, taken)
     gists = [*filter(None, (ledger.add_gist(found, each, context.call) for each in statements))]
-    evidence = (*listing, *gists, *ledger.cover(passages, context.call))
+    evidence = (*titles, *gists, *ledger.cover(passages, context.call))
     stage = Stage("outline", len(gists) + len(passages), watch.ms, note[:200])
-    return Found(evidence, (stage,), form="account")
+    return Found(evidence, (stage,), form="account", chapters=chapters)
 
 
 def _all_through(
@@ -94,7 +96,7 @@ def _on_subject(
 
 
 def _retold(context: Context, book: Book, ids: range, room: int) -> tuple[list[Statement], range]:
-    """The fullest stored summary that fits, and the passages that are left to be sampled."""
+    """Return the fullest stored summary that fits, and the passages that are left to be sampled."""
     if not (ids and context.delivery.gists):
         return [], ids
     start, end = _span(context, book, ids)

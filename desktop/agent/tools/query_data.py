@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Annotated
 
-from pydantic import Field, WithJsonSchema
+from pydantic import Field
 
-from desktop.agent.tools.base import Context, Found, ToolMistake
+from desktop.agent.tools.base import Context, Found, ToolMistake, tool
 from desktop.agent.tools.conditions import Where, condition_text, conditions_in
 from desktop.agent.trace import Evidence
 from desktop.formats.document import Value
@@ -29,6 +29,7 @@ _LISTED_TABLES = 20
 _SAMPLE = "From these rows:"
 
 
+@tool(order=6, gives_text=True)
 def query_data(
     context: Context,
     table: str,
@@ -36,8 +37,6 @@ def query_data(
     aggregate: Aggregate | None = None,
     where: Annotated[
         Sequence[str | Where],
-        # Text is the shorter schema, so a model is shown only that.
-        WithJsonSchema({"type": "array", "items": {"type": "string"}}),
         Field(description='Like "Year >= 1900", "Name contains x", "City = a | b"'),
     ] = (),
     group_by: str = "",

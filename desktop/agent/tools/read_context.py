@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from desktop.agent.tools.base import Context, Found, ToolMistake
+from desktop.agent.tools.base import Context, Found, ToolMistake, tool
 from desktop.index.book.chunking import PASSAGE_WEIGHT
 from desktop.index.results import Stage
 from desktop.timing import Stopwatch
@@ -12,6 +12,7 @@ from desktop.timing import Stopwatch
 _USUAL_LENGTH = 4 * PASSAGE_WEIGHT
 
 
+@tool(order=3)
 def read_context(
     context: Context,
     source: Annotated[str, Field(description="A passage's id, such as S2")],

@@ -4,26 +4,26 @@ from typing import Annotated
 
 from pydantic import Field
 
-from desktop.agent.tools.base import Context, Found, ToolMistake
-from desktop.agent.tools.chapters import find_chapter
+from desktop.agent.tools.base import Context, Found, ToolMistake, tool
+from desktop.agent.tools.sections import find_section
 from desktop.index.records import Passage
 from desktop.index.results import Stage
 from desktop.language import weight
 from desktop.timing import Stopwatch
 
 
+@tool(order=5)
 def read_section(
     context: Context,
-    book: str = "",
-    section: Annotated[str, Field(description="A chapter's number or title")] = "",
+    book: str | int = "",
+    section: Annotated[str | int, Field(description="A chapter's number or title")] = "",
     start: Annotated[int, Field(ge=0, lt=2**62, description="Where to go on")] = 0,
 ) -> Found:
     """Read a chapter in full, a page at a time."""
     watch, content = Stopwatch(), context.searcher.content
     found = context.book(book)
-    ids = (
-        find_chapter(context, found, section).passages if section else content.passage_ids(found.id)
-    )
+    chosen = find_section(context, found, section) if section != "" else None
+    ids = content.passages_of(found.id, chosen) if chosen else content.passage_ids(found.id)
     first = content.passage_at(found.id, start)
     if first is None or first.id >= ids.stop:
         raise ToolMistake(f"start ({start}) is past the end of {section or found.title}.")
@@ -40,5 +40,5 @@ def read_section(
         page.append(passage)
     evidence = context.ledger.cover(page, context.call)
     note = f"It goes on: call again with start={rest}." if rest else "This is the end of it."
-    stage = Stage("section", len(page), watch.ms, section)
+    stage = Stage("section", len(page), watch.ms, str(section))
     return Found(tuple(evidence), (stage,), note, next_start=rest, form="account")

@@ -8,11 +8,11 @@ from typing import Annotated
 from pydantic import Field
 
 from desktop.agent.events import Work
-from desktop.agent.tools.base import Context, Found, ScanReader, ToolMistake
+from desktop.agent.tools.base import Context, Found, ScanReader, ToolMistake, tool
 from desktop.agent.tools.scene_notes import SceneNotes, text_of
 from desktop.agent.trace import Coverage
 from desktop.index.book.chunking import PASSAGE_WEIGHT
-from desktop.index.book.matter import body
+from desktop.index.book.contents import contents
 from desktop.index.book.summaries import studied_books
 from desktop.index.records import Book, Passage
 from desktop.index.results import Candidate, Stage, label
@@ -26,13 +26,14 @@ _ORDERED = 1000
 _MOST_AT_ONCE = 10
 _NOTES_AT_ONCE = 16
 _LABEL_WEIGHT = 40
-"""Of the id and the heading that go with an excerpt."""
+"""The id and the heading that go with an excerpt weigh so much."""
 
 
+@tool(order=7, needs_model=True)
 def scan_book(
     context: Context,
     criterion: Annotated[str, Field(min_length=1, max_length=600, description="What to look for")],
-    book: str = "",
+    book: str | int = "",
 ) -> Work[Found]:
     """Read through a book for what no search words can name. Slow: search first."""
     if context.reader is None:
@@ -50,7 +51,7 @@ class _Scan:
     def __init__(self, context: Context, reader: ScanReader, book: Book, criterion: str) -> None:
         self._context, self._reader, self._book, self._criterion = context, reader, book, criterion
         self._watch, searcher = Stopwatch(), context.searcher
-        self._ids = searcher.content.passages_in(book.id, *body(searcher.db, book.id))
+        self._ids = searcher.content.passages_in(book.id, *contents(searcher.db, book).body)
         if not self._ids:
             raise ToolMistake("None of the book has been read yet.")
         hits = searcher.search(criterion, "hybrid", _ORDERED, [book.id]).hits
@@ -90,7 +91,7 @@ class _Scan:
         as_read: Callable[[Passage], Passage],
         version: str = "",
     ) -> Work[list[Passage]]:
-        """Those that the model picked, now or in an earlier scan of this `version` of the text."""
+        """Return what the model picked, now or in an earlier scan of this `version` of the text."""
         searcher, reader = self._context.searcher, self._reader
         key = f"{reader.identity} {self._book.id} {self._criterion}{version}"
         verdicts = Verdicts(searcher.db, hashlib.sha256(key.encode()).hexdigest()[:32])

@@ -16,7 +16,7 @@ _MOST_FOLLOWED = 60
 _MOST_HITS = 80
 _RANK_DAMPING = 10
 _HEAD_START = 3
-"""Added to each rank, so that a scene's second passage is not far behind its first."""
+"""This is added to each rank, so that a scene's second passage is not far behind its first."""
 
 
 class SceneNotes:
@@ -28,7 +28,6 @@ class SceneNotes:
         self._scene: dict[int, int] = {}
         noted = defaultdict(list)
         self.covered = 0
-        """How many passages the notes stand for."""
         for scene in SummaryStore(searcher.db, book).all("scene"):
             ids = self._content.passages_in(book.id, scene.start, scene.end)
             self._scene |= dict.fromkeys(ids, scene.start)
@@ -37,10 +36,9 @@ class SceneNotes:
                 own = self._content.passages_in(book.id, note.start, note.end).start
                 noted[own].append(note.text)
         self.notes = {id_: " ".join(texts) for id_, texts in noted.items()}
-        """By their passages' ids."""
 
     def likeliest(self, order: Iterable[int]) -> list[int]:
-        """Of these passages, those with notes. The reranker orders the first few hundred anew."""
+        """Keep the passages that have notes. The reranker orders the first few hundred anew."""
         ids = [id_ for id_ in order if id_ in self.notes]
         if not (self._reranker and ids):
             return ids
@@ -53,7 +51,7 @@ class SceneNotes:
         return replace(passage, text=self.notes[passage.id])
 
     def behind(self, picked: Sequence[Passage]) -> dict[Passage, Passage]:
-        """From the passage that best tells of the criterion around each note, to the note's own.
+        """Map the passage that best tells of the criterion around each note to the note's own.
 
         They are best first. A note sums up several passages, and is tied to the one with its words.
         """
@@ -73,7 +71,7 @@ class SceneNotes:
     def excerpts(
         self, hits: Sequence[Passage], finds: Mapping[Passage, Passage]
     ) -> dict[Passage, Span]:
-        """Of a search's hits and of what is `behind` the notes, the likeliest first.
+        """Choose excerpts of a search's hits and of what is `behind` the notes, likeliest first.
 
         The search, the model's picks and the reranker each have a vote, since each alone brings
         much that is beside the point, and a small model lists whatever it is shown.
@@ -95,7 +93,7 @@ class SceneNotes:
         return {p: spans[p] for p in self._spread(sorted(worth, key=lambda p: -worth[p]))}
 
     def _excerpt(self, passage: Passage, note: str) -> Span:
-        """Its sentence with most of the criterion's or the note's words, and the one before.
+        """Take the sentence with most of the criterion's or the note's words, and the one before.
 
         With none of those words it was found by its meaning, and is given whole.
         """

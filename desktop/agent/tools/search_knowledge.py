@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from desktop.agent.tools.base import Context, Found, ToolMistake
+from desktop.agent.tools.base import Context, Found, ToolMistake, tool
 from desktop.index.book.chunking import PASSAGE_WEIGHT
 from desktop.index.records import Passage
 from desktop.index.results import Candidate, SearchResult, Stage, label
@@ -15,15 +15,16 @@ from desktop.phrases import Phrase
 from desktop.timing import Stopwatch
 
 _SPARE_HITS = 12
-"""Beyond those that could fit, since some will have been seen."""
+"""More hits are fetched than can fit, since some will have been seen."""
 _NEARNESS = {0: 1.0, 1: 0.2, -1: 0.15}
 """What a passage is worth, by its steps from a hit, as a share of what the hit is."""
 
 
+@tool(order=1)
 def search_knowledge(
     context: Context,
     query: Annotated[str, Field(min_length=1, max_length=2000, description="One fact to find")],
-    book: str = "",
+    book: str | int = "",
 ) -> Found:
     """Search the books for passages on a subject."""
     try:

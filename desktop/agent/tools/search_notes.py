@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from desktop.agent.markup import plain
-from desktop.agent.tools.base import Context, Found
+from desktop.agent.tools.base import Context, Found, tool
 from desktop.agent.trace import Evidence
 from desktop.index.results import Stage
 from desktop.index.text.sentence_rank import SentenceRanker
@@ -15,11 +15,11 @@ from desktop.phrases import Phrase, translated
 from desktop.timing import Stopwatch
 
 _OPENING = 40
-"""The weight of the words by which a note names its passage."""
 
 
+@tool(order=8, is_useful=lambda db, books: NoteStore(db).has_highlights(books))
 def search_notes(
-    context: Context, query: Annotated[str, Field(max_length=2000)] = "", book: str = ""
+    context: Context, query: Annotated[str, Field(max_length=2000)] = "", book: str | int = ""
 ) -> Found:
     """Search what the user has highlighted or noted."""
     watch, books = Stopwatch(), context.searchable(book)
@@ -55,7 +55,7 @@ def search_notes(
 
 
 def _line(note: Marked, most: int, language: str = "en") -> str:
-    """On one line and with no marks, so that it cannot pass for a passage or for a turn."""
+    """A note is put on one line with no marks, so that it cannot pass for a passage or a turn."""
     if not note.text.strip():
         return ""
     beside, text = plain(_cut(note.quote, _OPENING)), plain(_cut(note.text, most))
@@ -67,4 +67,4 @@ def _within(text: str, room: int) -> str:
 
 
 def _cut(text: str, room: int) -> str:
-    return _within(text, room) + "…" * (weight(text) > room)
+    return _within(text, room) + ("…" if weight(text) > room else "")

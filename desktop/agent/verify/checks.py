@@ -21,10 +21,7 @@ _LEAST_SHARED = {"en": 0.3, "zh": 0.35, "ja": 0.35}
 
 @dataclass(frozen=True)
 class Grounds:
-    """What a sentence is compared with."""
-
     cited: Sequence[str]
-    """The texts that it rests on."""
     shown: Sequence[str] = ()
     """The rest of what the model was shown, with the books' titles and authors."""
     question: str = ""

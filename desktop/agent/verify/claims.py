@@ -19,9 +19,7 @@ _EMPHASIS = re.compile(r"[*`\\]|(?<!\w)_|_(?!\w)")
 @dataclass(frozen=True)
 class Claim:
     span: Span
-    """Where it stands in the answer."""
     statement: str
-    """Its words, without marks or Markdown."""
     ids: tuple[str, ...]
     is_block_quote: bool = False
 

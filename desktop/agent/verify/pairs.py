@@ -10,7 +10,6 @@ from desktop.agent.verify.claims import claims_in
 class Verified:
     marked: bool
     why: str
-    """Empty unless it is marked."""
 
 
 def verify(claim: str, passage: str, question: str = "") -> Verified:

@@ -14,7 +14,7 @@ def quotations_in(statement: str) -> Iterator[str]:
 
 
 def letters(text: str) -> str:
-    """Its words in order. Case, punctuation, line breaks and Chinese script are not compared."""
+    """Case, punctuation, line breaks and Chinese script are not compared."""
     return f" {' '.join(units(text))} "
 
 

@@ -17,7 +17,7 @@ _TRIES_EACH = 4
 def draft_questions(
     engine: Engine, book_id: int, count: int, cancelled: Callable[[], bool]
 ) -> Generator[Drafted | None, None, None]:
-    """One for each passage tried, and None where the model was interrupted."""
+    """Yield a draft for each passage tried, and None where the model was interrupted."""
     library = engine.library
     (book,) = library.searchable([book_id])
     model = engine.reader_of(book)

@@ -16,13 +16,12 @@ from desktop.language import question_language, weight
 
 MOST_DRAFTS = 100
 _SHORTEST_QUOTE = 24
-"""In weight. A shorter sentence could be found anywhere."""
+"""A sentence of less weight could be found anywhere."""
 
 
 @dataclass(frozen=True)
 class Drafted:
     question: Question | None
-    """None if the draft failed its checks."""
     kept: int
     tried: int
 
@@ -53,7 +52,7 @@ class OwnQuestions:
         return question
 
     def change(self, old: Question, new: Question | None) -> None:
-        """None removes it."""
+        """Given None, this removes the question."""
         with self._changing() as lines:
             at = next((n for n, (_, question) in enumerate(lines) if question == old), None)
             if at is None:

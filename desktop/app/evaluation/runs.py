@@ -41,7 +41,6 @@ class Evaluation:
         return [measure_search(q, self._engine().search(q.question, mode, HITS)) for q in questions]
 
     def stages(self, questions: Sequence[Question], mode: Mode) -> dict[str, dict[str, float]]:
-        """The scores of search with each stage switched off in turn."""
         from desktop.evaluation.report import HITS
         from desktop.evaluation.stages import compare_stages
 
@@ -96,7 +95,6 @@ class Evaluation:
         return check_model(self._engine(), cancelled)
 
     def run_file(self, file: Path | None) -> Path:
-        """Where the library keeps the answers to a set."""
         name = hashlib.sha256(os.fsencode(file)).hexdigest()[:12] if file else "own"
         with writing(path := self._library.folder / EVALUATION_FOLDER / f"run-{name}.jsonl"):
             return path

@@ -26,7 +26,6 @@ class _Saved:
 _LINES = TypeAdapter(_Saved)
 _HEADER = b'{"shuwen_run": 1}'
 Key = tuple[str, AskOptions, str]
-"""A question, how it was asked, and of which model."""
 
 
 class SavedRun:
@@ -55,7 +54,7 @@ class SavedRun:
 
 
 def saved_results(questions: Sequence[Question], file: Path) -> Results:
-    """What the file holds for the model and the settings of its latest answer."""
+    """Return what the file holds for the model and the settings of its latest answer."""
     try:
         lines = list(_parsed(file.read_bytes()))
     except OSError:

@@ -39,13 +39,12 @@ def formats_in(folder: Path) -> list[Path]:
 
 
 def formats_of(path: Path) -> list[Path]:
-    """Every format of the book that this file is one of, or else nothing."""
     formats = formats_in(path.parent)
     return formats if path in formats else []
 
 
 def described(document: Document, path: Path) -> Document:
-    """With the title, author and cover that the user keeps in Calibre."""
+    """Apply the title, author and cover that the user keeps in Calibre."""
     if not formats_of(path):
         return document
     from desktop.formats.core.metadata import read_opf

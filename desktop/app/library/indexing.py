@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from desktop.app.library.books import Books
 from desktop.app.library.importer import Importer
 from desktop.app.library.intake import Added
 from desktop.app.library.library import BookNames, Library
@@ -42,18 +43,17 @@ class Indexing:
         """Follow the watched folders, and read all that is waiting."""
         library = self._library
         synced = Watching(library).sync(remove_missing=remove_missing)
-        library.for_each(library.retry, [b.id for b in library.books() if b.cause == "killed"])
+        Books(library).retry([b.id for b in library.books() if b.cause == "killed"])
         unread = [book.id for book in library.books() if book.status in ("queued", "reading")]
         self.read()
         return CaughtUp(synced, (*library.catalog.by_id(unread).values(),))
 
     def offer_to_reread(self) -> str:
-        """Empty if no book would gain by it."""
         count = sum(book.awaits_rereading for book in self._library.books())
         return Phrase("books_outdated", count=count) if count else ""
 
     def reread(self, books: BookNames = None, password: str | None = None) -> list[int]:
-        ids = self._library.queue_outdated(books)
+        ids = Books(self._library).queue_outdated(books)
         self.read(password)
         return ids
 

@@ -25,8 +25,6 @@ FILES_FOLDER = "files"
 
 @dataclass(frozen=True)
 class Added:
-    """What became of one file. Without an error, it is in the library or queued for reading."""
-
     path: Path
     book_id: int | None = None
     already_there: bool = False
@@ -88,7 +86,7 @@ class Intake:
         return admitted
 
     def book_files(self, folder: Path, on_error: Callable[[OSError], None]) -> Iterator[Path]:
-        """One file for each book under a folder, in order of name."""
+        """Yield one file for each book under a folder, in order of name."""
         for parent, folders, files in os.walk(folder, onerror=on_error):
             here = Path(parent)
             if is_epub_folder(here):
@@ -106,7 +104,6 @@ class Intake:
             yield from (path for path in books if path == chosen or path not in formats)
 
     def _chosen(self, formats: list[Path]) -> Path | None:
-        """The format that the library already has, so that a new one makes no second book."""
         return max(formats, key=lambda path: bool(self._catalog.from_source(path)), default=None)
 
     def _copy_in(self, path: Path, sha256: str) -> str:
@@ -153,7 +150,6 @@ class Whereabouts:
             yield from self._by_size(origin.source.parent).get(size, ())
 
     def _by_size(self, folder: Path | None) -> dict[int, list[Path]]:
-        """Of a folder's books, or else of the given files. An editor's "a.txt~" is no book."""
         if folder not in self._sizes:
             sizes = self._sizes[folder] = {}
             for path in folder.glob("*") if folder else self._files:

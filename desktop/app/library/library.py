@@ -1,25 +1,24 @@
 """A library folder: its books and conversations. No model is loaded here."""
 
 import copy
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from desktop.agent.options import searchable
 from desktop.agent.trace import Answer
 from desktop.app.library import scratch
+from desktop.app.library.history import History
 from desktop.app.library.intake import FILES_FOLDER, Added, Intake
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.formats.document import Table
 from desktop.index.book.content import Content
-from desktop.index.book.contents import contents
-from desktop.index.records import Book
+from desktop.index.book.contents import section_numbered
+from desktop.index.records import Book, Scope
 from desktop.index.store.catalog import Catalog
-from desktop.index.store.collections import EVERYTHING, Collections, Scope
-from desktop.index.store.conversations import Conversations
+from desktop.index.store.collections import Collections
 from desktop.index.store.damage import FILE_NAME, USED_MARK, damaged, latest_backup, mark_used
 from desktop.index.store.database import Database
 from desktop.index.store.limit import Limit
@@ -29,16 +28,12 @@ from desktop.index.work.notes import NoteStore
 from desktop.index.work.places import Places
 from desktop.phrases import Phrase
 
-if TYPE_CHECKING:
-    from pydantic import TypeAdapter
-
 EVALUATION_FOLDER = "evaluation"
 EMBEDDER_KEY = "embedder"
 
 BookName = int | str
-"""An id, a file name, a title, or a part of only one title."""
 BookNames = BookName | Iterable[BookName] | None
-"""None is all the books."""
+"""None stands for all the books."""
 
 
 class Library:
@@ -60,7 +55,7 @@ class Library:
         self.content = Content(self.db)
         self.places = Places(self.db)
         self.collections = Collections(self.db)
-        self.conversations = Conversations(self.db)
+        self.conversations = History(self.db)
         self.notes = NoteStore(self.db)
 
     def __enter__(self) -> Self:
@@ -81,7 +76,6 @@ class Library:
 
     @property
     def embedder(self) -> str:
-        """The name of the model that made the vectors, if there are any."""
         return self.db.meta(EMBEDDER_KEY)
 
     def find(self, book: BookName) -> Book:
@@ -110,20 +104,12 @@ class Library:
             raise ShuwenError("limit_outside_book", position=end, title=book.title, length=length)
         if section is None:
             return Limit(book.id, end)
-        entries = contents(self.db, book)
-        if end < length:  # The reply must not tell how many sections are unread.
-            entries = [entry for entry in entries if entry.start < end]
-            if section > len(entries):
-                raise ShuwenError("section_unread", number=section)
-        if not 1 <= section <= len(entries):
-            raise ShuwenError(
-                "no_such_section", title=book.title, number=section, count=len(entries)
-            )
-        entry = entries[section - 1]
-        return Limit(book.id, min(end, entry.end), entry.start)
+        with self.limited(book.id, end if end < length else None) as read:
+            chosen = section_numbered(read.db, book, section)
+        return Limit(book.id, chosen.end, chosen.start)
 
     def read_up_to(self, book_id: int) -> int | None:
-        """The book's reading limit in the window, if "Only what I have read" is on."""
+        """Return the book's reading limit in the window, if "Only what I have read" is on."""
         book = self.catalog.by_id([book_id]).get(book_id)
         if not (book and book.only_read):
             return None
@@ -169,26 +155,8 @@ class Library:
     def remove(self, book_id: int) -> None:
         self.catalog.remove(book_id)
 
-    def restore(self, book_id: int) -> None:
-        self.catalog.restore(book_id)
-
     def retry(self, book_id: int) -> None:
         self.pending.queue(book_id, "read")
-
-    def queue_outdated(self, books: BookNames = None) -> list[int]:
-        """Queue those that an earlier version read, and return their ids."""
-        named = self.ids(books)
-        with self.db.writing():
-            due = (b for b in self.books() if b.outdated and b.status in ("searchable", "ready"))
-            ids = [book.id for book in due if named is None or book.id in named]
-            self.for_each(self.pending.queue_again, ids)
-        return ids
-
-    def for_each(self, change: Callable[[int], None], book_ids: Iterable[int]) -> None:
-        """Change several books in one step."""
-        with self.db.writing():
-            for book_id in book_ids:
-                change(book_id)
 
     def require_cited_books(self, answer: Answer) -> None:
         """One may have been removed after the search that found it."""
@@ -196,31 +164,11 @@ class Library:
         if cited - self.catalog.by_id(cited).keys():
             raise ShuwenError("cited_book_removed")
 
-    def turns(self, conversation: int) -> list[Answer]:
-        return [_answers().validate_json(turn) for turn in self.conversations.turns(conversation)]
-
-    def save_turn(self, conversation: int | None, answer: Answer, scope: Scope = EVERYTHING) -> int:
-        """Add an answer to a conversation, or to a new one. Returns the conversation's id."""
-        document = _answers().dump_json(answer).decode()
-        with self.db.writing():
-            conversation = conversation or self.conversations.start(answer.question, scope)
-            self.conversations.append(conversation, f"{answer.question}\n{answer.answer}", document)
-        return conversation
-
 
 def with_text(book: Book) -> Book:
     if not book.revision:
         raise ShuwenError("has_no_text", name=book.file, why=book.error or Phrase("not_read_yet"))
     return book
-
-
-def library_in(folder: Path) -> Path:
-    """Where a library goes in a folder that the user chose: never among their other files."""
-    try:
-        taken = not (folder / FILE_NAME).exists() and any(folder.iterdir())
-    except OSError as error:
-        raise ShuwenError("cannot_open_library", folder=folder, cause=error) from error
-    return folder / "Shuwen Library" if taken else folder
 
 
 def _has_lost_its_file(folder: Path) -> bool:
@@ -232,10 +180,3 @@ def _has_lost_its_file(folder: Path) -> bool:
         traces = (USED_MARK, f"{FILES_FOLDER}/{'[0-9a-f]' * 16}", "vectors/passages_*.lance")
         return any(any(folder.glob(trace)) for trace in traces) or bool(latest_backup(folder))
     return False
-
-
-@cache
-def _answers() -> "TypeAdapter[Answer]":
-    from pydantic import TypeAdapter
-
-    return TypeAdapter(Answer)

@@ -13,7 +13,7 @@ from desktop.index.work.keeping import purge_removed
 
 
 def purge(library: Library, erase_notes: bool = False) -> int:
-    """Also frees the earlier files of changed books. Returns how many books were purged.
+    """Return how many books were purged. The earlier files of changed books are freed too.
 
     Each step after the first works from what is left, so a purge that was cut off can be rerun.
     """

@@ -17,7 +17,7 @@ _PLACES = "places.txt"
 
 @contextmanager
 def scratch(library: Path, parent: Path) -> Iterator[Path]:
-    """On the disk where its files are going, so that they can be renamed into place."""
+    """The folder is on the disk where its files are going, so that they can be renamed."""
     parent.mkdir(parents=True, exist_ok=True)
     if parent not in _places(library):
         with suppress(OSError, ValueError):  # A library that is read-only can be backed up.

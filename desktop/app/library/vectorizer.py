@@ -15,10 +15,10 @@ from desktop.inference.encoders.models import Embedder
 from desktop.phrases import Phrase
 
 PRECISION_KEY = "embedder_precision"
-"""In which the latest vectors were computed. int8 is used only where it agrees with floats."""
+"""This key has the precision in which the latest vectors were computed."""
 _BATTERY_POLL_SECONDS = 5
 _UNTIDY_WRITES = 40
-"""About 10,000 vectors. Until they are indexed, each search scans them."""
+"""So many writes are about 10,000 vectors. Until they are indexed, each search scans them."""
 
 
 class Vectorizer:
@@ -144,7 +144,6 @@ class Vectorizer:
 
 
 def missing_embedder(library: Library) -> str:
-    """Why the library has no embedder, with the fix."""
     if fault := machine.embedding_fault():
         return fault
     stamp = library.embedder

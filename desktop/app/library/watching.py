@@ -23,9 +23,8 @@ _MANY = 10
 @dataclass(frozen=True)
 class Synced:
     removed: tuple[str, ...] = ()
-    """The file names of the books that were removed."""
     questions: tuple[str, ...] = ()
-    """One for each folder that has lost so many files that it was left as it was."""
+    """There is one for each folder that has lost so many files that it was left as it was."""
 
 
 class Watching:
@@ -200,7 +199,7 @@ def _exists(path: Path) -> bool:
 
 
 def _is_deleted(path: Path, seen: Seen, root: Path) -> bool:
-    """Only if the system says so of a drive that is there. Any other error proves nothing."""
+    """A file is deleted only if the system says so of a drive that is there."""
     try:
         path.stat()
     except (FileNotFoundError, NotADirectoryError):

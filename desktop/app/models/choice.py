@@ -23,7 +23,6 @@ class ModelEntry:
     active: bool
     recommended: bool
     fits: bool
-    """Whether this machine has the memory for it."""
     owned: bool
     """Deleting it takes it off the disk, not just off the list."""
     speed: Speed | None = None
@@ -40,7 +39,6 @@ def chat_name() -> str:
 
 
 def needed_roles() -> list[Role]:
-    """Those that a model on this computer has to fill."""
     return [role for role in ROLES if role != "chat" or not server_in_use()]
 
 
@@ -49,7 +47,6 @@ class Models:
         self.store = model_store()
 
     def entries(self) -> list[ModelEntry]:
-        """Those of the catalog, and those that the user has added."""
         store, memory = self.store, total_memory()
         installed = {model.spec.name: model for model in store.installed()}
         active = [store.active(role) for role in needed_roles()]
@@ -69,7 +66,6 @@ class Models:
         ]
 
     def fallback_notes(self) -> list[str]:
-        """An offer of the recommended model, for each role that makes do with a fallback."""
         notes = (self.store.fallback_note(role, total_memory()) for role in needed_roles())
         return [note for note in notes if note]
 
@@ -79,7 +75,7 @@ class Models:
     def get_best(
         self, on_progress: Callable[[Progress], None], on_unavailable: Callable[[str], None]
     ) -> list[InstalledModel]:
-        """One for each role. A role that fails does not keep the others from being fetched."""
+        """Get one for each role. A role that fails does not keep the others from being fetched."""
         fetched, errors = [], []
         # The small ones first: they are worth having even if the user cancels the chat model.
         for role in sorted(needed_roles(), key=lambda role: role == "chat"):

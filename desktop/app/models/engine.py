@@ -115,14 +115,12 @@ class Engine:
             yield (yield from self._answering(events))
 
     def reader_of(self, book: Book) -> ChatModel:
-        """The chat model, if it can read this book."""
         model = self.chat_model()
         if not model.spec.knows(book.language):
             raise ShuwenError("cannot_read_language", name=model.spec.name)
         return model
 
     def agent(self) -> Agent:
-        """With its models loaded."""
         chat = self._chat()
         if chat and self._completions:
             chat = ReusingChat(chat, self._completions)
@@ -139,7 +137,6 @@ class Engine:
             self._completions = None
 
     def agent_for(self, other: Library, threshold: float | None) -> Agent:
-        """The same models on a small library that has no vectors."""
         return Agent(Searcher(other.db, None, self._reranker), self.chat_model(), threshold)
 
     def chat_model(self) -> ChatModel:
@@ -162,7 +159,7 @@ class Engine:
             chat.close()
 
     def embedder(self) -> Embedder | None:
-        """The library's own, which another process may have changed since the last call."""
+        """Return the library's own, which another process may have changed since the last call."""
         with self._loading:
             model = self._models.embedder_for(self.library)
             if (model and model.spec.name) != (self._embedder and self._embedder.name):
@@ -209,7 +206,6 @@ class Engine:
                     self.library.pending.hurry(book)
 
     def _searcher(self, mode: Mode) -> Searcher:
-        """One with just the models that the mode needs."""
         embedder = None if mode == "keyword" else self.embedder()
         searcher = self._searchers.get(mode)
         if searcher is None:

@@ -23,7 +23,6 @@ _log = logging.getLogger(__name__)
 
 
 def saved_server() -> Server | None:
-    """Whether it is on or off."""
     return _read()[0]
 
 
@@ -50,14 +49,13 @@ def use_server(server: Server, key: str | None = None) -> Server:
 
 
 def look_for_servers(ports: Sequence[int] | None = None) -> list[Server]:
-    """Each model that a server on this computer offers. None is turned on, or sent a key."""
+    """Return each model that a server on this computer offers. None is turned on, or sent a key."""
     from desktop.inference.server.connect import running_here
 
     return running_here(config.USUAL_PORTS if ports is None else ports)
 
 
 def save_server(server: Server) -> None:
-    """Without asking the server."""
     _write(server, key_for(server))
 
 

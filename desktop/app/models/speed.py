@@ -23,7 +23,7 @@ _PASSAGE_LENGTH = 450
 
 @dataclass(frozen=True)
 class Speed:
-    """In a second: tokens for a chat model, passages for the others."""
+    """A chat model's speed is in tokens a second, and an encoder's in passages."""
 
     reading: float
     writing: float | None = None

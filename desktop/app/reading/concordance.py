@@ -7,71 +7,44 @@ from dataclasses import dataclass
 from itertools import accumulate, islice
 
 from desktop.app.library.library import Library
-from desktop.app.reading.finding import Tally, find
-from desktop.index.book.finding import occurrences, places_in
-from desktop.index.records import Book
-from desktop.index.store.collections import Scope
+from desktop.index.book.finding import find, occurrences
+from desktop.index.records import Book, Match, Scope, Tally
 
-_CONTEXT = 100
 _AT_A_TIME = 10_000_000
-"""Characters of books. So many are found through the keyword index, and the count can be left."""
-
-
-@dataclass(frozen=True)
-class Occurrence:
-    book_id: int
-    start: int
-    before: str
-    text: str
-    after: str
+"""Books of so many characters are counted in one step, after which the user can move on."""
 
 
 @dataclass(frozen=True)
 class Counted:
     tallies: Sequence[Tally]
-    left: Sequence[int] = ()
-    """The books that have still to be counted."""
-    is_limited: bool = False
+    left: Sequence[int]
+    """These books have still to be counted."""
+    is_limited: bool
 
 
-def count_places(library: Library, words: str, scope: Scope, most: int) -> int:
-    """It stops at `most`."""
-    with _within(library, scope) as (seen, books):
-        return sum(1 for _ in islice(occurrences(seen.db, books, words), most))
+class Concordance:
+    def __init__(self, library: Library) -> None:
+        self._library = library
 
+    def count(self, words: str, scope: Scope, most: int) -> int:
+        with self._within(scope) as (seen, books):
+            return sum(1 for _ in islice(occurrences(seen.db, books, words), most))
 
-def tally_places(library: Library, words: str, scope: Scope) -> Counted:
-    with _within(library, scope) as (seen, books):
-        ids = [book.id for book in books]
-        ends = [*accumulate(map(seen.content.length, ids), initial=0)]
-        count = bisect_left(ends, _AT_A_TIME) if ends[-1] > 2 * _AT_A_TIME else len(ids)
-        tallies = find(seen, words, ids[:count], 0).sections
-        return Counted(tallies, ids[count:], seen.db.limit is not None)
+    def tally(self, words: str, scope: Scope) -> Counted:
+        with self._within(scope) as (seen, books):
+            ends = [*accumulate((seen.content.length(book.id) for book in books), initial=0)]
+            count = bisect_left(ends, _AT_A_TIME) if ends[-1] > 2 * _AT_A_TIME else len(books)
+            tallies = find(seen.db, books[:count], words, top=0).sections
+            return Counted(tallies, [book.id for book in books[count:]], seen.db.limit is not None)
 
+    def matches(self, words: str, scope: Scope, tally: Tally, most: int) -> list[Match]:
+        """List the places from the tally's first one on."""
+        with self._within(Scope(books=(tally.book_id,), section=scope.section)) as (seen, books):
+            return find(seen.db, books, words, most, tally.start).matches
 
-def list_places(
-    library: Library, words: str, scope: Scope, tally: Tally, most: int
-) -> list[Occurrence]:
-    """From the tally's first place on."""
-    first = max(0, tally.start - _CONTEXT)
-    with _within(library, Scope(books=(tally.book_id,), section=scope.section)) as (seen, _):
-        text = seen.content.text(tally.book_id, first)
-    spans = (span for span in places_in(text, words) if first + span[0] >= tally.start)
-    return [
-        Occurrence(
-            tally.book_id,
-            first + a,
-            text[max(0, a - _CONTEXT) : a],
-            text[a:b],
-            text[b : b + _CONTEXT],
-        )
-        for a, b in islice(spans, most)
-    ]
-
-
-@contextmanager
-def _within(library: Library, scope: Scope) -> Iterator[tuple[Library, list[Book]]]:
-    ids, up_to = library.confined(scope)
-    with library.limited(ids, up_to, scope.section) as seen, seen.db.snapshot():
-        books = seen.books() if ids is None else seen.catalog.by_id(ids).values()
-        yield seen, [book for book in books if book.revision]
+    @contextmanager
+    def _within(self, scope: Scope) -> Iterator[tuple[Library, list[Book]]]:
+        ids, up_to = self._library.confined(scope)
+        with self._library.limited(ids, up_to, scope.section) as seen, seen.db.snapshot():
+            books = seen.books() if ids is None else seen.catalog.by_id(ids).values()
+            yield seen, [book for book in books if book.revision]

@@ -21,14 +21,12 @@ class Hit:
 
 class Hits(list[Hit]):
     ms: float
-    """What the search took, without the loading of models."""
 
 
 @dataclass(frozen=True)
 class MarkedPassage:
     passage: Passage
     marks: tuple[tuple[int, int], ...]
-    """The spans of its text that match the query."""
 
 
 def hits_of(result: SearchResult) -> Hits:

@@ -18,7 +18,7 @@ COLOURS = {
     "orange": "#f58a2a",
     "red": "#e5484d",
 }
-"""By name. They are for drawing translucently under text, on a light page or a dark one."""
+"""These are drawn translucently under text, on a light page or a dark one."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,6 @@ class Note(Marked):
     unsupported: tuple[str, ...] = ()
     notice: str = ""
     authors: Mapping[int, str] = field(default_factory=dict, compare=False)
-    """Of the cited books, by their ids."""
 
     @classmethod
     def from_row(cls, row: Sequence[Any]) -> Self:

@@ -15,7 +15,6 @@ from desktop.index.records import Book
 from desktop.index.text.folding import unspaced
 
 LONGEST_NOTE = 100_000
-"""Characters, of a quote and of the user's text each."""
 
 
 class Notes:
@@ -72,6 +71,16 @@ class Notes:
         self._store.restore(note)
         return self.get(note)
 
+    def remove_all(self, notes: Sequence[int]) -> None:
+        with self._library.db.writing():
+            for note in notes:
+                self.remove(note)
+
+    def restore_all(self, notes: Sequence[int]) -> None:
+        with self._library.db.writing():
+            for note in notes:
+                self.restore(note)
+
     def export(
         self,
         book: BookName | None = None,
@@ -80,17 +89,16 @@ class Notes:
         language: str = "en",
         only: Sequence[Note] | None = None,
     ) -> int:
-        """As Markdown, CSV or Word, by the file's ending. Returns how many notes it holds."""
+        """Write Markdown, CSV or Word, by the file's ending. Return how many notes it holds."""
         notes, path = self.list(book) if only is None else only, Path(to).expanduser()
-        export.notes(self._library, path, notes, language)
+        export.Exports(self._library).notes(path, notes, language)
         return len(notes)
 
     def of_removed_books(self) -> list[Note]:
-        """Those that a purge keeps, or has kept."""
         return [note for note in self.list() if note.file and note.book_id is None]
 
     def list(self, book: BookName | None = None, containing: str = "") -> list[Note]:
-        """By book, and in each book's order. A removed book is named by its title or file."""
+        """List them by book, in each book's order. A removed book is named by its title or file."""
         try:
             book_id = None if book is None else self._library.find(book).id
         except ShuwenError:
@@ -103,7 +111,7 @@ class Notes:
         return [note for note in notes if note.has_all(words)] if words else notes
 
     def _book(self, book: BookName) -> Book:
-        """By its id if it can be, which is quick in a library of any size."""
+        """An id is tried first, which is quick in a library of any size."""
         known = self._library.catalog.by_id([book]).get(book) if isinstance(book, int) else None
         return with_text(known or self._library.find(book))
 

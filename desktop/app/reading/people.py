@@ -1,6 +1,6 @@
 """The people of a book, as a reader looks them up and corrects them."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from functools import partial
 
 from desktop.app.library.library import BookName, Library, with_text
 from desktop.errors import ShuwenError
-from desktop.formats.document import SectionStart
+from desktop.index.book.contents import contents
 from desktop.index.book.finding import occurrences
 from desktop.index.people.grouping import Choice, Person
 from desktop.index.people.introducing import introduce
@@ -25,8 +25,6 @@ _NEAR, _NEAR_IN_CHINESE = 300, 100
 
 @dataclass(frozen=True)
 class Quotation:
-    """A piece of the book."""
-
     book_id: int
     section: str
     start: int
@@ -38,7 +36,6 @@ class Quotation:
 class Companion:
     name: str
     count: int
-    """Of the mentions at which they are near."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,6 @@ class Profile:
     """The span of each is the name's, and its text also has what stands around that."""
     companions: list[Companion]
     length: int
-    """Of the text that was used."""
 
 
 class Cast:
@@ -107,11 +103,11 @@ class Cast:
             person = _called(name, store, found)
             everyone = store.mentions(found.id)
             own = [mention for mention in everyone if mention.name in person.names]
-            text, sections = library.content.text(found.id), library.content.sections(found.id)
+            text, listed = library.content.text(found.id), contents(library.db, found)
             reach = _NEAR_IN_CHINESE if found.language == "zh" else _NEAR
             lines = [
                 Quotation(
-                    found.id, _title_at(sections, m.start), m.start, m.end, _around(text, m, reach)
+                    found.id, listed.path_at(m.start), m.start, m.end, _around(text, m, reach)
                 )
                 for m in own
             ]
@@ -170,9 +166,9 @@ def _called(name: str, store: PeopleStore, book: Book) -> Person:
 def _sentences(
     library: Library, book: Book, mentions: Sequence[Mention], at: int
 ) -> list[Quotation]:
-    read, sections = partial(library.content.text, book.id), library.content.sections(book.id)
+    read, listed = partial(library.content.text, book.id), contents(library.db, book)
     return [
-        Quotation(book.id, _title_at(sections, start), start, end, read(start, end))
+        Quotation(book.id, listed.path_at(start), start, end, read(start, end))
         for start, end in introduce(mentions, read, at)
     ]
 
@@ -184,11 +180,6 @@ def _around(text: str, mention: Mention, reach: int) -> str:
     if first and text[first - 1].isalpha():
         first = text.find(" ", first, mention.start) + 1 or first
     return " ".join(text[first : mention.end + reach // 3].split())
-
-
-def _title_at(sections: Sequence[SectionStart], offset: int) -> str:
-    at = bisect_right(sections, offset, key=lambda section: section.start)
-    return sections[at - 1].title if at else ""
 
 
 def _companions(

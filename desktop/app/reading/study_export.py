@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 
 def summary_answers(summary: Summary) -> list[Answer]:
-    """As a conversation, which can be exported or saved as notes."""
     own = [each for each in summary.sections if each.summary != summary.summary]
     return [each.as_answer() for each in (summary, *own) if each.summary]
 

@@ -23,23 +23,20 @@ if TYPE_CHECKING:
 
 MOST_CARDS = 50
 _UNTIMED_SECONDS = 0.015
-"""For a Latin letter, until a study has been timed here: a 3B model on two slow cores."""
+"""Until a study has been timed here, a letter costs what it does a 3B model on two slow cores."""
 _QUICK_COST = 0.3
 _LONGEST_THOROUGH = 60_000
-"""In weight. A summary that still needs more text than this read is made quickly, unless told."""
+"""A summary that needs more weight of text read is made quickly, unless the user chooses."""
 _TRIES_EACH = 3
 
 
 @dataclass(frozen=True)
 class Studied:
-    """How far a study is."""
-
     share: float
-    """Of the text, that has notes."""
+    """This share of the text has notes."""
     coverage: float
-    """Of the text, that the model has read."""
+    """The model has read this share of the text."""
     seconds: float
-    """What reading the rest in full will take."""
     quick_seconds: float
     is_done: bool
     skipped: int = 0
@@ -128,7 +125,7 @@ class Studies:
         on_highlights: bool = False,
         cancelled: Callable[[], bool] = lambda: False,
     ) -> Generator["Card | None", None, None]:
-        """Up to so many cards. It is an error if none passes the check."""
+        """Yield up to so many cards. It is an error if none passes the check."""
         from desktop.agent.study.quizzing import card_on
         from desktop.index.search.searcher import Searcher
 
@@ -199,5 +196,4 @@ class Studies:
 
 
 def _letters(subject: Subject) -> int:
-    """What a character of the book weighs."""
     return 3 if subject.book.language in ("zh", "ja") else 1

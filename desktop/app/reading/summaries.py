@@ -8,10 +8,9 @@ from desktop.agent.markup import plain
 from desktop.agent.trace import Answer, AnswerStatus, Citation
 from desktop.app.library.library import BookName, Library, with_text
 from desktop.errors import ShuwenError
-from desktop.index.book.contents import contents
-from desktop.index.book.scenes import Chapter, chapters_to_study, within
+from desktop.index.book.contents import clipped, contents
 from desktop.index.book.summaries import StoredSummary, SummaryStore
-from desktop.index.records import Book
+from desktop.index.records import Book, Section
 from desktop.index.store.limit import Limit
 from desktop.language import text_language
 
@@ -46,13 +45,10 @@ class Summary(SectionSummary):
 
 @dataclass(frozen=True)
 class Subject:
-    """What is to be summarised or quizzed."""
-
     book: Book
-    chapters: Sequence[Chapter]
-    """Of the whole book."""
-    parts: Sequence[Chapter]
-    """Those within the section and the reading limit."""
+    chapters: Sequence[Section]
+    parts: Sequence[Section]
+    """These are the chapters within the section and the reading limit."""
     section: int | None
     up_to: int | None
     limit: Limit | None
@@ -68,8 +64,8 @@ def subject_of(
     book = with_text(library.find(name))
     if is_spreadsheet(book):
         raise ShuwenError("spreadsheet_not_studied", name=book.file)
-    limit, chapters = library.limit(book.id, up_to, section), chapters_to_study(library.db, book)
-    parts = within(chapters, limit.start, limit.end) if limit else chapters
+    limit, chapters = library.limit(book.id, up_to, section), contents(library.db, book).chapters
+    parts = clipped(chapters, limit.start, limit.end) if limit else chapters
     if not parts:
         raise ShuwenError("section_is_matter" if section else "nothing_read", title=book.title)
     return Subject(book, chapters, parts, section, up_to, limit)
@@ -80,13 +76,12 @@ def is_spreadsheet(book: Book) -> bool:
 
 
 def stored_summary(whole: Library, subject: Subject) -> Summary:
-    """With what has been made so far."""
     book, parts = subject.book, subject.parts
     with whole.limited(book.id, subject.up_to) as library, library.db.snapshot():
         store = SummaryStore(library.db, book)
-        titles = {entry.number: entry.title for entry in contents(library.db, book)}
+        titles = {each.number: each.title for each in contents(library.db, book).sections}
 
-        def section(number: int, title: str, own: Sequence[Chapter]) -> SectionSummary:
+        def section(number: int, title: str, own: Sequence[Section]) -> SectionSummary:
             span = own[0].start, own[-1].end
             stored = store.get("chapter" if len(own) == 1 else "book", *span)
             share = stored.read / sum(part.end - part.start for part in own) if stored else 0
@@ -115,20 +110,15 @@ def _worded(
     for statement in stored.statements if stored else ():
         span = statement.start, statement.end
         if span not in citations:
-            passage = content.passage_at(book.id, span[0])
-            place = (
-                book.title,
-                book.id,
-                book.file,
-                book.revision,
-                passage.section if passage else "",
-            )
+            path = contents(library.db, book).path_at(span[1] - 1)
+            place = book.title, book.id, book.file, book.revision, path
             page, quote = content.page_at(book.id, span[0]), content.text(book.id, *span)
             citations[span] = Citation(f"S{len(citations) + 1}", *place, page, *span, quote)
         text = plain(statement.text)
         sentence = with_mark(text, citations[span].id)
-        sentences.append(sentence + " " * (text_language(text) == "en"))
-        unsupported += [sentence] * (not statement.is_sound)
+        sentences.append(sentence + (" " if text_language(text) == "en" else ""))
+        if not statement.is_sound:
+            unsupported.append(sentence)
     size = _PARAGRAPH if len(sentences) > _PARAGRAPH + 2 else len(sentences) or 1
     paragraphs = (
         "".join(sentences[at : at + size]).strip() for at in range(0, len(sentences), size)

@@ -51,7 +51,6 @@ def processor_fault() -> str | None:
 
 
 def chat_fault() -> str | None:
-    """Why no chat model can run on this computer."""
     return processor_fault() or _missing("llama_cpp")
 
 
@@ -101,7 +100,7 @@ def window_fault(
     environment: Mapping[str, str] = os.environ,
     load: Callable[[str], object] = ctypes.CDLL,
 ) -> str | None:
-    """Why the window cannot open. Qt itself would abort the process."""
+    """Return why the window cannot open. Qt itself would abort the process."""
     if system != "linux":
         return None
     plugin = environment.get("QT_QPA_PLATFORM", "")
@@ -121,7 +120,7 @@ def window_fault(
 
 @cache
 def _has_avx2() -> bool:
-    """True where it cannot be told."""
+    """Return True where it cannot be told."""
     if sys.platform == "win32":
         reports = sys.getwindowsversion().build >= _FIRST_WINDOWS_THAT_REPORTS_AVX2
         return not reports or bool(ctypes.windll.kernel32.IsProcessorFeaturePresent(_WINDOWS_AVX2))

@@ -22,7 +22,7 @@ _QUOTED = 200
 
 
 def faults(names: Iterable[str]) -> dict[str, str | None]:
-    """For each library, why it does not work, with the remedy."""
+    """Say for each library why it does not work, with the remedy."""
     names = [name for name in names if name in TRIALS]
     with ThreadPoolExecutor() as pool:
         return dict(zip(names, pool.map(_fault, names), strict=True))

@@ -25,8 +25,6 @@ _MACOS_UTILITY = 0x11  # QOS_CLASS_UTILITY
 
 
 class Pipe(Protocol):
-    """One end of a pipe, whose class differs between systems."""
-
     def send(self, obj: Any) -> None: ...
     def recv(self) -> Any: ...
     def poll(self, timeout: float | None = 0.0) -> bool: ...
@@ -60,7 +58,7 @@ class Child:
         return self._process.exitcode == 0
 
     def was_killed(self) -> bool:
-        """Of one that is ending: whether that came from outside, as when memory runs out."""
+        """Return whether its end came from outside, as when memory runs out."""
         self._process.join(_ENDING_SECONDS)
         return self._process.exitcode in (_KILLED, -signal.SIGTERM)
 

@@ -15,6 +15,7 @@ import psutil
 from desktop import paths
 from desktop.agent.options import AskOptions
 from desktop.errors import ShuwenError
+from desktop.index.store.damage import FILE_NAME
 from desktop.inference.catalog import Driver
 from desktop.inference.download.hubs import MIRROR, Hub, Source, hub_for
 from desktop.parsing import parse_json
@@ -59,7 +60,7 @@ class Settings:
     budget: int = AskOptions.budget
     seconds: float = AskOptions.seconds
     context: int | None = None
-    """In tokens. None takes the catalog's figure for the model."""
+    """This is in tokens. None takes the catalog's figure for the model."""
     threads: int | None = None
     gpu: bool = True
     embed_on_battery: bool = False
@@ -83,7 +84,6 @@ class Settings:
 
     @staticmethod
     def fault() -> str | None:
-        """Why `load` gives the defaults, for a user who sees no terminal."""
         try:
             _read()
         except (OSError, ValueError) as error:
@@ -119,7 +119,6 @@ class Settings:
 
     @property
     def for_models(self) -> tuple[object, ...]:
-        """What the model worker reads once, when it starts."""
         return self.context, self.threads, self.gpu, self.instructions
 
     def asking(
@@ -135,7 +134,7 @@ class Settings:
 
     @property
     def thread_count(self) -> int:
-        """By default one for each real core that this process may use."""
+        """The default is one for each real core that this process may use."""
         allowed = getattr(os, "sched_getaffinity", None)
         cores = psutil.cpu_count(logical=False) or os.cpu_count() or 1
         return self.threads or (min(cores, len(allowed(0))) if allowed else cores)
@@ -161,3 +160,12 @@ def _checked(given: object) -> dict[str, Any]:
 
 def _path() -> Path:
     return paths.data_folder() / "settings.json"
+
+
+def library_in(folder: Path) -> Path:
+    """Where a library goes in a folder that the user chose: never among their other files."""
+    try:
+        taken = not (folder / FILE_NAME).exists() and any(folder.iterdir())
+    except OSError as error:
+        raise ShuwenError("cannot_open_library", folder=folder, cause=error) from error
+    return folder / "Shuwen Library" if taken else folder

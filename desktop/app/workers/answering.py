@@ -32,8 +32,8 @@ from desktop.app.workers.notices import (
 )
 from desktop.app.workers.tasks import Failure
 from desktop.errors import ShuwenError
+from desktop.index.records import Scope
 from desktop.index.results import Mode
-from desktop.index.store.collections import Scope
 from desktop.phrases import Phrase
 
 _CRASHED = Phrase("model_crashed_asking")
@@ -116,7 +116,11 @@ class Answering:
             scope = Scope(books=(asked.selection.book,)) if asked.selection else asked.scope
             books, up_to = self._library.confined(scope)
             self._library.searchable(books)  # So that no model is loaded beside an import.
-            history = self._library.turns(asked.conversation) if asked.conversation else []
+            history = (
+                self._library.conversations.answers(asked.conversation)
+                if asked.conversation
+                else []
+            )
         except ShuwenError as error:
             self._notify(AnswerEnded(ticket, asked.conversation, None, str(error)))
             return
@@ -132,7 +136,6 @@ class Answering:
         worker.send(self._query)
 
     def begin_job(self, ticket: int, job: Job) -> None:
-        """One at a time."""
         if self._job or (self._open and self._outdated):
             self._notify(JobEnded(ticket, BUSY))
             return
@@ -218,7 +221,7 @@ class Answering:
             answer, error = None, str(fault)
         try:
             if answer and asked.is_saved:
-                conversation = self._library.save_turn(conversation, answer, asked.scope)
+                conversation = self._library.conversations.save(conversation, answer, asked.scope)
         except ShuwenError as fault:
             error = Phrase("answer_not_saved", fault=fault)
         self._notify(AnswerEnded(asked.ticket, conversation, answer, error))

@@ -3,11 +3,15 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from desktop.app.system.processes import Child
 from desktop.app.workers.notices import Notice, Problem
 from desktop.app.workers.tasks import reported
+
+_Owner = TypeVar("_Owner")
+_Arguments = ParamSpec("_Arguments")
 
 
 class TaskQueue:
@@ -33,6 +37,17 @@ class TaskQueue:
     def _guarded(self, task: Callable[..., object], *arguments: object) -> None:
         with reported(lambda failure: self._notify(Problem(failure.message))):
             task(*arguments)
+
+
+def queued(
+    method: Callable[Concatenate[_Owner, _Arguments], None],
+) -> Callable[Concatenate[_Owner, _Arguments], None]:
+    """Have a method return at once, and run on its object's `_queue`."""
+
+    def submit(self: _Owner, /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> None:
+        vars(self)["_queue"].run(partial(method, self, *args, **kwargs))
+
+    return submit
 
 
 class Worker:

@@ -21,7 +21,7 @@ class Job:
 @dataclass(frozen=True)
 class Evaluate(Job):
     file: Path | None
-    """None for the library's own questions."""
+    """None stands for the library's own questions."""
 
     def steps(self, shuwen: Shuwen, cancelled: Callable[[], bool]) -> Steps:
         from desktop.evaluation.results import FLOWS, Results
@@ -51,8 +51,6 @@ class DraftQuestions(Job):
 
 @dataclass(frozen=True)
 class Study(Job):
-    """Of a book, or of as much of it as a summary needs."""
-
     book_id: int
     quick: bool | None
     section: int | None = None
@@ -77,8 +75,6 @@ class Quiz(Job):
 
 
 class StudyLibrary(Job):
-    """Each book in turn, the one that was read last first. One that fails holds up no other."""
-
     def steps(self, shuwen: Shuwen, cancelled: Callable[[], bool]) -> Steps:
         if (server := shuwen.engine.server) and not server.is_on_this_computer:
             return  # Whole books do not leave the computer unasked.

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from desktop.app.api import Shuwen
-from desktop.app.models.server_choice import key_for, saved_server
+from desktop.app.models.server_choice import forget_server, key_for, saved_server, stop_using_server
 from desktop.app.models.speed import Measure, Speed
 from desktop.app.system.processes import Pipe
 from desktop.app.workers.answering import Answering
-from desktop.app.workers.background import TaskQueue, Worker
+from desktop.app.workers.background import TaskQueue, Worker, queued
 from desktop.app.workers.maintenance import Maintenance
 from desktop.app.workers.notices import (
     DownloadFailed,
@@ -88,11 +88,15 @@ class ModelManager:
             )
         )
 
+    refresh = queued(announce)
+
+    @queued
     def follow_server(self) -> None:
         """A command may have turned it on or off, which the window has to show at once."""
         if saved_server() != self._server:
             self.announce()
 
+    @queued
     def use_server(self, server: Server, key: str | None) -> None:
         def failed(failure: Failure) -> None:
             self._notify(ServerUnavailable(failure.message))
@@ -101,6 +105,7 @@ class ModelManager:
         self._connector = Worker(self._queue, failed, self._connected, try_server, server, key)
         self.announce()
 
+    @queued
     def look_for_servers(self) -> None:
         def found(servers: tuple[Server, ...]) -> None:
             self._notify(ServersFound(servers))
@@ -110,30 +115,37 @@ class ModelManager:
         self._connector = Worker(self._queue, found, self._connected, find_servers, ports)
         self.announce()
 
-    def leave_server(self, leave: Callable[[], None]) -> None:
+    @queued
+    def leave_server(self, forget: bool = False) -> None:
         self._end_connecting()
-        leave()
+        (forget_server if forget else stop_using_server)()
         self.announce()
 
-    def fetch(self, name: str | None) -> None:
+    @queued
+    def fetch(self, name: str | None = None) -> None:
+        """Download one model, or with no name the best for each role that has none."""
         self._fetcher = self._fetcher or Worker(
             self._queue, self._received, self.end_fetch, fetch_models, name
         )
         self.announce()
 
+    @queued
     def end_fetch(self, crashed: bool = False) -> None:
         self._end_fetching()
         if crashed:
             self._notify(DownloadFailed(Phrase("download_crashed")))
         self._changed()
 
+    @queued
     def add(self, path: Path, role: Role) -> None:
-        self.use(self._models.add(path, role).spec.name, None)
+        self.use(self._models.add(path, role).spec.name)
 
-    def use(self, name: str, driver: Driver | None) -> None:
+    @queued
+    def use(self, name: str, driver: Driver | None = None) -> None:
         self._models.use(name, driver)
         self._changed()
 
+    @queued
     def delete(self, name: str) -> None:
         self._answering.close()  # Windows cannot delete a file that is in use.
         try:
@@ -141,6 +153,7 @@ class ModelManager:
         finally:
             self._changed()
 
+    @queued
     def measure(self, name: str) -> None:
         model = next((m for m in self._store.installed() if m.spec.name == name), None)
         if model is None:
@@ -150,6 +163,11 @@ class ModelManager:
         )
         self.measuring = name
         self.announce()
+
+    @queued
+    def cancel_measuring(self) -> None:
+        if self.measuring:
+            self._maintenance.end()
 
     def close(self) -> None:
         self._end_fetching()

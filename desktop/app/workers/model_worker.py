@@ -21,8 +21,8 @@ from desktop.app.system.processes import Pipe, lower_thread_priority
 from desktop.app.workers.jobs import Job
 from desktop.app.workers.notices import FirstHits, JobAdvanced, JobEnded, SearchDone
 from desktop.app.workers.tasks import Failure, reported
+from desktop.index.records import EVERYTHING, Scope
 from desktop.index.results import Mode
-from desktop.index.store.collections import EVERYTHING, Scope
 
 if TYPE_CHECKING:
     from desktop.app.models.engine import Engine
@@ -44,7 +44,7 @@ class Asked:
     """How many of the conversation's turns it follows, if not all: it is being asked again."""
     whole_book: bool = False
     selection: Selection | None = None
-    """To be explained, in the place of the question. Its reply is not saved."""
+    """This is explained in the place of a question, and the reply is not saved."""
 
 
 @dataclass(frozen=True)

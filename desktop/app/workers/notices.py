@@ -10,8 +10,7 @@ from desktop.app.models.choice import ModelEntry
 from desktop.app.reading.hits import MarkedPassage
 from desktop.app.system.settings import Settings
 from desktop.formats.pictures import PagePicture
-from desktop.index.records import Book, Passage
-from desktop.index.store.collections import Collection, Scope
+from desktop.index.records import Book, Collection, Passage, Scope
 from desktop.inference.catalog import ModelSpec, Role
 from desktop.inference.server.config import Server
 from desktop.inference.store import Progress
@@ -38,7 +37,6 @@ class NotesChanged:
     """A note was added, changed, removed or placed again, here or by a command."""
 
     counts: Mapping[int, int] = field(default_factory=dict)
-    """By the id of each book that has notes, removed or not."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +62,6 @@ class AlreadyThere:
 
 @dataclass(frozen=True)
 class FirstHits:
-    """What a question's words find, to look at while the model works."""
-
     passages: tuple[Passage, ...]
 
 
@@ -90,7 +86,7 @@ class SearchDone:
     ms: float = 0
     error: str = ""
     final: bool = True
-    """False for the hits by keyword that stand in while the models load."""
+    """This is False for the hits by keyword that stand in while the models load."""
     weak: bool = False
     """Probably none of them is about the query."""
 
@@ -109,12 +105,10 @@ class ModelsChanged:
     fetching: bool = False
     measuring: str = ""
     library_embedder: str = ""
-    """The name of the model that made the library's vectors."""
     faults: tuple[str, ...] = ()
-    """Why a file in the models folder is not listed."""
     fallback_notes: tuple[str, ...] = ()
     server: Server | None = None
-    """Whether it is on or off."""
+    """The saved server is here even while it is off."""
     has_key: bool = False
     connecting: bool = False
 
@@ -129,7 +123,6 @@ class ModelsChanged:
 
     @property
     def missing(self) -> list[ModelSpec]:
-        """The recommended model of each role that has none."""
         return [e.spec for e in self.entries if e.recommended and not self.active(e.spec.role)]
 
 
@@ -157,7 +150,6 @@ class ServerUnavailable:
 class JobAdvanced:
     ticket: int
     step: object
-    """What the job's `steps` yielded."""
 
 
 @dataclass(frozen=True)

@@ -20,13 +20,10 @@ class PageWanted:
     number: int
     width: int
     text: str
-    """The book's text of this page."""
     start: int
 
 
 class PageWorker:
-    """The window's side. All its methods run on one queue."""
-
     def __init__(
         self, library: Library, queue: TaskQueue, notify: Callable[[Notice], None]
     ) -> None:

@@ -12,15 +12,12 @@ from desktop.phrases import Phrase
 
 
 class PeopleWorker:
-    """The window's side. All its methods run on one queue."""
-
     def __init__(self, shuwen: Shuwen, queue: TaskQueue, notify: Callable[[Notice], None]) -> None:
         self._shuwen = shuwen
         self._queue = queue
         self._notify = notify
         self._worker: Worker | None = None
         self._waiting: dict[int, list[Callable[[None], None]]] = {}
-        """By book. The worker has the first."""
 
     def find(self, book_id: int, done: Callable[[None], None]) -> None:
         if self._shuwen.cast.is_found(book_id):

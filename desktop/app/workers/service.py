@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from desktop.agent.options import Flow
 from desktop.app.api import Shuwen
 from desktop.app.models import speed
-from desktop.app.models.server_choice import forget_server, stop_using_server
 from desktop.app.system import machine
 from desktop.app.system.settings import Settings
 from desktop.app.workers import model_worker
@@ -27,11 +26,9 @@ from desktop.app.workers.page_worker import PageWanted, PageWorker
 from desktop.app.workers.people_worker import PeopleWorker
 from desktop.app.workers.tasks import forget_vectors, purge_removed
 from desktop.errors import Cancelled
+from desktop.index.records import Scope
 from desktop.index.results import Mode
-from desktop.index.store.collections import Scope
 from desktop.index.store.damage import damaged
-from desktop.inference.catalog import Driver, Role
-from desktop.inference.server.config import Server
 from desktop.phrases import Phrase
 
 _Value = TypeVar("_Value")
@@ -39,8 +36,6 @@ _Value = TypeVar("_Value")
 
 @dataclass(frozen=True)
 class Backend:
-    """What the workers load and measure models with."""
-
     load_engine: model_worker.EngineLoader | None = None
     measure: speed.Measure = speed.measure
 
@@ -64,7 +59,7 @@ class Service:
             library, queue, notify, self._monitor.progressed, backend.load_engine
         )
         self._maintenance = Maintenance(queue, notify, self._answering, self._maintenance_ended)
-        self._models = ModelManager(
+        self.models = ModelManager(
             shuwen,
             queue,
             notify,
@@ -78,7 +73,7 @@ class Service:
 
     def start(self) -> None:
         self._queue.run(self._warn)
-        self._queue.run(self._models.announce)
+        self.models.refresh()
         self._queue.run(self._monitor.refresh)
         self._watch_queue.run(
             self._watching.follow, self._closing, lambda: self._file_queue.run(self._sync)
@@ -86,7 +81,7 @@ class Service:
 
     def refresh(self) -> None:
         """Notice what other processes changed, and take up pending work."""
-        self._queue.run(self._models.follow_server)
+        self.models.follow_server()
         self._monitor.request()
 
     def read(self, query: Callable[[Shuwen], _Value], done: Callable[[_Value], None]) -> None:
@@ -128,16 +123,9 @@ class Service:
         self._queue.run(self._watching.unwatch, folder)
         self._queue.run(self._monitor.refresh)
 
-    def resume(self, book_ids: Sequence[int]) -> None:
-        self._queue.run(self._library.for_each, self._library.pending.resume, book_ids)
-        self._queue.run(self._monitor.resume)
-
-    def retry(self, book_ids: Sequence[int]) -> None:
-        self._queue.run(self._library.for_each, self._library.retry, book_ids)
-        self._queue.run(self._monitor.resume)
-
-    def reread(self) -> None:
-        self._queue.run(self._library.queue_outdated)
+    def index(self, change: Callable[[Shuwen], object]) -> None:
+        """Make a change that gives books work, and take that up even after an earlier failure."""
+        self._queue.run(change, self._shuwen)
         self._queue.run(self._monitor.resume)
 
     def unlock(self, book_id: int, password: str) -> None:
@@ -159,8 +147,8 @@ class Service:
 
     def ask(self, asked: Asked) -> int:
         """Returns the ticket that this question's notices carry."""
-        self.cancel_measuring()
-        self._queue.run(self._models.follow_server)
+        self.models.cancel_measuring()
+        self.models.follow_server()
         return self._ticketed(self._queue, self._answering.ask, asked)
 
     def warm(self, language: str, flow: Flow) -> None:
@@ -171,7 +159,7 @@ class Service:
         self._queue.run(self._answering.stop)
 
     def search(self, query: str, mode: Mode, scope: Scope) -> int:
-        self.cancel_measuring()
+        self.models.cancel_measuring()
         return self._ticketed(self._queue, self._answering.search, query, mode, scope)
 
     def render_page(self, wanted: PageWanted) -> int:
@@ -184,44 +172,10 @@ class Service:
     def release_pages(self) -> None:
         self._read_queue.run(self._page_worker.close)
 
-    def list_models(self) -> None:
-        self._queue.run(self._models.announce)
-
-    def fetch_models(self, name: str | None = None) -> None:
-        """Download one model, or with no name the best for each role that has none."""
-        self._queue.run(self._models.fetch, name)
-
-    def cancel_fetch(self) -> None:
-        self._queue.run(self._models.end_fetch)
-
-    def add_model(self, path: Path, role: Role) -> None:
-        self._queue.run(self._models.add, path, role)
-
-    def use_model(self, name: str, driver: Driver | None = None) -> None:
-        self._queue.run(self._models.use, name, driver)
-
-    def use_server(self, server: Server, key: str | None) -> None:
-        self._queue.run(self._models.use_server, server, key)
-
-    def look_for_servers(self) -> None:
-        self._queue.run(self._models.look_for_servers)
-
-    def leave_server(self, forget: bool = False) -> None:
-        self._queue.run(self._models.leave_server, forget_server if forget else stop_using_server)
-
-    def delete_model(self, name: str) -> None:
-        self._queue.run(self._models.delete, name)
-
-    def measure_model(self, name: str) -> None:
-        self._queue.run(self._models.measure, name)
-
-    def cancel_measuring(self) -> None:
-        self._queue.run(lambda: self._maintenance.end() if self._models.measuring else None)
-
     def begin_job(self, job: Job) -> int:
         """Returns the ticket that its notices carry."""
-        self.cancel_measuring()
-        self._queue.run(self._models.follow_server)
+        self.models.cancel_measuring()
+        self.models.follow_server()
         return self._ticketed(self._queue, self._answering.begin_job, job)
 
     def end_job(self, ticket: int | None = None) -> None:
@@ -234,7 +188,7 @@ class Service:
         self._people_worker.close()
         for part in (
             self._answering,
-            self._models,
+            self.models,
             self._maintenance,
             self._page_worker,
             self._monitor,
@@ -284,6 +238,6 @@ class Service:
             self._answering.warm(language, flow)
 
     def _maintenance_ended(self) -> None:
-        self._models.measuring = ""
-        self._models.announce()
+        self.models.measuring = ""
+        self.models.announce()
         self._monitor.resume()

@@ -34,7 +34,7 @@ def import_books(pipe: Pipe, folder: Path, unlock: tuple[int, str] | None) -> No
 
 
 def fetch_models(pipe: Pipe, name: str | None) -> None:
-    """One model, or the best for each role. Sends Progress, and as text why one cannot be had."""
+    """Fetch one model, or the best for each role. Send Progress, and why one cannot be had."""
     with reported(pipe.send):
         if name:
             Models().get(name, pipe.send)

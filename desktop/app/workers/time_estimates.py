@@ -7,7 +7,7 @@ from desktop.index.records import Book
 
 _SAMPLES = 30
 _LONGEST_GAP = 90
-"""Seconds. After a longer one the job had been waiting, and its earlier pace says nothing."""
+"""After a gap of more seconds the job had been waiting, and its earlier pace says nothing."""
 _SHORTEST_SPAN = 2
 
 
@@ -16,7 +16,6 @@ class TimeEstimator:
         self._seen: dict[tuple[int, str], deque[tuple[float, float]]] = {}
 
     def seconds_left(self, books: Iterable[Book], now: float) -> dict[int, float]:
-        """For the books that have been seen to advance."""
         running = [book for book in books if 0 < book.progress < 1 and not book.paused]
         keys = [(book.id, book.status) for book in running]
         self._seen = {key: self._seen.get(key) or deque(maxlen=_SAMPLES) for key in keys}

@@ -58,7 +58,7 @@ class Archive:
 
 
 def resolve(base: str, href: str) -> str:
-    """The member that a link in the member `base` points to, less its fragment."""
+    """Return the member that a link in the member `base` points to, less its fragment."""
     target = unquote(href.partition("#")[0]).replace("\\", "/")
     if not target:
         return base

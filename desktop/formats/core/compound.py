@@ -15,13 +15,12 @@ _DAMAGE = (OSError, ValueError, IndexError, OverflowError, struct.error)
 
 
 def stream_names(path: Path) -> set[str]:
-    """In lower case, and at the top only: an embedded document has its streams further down."""
+    """Only the top level is listed, since an embedded document has its streams further down."""
     with _opened(path) as file:
         return {entry[0].lower() for entry in file.listdir() if len(entry) == 1}
 
 
 def read_stream(path: Path, *names: str) -> bytes:
-    """The first of these streams that the file has."""
     with _opened(path) as file:
         name = next(filter(file.exists, names), names[0])
         # A chain of sectors that loops would be followed for as long as the size says.

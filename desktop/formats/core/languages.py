@@ -61,7 +61,7 @@ def language_code(declared: str) -> str:
 
 
 def _sample(text: str) -> str:
-    """From all through the book, since a licence in another language may open and close it."""
+    """Sample the whole book, since a licence in another language may open and close it."""
     step = max(_SLICE_LENGTH, len(text) // _SLICES)
     return "".join(text[start : start + _SLICE_LENGTH] for start in range(0, len(text), step))
 

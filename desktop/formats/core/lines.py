@@ -16,7 +16,6 @@ def width(text: str) -> int:
 
 
 def is_unspaced(text: str) -> bool:
-    """Whether the text has any script that is written without spaces."""
     return not text.isascii() and _UNSPACED.search(text) is not None
 
 

@@ -37,7 +37,6 @@ def joined(blocks: Iterable[Block], between: str = " ") -> Block:
 
 
 def labelled(label: str, block: Block) -> Block:
-    """With the number of a list's item before it."""
     marks = shifted(block.marks, solid_length(label))
     return replace(block, text=label + block.text, marks=marks)
 
@@ -50,7 +49,7 @@ def note_text(blocks: Sequence[Block]) -> str:
 def gather_pictures(
     blocks: Iterable[Block], load: Callable[[str], bytes | None] = lambda _: None
 ) -> dict[str, bytes]:
-    """By the targets of their marks. `load` is asked for those that are not data URLs."""
+    """`load` is asked for the pictures that are not data URLs."""
     targets = (mark.target for block in blocks for mark in block.marks if mark.kind == "picture")
     found, room = {}, limits.PICTURES_BYTES
     for target in dict.fromkeys(targets):
@@ -69,7 +68,7 @@ def from_base64(text: str) -> bytes | None:
 
 
 def placed(block: Block, text: str) -> Iterator[Mark]:
-    """The block's marks, with offsets into `text`, which is its text cleaned."""
+    """Return the block's marks, with offsets into `text`, which is its text cleaned."""
     places = [match.start() for match in _SOLID.finditer(text)]
     cuts = sorted({0, *(offset for mark in block.marks for offset in (mark.start, mark.end))})
     counts: Iterable[int] = cuts
@@ -88,7 +87,7 @@ def placed(block: Block, text: str) -> Iterator[Mark]:
 def finished(
     marks: Iterable[Mark], text: str, pictures: Mapping[str, bytes]
 ) -> tuple[tuple[Mark, ...], dict[str, bytes]]:
-    """In order, with short keys for the pictures, and one mark for a quotation's paragraphs."""
+    """Sort the marks, shorten the pictures' keys, and join a quotation's paragraphs."""
     keys = {target: str(number) for number, target in enumerate(pictures, start=1)}
     result: list[Mark] = []
     latest: dict[str, int] = {}

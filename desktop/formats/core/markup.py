@@ -25,7 +25,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def parse_html(source: str) -> Element:
-    """Also for XHTML: books are often not well-formed, and an XML parser then drops text."""
+    """This reads XHTML too. Books are often not well-formed, and an XML parser then drops text."""
     source = _CDATA.sub(lambda match: match[1].replace("<", "&lt;"), _without_prolog(source))
     # To an HTML parser <title/> or <script/> only opens, and swallows the rest of the page.
     source = _SELF_CLOSED.sub(lambda match: f"<{match[1]}{match[2][:-1]}></{match[1]}>", source)
@@ -89,18 +89,16 @@ def rename(element: Element, tag: str, attributes: Mapping[str, str]) -> None:
 
 
 def find_all(root: Element, name: str) -> list[Element]:
-    """By name alone: real books get their namespaces wrong."""
+    """Namespaces are ignored, since real books get them wrong."""
     return [element for element in root.iter() if local_name(element) == name]
 
 
 def attribute(element: Element, name: str) -> str:
-    """By name alone, in any namespace."""
     values = (value for key, value in element.items() if _unqualified(key) == name)
     return " ".join(map(str, values))
 
 
 def number(element: Element | None, name: str, default: int = 0) -> int:
-    """An attribute that should be a whole number."""
     value = "" if element is None else attribute(element, name)
     return int(value) if value.isdecimal() and len(value) < 10 else default
 

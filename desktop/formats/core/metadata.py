@@ -53,7 +53,7 @@ def dublin_core(root: Element) -> Metadata:
 
 
 def plausible(metadata: Metadata) -> Metadata:
-    """Without what office programs fill in unasked: a file's name, an account's name."""
+    """Leave out what office programs fill in unasked: a file's name, an account's name."""
     return Metadata(
         "" if _NOT_A_TITLE.search(metadata.title) else metadata.title,
         "" if _NOT_AN_AUTHOR.fullmatch(metadata.author) else metadata.author,

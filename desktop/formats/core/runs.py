@@ -76,7 +76,7 @@ def _script(before: str, run: Run, after: str) -> str:
         return run.text
     small = raised(text) if "raised" in run.look else lowered(text)
     runs_on = small[0] in "^_" and small[-1] != ")" and after[:1].isalnum() and after[0].isascii()
-    return run.text.replace(text, small + " " * runs_on)
+    return run.text.replace(text, small + (" " if runs_on else ""))
 
 
 def _struck(_before: str, run: Run, _after: str) -> str:

@@ -48,7 +48,7 @@ _SPELLING = re.compile(
 
 
 def font_key(name: str) -> str:
-    """Empty for a font of ordinary letters."""
+    """The key is empty for a font of ordinary letters."""
     key = name.partition(",")[0].strip("'\" ").lower().removesuffix("mt").strip()
     return key if key in _TABLES else ""
 
@@ -59,7 +59,6 @@ def in_font(text: str, font: str, letters: bool = True) -> str:
 
 
 def field_symbol(instruction: str) -> str:
-    """What a field such as `SYMBOL 177 \\f "Symbol"` shows. Empty for any other field."""
     match = _SYMBOL_FIELD.match(instruction)
     return in_font(chr(int(match[1])), match[2] or "") if match else ""
 
@@ -74,7 +73,7 @@ def lowered(text: str) -> str:
 
 
 def is_spelling(before: str, text: str) -> bool:
-    """Whether raised text means what it would on the line."""
+    """Return whether raised text means what it would on the line."""
     return bool(text.strip(_SMALL)) and _SPELLING.fullmatch(f"{before[-1:]}^{text}") is not None
 
 

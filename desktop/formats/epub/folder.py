@@ -16,7 +16,7 @@ def is_epub_folder(path: Path) -> bool:
 
 
 def size_and_time(path: Path) -> tuple[int, int]:
-    """Of a file, or of all in such a folder, whose own time does not change with them."""
+    """An EPUB folder's own time does not change with its files, so they are all looked at."""
     found = [each.stat() for each in (_members(path) if is_epub_folder(path) else [path])]
     return sum(s.st_size for s in found), max((s.st_mtime_ns for s in found), default=0)
 

@@ -84,7 +84,7 @@ def has_rights_file(archive: Archive) -> bool:
 
 
 def read_contents(archive: Archive, package: Package) -> list[ContentsEntry]:
-    """From the EPUB 3 navigation page, else the NCX. A book reads well enough with neither."""
+    """Read the EPUB 3 navigation page, or else the NCX. A book reads well enough with neither."""
     for path, entries in ((package.nav, _nav_entries), (package.ncx, _ncx_entries)):
         try:
             if path and (found := list(entries(archive.read(path), path))):

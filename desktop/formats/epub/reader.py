@@ -97,7 +97,6 @@ def _chapters(
 
 
 def _style_sources(name: str, root: Element) -> tuple[tuple[str, ...], str]:
-    """The paths of a chapter's style sheets, and its own rules."""
     links = (link for link in root.iter("link") if link.get("rel", "").lower() == "stylesheet")
     paths = tuple(dict.fromkeys(resolve(name, link.get("href", "")) for link in links))
     return paths[:_MOST_STYLE_SHEETS], "".join(sheet.text or "" for sheet in root.iter("style"))

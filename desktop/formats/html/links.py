@@ -52,7 +52,6 @@ def linked(pages: Mapping[str, HtmlText]) -> dict[str, HtmlText]:
 
 
 def page_blocks(page: HtmlText) -> list[Block]:
-    """Of a page that is the whole book."""
     return linked({"": page})[""].blocks
 
 

@@ -22,7 +22,6 @@ def picture_source(element: Element) -> str:
 
 
 def field_value(element: Element) -> str | None:
-    """What a form shows there. None for an element that is no field."""
     if element.tag == "select":
         chosen = (option for option in element.iter("option") if "selected" in option.attrib)
         return ", ".join(map(text_of, chosen))
@@ -46,7 +45,6 @@ def attribute_note(element: Element) -> str:
 
 
 def note_link(element: Element) -> str:
-    """The address that the element links to, or a link just inside or around it."""
     for link in (element, element.find(".//a"), element.getparent()):
         if link is not None and link.tag == "a" and link.get("href", "").partition("#")[2]:
             return link.get("href", "")
@@ -54,7 +52,7 @@ def note_link(element: Element) -> str:
 
 
 def is_note_mark(link: Element, is_raised: bool, before: str) -> bool:
-    """Whether a plain link is a note's number. One that opens its paragraph leads back."""
+    """Return whether a plain link is a note's number. One that opens its paragraph leads back."""
     if not before or not note_link(link):
         return False
     if not (text := text_of(link)):

@@ -74,7 +74,6 @@ def _length_of(scope: Element, tag: str) -> int:
 
 
 def _content(root: Element) -> Element:
-    """The page's main element, if it really holds the bulk of the prose."""
     mains = [e for e in root.iter() if e.tag == "main" or e.get("role") == "main"]
     if len(mains) != 1 or not text_of(mains[0]):
         return root

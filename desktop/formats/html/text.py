@@ -90,7 +90,6 @@ def html_text(
 
 
 def heading_tag(level: int) -> str:
-    """For a reader that renames its elements to those of HTML."""
     return f"h{min(max(1, level), len(_HEADINGS))}"
 
 
@@ -146,7 +145,7 @@ class _Layout:
             self._before = text if self._before or text.strip() else ""
 
     def open(self, element: Element) -> bool:
-        """False if what is inside is not text. The element is then not to be closed."""
+        """Return False if what is inside is not text. The element is then not to be closed."""
         tag = element.tag
         is_text = _is_text(element)
         if not is_text or self._write_object(element):
@@ -197,7 +196,7 @@ class _Layout:
 
     def _write_object(self, element: Element) -> bool:
         if element.tag in _MATH:
-            gap = " " * (element.get("display") == "block")
+            gap = " " if element.get("display") == "block" else ""
             self.write(gap + beside(self._before, mathml(element)) + gap)
         elif (value := field_value(element)) is not None:
             self.write(value and f" {value} ")
@@ -266,7 +265,7 @@ class _Layout:
         self._notes = []
 
     def _keep_pictures(self, block: Block) -> None:
-        """Those of a paragraph with no text stand at the end of the one before, or wait for one."""
+        """A bare picture stands at the end of the paragraph before it, or waits for one."""
         pictures = [mark.target for mark in block.marks if mark.kind == "picture"]
         runs = [Run("", picture=target) for target in pictures]
         if runs and self._result.blocks:

@@ -119,7 +119,7 @@ class _Huffman:
         return bytes(text)
 
     def _decode(self, bits: int) -> tuple[int, int]:
-        """The length of the code with which 32 bits begin, and the number of its phrase."""
+        """Return the length of the code with which 32 bits begin, and the number of its phrase."""
         entry = self._by_first_byte[bits >> 24]
         length, is_final, highest = entry & 0x1F, entry & 0x80, entry >> 8
         if not length:

@@ -84,7 +84,7 @@ def _assemble(
 
 
 def outside_tags(file: bytes | bytearray, position: int) -> int:
-    """A place near `position` that splits neither a tag nor a character."""
+    """Return a place near `position` that splits neither a tag nor a character."""
     position = min(position, len(file))
     nearby = max(0, position - _LONGEST_TAG)
     opened = file.rfind(b"<", nearby, position)

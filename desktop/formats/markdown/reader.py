@@ -145,7 +145,7 @@ class _Reader:
 
 
 def _item_numbers(tokens: Sequence[Token]) -> Iterator[int]:
-    """As typed, since the text may refer to them. But 1, 1, 1 is typed to be shown as 1, 2, 3."""
+    """Keep the numbers as typed, since the text may refer to them. But 1, 1, 1 means 1, 2, 3."""
     lists: list[tuple[str, int]] = []
     for token in tokens:
         if token.tag == "ol":

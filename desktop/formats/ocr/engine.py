@@ -22,7 +22,7 @@ Picture = NDArray[np.uint8]
 Point = tuple[float, float]
 
 LONGEST_SIDE = 2000
-"""In pixels: 170 dpi on A4."""
+"""So many pixels are 170 dpi on A4."""
 _DETECTION_SIDE = 1400
 """Finding the lines needs less detail than reading them, and costs time by the pixel."""
 _MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}

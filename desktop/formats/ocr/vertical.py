@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 _STOPS = "。，、；：！？"
 _WIDE = str.maketrans(",;:!?", "，；：！？")
 _SMALL = 0.5
-"""Of an em, both ways: a full stop or a comma."""
+"""A full stop or a comma is within this share of an em, both ways."""
 
 
 def as_a_line(column: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -7,7 +7,8 @@ from pathlib import Path
 from desktop.formats.core.compound import read_stream
 from desktop.formats.core.draft import RawDocument
 from desktop.formats.document import FormatError, office_password
-from desktop.formats.office import docx, libreoffice
+from desktop.formats.office import libreoffice
+from desktop.formats.office.docx import reader as docx
 from desktop.formats.options import ReadOptions
 
 _FLAGS, _ENCRYPTED = slice(10, 12), 0x100

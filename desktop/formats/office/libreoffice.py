@@ -120,7 +120,7 @@ def _wait(process: subprocess.Popen[bytes], report: Callable[[float], None]) -> 
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:
-    """With its descendants: `soffice` only starts the real program."""
+    """Its descendants are killed too, since `soffice` only starts the real program."""
     if process.poll() is not None:
         return
     family = []

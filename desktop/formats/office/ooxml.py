@@ -47,7 +47,7 @@ class OfficePackage:
         return root
 
     def links(self, path: str) -> dict[str, Relationship]:
-        """By id. Links to outside the file, and to parts that it lacks, are left out."""
+        """Links to outside the file, and to parts that it lacks, are left out."""
         listing = join(dirname(path), "_rels", f"{basename(path)}.rels")
         if not self._archive.size(listing):
             return {}
@@ -77,7 +77,6 @@ class OfficePackage:
         return self._archive.optional(path)
 
     def drawing_blocks(self, element: Element, links: dict[str, Relationship]) -> Iterator[Block]:
-        """The words of the SmartArt or chart that an element links to."""
         for key in dict.fromkeys(map(str, element.values())):
             if key in links and links[key].kind in ("diagramData", "chart"):
                 yield from drawing_paragraphs(self.xml(links[key].path))
@@ -88,7 +87,7 @@ def paths(links: dict[str, Relationship], *kinds: str) -> list[str]:
 
 
 def relationship_id(element: Element) -> str:
-    """The `r:id`, which may stand beside a plain `id`."""
+    """Return the `r:id`, which may stand beside a plain `id`."""
     return next((str(value) for key, value in element.items() if str(key).endswith("}id")), "")
 
 

@@ -60,7 +60,7 @@ def read(path: Path, options: ReadOptions) -> RawDocument:
 
 
 def _slide_paths(package: OfficePackage) -> list[str]:
-    """In the order of the show, which is not that of their names. Empty for a missing slide."""
+    """List them in the order of the show, with "" for a missing slide."""
     main = package.main_path("ppt/presentation.xml")
     links = package.links(main)
     listing = child(package.xml(main), "sldidlst")

@@ -17,7 +17,7 @@ _UNSHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _PASSWORD = 1 << 13
 _MOST = 2000
 _NEAR = 2
-"""In ems: a tick box this near before some words is theirs."""
+"""A tick box within so many ems before some words is theirs."""
 
 
 def annotations(page: pdfium.PdfPage, *subtypes: int) -> Iterator[Any]:

@@ -71,7 +71,7 @@ def _columns(spans: Sequence[Span], depth: int) -> Iterator[Sequence[Span]]:
 
 
 def _stretches(spans: Sequence[Span]) -> Iterator[tuple[float, list[Span]]]:
-    """Each gutter, with a run of spans that lie beside it and do not cross it."""
+    """Return each gutter, with a run of spans that lie beside it and do not cross it."""
     if len(spans) < 5:
         return
     size = usual_size(spans)

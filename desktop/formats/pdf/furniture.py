@@ -46,7 +46,6 @@ def without_furniture(pages: Sequence[PageText], body_size: float) -> list[PageT
 
 
 def _edge_rows(page: PageText, body_size: float) -> Iterator[_EdgeRow]:
-    """The first and last rows, where extra space sets them apart from the rest."""
     page_rows = rows(page.spans)
     steps = sorted(below[0].y - above[0].y for above, below in pairwise(page_rows))
     usual_step = min(steps[len(steps) // 3] if steps else 0, 2 * body_size)
@@ -63,7 +62,7 @@ def _edge_rows(page: PageText, body_size: float) -> Iterator[_EdgeRow]:
 
 
 def _keys(edge: _EdgeRow) -> set[str]:
-    """What stays the same from page to page: the words, or a number less the page's own."""
+    """Return what stays the same from page to page: the words, or a number less the page's own."""
     text = edge.line.text
     if numbered(text) and not (edge.line.cells > 1 or len(_OUTER_NUMBER.sub("", text)) > 12):
         return {f"={text}"}

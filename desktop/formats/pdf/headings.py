@@ -58,7 +58,6 @@ def _key(text: str) -> str:
 
 
 def _title_length(title: str, keys: list[str]) -> int:
-    """How many of these lines spell the title. The page may put a number before it."""
     printed = ""
     for count, key in enumerate(keys if title and keys[0] else (), start=1):
         printed += key

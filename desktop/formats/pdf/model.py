@@ -10,7 +10,7 @@ from desktop.formats.core.runs import Run, look_of, shown
 LINE_END_HYPHEN = "\ufffe"
 """PDFium's stand-in for a hyphen at the end of a line."""
 SCRIPT_SIZE = 0.9
-"""Of the text around it: an exponent or an index is smaller than this."""
+"""An exponent or an index is smaller than this share of the text around it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +40,6 @@ class PageText:
 
 @dataclass(frozen=True, slots=True)
 class PdfLine:
-    """A line in reading order, with the edges of its column."""
-
     span: Span
     page: int
     column_left: float
@@ -49,7 +47,6 @@ class PdfLine:
 
 
 def room(before: PdfLine, after: PdfLine) -> float:
-    """The ems that would be left on a line if the next word were moved up to it."""
     text = after.span.text
     word = (
         2 if is_unspaced(text[:2]) else after.span.ems * (len(text.split(" ")[0]) + 2) / len(text)
@@ -71,7 +68,6 @@ def share_a_row(one: Span, other: Span) -> bool:
 
 
 def rows(spans: Iterable[Span]) -> list[list[Span]]:
-    """From the top down, each from left to right."""
     found: list[list[Span]] = []
     for span in sorted(spans, key=lambda span: span.y):
         if found and share_a_row(found[-1][0], span):

@@ -45,7 +45,7 @@ def paragraphs(lines: Sequence[PdfLine], openings: Mapping[int, Opening]) -> Ite
 
 
 def _joints(lines: Sequence[PdfLine], openings: Mapping[int, Opening]) -> list[str]:
-    """What comes before each line, and after the last."""
+    """Return what comes before each line, and after the last."""
     leading = _usual_leading(lines)
     joints = [PARAGRAPH, *(_joint(*pair, leading) for pair in pairwise(lines)), PARAGRAPH]
     for start, opening in openings.items():
@@ -57,7 +57,6 @@ def _joints(lines: Sequence[PdfLine], openings: Mapping[int, Opening]) -> list[s
 
 
 def _usual_leading(lines: Sequence[PdfLine]) -> float:
-    """In ems, between the lines of one sentence."""
     steps = Counter(
         round((after.span.y - before.span.y) / before.span.size, 1)
         for before, after in pairwise(lines)

@@ -33,7 +33,7 @@ _LETTER_PAPER = (612.0, 792.0)
 
 @dataclass(frozen=True)
 class _Line:
-    """As it is printed. `edges` has where each character begins and ends, as shares of it."""
+    """`edges` has where each printed character begins and ends, as shares of the line."""
 
     outline: Outline
     text: str
@@ -144,7 +144,7 @@ def _matched(lines: Sequence[_Line], text: str, start: int) -> tuple[PrintedLine
 
 
 def _runs(text: str, line: str) -> list[tuple[int, int, int]]:
-    """Where a line is in the text, and where in the line, and for how many letters."""
+    """Return where a line is in the text, and where in the line, and for how many letters."""
     if line and (at := text.find(line)) >= 0:
         return [(at, 0, len(line))]
     at, _, size = SequenceMatcher(None, text, line, False).find_longest_match()
@@ -158,7 +158,7 @@ def _runs(text: str, line: str) -> list[tuple[int, int, int]]:
 
 
 def _letters(text: str) -> tuple[str, list[int]]:
-    """With the index of each. Cleaning changed spaces, hyphens and ligatures, but not these."""
+    """Cleaning has changed spaces, hyphens and ligatures, but not the letters."""
     kept = [
         (part, index)
         for index, char in enumerate(text)

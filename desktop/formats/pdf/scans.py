@@ -27,7 +27,7 @@ _THINNEST = 30
 _LARGEST_SCALE = 8
 _THUMBNAIL_SIDE = 100
 _PAPER = 160
-"""Of 255. Even yellowed paper is brighter than this in every colour."""
+"""Even yellowed paper is brighter than this in every colour."""
 
 
 class Scanner:
@@ -36,7 +36,7 @@ class Scanner:
         self._checkpoint = Checkpoint(checkpoint, path)
 
     def read(self, number: int, options: ReadOptions) -> PageText | None:
-        """None for a page that has writing, most of which cannot be made out."""
+        """Return None for a page that has writing, most of which cannot be made out."""
         options.report(0)
         boxes = self.boxes(number, options)
         legible = [box for box in boxes if box.confidence >= _LEGIBLE]
@@ -45,7 +45,6 @@ class Scanner:
         return page_text(number, legible)
 
     def boxes(self, number: int, options: ReadOptions) -> list[Box]:
-        """The page's lines. OCR runs only if they were not kept."""
         if (boxes := self._checkpoint.load(number)) is None:
             with closing(self._document[number - 1]) as page:
                 boxes = _recognise(page, options)
@@ -54,7 +53,7 @@ class Scanner:
 
 
 def is_artwork(document: pdfium.PdfDocument, number: int) -> bool:
-    """Whether a page is mostly something other than pale paper, as a cover is."""
+    """Return whether a page is mostly something other than pale paper, as a cover is."""
     with closing(document[number - 1]) as page:
         picture = _render(page, _THUMBNAIL_SIDE / max(1, *page.get_size()))
     return bool((picture.min(axis=2) > _PAPER).mean() < 0.5)
@@ -98,7 +97,7 @@ def page_text(number: int, boxes: Sequence[Box]) -> PageText:
 
 
 def _main_angle(boxes: Sequence[Box]) -> float:
-    """The median by length, since the slant of a short word cannot be measured."""
+    """Return the median by length, since the slant of a short word cannot be measured."""
     remaining = sum(box.length for box in boxes) / 2
     for box in sorted(boxes, key=lambda box: box.angle):
         if (remaining := remaining - box.length) <= 0:

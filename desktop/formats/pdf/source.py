@@ -34,7 +34,6 @@ _OUTLINE_DEPTH = 15
 BOOK_PAGES = 20
 """From this length on, a picture on the first page is taken for a cover."""
 _SHARE = 0.95
-"""The part of the progress that the pages fill. Laying them out fills the rest."""
 
 
 @dataclass(frozen=True)
@@ -186,7 +185,6 @@ def _outline(document: pdfium.PdfDocument) -> Iterator[OutlineItem]:
 
 
 def _cover(document: pdfium.PdfDocument) -> bytes | None:
-    """The first page, where it is one JPEG."""
     with closing(document[0]) as page:
         images = list(page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]))
         if len(images) != 1 or images[0].get_filters() != ["DCTDecode"]:

@@ -34,7 +34,7 @@ class Strokes:
         return bool(self._strokes)
 
     def through(self, y: float, size: float, left: float, right: float) -> list[Stroke]:
-        """Those that cross a line of text and end with it. The rule of a chart runs on past it."""
+        """Find those that cross a line of text and end with it. A chart's rule runs on past it."""
         low, high = (bisect_left(self._strokes, (y - share * size,)) for share in _HEIGHT)
         return [s for s in self._strokes[high:low] if left - size < s.left < s.right < right + size]
 

@@ -28,9 +28,9 @@ _LONGEST_FORMULA = 16
 _SIGN = re.compile("[\uf020-\uf0ff]")
 _LIGATURE = re.compile(r"(?:f[filtj]|t[ti]|Th|[\ufb00-\ufb06])$")
 _WIDEST_SPACE = 0.75
-"""In ems. A wider gap may be a gutter: LaTeX leaves one em between columns."""
+"""A gap of more ems may be a gutter: LaTeX leaves one em between columns."""
 _STEP = 0.5
-"""In points: a baseline that moves by more is another."""
+"""A baseline that moves by more points is another line."""
 _SHORTEST_MAIN = 4
 """A shorter word may be the exponent of a still shorter one."""
 _SAMPLES = 24
@@ -39,7 +39,7 @@ _RIGHT, _DOWN, _LEFT, _UP = (1, 0), (0, -1), (-1, 0), (0, 1)
 
 @dataclass(slots=True)
 class _Word:
-    """Not frozen, which would make it three times as slow to build."""
+    """It is not frozen, which would make it three times as slow to build."""
 
     text: str
     start: int
@@ -61,7 +61,6 @@ class TextLayer:
         self._direction = self._main_direction()
 
     def is_unmapped(self) -> bool:
-        """Whether the fonts fail to say which characters they draw."""
         errors = sum(raw.FPDFText_HasUnicodeMapError(self._page, i) == 1 for i in self._samples)
         return errors * 2 > len(self._samples)
 
@@ -238,7 +237,7 @@ class TextLayer:
 
 
 def characters(page: pdfium.PdfTextPage) -> str:
-    """One character for each of PDFium's indices. Its own text skips those with no Unicode."""
+    """Give a character for each of PDFium's indices. Its own text skips those with no Unicode."""
     count = page.count_chars()
     text: str = page.get_text_range() if count > 0 else ""
     if len(text) == count:

@@ -22,7 +22,7 @@ _MISSING = frozenset({
 
 @dataclass(frozen=True)
 class Sheet:
-    """Its rows are equally long. `decimal_mark` is the one that its kind of file implies."""
+    """A sheet's rows are equally long. `decimal_mark` is the one that its kind of file implies."""
 
     name: str
     rows: Sequence[Row]
@@ -36,7 +36,7 @@ class Shown(float):
 
 
 def is_missing(cell: Cell) -> bool:
-    """Among numbers or dates. In a column of text "NA" may be Namibia."""
+    """This holds among numbers or dates. In a column of text "NA" may be Namibia."""
     return isinstance(cell, str) and (cell.lower() in _MISSING or bool(_STRUCK.fullmatch(cell)))
 
 

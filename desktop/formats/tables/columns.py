@@ -44,8 +44,6 @@ class Typed:
 
 @dataclass(frozen=True)
 class _Readings(Generic[_Rule, _Parsed]):
-    """A column's distinct values, under each rule that fits them all."""
-
     by_rule: dict[_Rule, dict[Cell, _Parsed]]
 
     def disputed(self) -> Cell | None:

@@ -35,7 +35,7 @@ _LONGEST = 50
 
 
 def parse_date(text: str, order: Order) -> str | None:
-    """In ISO form, with the time unless it is midnight. `order` is for 01/02/2024."""
+    """Return ISO form, with the time unless it is midnight. `order` is for 01/02/2024."""
     if len(text) > _LONGEST:
         return None
     text = unicodedata.normalize("NFKC", text).lower()

@@ -99,7 +99,7 @@ def _rows(
 
 
 def _unclosed_quote(text: str, separator: str) -> int:
-    """The line of a quote that would swallow the rows after it, or 0."""
+    """Return the line of a quote that would swallow the rows after it, or 0."""
     mark = re.escape(separator)
     fields = re.finditer(rf'(?:^|(?<={mark})) *+"((?:[^"]++|"")*+)(" *+(?:{mark}|$))?', text, re.M)
     for field in fields:

@@ -50,7 +50,7 @@ def split_strings(shared_strings: bytes) -> list[bytes]:
 def xlsx_cells(
     sheet: bytes, report: Callable[[float], None]
 ) -> Iterator[tuple[int, int, bytes, bytes | None, int]]:
-    """Of each filled cell: row and column from 0, attributes, any whole number, offset."""
+    """Yield each filled cell's row and column from 0, attributes, any whole number, and offset."""
     row = column = -1
     for match in _ROW_OR_CELL.finditer(sheet):
         is_row, attributes, value = match.groups()
@@ -107,7 +107,6 @@ def check_xls(stream: bytes) -> None:
 
 
 def biff_records(stream: bytes) -> Iterator[tuple[int, int, bytes]]:
-    """The offset, kind and content of each."""
     offset = 0
     while offset + 4 <= len(stream):
         kind, length = struct.unpack_from("<HH", stream, offset)

@@ -7,7 +7,7 @@ from desktop.formats.tables.cells import Row, kind, spelled
 
 
 def paths(header: Sequence[Row]) -> list[tuple[str, ...]]:
-    """The labels over each column. Each reaches right to the next in its row or above."""
+    """Return the labels over each column. Each reaches right to the next in its row or above."""
     labels = [""] * len(header)
     found = []
     for column in zip(*header, strict=True):
@@ -19,7 +19,7 @@ def paths(header: Sequence[Row]) -> list[tuple[str, ...]]:
 
 
 def column_names(header: Sequence[Row]) -> list[str]:
-    """Of two rows, the group is left out where a word below it is enough."""
+    """With two header rows, the group is left out where a word below it is enough."""
     own = list(map(spelled, header[-1]))
     if len(header) == 1:
         return own

@@ -99,14 +99,12 @@ def with_unit(name: str, unit: str) -> str:
 
 
 def is_cover_sheet(rows: Sequence[Row]) -> bool:
-    """A few words, one to a row, as exports put beside the sheet that holds their data."""
     lines = list(islice(filter(None, map(filled, rows)), _SHORTEST_LIST))
     is_words = all(len(cells) == 1 and kind(cells[0]) == "text" for cells in lines)
     return is_words and 0 < len(lines) < _SHORTEST_LIST
 
 
 def _is_prose(rows: Sequence[Row]) -> bool:
-    """A sheet of notes, as against a list of names or numbers."""
     cells = [cell for row in rows for cell in filled(row)]
     is_short = len(cells) < _SAMPLE and all(kind(cell) == "text" for cell in cells)
     has_sentence = any(ends_sentence(spelled(cell)) for cell in cells)
@@ -214,7 +212,7 @@ def _words_over_values(row: Row, rows: Sequence[Row]) -> bool:
 
 
 def _is_data(first: Row, rest: Sequence[Row]) -> bool:
-    """Whether the first row is like the others. Years, or 1, 2, 3, may well name columns."""
+    """Return whether the first row is like the others. Years, or 1, 2, 3, may well name columns."""
     if not rest or not _has_values(first) or _words_over_values(first, rest):
         return False
     pairs = [(spelled(a), spelled(b)) for a, b in zip(first, rest[0], strict=True)]
@@ -240,7 +238,7 @@ def _is_groups(row: Row, below: Row) -> bool:
 
 
 def _is_subheader(table: Sequence[Row], index: int) -> bool:
-    """Under rows of groups, which have gaps or repeats, stand the columns' own names."""
+    """The columns' own names stand under rows of groups, which have gaps or repeats."""
     above, row, rest = table[:index], table[index], table[index + 1 : index + _SAMPLE]
     groups = paths(above)
     if (all(groups) and len(set(groups)) == len(groups)) or len(filled(row)) < 2:
@@ -276,7 +274,7 @@ def _is_period(cell: Cell) -> bool:
 
 
 def _is_units(row: Row, rest: Sequence[Row]) -> bool:
-    """Also a row of dashes, which is a rule under the header or says that there are no units."""
+    """A row of dashes counts too: it is a rule under the header, or says that there are none."""
     units = list(filter(None, map(_unit, row)))
     return (
         all(map(_UNIT.fullmatch, units))

@@ -30,7 +30,7 @@ class Style:
 
 
 def style_of(code: str, is_struck: bool) -> Style | None:
-    """None if it shows the value as it is. Rounding is left out, so that sums stay exact."""
+    """Return None if it shows the value as it is. Rounding is left out, so sums stay exact."""
     style = _number_style(code[:_LONGEST_CODE].partition(";")[0], is_struck)
     return None if style == Style() else style
 

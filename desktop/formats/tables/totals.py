@@ -15,7 +15,7 @@ _ROUNDING = 0.01
 
 
 def find_totals(rows: Sequence[Row]) -> tuple[set[int], set[int]]:
-    """The indexes of the totals, and of the rows that are called so but do not add up."""
+    """Return the indexes of the totals, and of the rows that are called so but do not add up."""
     subtotals = {index for index, row in enumerate(rows) if _is_labelled(row, _SUBTOTAL)}
     labelled = {index for index, row in enumerate(rows) if _is_labelled(row, _TOTAL)}
     if not labelled:
@@ -34,7 +34,7 @@ def _is_labelled(row: Row, label: re.Pattern[str]) -> bool:
 
 
 def _sums(values: list[float], labelled: set[int]) -> set[int]:
-    """Those that equal the sum of all the other rows, or of the rows since the last total."""
+    """Find rows that equal the sum of all the others, or of the rows since the last total."""
     whole = sum(value for index, value in enumerate(values) if index not in labelled)
     found, part = set(), 0.0
     for index, value in enumerate(values):

@@ -106,7 +106,7 @@ def _cell(value: object) -> Cell:
             return float(value) if math.isfinite(value) else ""
         case datetime.timedelta():
             minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+            return f"{'-' if value.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         case _:
             return clean(str(value))
 

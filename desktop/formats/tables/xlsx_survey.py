@@ -27,7 +27,7 @@ _UNCALCULATED = re.compile(rb"(?:</f>|<f\b[^<>]*+(?<=/)>)(?:<v ?/>|<v></v>)?</c>
 
 @dataclass(frozen=True)
 class Survey:
-    """By sheet, row and column: the styles that matter, and text that has exponents or the like."""
+    """This has the styles that matter, and text with exponents, by sheet, row and column."""
 
     styles: dict[str, dict[tuple[int, int], Style]] = field(default_factory=dict)
     texts: dict[str, dict[tuple[int, int], str]] = field(default_factory=dict)
@@ -124,7 +124,7 @@ def _rich_cells(
 
 
 def _rich_text(source: bytes) -> str:
-    """Empty for text with no runs, which may hold the word "strike" like any other."""
+    """Return "" for text with no runs, which may hold the word "strike" like any other."""
     runs = []
     for run in children(parse_xml(f"<si>{source.decode('utf-8', 'replace')}"), "r"):
         font = child(run, "rpr")

@@ -13,7 +13,7 @@ _PROSE_WIDTH = 100
 _SUMMARY_WIDTH = 600
 """An entry of a contents list may have this much text under it."""
 _ANNOUNCED_SUMMARY_WIDTH = 2500
-"""And this much, where a line above the list says that it is one."""
+"""An entry may have this much, where a line above the list says that it is one."""
 _EPIGRAPH_LINES = 25
 _FEWEST_BARE_CHAPTERS = 3
 _PAGE_REFERENCE = re.compile(r"(\.{3}|…|·{3}|\. \. |\s{3}|\t)\s*\d+$")
@@ -29,7 +29,6 @@ class _Candidate:
 
 
 def find_chapters(lines: Sequence[Line]) -> dict[int, Rank]:
-    """The rank of each line that is a heading, by its index."""
     offsets = [0, *accumulate(line.width for line in lines)]
     found = _without_contents(_without_repeated_numbers(list(_labelled(lines))), lines, offsets)
     first = _first_chapter(found)
@@ -129,7 +128,7 @@ def _without_contents(
 
 
 def _real_headings(run: list[_Candidate], last_seen: dict[str, int]) -> list[_Candidate]:
-    """Of headings with little between them, those that are not entries of a contents list."""
+    """Keep those of a run of close headings that are not entries of a contents list."""
     size = _list_length(run, last_seen)
     entries, rest = run[:size], run[size:]
     if not _is_list(entries, last_seen):

@@ -43,7 +43,7 @@ def read_header(lines: list[str]) -> Metadata:
 
 
 def _head(lines: list[str]) -> list[str]:
-    """The lines before the prose begins: a field after that is part of the text."""
+    """Return the lines before the prose begins: a field after that is part of the text."""
     head: list[str] = []
     length = 0
     for line in lines:

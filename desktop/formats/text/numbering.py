@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 
+from desktop.formats.text.numerals import HAN, ROMAN, SPELLED, value
+
 
 class Rank(IntEnum):
     VOLUME = 1
@@ -35,31 +37,27 @@ _RANKS = {
 }
 _LONGEST = 130
 _HAN_SEPARATORS = " \t\u3000:：、.．·-—】]"
-_HAN_NUMBER = "[零〇○一二两兩三四五六七八九十廿卅百千壹贰貳叁參肆伍陆陸柒捌玖拾佰\\d]{1,8}"
-_ROMAN = "(?=[IVXLC])C{0,3}(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
-_SPELLED = (
-    "(?:(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ieth)[- ]?)?"
-    "(?:(?:thir|four|fif|six|seven|eigh|nine)teen(?:th)?|one|two|three|five|nine|twelve|first"
-    "|second|third|fifth|eighth?|ninth|twelfth|last|(?:four|six|seven|ten|eleven)(?:th)?)"
-    "|(?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ieth)"
-)
 _HAN_UNITS = "|".join(sorted((word for word in _RANKS if not word.isascii()), key=len)[::-1])
 _LATIN_UNITS = "|".join(word for word in _RANKS if word.isascii())
 _HAN = re.compile(
-    rf"(?:正文\s*)?[【\[]?第\s*(?P<number>{_HAN_NUMBER})\s*(?P<unit>{_HAN_UNITS})(?P<rest>.*)"
+    rf"(?:正文\s*)?[【\[]?第\s*(?P<number>{HAN})\s*(?P<unit>{_HAN_UNITS})(?P<rest>.*)"
 )
 _HAN_VOLUME = re.compile(
-    rf"(?:\w{{2,6}}?\s*)??(?P<unit>[卷巻])[之第]?(?P<number>{_HAN_NUMBER}|[上中下])(?P<rest>.*)"
+    rf"(?:\w{{2,6}}?\s*)??(?P<unit>[卷巻])[之第]?(?P<number>{HAN}|[上中下])(?P<rest>.*)"
 )
 _LATIN = re.compile(
-    rf"(?P<unit>{_LATIN_UNITS})\.?\s+(?:the\s+)?(?P<number>\d{{1,4}}|{_ROMAN}|{_SPELLED}|(?-i:[A-H]))"
+    rf"(?P<unit>{_LATIN_UNITS})\.?\s+(?:the\s+)?(?P<number>\d{{1,4}}|{ROMAN}|{SPELLED}|(?-i:[A-H]))"
     r"\b(?P<rest>.*)",
     re.IGNORECASE,
 )
-_ALONE = re.compile(rf"[(（]?({_ROMAN}|\d{{1,3}}|[一二三四五六七八九十]{{1,3}})[.)）、]?")
+_ALONE = re.compile(rf"[(（]?({ROMAN}|\d{{1,3}}|[一二三四五六七八九十]{{1,3}})[.)）、]?")
+_LEADING = re.compile(
+    rf"\W*(?:(?i:[a-z]+ (?=\d+$))|第)?(?P<number>\d{{1,4}}(?!\d)|(?:{ROMAN}|(?i:{SPELLED}))"
+    rf"(?=$|\.| [-–—])|(?<=第){HAN}|{HAN}(?=$|\W))"
+)
 _NAMED = re.compile(
     r"(preface|foreword|introduction|prologue|(?:first |second )?epilogue|afterword|conclusion"
-    rf"|appendix|interlude(?: \d{{1,2}}| {_ROMAN})?|postscript|序|跋)"
+    rf"|appendix|interlude(?: \d{{1,2}}| {ROMAN})?|postscript|序|跋)"
     r"(?:\.?|[:：\u3000].{1,40}|(?: [-–] | ?— ?)(?-i:[A-Z])[^.,;]{1,40})",
     re.IGNORECASE,
 )
@@ -68,7 +66,7 @@ _HAN_NAMED = re.compile(
     r"|[自代译譯][序跋]|序[言章幕曲]|前言|引[言子]|楔子"
     r"|尾[声聲]|[后後][记記]|[后後]日[谈談]|附[录錄]|最?[终終]章|大[结結]局|外[传傳篇]|[间間]章"
     r"|完[本结結]感言|[结結][语語])"
-    rf" ?[(（]?(?:{_HAN_NUMBER}|[A-Z上中下]\b)?[)）]?)(?P<rest>.{{0,41}})"
+    rf" ?[(（]?(?:{HAN}|[A-Z上中下]\b)?[)）]?)(?P<rest>.{{0,41}})"
 )
 
 
@@ -83,6 +81,12 @@ def numbered(line: str) -> Label | None:
         return None
     unit, bare = match["unit"].lower(), not match["rest"].strip(" .:】]")
     return Label(_RANKS[unit], f"{unit} {match['number'].lower()}", bare) if is_title else None
+
+
+def heading_number(title: str) -> int | None:
+    """Return the number of a title such as "CHAPTER IV.", "Chapter four", "第四回" or "4"."""
+    match = _LATIN.match(title) or _HAN.match(title) or _HAN_VOLUME.match(title)
+    return value(match["number"]) if (match := match or _LEADING.match(title)) else None
 
 
 def lone_number(line: str) -> Label | None:
@@ -106,13 +110,13 @@ def named(line: str) -> Label | None:
 
 
 def _is_latin_title(rest: str) -> bool:
-    """Not "Chapter 3 shows how" or "Part 2, which"."""
+    """ "Chapter 3 shows how" and "Part 2, which" are no titles."""
     title = rest.lstrip(" .:-–—")
     return not title or not (title[0].islower() or title[0] in ",;)'’")
 
 
 def _is_han_title(rest: str) -> bool:
-    """Not a sentence such as 第三回合，他便输了。"""
+    """A sentence such as 第三回合，他便输了。 is no title."""
     if not rest or rest[0] in _HAN_SEPARATORS:
         return len(rest) <= 50 and "。" not in rest[:-1] and not (len(rest) > 25 and "。" in rest)
     return len(rest) <= 20 and not re.search("^[合课課队隊的是中里裡]|[，。；：！？]", rest)

@@ -57,7 +57,6 @@ def text_blocks(lines: Sequence[Line]) -> Iterator[Block]:
 
 
 def _has_subtitle(lines: Sequence[Line], index: int) -> bool:
-    """Whether a title on the next line belongs to a heading that is only "CHAPTER IV"."""
     label = numbered(heading_text(lines[index]))
     if not label or not label.is_bare or index + 2 >= len(lines):
         return False

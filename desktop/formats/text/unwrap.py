@@ -38,7 +38,6 @@ class _Wrapping:
 
 
 def unwrap(text: str, report: Callable[[float], None]) -> list[Line]:
-    """The lines that the author meant."""
     lines = list(_lines(text, report))
     # A Chinese book and its English licence are wrapped at different margins.
     step = len(lines) // _LAYOUT_SAMPLE + 1
@@ -123,7 +122,6 @@ def _is_tabular(line: Line) -> bool:
 
 
 def _opens(before: Line, after: Line) -> bool:
-    """Whether `after` begins something new, though the sentence before it filled its line."""
     if after.indent > before.indent or _ITEM.match(after.text) or numbered(after.text):
         return True
     if not after.unspaced or not after.indent:

@@ -23,7 +23,7 @@ _SHORTEST_ALONE = 12
 _CHANCE = 0.45
 """Two unrelated stretches of prose are about this much alike."""
 _LEAST_LIKENESS = 80
-"""In percent. A better reading of its symbols leaves a quote so alike, and a rewriting does not."""
+"""A better reading of its symbols leaves a quote so many percent alike. A rewriting does not."""
 _LONGEST_COMPARED = 4000
 _FIGURE = re.compile(r"\d+(?:\.\d+)?")
 
@@ -37,7 +37,7 @@ class Twins(NamedTuple):
     """The same for the likest other place. It is 0 if there was none."""
     rank: int = 0
     equals: int = 1
-    """Among so many places whose context was as like, it came at `rank`."""
+    """It came at `rank` among so many places whose context was as like."""
 
 
 @dataclass(frozen=True)
@@ -186,7 +186,7 @@ class Change:
 
 
 def _likenesses(anchor: Anchor, folded: Folded) -> dict[int, float]:
-    """For each place that has the quote, return how like the marked context its own is."""
+    """Return how like the marked context each place that has the quote is."""
     from rapidfuzz.distance.Indel import normalized_similarity as likeness
 
     before, quote, after = (

@@ -48,7 +48,7 @@ def chunk(
 
 
 def _sections(document: Document) -> Iterator[tuple[Span, str]]:
-    """Each section with its title. One that is only a heading joins the next."""
+    """Return each section with its title. One that is only a heading joins the next."""
     start, title, own_start = 0, "", 0
     for section in document.sections:
         if document.text[own_start : section.start].strip() not in ("", title):

@@ -5,8 +5,9 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from desktop.formats.document import Document, Mark, Page, SectionStart
-from desktop.index.records import Book, Passage
+from desktop.formats.document import Document, Mark, Page
+from desktop.index.book.contents import contents
+from desktop.index.records import Book, Passage, Section
 from desktop.index.store.catalog import Catalog
 from desktop.index.store.damage import TextDamaged
 from desktop.index.store.database import Database
@@ -111,7 +112,7 @@ class Content:
         return "".join(row[0] for row in rows)[start - first * BLOCK : end - first * BLOCK]
 
     def verified_text(self, book_id: int) -> str:
-        """The whole text. Raises TextDamaged, since SQLite keeps no checksums of its own."""
+        """Return the whole text. Raises TextDamaged, since SQLite keeps no checksums of its own."""
         with self._db.snapshot():
             rows = self._db.rows(
                 "SELECT text FROM main.blocks WHERE book_id = ? ORDER BY number", [book_id]
@@ -126,8 +127,8 @@ class Content:
         last = "SELECT number * ? + length(text) FROM blocks WHERE book_id = ? ORDER BY number DESC"
         return int(self._db.value(f"{last} LIMIT 1", [BLOCK, book_id]) or 0)
 
-    def verify(self, book: Book, anew: bool = True) -> None:
-        if anew or (book.id, book.revision) not in self._verified:
+    def verify(self, book: Book) -> None:
+        if (book.id, book.revision) not in self._verified:
             self.verified_text(book.id)
             self._verified.add((book.id, book.revision))
 
@@ -136,13 +137,6 @@ class Content:
             "SELECT image FROM covers WHERE book_id = ?", [book_id]
         )
         return image
-
-    def sections(self, book_id: int) -> list[SectionStart]:
-        rows = self._db.rows(
-            "SELECT start, level, title FROM sections WHERE book_id = ? ORDER BY start, rowid",
-            [book_id],
-        )
-        return [SectionStart(*row) for row in rows]
 
     def pages(self, book_id: int) -> list[Page]:
         rows = self._db.rows(
@@ -179,22 +173,24 @@ class Content:
         return range(0) if first is None else range(first, last + 1)
 
     def passages_in(self, book_id: int, start: int, end: int) -> range:
-        """The ids of those that overlap the span."""
         first, last = self._db.rows(
             'SELECT min(id), max(id) FROM passages WHERE book_id = ? AND "end" > ? AND start < ?',
             [book_id, start, end],
         )[0]
         return range(0) if first is None else range(first, last + 1)
 
+    def passages_of(self, book_id: int, section: Section) -> range:
+        return self.passages_in(book_id, section.start, section.end)
+
     def passage_at(self, book_id: int, offset: int) -> Passage | None:
-        """The one that holds this offset, or else the next."""
+        """Return the one that holds this offset, or else the next."""
         id_ = self._db.value(
             'SELECT min(id) FROM passages WHERE book_id = ? AND "end" > ?', [book_id, offset]
         )
         return self.passages([id_]).get(id_)
 
     def passages(self, ids: Iterable[int]) -> dict[int, Passage]:
-        """Those of the passages that exist, in books that have not been removed."""
+        """Return those that exist, in books that have not been removed."""
         with self._db.snapshot():
             rows = self._db.rows(
                 'SELECT id, book_id, start, "end", section, page FROM passages '
@@ -202,14 +198,24 @@ class Content:
                 [json.dumps([*ids])],
             )
             books = self._catalog.by_id({row[1] for row in rows})
+            paths = {}
             for book in books.values():
-                self.verify(book, anew=False)
+                self.verify(book)
+                paths[book.id] = contents(self._db, book).path_at
+            # A passage may begin before its own heading, so its end tells its section.
             return {
                 id_: Passage(
-                    id_, books[book], start, end, section, page, self.text(book, start, end)
+                    id_,
+                    books[b],
+                    start,
+                    end,
+                    paths[b](end - 1),
+                    page,
+                    self.text(b, start, end),
+                    title,
                 )
-                for id_, book, start, end, section, page in rows
-                if book in books
+                for id_, b, start, end, title, page in rows
+                if b in books
             }
 
     def sound_text(self, book_id: int) -> str:

@@ -5,26 +5,44 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from desktop.errors import ShuwenError
 from desktop.index.book.content import Content
-from desktop.index.records import Book
+from desktop.index.book.contents import contents
+from desktop.index.records import Book, Match, Matches, Tally
 from desktop.index.store.database import Database
 from desktop.index.text.sentences import Span
 from desktop.index.text.terms import VOWEL_MARKS, fold, lasting_terms
 from desktop.language import CJK, cjk_count
 
 LONGEST_WORDS = 300
+_CONTEXT = 120
 _LETTER = f"[^\\W_{CJK}]"
 _ALIKE = str.maketrans("‘’“”–—", "''\"\"--")
 _STRETCH = 100_000
-"""Characters searched at a time. A regular expression holds the interpreter while it runs."""
+"""So many characters are searched at a time, since a regular expression holds the interpreter."""
 _SCANNED_BLOCKS = 1500
-"""About six million characters. Of more, only what lies around the rarest word is read."""
+"""Of more than about six million characters, only what lies around the rarest word is read."""
+
+
+def find(db: Database, books: Sequence[Book], words: str, top: int, since: int = 0) -> Matches:
+    """Count the places in each section from the offset `since` on, and list the first `top`."""
+    content, matches, tallies = Content(db), list[Match](), []
+    with db.snapshot():
+        for book, places in groupby(occurrences(db, books, words), lambda place: place[0]):
+            listed = contents(db, book)
+            numbered = ((listed.index_at(span[0]), span) for _, span in places if span[0] >= since)
+            for _, own in groupby(numbered, lambda each: each[0]):
+                spans = [span for _, span in own]
+                path = listed.path_at(spans[0][0])
+                tallies.append(Tally(book.title, book.id, path, len(spans), spans[0][0]))
+                matches += (_match(content, book, path, *s) for s in spans[: top - len(matches)])
+    return Matches(sum(tally.count for tally in tallies), matches, tallies)
 
 
 def occurrences(db: Database, books: Sequence[Book], words: str) -> Iterator[tuple[Book, Span]]:
-    """In each book's order. A word is not found inside a longer one."""
+    """Yield them in each book's order. A word is not found inside a longer one."""
     words = " ".join(words.split())
     if not 0 < len(words) <= LONGEST_WORDS:
         raise ShuwenError("words_needed", most=LONGEST_WORDS)
@@ -42,7 +60,7 @@ def occurrences(db: Database, books: Sequence[Book], words: str) -> Iterator[tup
 
 
 def places_in(text: str, words: str, whole: bool = True) -> Iterator[Span]:
-    """Without `whole`, also inside longer words, as one wants while typing."""
+    """Without `whole`, words are also found inside longer ones, as one wants while typing."""
     words, reach, end = " ".join(words.split()), _reach(words), 0
     for at in range(0, len(text) if words else 0, _STRETCH):
         pattern = _pattern(words, text[at : at + _STRETCH + reach], whole)
@@ -52,15 +70,22 @@ def places_in(text: str, words: str, whole: bool = True) -> Iterator[Span]:
                 yield match.span()
 
 
+def _match(content: Content, book: Book, path: str, start: int, end: int) -> Match:
+    first = max(0, start - _CONTEXT)
+    text = content.text(book.id, first, end + _CONTEXT)
+    parts = text[start - first : end - first], text[: start - first], text[end - first :]
+    passage = found.text if (found := content.passage_at(book.id, start)) else ""
+    return Match(book.title, book.id, book.file, path, start, end, *parts, passage)
+
+
 def _reach(words: str) -> int:
-    """The longest that a match can be, with wide gaps between its words."""
     return 4 * len(words) + 40
 
 
 def _neighbourhoods(
     db: Database, books: Sequence[Book], words: str
 ) -> dict[int, list[Span]] | None:
-    """By book, the spans that can hold the words. None if all the text is to be read."""
+    """Return each book's spans that can hold the words, or None if all is to be read."""
     scope = json.dumps([book.id for book in books])
     in_scope = "book_id IN (SELECT value FROM json_each(?))"
     blocks = db.value(f"SELECT count(*) FROM blocks WHERE {in_scope}", [scope])
@@ -91,8 +116,10 @@ def _pattern(words: str, text: str, whole: bool) -> re.Pattern[str]:
     pattern = ""
     for char, after in zip(words, [*words[1:], ""], strict=True):
         pattern += r"\s+" if char == " " else f"[{forms[_folded(char)]}]"
-        pattern += f"[{VOWEL_MARKS}]*+" * ("\u05d0" <= char <= "\u072f")
-        pattern += r"\s*" * (after not in ("", " ") and char != " " and cjk_count(char + after) > 0)
+        if "\u05d0" <= char <= "\u072f":
+            pattern += f"[{VOWEL_MARKS}]*+"
+        if after not in ("", " ") and char != " " and cjk_count(char + after) > 0:
+            pattern += r"\s*"
     opening = f"(?<!{_LETTER}|[{VOWEL_MARKS}])" if whole and re.match(_LETTER, words) else ""
     closing = f"(?!{_LETTER})" if whole and re.match(_LETTER, words[-1]) else ""
     return re.compile(opening + pattern + closing)

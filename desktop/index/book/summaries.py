@@ -22,7 +22,7 @@ _MOST = 0.7
 NOTE_REACH = 1
 """A note sums up its passage and so many on either side."""
 _MOST_PARTIAL = 60
-"""Kept for a book. Each new reading limit makes a few."""
+"""A book keeps so many. Each new reading limit makes a few."""
 _COLUMNS = 'kind, start, "end", statements, read, is_whole, model, seconds, skipped'
 
 
@@ -33,7 +33,7 @@ class Statement:
     end: int
     """The span of the book that it came from."""
     is_sound: bool
-    """Whether it passed the check."""
+    """A sound statement has passed the check."""
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,8 @@ class StoredSummary:
     end: int
     statements: tuple[Statement, ...]
     read: int
-    """How many of the book's characters the model read for it."""
     is_whole: bool
-    """False for one that ends at a reading limit, or is of a part of a chapter."""
+    """One that ends at a reading limit, or is of a part of a chapter, is not whole."""
     model: str
     seconds: float
     skipped: int = 0
@@ -75,7 +74,7 @@ class SummaryStore:
         return self._select("""kind = 'scene' AND is_whole AND read = "end" - start""")
 
     def retelling(self, start: int, end: int, coarsest: Kind) -> list[StoredSummary]:
-        """Those that tell a span once, in order: of that kind, and finer ones where it has none."""
+        """Tell a span once, in order, with that kind and with finer ones where it has none."""
         chosen: list[StoredSummary] = []
         for kind in KINDS[KINDS.index(coarsest) :: -1]:
             within = self._select('kind = ? AND start >= ? AND "end" <= ?', kind, start, end)
@@ -201,7 +200,7 @@ def _apart(chosen: Sequence[StoredSummary], others: Sequence[StoredSummary]) -> 
 
 
 def studied_books(db: Database) -> set[int]:
-    """Those of which most of the text, or of what a reading limit leaves of it, has notes."""
+    """Return the books in which most of the text within the reading limit has notes."""
     rows = db.rows(
         """SELECT book_id FROM summaries WHERE kind = 'scene' AND is_whole AND state = 'live'
         GROUP BY book_id HAVING sum("end" - start) > ? * (

@@ -34,8 +34,6 @@ _EVERYDAY = 100
 
 @dataclass
 class _Seen:
-    """How many of a candidate's sampled places show each thing."""
-
     count: int = 0
     opens: int = 0
     speaks: int = 0
@@ -48,7 +46,7 @@ class _Seen:
 
 
 def folded(text: str) -> str:
-    """In simplified characters and plain marks, each where it stood."""
+    """Simplify characters and marks, and move none."""
     plain = {char: fold(char).upper() for char in set(text) if not char.isascii()}
     plain |= {"︰": ":", "•": "·", "‧": "·", "・": "·"}
     return text.translate({ord(char): to for char, to in plain.items() if len(to) == 1})
@@ -184,7 +182,7 @@ def _is_person(name: str, seen: _Seen, tags: dict[str, str]) -> bool:
 
 
 def _runs_on(name: str, names: set[str], seen: dict[str, _Seen]) -> bool:
-    """Whether it is a name with a word stuck to it, as 玄德大 and 顾张飞 are."""
+    """Return whether it is a name with a word stuck to it, as 玄德大 and 顾张飞 are."""
 
     def is_usual(part: str) -> bool:
         return part in names and part in seen and seen[part].count > 2 * seen[name].count

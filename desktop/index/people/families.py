@@ -24,7 +24,6 @@ class _Name:
 
     @cached_property
     def kind(self) -> str:
-        """As the titles are listed, or "" without one."""
         kinds = [TITLES[title] for title in self.titles]
         guess = "woman" if _sex([self.usage]) < 0 else "man"
         return next((kind for kind in kinds if kind != "either"), guess if kinds else "")
@@ -48,7 +47,6 @@ class _Person:
 
 
 def group(usages: Iterable[NameUsage]) -> list[list[str]]:
-    """The names of each person."""
     names = [_Name(usage, *parts(usage.name)) for usage in usages]
     # Full names found the people, titles tell them apart, and bare names then have to choose.
     names.sort(key=lambda n: (len(n.words) < 2, not n.titles, -n.usage.count, n.usage.first))
@@ -115,7 +113,7 @@ def _by_one_word(
         return name.kind == "man" and not (is_familiar and name.titles == ["Mr"])
 
     def company(person: _Person) -> float:
-        """In how many stretches this name stands beside one of theirs."""
+        """Count the stretches in which this name stands beside one of theirs."""
         others = person.words - {word}
         theirs = [*(each.usage for each in person.names), *(bare[w] for w in others & bare.keys())]
         stretches = {stretch for usage in theirs for stretch in usage.stretches}

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from desktop.index.book.content import Content
-from desktop.index.book.matter import body, is_matter
+from desktop.index.book.contents import contents
 from desktop.index.people import chinese, latin, other_names
 from desktop.index.people.names import AliasLink, Mention
 from desktop.index.people.store import PeopleStore
@@ -13,7 +13,6 @@ from desktop.index.records import Book
 from desktop.index.store.database import Database
 
 _TITLE_PAGES = 3000
-"""Characters."""
 
 
 def find_people(db: Database, book: Book) -> None:
@@ -22,12 +21,12 @@ def find_people(db: Database, book: Book) -> None:
     with db.snapshot():
         if store.has(book):
             return
-        text = _without_matter(db, book)
+        text = _own_text(db, book)
     store.replace(book, *find_names(text, book.language))
 
 
 def find_names(text: str, language: str) -> tuple[list[Mention], list[AliasLink]]:
-    """The mentions in order. Western names need no links: their own words join them."""
+    """Return the mentions in order. Western names need no links: their own words join them."""
     if language != "zh":
         return latin.find(text), []
     folded = chinese.folded(text)
@@ -47,11 +46,10 @@ def find_names(text: str, language: str) -> tuple[list[Mention], list[AliasLink]
     ]
 
 
-def _without_matter(db: Database, book: Book) -> str:
+def _own_text(db: Database, book: Book) -> str:
     """The text, blank where it is not the book: nobody first appears in a table of contents."""
-    content = Content(db)
-    text, sections = content.verified_text(book.id), content.sections(book.id)
-    first, last = body(db, book.id)
+    text, listed = Content(db).verified_text(book.id), contents(db, book)
+    sections, (first, last) = listed.sections, listed.body
     title = re.compile(f"^{re.escape(book.title)}$", re.MULTILINE | re.IGNORECASE)
     blanks = [(0, first), (last, len(text))]
     blanks += [line.span() for line in title.finditer(text, first, first + _TITLE_PAGES)]
@@ -59,7 +57,7 @@ def _without_matter(db: Database, book: Book) -> str:
         sections, [*(each.start for each in sections[1:]), len(text)], strict=False
     ):
         # A long one runs on into chapters whose headings were not found.
-        if is_matter(section.title) and end - section.start < len(text) / 10:
+        if section.kind != "body" and end - section.start < len(text) / 10:
             blanks.append((section.start, end))
     for start, end in blanks:
         text = text[:start] + "\n" * (end - start) + text[end:]
@@ -73,5 +71,5 @@ def _unshared(links: list[AliasLink], counts: Counter[str]) -> list[AliasLink]:
 
 
 def _spelt(link: AliasLink, text: str, folded: str) -> str:
-    """A name that the book only spells out, as 姓關，名羽."""
+    """Return a name that the book only spells out, as 姓關，名羽."""
     return "".join(text[max(0, folded.rfind(char, 0, link.known))] for char in link.name)

@@ -14,7 +14,6 @@ _FEWEST_FOR_A_FORMAL_NAME = 3
 class Person:
     name: str
     aliases: tuple[str, ...]
-    """The most used first."""
     mentions: int
     first: int
 
@@ -28,7 +27,7 @@ class Choice:
     kind: Literal["merge", "split", "hide"]
     name: str
     other: str = ""
-    """Of a merge: the one who becomes another name of `name`."""
+    """In a merge, this becomes another name of `name`."""
 
 
 def people_of(
@@ -37,7 +36,6 @@ def people_of(
     choices: Sequence[Choice],
     language: str,
 ) -> list[Person]:
-    """The most mentioned first, the hidden among them."""
     used = {usage.name: usage for usage in usages}
     if language == "zh":
         alone = [[name] for name in {*used, *(name for k in links for name in (k.alias, k.name))}]

@@ -22,7 +22,7 @@ _REACH = 300
 
 
 def introduce(mentions: Sequence[Mention], read: Callable[[int, int], str], at: int) -> list[Span]:
-    """In order: the first appearance, descriptions, and the last one before the position `at`."""
+    """Choose the first appearance, descriptions, and the last one before the position `at`."""
     worth: dict[Span, float] = {}
     named: set[str] = set()
     for rank, mention in enumerate(mentions[:_CONSIDERED]):
@@ -46,7 +46,7 @@ def introduce(mentions: Sequence[Mention], read: Callable[[int, int], str], at: 
 
 
 def _sentence(mention: Mention, read: Callable[[int, int], str]) -> tuple[Span, str, str]:
-    """Its span, and its text on either side of the name."""
+    """Return its span, and its text on either side of the name."""
     base = max(0, mention.start - _REACH)
     text = read(base, mention.end + _REACH)
     start, end = mention.start - base, mention.end - base

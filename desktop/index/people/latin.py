@@ -52,7 +52,7 @@ class _Run:
 
 
 def parts(name: str) -> tuple[list[str], list[str]]:
-    """Its titles, and the rest without particles."""
+    """Return its titles, and the rest without particles."""
     tokens = [token.rstrip(".") for token in name.split()]
     titled = next((at for at, token in enumerate(tokens) if token not in TITLES), len(tokens))
     return tokens[:titled], [token for token in tokens[titled:] if token not in _PARTICLES]
@@ -117,7 +117,6 @@ def _trimmed(
 
 
 def _read(text: str, start: int, end: int, following: int, spoken: bool) -> _Run:
-    """What the words on either side say of a name."""
     name = " ".join(text[start:end].split())
     lead = _BEFORE.search(text, max(0, start - 14), start)
     before = lead[1].lower() if lead else ""

@@ -8,7 +8,7 @@ from typing import Any
 from desktop.bundled import RESOURCES
 
 STRETCH = 4000
-"""Characters: about a scene."""
+"""So many characters are about a scene."""
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,12 @@ class AliasLink:
 
 @dataclass(frozen=True)
 class NameUsage:
-    """The mentions of one name, summed."""
-
     name: str
     count: int
     first: int
     sex: int
     spoken: int
     stretches: frozenset[int]
-    """In which of the book's stretches it stands."""
 
 
 @cache

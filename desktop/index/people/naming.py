@@ -61,5 +61,4 @@ class Naming:
 
 
 def _terms(name: str) -> set[str]:
-    """Without its titles, and without single characters."""
     return {term for term in index_terms(" ".join(parts(name)[1])) if len(term) > 1}

@@ -20,7 +20,7 @@ _MOST_STATEMENTS = 1000
 _RANKS = "公王侯帝后"
 _FEWEST = 3
 _REACH = 1000
-"""Characters, within which a title or a single character points back to a full name."""
+"""A title or a single character points back to a full name within so many characters."""
 
 
 def stated(text: str) -> Iterator[AliasLink]:

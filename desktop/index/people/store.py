@@ -46,7 +46,7 @@ class PeopleStore:
             )
 
     def people(self, book: Book, hidden: bool | None = False) -> list[Person]:
-        """Those who are shown, those who are hidden, or with None all. Nobody before `replace`."""
+        """Return those who are shown, those who are hidden, or with None all."""
         if not self.has(book):
             return []
         rows = self._db.rows(
@@ -76,7 +76,7 @@ class PeopleStore:
         return [Mention(*row) for row in rows]
 
     def name_at(self, book_id: int, start: int, end: int) -> str | None:
-        """Of the first mention that the span overlaps. An empty span may also touch it."""
+        """Take the first mention that the span overlaps. An empty span may also touch it."""
         name: str | None = self._db.value(
             'SELECT name FROM mentions WHERE book_id = ? AND start < ? AND "end" > ? '
             "ORDER BY start LIMIT 1",

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from desktop.index.book.matter import body
+from desktop.index.book.contents import contents
 from desktop.index.records import Passage
 from desktop.index.search.layout import Layout
 from desktop.index.store.database import Database
@@ -24,14 +24,12 @@ _FEWEST_REFERENCES = 4
 
 
 def redundant(layout: Layout, passages: Sequence[Passage], db: Database) -> Iterator[str]:
-    """For each passage in turn, why it is not worth reading after those before it, or ""."""
+    """Yield for each passage why it is not worth reading after those before it, or ""."""
     earlier: list[set[tuple[str, str]]] = []
     for passage in passages:
         text = passage.text
         pairs = set(pairwise(text if passage.book.language in ("zh", "ja") else text.split()))
-        if passage.book.id not in layout.bodies:
-            layout.bodies[passage.book.id] = body(db, passage.book.id)
-        start, end = layout.bodies[passage.book.id]
+        start, end = contents(db, passage.book).body
         if not start <= (passage.start + passage.end) // 2 < end:
             yield Phrase("not_the_book")
         elif any(_alike(pairs, other) for other in earlier):
@@ -62,7 +60,7 @@ def points_to_pages(passage: Passage) -> bool:
     """Old books also list a chapter's subjects in a paragraph: "his flight, 17; his death, 25;"."""
     pages = [*map(int, _PAGE_REFERENCE.findall(passage.text))]
     is_listing = len(pages) >= _FEWEST_REFERENCES and pages == sorted(pages)
-    return is_listing or bool(_CONTENTS.fullmatch(passage.section))
+    return is_listing or bool(_CONTENTS.fullmatch(passage.heading))
 
 
 def _is_contents(layout: Layout, passage: Passage) -> bool:

@@ -18,8 +18,8 @@ _SHORT_HEADING = 40
 
 
 def passage_text(passage: Passage) -> str:
-    """What the embedder and the reranker read. A short heading tells who "he" is."""
-    heading = passage.section
+    """Return what the embedder and the reranker read. A short heading tells who "he" is."""
+    heading = passage.heading
     if not heading or len(heading) > _SHORT_HEADING or heading in passage.text[: 2 * len(heading)]:
         return passage.text
     return f"{heading}: {passage.text}"

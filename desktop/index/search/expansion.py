@@ -42,7 +42,7 @@ def follow(
         for near in around[shares > 0]:
             links.pop(near, None)
         places = np.array([at for at in links if book_weights.factor[layout.book[at]]], np.intp)
-        covered = set(index_terms(f"{passage.section} {passage.text}"))
+        covered = set(index_terms(f"{passage.heading} {passage.text}"))
         rest = matches.at(places, without=covered) / keyword_scale
         strength: Scores = np.array([links[at] for at in places]) + _REST_OF_QUERY * rest
         for rank, at in enumerate(best(strength * (strength > _WEAKEST), _PER_SOURCE)):
@@ -52,7 +52,6 @@ def follow(
 
 
 def _links(index: KeywordIndex, text: str, matches: KeywordScores) -> dict[int, float]:
-    """How strongly the names in the text point at each passage."""
     shared: dict[int, float] = {}
     rarest = np.log(len(index.layout) + 1)
     for name in name_terms(text) - set(matches.terms):

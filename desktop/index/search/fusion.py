@@ -19,8 +19,6 @@ _REACH = 2
 
 @dataclass(frozen=True)
 class BookWeights:
-    """What a query makes of each book of a layout."""
-
     factor: Scores
     """0 for a book outside the scope."""
     lacks_vectors: NDArray[np.bool_]
@@ -43,7 +41,6 @@ class BookWeights:
 class Fused:
     places: Places
     scores: Scores
-    """Best first."""
     keyword_scale: float
     """The BM25 score that counted as 1."""
 

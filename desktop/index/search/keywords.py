@@ -32,7 +32,6 @@ class Postings:
     places: Places
     body: Scores
     heading: Scores
-    """How often the word stands in each passage, and in its heading."""
     rarity: float
 
 
@@ -44,7 +43,7 @@ class KeywordIndex:
         self._cut = _cut_terms(db, db.limit) if db.limit else {}
 
     def postings(self, term: str, most: int | None = None) -> Postings | None:
-        """None if the term occurs more often than `most`. A term with spaces is a phrase."""
+        """Return None if the term occurs more often than `most`. A term with spaces is a phrase."""
         if (term, most) in self._common:
             return None
         if " " in term:
@@ -93,8 +92,6 @@ class KeywordIndex:
 
 
 class KeywordScores:
-    """Where a query's terms stand."""
-
     def __init__(
         self,
         layout: Layout,
@@ -114,7 +111,7 @@ class KeywordScores:
         ]
 
     def widened(self, more: Mapping[str, Sequence[int]]) -> "KeywordScores":
-        """As if each term also stood in these passages, once for each time that they are listed."""
+        """Score as if each term also stood in these passages, as often as they are listed."""
         layout, found = self._layout, dict(zip(self.terms, self._postings, strict=True))
         for term in found.keys() & more.keys():
             places, _ = layout.places(np.array(more[term], np.int64))
@@ -137,7 +134,6 @@ class KeywordScores:
         return scores
 
     def at(self, places: Places, context: bool = True, without: Collection[str] = ()) -> Scores:
-        """The scores of these passages, with the words of their neighbours and their section."""
         layout = self._layout
         around, shares = layout.around(places, _NEARBY)
         sections = layout.section[places]
@@ -175,7 +171,7 @@ def _cut_terms(db: Database, limit: Limit) -> dict[int, tuple[str, str]]:
         [limit.start, limit.end],
     )
     return {
-        id_: (_spaced(passage.text), _spaced(passage.section))
+        id_: (_spaced(passage.text), _spaced(passage.heading))
         for id_, passage in Content(db).passages(row[0] for row in ids).items()
     }
 

@@ -20,7 +20,6 @@ from desktop.index.text.terms import units
 Places = NDArray[np.intp]
 """Indexes into the arrays of a `Layout`."""
 Scores = NDArray[np.float32]
-"""One for each place."""
 
 _LONGEST_ENTRY = 8
 _QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]\s*$")
@@ -28,11 +27,9 @@ _QUALIFIER = re.compile(r"\s*[(（][^()（）]*[)）]\s*$")
 
 @dataclass(frozen=True)
 class _Part:
-    """One book's share of the layout."""
-
     ids: range
     lengths: Scores
-    """Relative to the book's mean, so that Chinese and English passages compare."""
+    """These are relative to the book's mean, so that Chinese and English passages compare."""
     section_sizes: list[int]
     titles: list[str]
 
@@ -53,22 +50,20 @@ class Layout:
         self.section_sizes = _joined((part.section_sizes for part in self._parts), np.intp)
         self.section_starts = np.cumsum(self.section_sizes) - self.section_sizes
         self.book = np.repeat(np.arange(len(self._parts)), self.book_sizes)
-        """Of each place, as an index into `book_ids`."""
+        """This has each place's book, as an index into `book_ids`."""
         self.section = np.repeat(np.arange(len(self.section_sizes)), self.section_sizes)
-        self.bodies: dict[int, tuple[int, int]] = {}
-        """By book, the span that is its own text, once a search has needed that."""
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def places(self, ids: NDArray[np.int64]) -> tuple[Places, NDArray[np.bool_]]:
-        """The places of those passages that have one, and which of them do."""
+        """Return the places of those passages that have one, and which of them do."""
         found = np.searchsorted(self.ids, ids).clip(max=len(self) - 1)
         known = self.ids[found] == ids
         return found[known], known
 
     def around(self, places: Places, shares: Mapping[int, float]) -> tuple[Places, Scores]:
-        """A row of neighbours for each place, with their shares: 0 in another section."""
+        """Return a row of neighbours for each place, with their shares: 0 in another section."""
         steps = np.array([*shares, *(-step for step in shares)])
         wanted = places[:, None] + steps
         near = wanted.clip(0, len(self) - 1)
@@ -81,12 +76,11 @@ class Layout:
         return short
 
     def among(self, books: Collection[int]) -> NDArray[np.bool_]:
-        """For each of `book_ids`, whether it is one of these."""
         return np.isin(self.book_ids, list(books))
 
     @cached_property
     def headings(self) -> dict[tuple[str, ...], list[int]]:
-        """The sections by the words of their titles, less any closing "(qualifier)"."""
+        """Return the sections by the words of their titles, less any closing "(qualifier)"."""
         sections = defaultdict(list)
         for section, name in enumerate(name for part in self._parts for name in part.names):
             sections[name].append(section)
@@ -131,7 +125,7 @@ class Layouts:
 
 
 def best(scores: Scores, count: int) -> Places:
-    """The places of the highest scores above 0, best first."""
+    """Return the places of the highest scores above 0, best first."""
     # A sample gives a floor under the wanted scores, so that few have to be sorted.
     sample = np.sort(scores[:: max(1, len(scores) // (40 * count))])
     floor = sample[-count] if len(sample) >= count else 0

@@ -35,7 +35,6 @@ def named_books(query: str, books: Sequence[Book]) -> tuple[set[int], str]:
 
 @lru_cache(maxsize=8192)
 def _names(title: str, author: str) -> list[tuple[str, str]]:
-    """Each name of a book, longest first, with a pattern that finds it in folded text."""
     # A Chinese title often follows its author: 鲁迅︰呐喊. An English one leads a subtitle.
     parts = _SUBTITLE.split(title)
     titles = [_WORD.findall(fold(part)) for part in (parts[:2] if cjk_count(title) else parts[:1])]

@@ -9,14 +9,13 @@ from desktop.index.text.terms import UNIT, content_words, units
 from desktop.language import weight
 
 _LONGEST = 12
-"""In words, or Chinese characters."""
 _MOST_NAMESAKES = 4
 _TELLING_WEIGHT = 12
 """A shorter title is as likely to be an ordinary word."""
 
 
 def named_sections(layout: Layout, text: str) -> dict[int, float]:
-    """The place where each such section begins, with how surely it is meant, up to 1."""
+    """Return the place where each such section begins, with how surely it is meant, up to 1."""
     found: dict[int, float] = {}
     for name in _titles_in(layout, text):
         sections = layout.headings[name]

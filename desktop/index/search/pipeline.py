@@ -93,7 +93,7 @@ class Pipeline:
             if self._scores and name not in off and (mode == "hybrid" or name == "sift"):
                 stage()
         hits = tuple(
-            ScoredPassage(passage, self._scores[place], self._logits.get(place))
+            ScoredPassage(passage, self._scores[place])
             for place, passage in self._leaders(top).items()
         )
         weak = are_weak(self._matches, [hit.passage for hit in hits], self._logits.values())
@@ -122,7 +122,7 @@ class Pipeline:
         return scores
 
     def _by_other_names(self, keyword: Scores) -> Scores:
-        """Only in the books of the leading hits, which bounds its time in a large library."""
+        """Only the books of the leading hits are looked at, which bounds its time."""
         layout, books = self._layout, {book.id: book for book in self._books}
         leading = dict.fromkeys(layout.book[best(keyword, _SIFTED)].tolist())
         names: list[str] = []

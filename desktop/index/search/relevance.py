@@ -11,17 +11,16 @@ _LEAST_COVERAGE = 0.5
 
 
 def are_weak(matches: KeywordScores, hits: Sequence[Passage], logits: Collection[float]) -> bool:
-    """Whether the reranker rejects all the hits, and they lack the query's rare words."""
+    """Return whether the reranker rejects all the hits, and they lack the query's rare words."""
     if logits and max(logits) > 0:
         return False
     return _coverage(matches, hits) < _LEAST_COVERAGE if matches.terms or logits else not hits
 
 
 def _coverage(matches: KeywordScores, hits: Sequence[Passage]) -> float:
-    """The largest share of the query's terms, by rarity, that one leading hit has."""
     best = 0.0
     for hit in hits[:_LEADING]:
-        has = set(index_terms(f"{hit.section} {hit.text}"))
+        has = set(index_terms(f"{hit.heading} {hit.text}"))
         held = [set(term.split()) <= has for term in matches.terms]
         best = max(best, float(matches.worth @ held) / (float(matches.worth.sum()) or 1))
     return best

@@ -15,7 +15,7 @@ _FEWEST = 8
 _SURE = 3.0
 """A logit: 95%. Once the model is that sure of a leading hit, reading further down gains little."""
 _SHARE = 0.5
-"""Of the best fused score. More gained nothing on books."""
+"""The reranker adds at most this share of the best fused score. More gained nothing on books."""
 
 
 def read_all(reranker: Reranker, query: str, passages: Mapping[int, Passage]) -> dict[int, float]:

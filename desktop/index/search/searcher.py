@@ -30,7 +30,6 @@ class Searcher:
         self.db = db
         self.catalog = Catalog(db)
         self.content = Content(db)
-        self.has_embedder = embedder is not None
         self._embedder = embedder
         self.reranker = reranker
         self._vectors = VectorStore(db.folder, embedder.name if embedder else "")

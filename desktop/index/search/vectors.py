@@ -83,7 +83,7 @@ class VectorStore:
         self.maintain()
 
     def outdated(self, book: int, current: range) -> dict[str, list[float]]:
-        """The vectors of a book's earlier text, by the digest of what was embedded."""
+        """Return the vectors of a book's earlier text, by the digest of what was embedded."""
         rows = self._scan(_outdated(book, current), ["digest", "vector"])
         return dict(zip(rows.get("digest", []), rows.get("vector", []), strict=True))
 

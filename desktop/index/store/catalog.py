@@ -23,13 +23,10 @@ _BOOKS = f"""
 
 @dataclass(frozen=True)
 class Origin:
-    """The file behind a book."""
-
     source: Path
-    """Empty if another book's content has taken its place."""
+    """This is empty if another book's content has taken its place."""
     sha256: str
     stored: str | None
-    """The library's own copy, relative to its folder."""
     encoding: str | None = None
 
 
@@ -44,14 +41,13 @@ class Catalog:
         return self._select("removed IS NOT NULL AND NOT purged")
 
     def by_id(self, ids: Iterable[int]) -> dict[int, Book]:
-        """Those of the books that have not been removed."""
+        """Removed books are left out."""
         books = self._select(
             "removed IS NULL AND id IN (SELECT value FROM json_each(?))", [json.dumps([*ids])]
         )
         return {book.id: book for book in books}
 
     def authors(self) -> dict[int, str]:
-        """By book, removed or not."""
         return dict(self._db.rows("SELECT id, author FROM books WHERE author != ''"))
 
     def find(self, name: str) -> Book:
@@ -99,11 +95,11 @@ class Catalog:
         return self._id_where("sha256 = ?", sha256)
 
     def following(self, sha256: str) -> int | None:
-        """The book with this content, if it has no file but the one in a watched folder."""
+        """Return the book with this content, if it has no file but the one in a watched folder."""
         return self._id_where("sha256 = ? AND stored IS NULL AND removed IS NULL", sha256)
 
     def everything(self) -> list[tuple[int, str, bool]]:
-        """Every book's id and file name, removed or not, and whether it has a job."""
+        """Return every book's id and file name, removed or not, and whether it has a job."""
         return self._db.rows(
             "SELECT id, file, kind IS NOT NULL FROM books LEFT JOIN jobs ON book_id = id "
             "WHERE NOT purged"
@@ -138,11 +134,10 @@ class Catalog:
         )
 
     def position(self, book_id: int) -> int:
-        """The offset at which the reader was left."""
         return int(self._db.value("SELECT position FROM books WHERE id = ?", [book_id]) or 0)
 
     def seen(self, book_id: int) -> int:
-        """Where the text that was in sight there ended."""
+        """Return where the text that was in sight there ended."""
         # Once the text has changed, the place must not carry the limit forward.
         sql = "SELECT iif(seen_trail = '', max(position, seen), seen) FROM books WHERE id = ?"
         return int(self._db.value(sql, [book_id]) or 0)

@@ -2,31 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from desktop.errors import ShuwenError
+from desktop.index.records import Collection, Scope
 from desktop.index.store.catalog import Catalog
 from desktop.index.store.database import Database
-
-
-@dataclass(frozen=True)
-class Collection:
-    id: int
-    name: str
-    books: frozenset[int]
-
-
-@dataclass(frozen=True)
-class Scope:
-    """A collection, whatever it holds by then, or some books. With neither, the whole library."""
-
-    collection: int | None = None
-    books: tuple[int, ...] = ()
-    section: int | None = None
-    """For one book: only the section with this number."""
-
-
-EVERYTHING = Scope()
 
 
 class Collections:
@@ -34,7 +14,6 @@ class Collections:
         self._db = db
 
     def all(self) -> list[Collection]:
-        """By name, without the books that have been removed."""
         members = defaultdict(list)
         with self._db.snapshot():
             for collection, book in self._db.rows(
@@ -61,7 +40,7 @@ class Collections:
         self._db.change("DELETE FROM collections WHERE id = ?", [collection])
 
     def put_back(self, deleted: Collection) -> None:
-        """Under its old id, which conversations may have as their scope."""
+        """It gets its old id, which conversations may have as their scope."""
         with self._db.writing():
             name = self._checked(deleted.name, None)
             self._db.change("INSERT INTO collections VALUES (?, ?)", [deleted.id, name])
@@ -77,7 +56,7 @@ class Collections:
         )
 
     def resolve(self, scope: Scope) -> tuple[int, ...] | None:
-        """The ids of the books in scope, or None for all. A deleted collection has none."""
+        """Return the ids of the books in scope, or None for all. A deleted collection has none."""
         if scope.collection is None:
             return (*Catalog(self._db).by_id(scope.books),) if scope.books else None
         rows = self._db.rows(

@@ -1,23 +1,14 @@
 """Stored conversations. A turn is one JSON document, so a trace stays with its own answer."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 
 from desktop.errors import ShuwenError
-from desktop.index.store.collections import Scope
+from desktop.index.records import Conversation, Scope
 from desktop.index.store.database import Database
 from desktop.index.text.folding import unspaced
 
 _TITLE_LENGTH = 80
-
-
-@dataclass(frozen=True)
-class Conversation:
-    id: int
-    title: str
-    scope: Scope
-    turn: int | None = None
-    """The first that has the words which were searched for, counted from 0."""
 
 
 class Conversations:
@@ -54,7 +45,7 @@ class Conversations:
         self._db.change("DELETE FROM conversations WHERE id = ?", [conversation])
 
     def latest_first(self, containing: str = "") -> list[Conversation]:
-        """Those that have `containing` in their title, a question or an answer."""
+        """Keep those that have `containing` in their title, a question or an answer."""
         wanted = unspaced(containing)
         rows = self._db.rows(
             "SELECT c.id, title, scope FROM conversations c JOIN turns t ON conversation_id = c.id "

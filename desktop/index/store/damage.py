@@ -36,7 +36,6 @@ def mark_used(folder: Path) -> None:
 
 
 def latest_backup(folder: Path) -> Path | None:
-    """Of those that are still where they were saved."""
     with suppress(OSError, ValueError):
         names = (folder / BACKUPS_FOLDER / _BACKUP_LIST).read_text("utf-8").splitlines()
         return next((folder / name for name in names[::-1] if (folder / name).is_file()), None)

@@ -6,11 +6,11 @@ import shutil
 import sqlite3
 import threading
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlite_utils
 
@@ -26,11 +26,13 @@ from desktop.index.store.damage import (
 from desktop.index.store.limit import Limit, views
 from desktop.index.store.schema import MIGRATIONS
 
+_Value = TypeVar("_Value")
 _BUSY_SECONDS = 60
+_MOST_CACHED = 200
 
 
 class Database:
-    """One connection for each thread that asks."""
+    """Each thread that asks gets a connection of its own."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -41,6 +43,7 @@ class Database:
         """The code of why the file had to be opened for reading only."""
         self._mark = folder / DAMAGE_MARK
         self._is_open = False
+        self._cache: dict[Hashable, Any] = {}
         self.limit: Limit | None = None
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -65,7 +68,7 @@ class Database:
             raise self._damage()
 
     def copy_to(self, target: Path) -> None:
-        """One state of the file, whatever other processes write meanwhile."""
+        """Copy one state of the file, whatever other processes write meanwhile."""
         with self._explained():
             try:
                 with closing(sqlite3.connect(target)) as other:
@@ -77,7 +80,7 @@ class Database:
                 raise
 
     def connect(self) -> sqlite3.Connection:
-        """A new connection, for the caller to close."""
+        """Return a new connection, for the caller to close."""
         address = (
             self._path.absolute().as_uri() + "?immutable=1" if self._unwritable else self._path
         )
@@ -94,12 +97,20 @@ class Database:
         view.limit, view._local, view._opened = limit, threading.local(), {}
         return view
 
+    def cached(self, key: Hashable, make: Callable[[], _Value]) -> _Value:
+        """Keep something that is derived from rows. The key must change whenever those do."""
+        value: _Value | None = self._cache.get(key)
+        if value is None:
+            if len(self._cache) >= _MOST_CACHED:
+                self._cache.clear()
+            value = self._cache[key] = make()
+        return value
+
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
         with self._explained():
             return self._db.execute(sql, parameters).fetchall()
 
     def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
-        """The first column of the first row, or None."""
         rows = self.rows(sql, parameters)
         return rows[0][0] if rows else None
 

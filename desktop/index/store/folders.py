@@ -12,7 +12,7 @@ class Folder:
     id: int
     path: Path
     identity: str
-    """Its device and inode, which differ for the empty mount point of an unplugged drive."""
+    """Its device and inode differ from those of an unplugged drive's empty mount point."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Folders:
         return {Path(path): Seen(size, at, bool(other), sha) for path, size, at, other, sha in rows}
 
     def holders(self, sha256: str) -> list[Path]:
-        """The files that were last seen with this content, in any watched folder."""
+        """Return the files that were last seen with this content, in any watched folder."""
         rows = self._db.rows("SELECT path FROM folder_files WHERE sha256 = ?", [sha256])
         return [Path(row[0]) for row in rows]
 

@@ -1,7 +1,8 @@
 """The reading limit. It is enforced here, once, beneath every tool and command.
 
 SQLite looks for a name among a connection's temporary views first. So a view that is cut at the
-limit takes the place of each table that holds text or positions, and no query can reach past it.
+limit takes the place of each table that holds text or positions, and a query reaches past it only
+where it names a table as `main.…`.
 """
 
 from dataclasses import dataclass
@@ -53,7 +54,7 @@ _VIEWS = {
     # One that has lost its place is an empty span, so its quote is not shown.
     "notes": """
         SELECT id, book_id, page, colour, created, deleted, text, saved,
-            CASE WHEN section IN (SELECT title FROM sections) THEN section ELSE '' END AS section,
+            '' AS section,
             max(start, {start}) AS start, min("end", {end}) AS "end",
             substr(quote, max(0, {start} - start) + 1, min("end", {end}) - max(start, {start}))
             AS quote
@@ -65,6 +66,5 @@ _VIEWS = {
 
 
 def views(limit: Limit) -> list[str]:
-    """The statements that confine a connection."""
     numbers = {name: int(value) for name, value in vars(limit).items()} | {"block": BLOCK}
     return [f"CREATE TEMP VIEW {name} AS {sql.format(**numbers)}" for name, sql in _VIEWS.items()]

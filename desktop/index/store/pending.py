@@ -29,7 +29,7 @@ class Pending:
         return bool(self._db.value("SELECT again FROM jobs WHERE book_id = ?", [book_id]))
 
     def queue_embedding(self, book_id: int | None = None) -> None:
-        """For one book or for all, unless it has no text or has another job."""
+        """Queue one book or all, unless it has no text or has another job."""
         self._db.change(
             "INSERT OR IGNORE INTO jobs (book_id, kind) SELECT id, 'embed' FROM books "
             "WHERE revision != '' AND id = coalesce(?, id)",
@@ -54,7 +54,7 @@ class Pending:
         self._db.change("UPDATE books SET paused = 0 WHERE id = ?", [book_id])
 
     def is_held(self, book_id: int) -> bool:
-        """Whether it has been paused or removed, so that work on it should end."""
+        """Return whether it has been paused or removed, so that work on it should end."""
         return not self._db.value(
             "SELECT removed IS NULL AND NOT paused FROM books WHERE id = ?", [book_id]
         )
@@ -89,7 +89,7 @@ class Pending:
             self.finish(book_id, "read")
 
     def warn(self, book_id: int, warning: Phrase) -> None:
-        """In the place of an earlier one with its code."""
+        """The warning takes the place of an earlier one with its code."""
         kept = json.loads(self._db.value("SELECT warnings FROM books WHERE id = ?", [book_id]))
         others = [each for each in kept if isinstance(each, str) or each["code"] != warning.code]
         warnings = json.dumps([stored(warning), *others], ensure_ascii=False)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from sqlite_utils import Database
 
+from desktop.index.store.english import code_messages
+
 
 def create_library(db: Database) -> None:
     # AUTOINCREMENT keeps an id from being used twice, so neither a stale vector nor an old
@@ -309,6 +311,7 @@ def to_format_3(db: Database) -> None:
 
 def to_format_4(db: Database) -> None:
     db.execute("ALTER TABLE digests RENAME TO summaries")
+    code_messages(db)
 
 
 MIGRATIONS: list[Callable[[Database], None]] = [

@@ -54,16 +54,15 @@ class Rows:
     names: tuple[str, ...]
     rows: tuple[tuple[Value, ...], ...]
     total: int
-    """Before the limit."""
+    """This counts the rows before the limit."""
 
 
 @dataclass(frozen=True)
 class QueryResult:
     result: Rows
     matching: Rows
-    """The whole rows that the result comes from."""
     from_text: bool
-    """Whether it computed with the numbers at the start of text cells."""
+    """This tells whether it computed with the numbers at the start of text cells."""
 
 
 def run_plan(db: Database, source: TableSource, plan: Plan) -> QueryResult:
@@ -133,7 +132,9 @@ class _Query:
         if not self._plan.order_by:
             return f"ORDER BY n {way}"
         at = self._at(self._plan.order_by)
-        first = f"number(c{at}) {way} NULLS LAST," * (self._source.columns[at].type == "text")
+        first = (
+            f"number(c{at}) {way} NULLS LAST," if self._source.columns[at].type == "text" else ""
+        )
         return f"ORDER BY {first} c{at} {way} NULLS LAST, n"
 
     def _condition(self, condition: Condition) -> str:

@@ -21,7 +21,7 @@ class TableSource:
     name: str
     columns: tuple[Column, ...]
     book: Book | None
-    """None for the catalog."""
+    """The library's catalog has no book."""
     sql: str
     """Selects its rows as c0, c1, … and their order as n. It holds no text from any file."""
 

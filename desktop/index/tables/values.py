@@ -20,7 +20,7 @@ class BadPlan(Exception):
 
 
 def leading_number(cell: Value) -> float | None:
-    """Of a cell of text, such as "90 or so"."""
+    """Read a cell of text such as "90 or so"."""
     if not isinstance(cell, str):
         return cell
     match = _LEADING.match(cell.strip())
@@ -39,7 +39,7 @@ def number_in(value: str, column: Column) -> float:
 
 
 def date_in(value: str, column: Column) -> str:
-    """In ISO form, which may end after the year or the month."""
+    """Return ISO form, which may end after the year or the month."""
     if match := _YEAR_OR_MONTH.fullmatch(value):
         return f"{match[1]}-{int(match[2]):02}" if match[2] else match[1]
     readings = {parse_date(value, "day first"), parse_date(value, "month first")}

@@ -10,7 +10,7 @@ _MARKS = str.maketrans("‘’“”–—", "''\"\"--")
 
 
 class _Table(dict[int, str]):
-    """For `str.translate`. A character is folded alone, so a part folds as it does in the whole."""
+    """`str.translate` folds each character alone, so a part folds as it does in the whole."""
 
     def __init__(self, keep: Callable[[str], bool]) -> None:
         self._keep = keep
@@ -28,12 +28,12 @@ EVERY_CHARACTER = _Table(lambda _char: True)
 
 
 def unspaced(text: str) -> str:
-    """Also without the marks of emphasis, which an answer has and its reader does not see."""
+    """The marks of emphasis go too, since an answer's reader does not see them."""
     return text.translate(_UNSPACED)
 
 
 def letters(text: str) -> str:
-    """And digits."""
+    """Keep only letters and digits."""
     return text.translate(_LETTERS)
 
 
@@ -44,8 +44,6 @@ def first_match(text: str, words: str) -> tuple[int, int] | None:
 
 
 class Folded:
-    """A text's `letters`, and the way between their offsets and the text's own."""
-
     def __init__(self, original: str, table: _Table = _LETTERS) -> None:
         self.original, self._table = original, table
         self.text = original.translate(table)
@@ -58,7 +56,7 @@ class Folded:
         return self._offsets[min(original, len(self.original))]
 
     def span(self, start: int, end: int) -> tuple[int, int]:
-        """In the original."""
+        """Return the span in the original text."""
         return bisect_right(self._offsets, start) - 1, bisect_left(self._offsets, end)
 
     @cached_property

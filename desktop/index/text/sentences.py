@@ -23,7 +23,7 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> list[Span]:
 
 
 def between(text: str, cuts: list[int]) -> Iterator[Span]:
-    """The spans from each cut to the next, without outer white space, and none empty."""
+    """Return the spans from each cut to the next, without outer white space, and none empty."""
     for start, end in pairwise(cuts):
         piece = text[start:end]
         if stripped := piece.strip():

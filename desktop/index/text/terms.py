@@ -24,7 +24,7 @@ VOWEL_MARKS = (
     "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670"
     "\u06d6-\u06ed\u0730-\u074a"
 )
-"""Of Hebrew, Arabic and Syriac, which are mostly written without them, and Arabic's filler."""
+"""Hebrew, Arabic and Syriac are mostly written without these, and without Arabic's filler."""
 _VOWELS = re.compile(f"[{VOWEL_MARKS}]")
 _RAISED = re.compile(r"(?:(?<=[\d⁻⁺])|(?<=[^\W\d⁰¹²³⁴-⁹]{3}))(?=[⁰¹²³⁴-⁹])")
 """Where an exponent or a note's number begins. The ² of km² belongs to its word."""
@@ -83,12 +83,12 @@ def index_terms(text: str) -> list[str]:
 
 
 def units(text: str) -> list[str]:
-    """The words of a name, or its Chinese characters, in order and not stemmed."""
+    """Return the words of a name, or its Chinese characters, in order and not stemmed."""
     return UNIT.findall(_folded(text))
 
 
 def content_words(text: str) -> list[str]:
-    """The stems and Chinese words that carry meaning."""
+    """Return the stems and Chinese words that carry meaning."""
     return [*map(_stem, unstemmed_words(text))]
 
 
@@ -140,7 +140,7 @@ def lasting_terms(text: str) -> list[str]:
 
 
 def name_terms(text: str) -> set[str]:
-    """An index term for each name: capitalised words, and jieba's people and places."""
+    """Return an index term for each name: capitalised words, and jieba's people and places."""
     capitalised = " ".join(word for word in _CAPITALISED.findall(text) if word[0].isupper())
     names = set(content_words(_CJK_RUN.sub(" ", capitalised)))
     if _CJK_RUN.search(text):

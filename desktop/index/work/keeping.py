@@ -34,8 +34,6 @@ _WORK = """
 
 @dataclass(frozen=True)
 class KeptWork:
-    """The user's work on a removed book."""
-
     book_id: int
     title: str
     notes: int

@@ -3,10 +3,13 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from desktop.errors import ShuwenError
 from desktop.index.book.anchors import Anchor, Change
+from desktop.index.book.contents import Contents, contents
+from desktop.index.store.catalog import Catalog
 from desktop.index.store.database import Database
 
 _SELECT = """
@@ -16,8 +19,6 @@ _SELECT = """
     FROM notes n LEFT JOIN books b ON b.id = book_id
     WHERE deleted IS NULL AND {} ORDER BY 2, book_id, 5, start, n.id
 """
-_SECTION = """coalesce((SELECT title FROM sections s WHERE s.book_id = notes.book_id
-    AND s.start <= notes.start ORDER BY s.start DESC, s.rowid DESC LIMIT 1), '')"""
 _PAGE = """(SELECT number FROM pages p WHERE p.book_id = notes.book_id
     AND p.start <= notes.start ORDER BY p.start DESC, number DESC LIMIT 1)"""
 _HIGHLIGHTS = """colour != '' AND start < "end" AND book_id IN (SELECT value FROM json_each(?))"""
@@ -25,12 +26,10 @@ _HIGHLIGHTS = """colour != '' AND start < "end" AND book_id IN (SELECT value FRO
 
 @dataclass(frozen=True)
 class Marked:
-    """A span of a book, and what the user wrote about it."""
-
     id: int
     book: str
     book_id: int | None
-    """None if the book has been removed or purged."""
+    """This is None if the book has been removed or purged."""
     author: str
     file: str
     section: str
@@ -40,7 +39,7 @@ class Marked:
     quote: str
     text: str
     colour: str
-    """Empty for a saved answer, which stands where its first citation does."""
+    """A saved answer has no colour, and stands where its first citation does."""
     created: str
 
     @property
@@ -65,24 +64,23 @@ class NoteStore:
                 "VALUES (?, 0, 0, '', ?, ?, ?)",
                 [book_id, text, colour, saved],
             )
-            self._place(note, at, at.quote)
+            self._place(note, at, at.quote, self._contents(book_id))
         return note
 
     def rows(self, book_id: int | None = None) -> list[Any]:
-        """The fields of `Marked`, and then `saved`. By book, and in each book's order."""
+        """Return the fields of `Marked`, and then `saved`. By book, and in each book's order."""
         if book_id is None:
-            return self._db.rows(_SELECT.format("1"))
-        return self._db.rows(_SELECT.format("book_id = ?"), [book_id])
+            return self._select("1")
+        return self._select("book_id = ?", book_id)
 
     def row(self, note: int) -> Any:
-        rows = self._db.rows(_SELECT.format("n.id = ?"), [str(note)])
+        rows = self._select("n.id = ?", str(note))
         if not rows:
             raise ShuwenError("no_such_note", id=note)
         return rows[0]
 
     def highlights(self, books: Iterable[int]) -> list[Marked]:
-        rows = self._db.rows(_SELECT.format(_HIGHLIGHTS), [json.dumps([*books])])
-        return [Marked(*row[:-1]) for row in rows]
+        return [Marked(*row[:-1]) for row in self._select(_HIGHLIGHTS, json.dumps([*books]))]
 
     def has_highlights(self, books: Iterable[int]) -> bool:
         any_ = f"SELECT 1 FROM notes WHERE deleted IS NULL AND {_HIGHLIGHTS} LIMIT 1"
@@ -98,7 +96,6 @@ class NoteStore:
         self._update(note, "deleted = NULL")
 
     def counts(self) -> dict[int, int]:
-        """By the id of each book that has notes, removed or not."""
         return dict(
             self._db.rows(
                 "SELECT book_id, count(*) FROM notes WHERE deleted IS NULL AND book_id GROUP BY 1"
@@ -118,6 +115,7 @@ class NoteStore:
 
     def follow(self, book_id: int, change: Change) -> None:
         """Place the notes in the book's new text, whose sections and pages are stored."""
+        listed = self._contents(book_id)
         for note, anchor in self.anchors(book_id).items():
             now = change.follow(anchor)
             if now.lost:
@@ -125,7 +123,7 @@ class NoteStore:
                 changes = 'start = ?, "end" = ?, quote = ?, anchor = ?'
                 self._update(note, changes, [last, last, now.quote, now.as_json()])
             else:
-                self._place(note, now, change.new[now.start : now.end])
+                self._place(note, now, change.new[now.start : now.end], listed)
 
     def erase_deleted(self) -> None:
         self._db.change("DELETE FROM notes WHERE deleted IS NOT NULL")
@@ -133,12 +131,29 @@ class NoteStore:
     def erase_of(self, book_id: int) -> None:
         self._db.change("DELETE FROM notes WHERE book_id = ?", [book_id])
 
-    def _place(self, note: int, at: Anchor, quote: str) -> None:
+    def _select(self, condition: str, *values: object) -> list[Any]:
+        """A note's stored section stands only while it has no place in the book."""
+        rows = []
+        with self._db.snapshot():
+            found = map(list, self._db.rows(_SELECT.format(condition), values))
+            for book_id, own in groupby(found, lambda row: row[2]):
+                listed = self._contents(book_id)
+                for row in own:
+                    if listed.sections and row[7] < row[8]:
+                        row[5] = listed.path_at(row[7])
+                    rows.append(row)
+        return rows
+
+    def _contents(self, book_id: int | None) -> Contents:
+        book = Catalog(self._db).by_id([book_id or 0]).get(book_id or 0)
+        return contents(self._db, book) if book else Contents()
+
+    def _place(self, note: int, at: Anchor, quote: str, listed: Contents) -> None:
         """`quote` has the anchor's words, with the spaces and punctuation of the present text."""
         changes = 'start = ?, "end" = ?, quote = ?, anchor = ?'
         self._update(note, changes, [at.start, at.end, quote, at.as_json()])
         if quote:
-            self._update(note, f"section = {_SECTION}, page = {_PAGE}")
+            self._update(note, f"section = ?, page = {_PAGE}", [listed.path_at(at.start)])
 
     def _update(self, note: int, changes: str, values: Sequence[object] = ()) -> None:
         # As text, since SQLite cannot take an id that a user mistyped with twenty digits.

@@ -2,31 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from desktop.index.book.anchors import Anchor, Change
+from desktop.index.records import Bookmark, ReadSoFar
 from desktop.index.store.database import Database
 
 _QUOTE = 60
 """So many characters find a place again in a changed text."""
-
-
-@dataclass(frozen=True)
-class Bookmark:
-    start: int
-    words: str
-    """The words that began there when it was made."""
-    lost: bool = False
-    """The book no longer has those words, so it stands at the nearest earlier ones."""
-
-
-@dataclass(frozen=True)
-class ReadSoFar:
-    share: float
-    """Of the text, up to the last word that was in sight."""
-    when: datetime | None
-    """None for a place that was stored by format 1."""
 
 
 class Places:
@@ -34,7 +17,6 @@ class Places:
         self._db = db
 
     def read_so_far(self) -> dict[int, ReadSoFar]:
-        """By the id of each book that has been begun."""
         rows = self._db.rows(
             "SELECT id, 1.0 * max(position, seen) / length, last_read FROM books "
             "WHERE removed IS NULL AND length AND (position OR last_read IS NOT NULL)"

@@ -27,7 +27,7 @@ _FAMILIES = {
     # llama.cpp itself leaves the rotary embedding out of every fourth layer of this one.
     "smollm3": (gguf.MODEL_ARCH.SMOLLM3, "llama-bpe"),
 }
-"""By `model_type`: llama.cpp's architecture, and its name for the way text is cut into words."""
+"""Each `model_type` has llama.cpp's architecture, and its name for the way text is cut."""
 
 
 def space_needed(source_bytes: int) -> int:

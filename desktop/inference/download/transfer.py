@@ -5,36 +5,33 @@ and checks no hash, so the two requests that are needed are made here.
 """
 
 import hashlib
+import json
 import os
-import queue
 import re
-import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import AsyncIterator, Callable, Generator, Sequence
+from contextlib import closing
+from http import HTTPStatus
 from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-import requests
+import httpx2
 
 from desktop.inference.download.hubs import Hub, RemoteFile, hub_for
-from desktop.inference.progress import POLL_SECONDS, HubUnreachable, ModelUnavailable, Reporter
-from desktop.inference.retrying import asked_pause, pause
+from desktop.inference.http import Retries, is_about_tls, receive
+from desktop.inference.progress import HubUnreachable, ModelUnavailable, Reporter
 from desktop.phrases import Phrase
 
-T = TypeVar("T")
-
-_CHUNK = 1 << 16
+_BAD_ADDRESS = (httpx2.InvalidURL, httpx2.UnsupportedProtocol)
+_FAILURES = (httpx2.HTTPError, httpx2.InvalidURL)
 _HASH_CHUNK = 1 << 22
-_CONNECT_SECONDS = 10
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 
 _LONGEST_PAUSE = 300
 """Hugging Face counts requests in windows of five minutes."""
 
 RETRY_PAUSES = (0.5, 2.0, 5.0, 10.0)
-"""Seconds before each new attempt, for as long as attempts bring no new byte."""
+"""So many seconds pass before each new attempt, for as long as attempts bring no new byte."""
 _PAUSES_WHEN_UNREACHABLE = 2
 """A hub that has not answered once is likelier blocked, or the computer offline."""
 
@@ -42,27 +39,21 @@ _PAUSES_WHEN_UNREACHABLE = 2
 def list_files(repo: str, reporter: Reporter, hub: Hub | None = None) -> list[RemoteFile]:
     hub = hub or hub_for("hub")
     address = hub.listing(repo)
-
-    def listing() -> Generator[Any]:
-        with _get(address) as response:
-            yield response.json()
-
-    pauses = iter(RETRY_PAUSES)
+    retries = _retries(reporter)
     for attempt in count():
         try:
-            (answer,) = _cancellable(listing(), reporter)
+            answer = b"".join(chunk for _, chunk in _get(address, reporter))
             break
-        except requests.JSONDecodeError as error:
-            raise _no_hub(address) from error
-        except requests.RequestException as error:
-            if error.response is None and attempt >= _PAUSES_WHEN_UNREACHABLE:
+        except _FAILURES as error:
+            has_answered = isinstance(error, httpx2.HTTPStatusError)
+            if not has_answered and attempt >= _PAUSES_WHEN_UNREACHABLE:
                 raise HubUnreachable(_cause(error, address)) from error
-            if not (_may_pass(error) and _waited(error, pauses, reporter)):
+            if not (_may_pass(error) and retries.waited(error)):
                 raise ModelUnavailable(_cause(error, address)) from error
     try:
-        return hub.files(repo, answer)
+        return hub.files(repo, json.loads(answer))
     except (KeyError, TypeError, ValueError) as error:
-        raise _no_hub(address) from error
+        raise ModelUnavailable("not_a_hub", host=_host(address)) from error
 
 
 def bytes_missing(files: Sequence[RemoteFile], folder: Path) -> int:
@@ -100,56 +91,36 @@ def _complete(
     target.touch()
     furthest = _size(target)
     report(min(furthest, file.size))
-    pauses = iter(RETRY_PAUSES)
+    retries = _retries(reporter)
     while _size(target) < file.size:
         fault = None
         try:
             _append(file, target, report, reporter)
-        except requests.RequestException as error:
+        except _FAILURES as error:
             if not _may_pass(fault := error):
                 raise ModelUnavailable(_cause(error, file.address)) from error
         if _size(target) > furthest:
-            furthest, pauses = _size(target), iter(RETRY_PAUSES)
-        elif not _waited(fault, pauses, reporter):
+            furthest, retries = _size(target), _retries(reporter)
+        elif not retries.waited(fault):
             cause = _cause(fault, file.address) if fault else Phrase("download_cut")
             raise ModelUnavailable("download_resumes", cause=cause)
 
 
-def _may_pass(error: requests.RequestException) -> bool:
-    if error.response is None:
-        return not isinstance(error, ValueError)
-    return error.response.status_code in _PASSING_STATUSES
+def _may_pass(error: Exception) -> bool:
+    if isinstance(error, httpx2.HTTPStatusError):
+        return error.response.status_code in _PASSING_STATUSES
+    return not isinstance(error, _BAD_ADDRESS)
 
 
-def _waited(
-    error: requests.RequestException | None, pauses: Iterator[float], reporter: Reporter
-) -> bool:
-    """False if it is time to give up."""
-    seconds = next(pauses, None)
-    asked = asked_pause(error.response.headers) if error and error.response is not None else 0
-    if seconds is None or asked > _LONGEST_PAUSE:
-        return False
-    pause(max(seconds, asked), reporter.cancelled)
-    return True
+def _retries(reporter: Reporter) -> Retries:
+    return Retries(RETRY_PAUSES, _LONGEST_PAUSE, reporter.cancelled)
 
 
 def _append(
     file: RemoteFile, target: Path, report: Callable[[int], None], reporter: Reporter
 ) -> None:
-    start = _size(target)
-
-    def chunks() -> Generator[tuple[int, bytes]]:
-        with _get(file.address, start) as response:
-            # Some mirrors ignore the range, and ModelScope honours it with the status 200.
-            position = start if response.status_code == requests.codes.partial_content else 0
-            if stated := re.match(r"bytes[ =](\d+)-", response.headers.get("Content-Range", "")):
-                position = int(stated[1])
-            for chunk in response.iter_content(_CHUNK):
-                yield position, chunk
-                position += len(chunk)
-
-    with target.open("r+b") as out, closing(_cancellable(chunks(), reporter)) as received:
-        for position, chunk in received:
+    with target.open("r+b") as out, closing(_get(file.address, reporter, _size(target))) as chunks:
+        for position, chunk in chunks:
             out.seek(position)
             out.write(chunk)
             if out.tell() > file.size:
@@ -170,79 +141,41 @@ def _verified(file: RemoteFile, path: Path, report: Callable[[int], None]) -> bo
     return path.exists()
 
 
-def _get(address: str, start: int = 0) -> requests.Response:
+def _get(address: str, reporter: Reporter, start: int = 0) -> Generator[tuple[int, bytes]]:
+    """Yield each chunk with its position in the file."""
+
+    async def chunks(response: httpx2.Response) -> AsyncIterator[tuple[int, bytes]]:
+        # Some mirrors ignore the range, and ModelScope honours it with the status 200.
+        position = start if response.status_code == HTTPStatus.PARTIAL_CONTENT else 0
+        if stated := re.match(r"bytes[ =](\d+)-", response.headers.get("Content-Range", "")):
+            position = int(stated[1])
+        async for chunk in response.aiter_bytes():
+            yield position, chunk
+            position += len(chunk)
+
     # A range counts the bytes as sent, so they must not be compressed.
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
     silence = os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT", "")
-    timeout = (_CONNECT_SECONDS, (int(silence) if silence.isdecimal() else 0) or 30)
-    response = requests.get(address, headers=headers, stream=True, timeout=timeout)
-    if not response.ok:
-        response.close()
-        response.raise_for_status()
-    return response
+    seconds = (int(silence) if silence.isdecimal() else 0) or 30
+    return receive(address, chunks, headers, seconds, reporter.cancelled)
 
 
 def _host(address: str) -> str:
     return urlsplit(address).hostname or address
 
 
-def _no_hub(address: str) -> ModelUnavailable:
-    return ModelUnavailable("not_a_hub", host=_host(address))
-
-
-def _cause(error: requests.RequestException, address: str) -> str:
-    if error.response is not None:
-        return Phrase(
-            "hub_answered",
-            host=_host(address),
-            status=error.response.status_code,
-            reason=error.response.reason,
-        )
-    if isinstance(error, requests.exceptions.SSLError):
+def _cause(error: Exception, address: str) -> str:
+    if isinstance(error, httpx2.HTTPStatusError):
+        status, reason = error.response.status_code, error.response.reason_phrase
+        return Phrase("hub_answered", host=_host(address), status=status, reason=reason)
+    if is_about_tls(error):
         return Phrase("hub_not_secure", host=_host(address))
-    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+    if isinstance(error, httpx2.RemoteProtocolError | httpx2.ReadError):
         return Phrase("download_cut")
-    if isinstance(error, ValueError):
+    if isinstance(error, _BAD_ADDRESS):
         return Phrase("hub_address", address=address)
     return Phrase("hub_unreachable", host=_host(address))
 
 
 def _size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
-
-
-def _cancellable(items: Generator[T], reporter: Reporter) -> Generator[T]:
-    """Draws `items` in a thread, because a read from a silent server cannot be interrupted."""
-    passed: queue.Queue[tuple[T] | Exception | None] = queue.Queue(maxsize=64)
-    abandoned = threading.Event()
-
-    def put(message: tuple[T] | Exception | None) -> bool:
-        while not abandoned.is_set():
-            with suppress(queue.Full):
-                passed.put(message, timeout=POLL_SECONDS)
-                return True
-        return False
-
-    def draw() -> None:
-        try:
-            with closing(items):
-                if all(put((item,)) for item in items):
-                    put(None)
-        except Exception as error:
-            put(error)
-
-    threading.Thread(target=draw, name="download", daemon=True).start()
-    try:
-        while True:
-            reporter.check()
-            try:
-                message = passed.get(timeout=POLL_SECONDS)
-            except queue.Empty:
-                continue
-            if message is None:
-                return
-            if isinstance(message, Exception):
-                raise message
-            yield message[0]
-    finally:
-        abandoned.set()

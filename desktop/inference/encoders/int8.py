@@ -120,7 +120,7 @@ def _quantised(module: Any) -> Any:
 
 
 def _agreement(expected: NDArray[np.float32], found: NDArray[np.float32]) -> float:
-    """A cosine around the mean: some models put every text within a narrow band."""
+    """Return a cosine around the mean: some models put every text within a narrow band."""
     mean = expected.mean(axis=0)
     first, second = (expected - mean).ravel(), (found - mean).ravel()
     return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-12))

@@ -21,7 +21,6 @@ _RERANK_TOKENS = 256
 _BATCH = 8
 """Texts are sorted by length, so small batches carry little padding and stay in the cache."""
 _vocabularies: WeakKeyDictionary[Any, bytes] = WeakKeyDictionary()
-"""The digest of each loaded tokenizer's vocabulary."""
 _sharing = threading.Lock()
 
 
@@ -106,7 +105,7 @@ class LocalReranker:
 
 
 def _widen(model: Any) -> None:
-    """From 16-bit floats to 32. In 16, a CPU is ten times as slow.
+    """Turn 16-bit floats into 32. In 16, a CPU is ten times as slow.
 
     The table of words, which is two thirds of the model, stays in its file as it is.
     """

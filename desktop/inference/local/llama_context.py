@@ -56,7 +56,7 @@ def load_model(path: Path, gpu_layers: int = 0, vocabulary_only: bool = False) -
 
 
 class LlamaContext:
-    """Not thread-safe."""
+    """This is not thread-safe."""
 
     def __init__(self, path: Path, size: int, threads: int, gpu: bool, prefixes: Path) -> None:
         gpu = gpu and llama_cpp.llama_supports_gpu_offload()

@@ -34,7 +34,7 @@ class Vocabulary:
         return list(tokens[:count])
 
     def piece(self, token: int) -> bytes:
-        """A token's bytes, which may be part of a character."""
+        """Return a token's bytes, which may be part of a character."""
         size = llama_cpp.llama_token_to_piece(
             self.handle, token, self._buffer, len(self._buffer), 0, True
         )
@@ -42,7 +42,6 @@ class Vocabulary:
 
     @cached_property
     def byte_tokens(self) -> list[int]:
-        """The tokens of one byte each, in which any text can be spelled."""
         return [*islice((t for t in range(self.size) if len(self.piece(t)) == 1), 256)]
 
     def ends_turn(self, token: int) -> bool:

@@ -43,7 +43,7 @@ def body_of(request: Request, sampling: Sampling, most: int, refused: Set[str]) 
 
 
 def blamed(error: Refused, body: Mapping[str, Any]) -> set[str]:
-    """What to leave out of the next attempt. Nothing, if the fault lies elsewhere."""
+    """Return what to leave out of the next attempt. Nothing, if the fault lies elsewhere."""
     sent = {*body, body["messages"][0]["role"]}
     words = set(re.findall(r"\w+", error.said.lower()))
     tools = sent & {"tools"}
@@ -102,7 +102,7 @@ def _with_calls(request: Request) -> Iterator[dict[str, object]]:
 
 
 def _calls(text: str) -> Iterator[dict[str, str]]:
-    """Up to the first that cannot be read, since results are matched to them in order."""
+    """Stop at the first that cannot be read, since results are matched to calls in order."""
     for body in CALL.findall(text):
         try:
             call = parse_json(body)

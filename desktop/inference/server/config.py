@@ -13,17 +13,15 @@ from desktop.inference.identify import known_chat_model
 USUAL_CONTEXT = 4096
 """What Ollama and LM Studio give a model unless told otherwise. Ollama cuts the rest silently."""
 USUAL_PORTS = (11434, 1234, 8080, 8000)
-"""Of Ollama, LM Studio, llama-server and vLLM."""
+"""Ollama, LM Studio, llama-server and vLLM listen on these."""
 _PRINTABLE = re.compile(r"[!-~]*")
 
 
 @dataclass(frozen=True)
 class Server:
     address: str
-    """As `checked_address` gives it."""
     model: str = ""
     context: int | None = None
-    """In tokens, for a server that does not tell."""
     driver: Driver | None = None
     timeout: float = 300
     """The seconds for which it may stay silent. It reads a whole prompt before it says a word."""
@@ -42,14 +40,14 @@ class Server:
 
     @property
     def spec(self) -> ModelSpec:
-        """One that the catalog does not know is taken to be a large model, and believed."""
+        """A model that the catalog does not know is taken to be a large one, and believed."""
         model = re.split(r"[/\\]", self.model)[-1]
         spec = known_chat_model(model) or ModelSpec(model, "chat", driver="native", threshold=None)
         return replace(spec, name=f"{model} ({self.host})", driver=self.driver or spec.driver)
 
 
 def checked_address(typed: str) -> str:
-    """The base of the API. A bare host and port gets http:// and /v1."""
+    """Return the base of the API. A bare host and port gets http:// and /v1."""
     text = typed.strip()
     # No message repeats the text, in which there may be a key.
     if any(mark in text for mark in "@?#"):

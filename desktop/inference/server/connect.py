@@ -34,7 +34,7 @@ def _models_at(port: int) -> list[Server]:
         models = _models(ServerLink(replace(server, timeout=_LOOKING_SECONDS), ""))
     except ShuwenError as error:
         is_locked = isinstance(error, Refused) and error.status == HTTPStatus.UNAUTHORIZED
-        return [server] * is_locked
+        return [server] if is_locked else []
     return [replace(server, model=name) for name in models]
 
 
@@ -44,14 +44,14 @@ def _models(link: ServerLink) -> dict[str, Any]:
 
 
 def verified(server: Server, key: str) -> Server:
-    """With its model named, if it has just one. Raises if the server or the model is not there."""
+    """Name its model, if it has just one. Raise if the server or the model is not there."""
     names = list(_models(ServerLink(server, key)))
     if not names:
         raise ShuwenError("server_has_no_model", host=server.host)
     if not server.model and len(names) == 1:
         server = replace(server, model=names[0])
     if not {server.model, f"{server.model}:latest"}.intersection(names):
-        listed = ", ".join(names[:_LISTED] + ["…"] * (len(names) > _LISTED))
+        listed = ", ".join(names[:_LISTED] + (["…"] if len(names) > _LISTED else []))
         raise ShuwenError("server_model_needed", names=listed)
     _properties(ServerLink(server, key))  # llama-server lists its models without a key.
     return server
@@ -73,7 +73,7 @@ def connect(server: Server, key: str, has_llama_cpp: bool = True) -> ChatModel:
 
 
 def _properties(link: ServerLink) -> dict[str, Any] | None:
-    """None unless it is a llama-server."""
+    """Return None unless it is a llama-server."""
     with _if_it_tells():
         found = link.json(f"{link.root}/props?{urlencode({'model': link.server.model})}")
         context = int(found["default_generation_settings"]["n_ctx"])
@@ -82,7 +82,7 @@ def _properties(link: ServerLink) -> dict[str, Any] | None:
 
 
 def _told(link: ServerLink) -> ServerTraits:
-    """By Ollama or vLLM. A context that the user gave is kept."""
+    """Ask Ollama or vLLM. A context that the user gave is kept."""
     server = link.server
     with _if_it_tells():
         if link.json(f"{link.root}/api/version")["version"]:
@@ -100,7 +100,7 @@ def _told(link: ServerLink) -> ServerTraits:
 
 @contextmanager
 def _if_it_tells() -> Iterator[None]:
-    """Around a look-up that only one kind of server answers."""
+    """Ignore the failure of a look-up that only one kind of server answers."""
     try:
         yield
     except Refused as error:

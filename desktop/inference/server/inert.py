@@ -6,7 +6,7 @@ from dataclasses import replace
 from desktop.inference.chat import Message, Request
 
 _OPENINGS = re.compile(r"<(?=[^\s\u200b])|\[(?=/?(?:[A-Z_]{3,}|[a-z]MASK)\]|e~)|\](?=~)|◁")
-"""Of <|im_end|>, <｜User｜>, </s>, <tool_call>, [/INST], [gMASK], ]~b] and their like."""
+"""These open <|im_end|>, <｜User｜>, </s>, <tool_call>, [/INST], [gMASK], ]~b] and their like."""
 
 
 def inert_messages(request: Request) -> tuple[Message, ...]:

@@ -1,17 +1,8 @@
-"""HTTP to the user's server. It follows no redirect and uses no proxy, so text goes nowhere else.
+"""HTTP to the user's server. It follows no redirect and uses no proxy, so text goes only there."""
 
-The client is asynchronous, since only that one can hang up while the server is still silent.
-"""
-
-import asyncio
 import json
-import queue
-import ssl
-import threading
-import time
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Generator, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from functools import cache
 from http import HTTPStatus
 from itertools import takewhile
 from typing import Any
@@ -19,49 +10,28 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from desktop.errors import Cancelled, ShuwenError
-from desktop.inference.retrying import asked_pause, pause
+from desktop.errors import ShuwenError
+from desktop.inference.http import Retries, is_about_tls, receive
 from desktop.inference.server.config import Server
 from desktop.parsing import parse_json
 
-_CONNECTING = httpx2.Timeout(None, connect=10)
 _LOOK_UP_SECONDS = 30
-"""For a request that runs no model."""
-_TICK_SECONDS = 0.1
-_LONGEST_GAP = 10
 _LONGEST_EVENT = 16 << 20
 _QUOTED = 300
 _BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 _LONGEST_PAUSE = 60
 
 RETRY_PAUSES = (2.0, 8.0, 20.0)
-"""Seconds before a busy server is asked again, unless it names more."""
+"""So many seconds pass before a busy server is asked again, unless it names more."""
 
 
 class Refused(ShuwenError):
-    """The server answered with an HTTP error."""
-
     status = 200
     said = ""
-    pause: float = 0
-    """The seconds after which it may be asked again."""
 
 
 class MalformedReply(ShuwenError):
     """What came back is not what the API describes."""
-
-
-class SilenceTimer:
-    """Counts no long gap between two looks, so that a laptop's sleep is not taken for silence."""
-
-    def __init__(self, seconds: float) -> None:
-        self._left = seconds
-        self._looked = time.monotonic()
-
-    def is_out(self) -> bool:
-        before, self._looked = self._looked, time.monotonic()
-        self._left -= min(self._looked - before, _LONGEST_GAP)
-        return self._left < 0
 
 
 class ServerLink:
@@ -71,10 +41,8 @@ class ServerLink:
         self._url = urlsplit(server.address)
         self.base = self._url.path
         self.root = self.base.removesuffix("/v1")
-        """Where llama-server has its own API."""
 
     def json(self, path: str, body: Mapping[str, object] | None = None) -> Any:
-        """A look-up, which has to be quick."""
         timeout = min(self.server.timeout, _LOOK_UP_SECONDS)
         return self._parsed("".join(self._received(path, body, lambda: False, timeout)))
 
@@ -82,19 +50,19 @@ class ServerLink:
         self, path: str, body: Mapping[str, object], cancelled: Callable[[], bool]
     ) -> Generator[Any, None, None]:
         """The server-sent events of a stream. Whether it ended too soon is the caller's to see."""
-        for seconds in (*RETRY_PAUSES, None):
+        retries = Retries(RETRY_PAUSES, _LONGEST_PAUSE, cancelled)
+        while True:
             try:
                 with closing(self._received(path, body, cancelled, self.server.timeout)) as texts:
                     yield from map(self._parsed, takewhile(lambda t: t.strip() != "[DONE]", texts))
                 return
             except Refused as error:
-                if error.status not in _BUSY or seconds is None or error.pause > _LONGEST_PAUSE:
+                if error.status not in _BUSY or not retries.waited(error.__cause__):
                     raise
-                pause(max(seconds, error.pause), cancelled)
 
     @contextmanager
     def understanding(self) -> Iterator[None]:
-        """Around code that takes a reply apart."""
+        """Turn a failure to take a reply apart into the error for a malformed one."""
         try:
             yield
         except (AttributeError, LookupError, TypeError, ValueError):
@@ -122,49 +90,20 @@ class ServerLink:
         cancelled: Callable[[], bool],
         timeout: float,
     ) -> Generator[str, None, None]:
-        texts: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        talk = asyncio.run_coroutine_threadsafe(self._talk(path, body, texts.put), _loop())
-        talk.add_done_callback(lambda _: texts.put(None))
-        silence, host = SilenceTimer(timeout), self.server.host
-        try:
-            while not cancelled():
-                if silence.is_out():
-                    raise ShuwenError("server_silent", host=host, seconds=f"{timeout:g}")
-                with suppress(queue.Empty):
-                    if (text := texts.get(timeout=_TICK_SECONDS)) is None:
-                        return talk.result()
-                    yield text
-                    silence = SilenceTimer(timeout)
-            raise Cancelled
-        finally:
-            talk.cancel()
-
-    async def _talk(
-        self, path: str, body: Mapping[str, object] | None, give: Callable[[str], None]
-    ) -> None:
-        """Gives the data of each event, or all of a reply that is no stream."""
         headers = {"Content-Type": "application/json"}
         headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
-        method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
         address, host = f"{self._url.scheme}://{self.server.host}{path}", self.server.host
+        content = None if body is None else json.dumps(body)
         try:
-            async with (
-                httpx2.AsyncClient(verify=_trust(), trust_env=False, timeout=_CONNECTING) as client,
-                client.stream(method, address, content=content, headers=headers) as response,
-            ):
-                if response.is_success and "event-stream" in response.headers.get(
-                    "Content-Type", ""
-                ):
-                    async for event in httpx2.EventSource(response, _LONGEST_EVENT):
-                        if event.data:
-                            give(event.data)
-                    return
-                await response.aread()
-                if not response.is_success:
-                    raise self._refusal(response)
-                give(response.text)
+            yield from receive(
+                address, _texts, headers, timeout, cancelled, content, is_direct=True
+            )
+        except httpx2.HTTPStatusError as error:
+            raise self._refusal(error.response) from error
+        except httpx2.ReadTimeout:
+            raise ShuwenError("server_silent", host=host, seconds=f"{timeout:g}") from None
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.InvalidURL) as error:
-            code = "server_not_secure" if _is_about_tls(error) else "server_unreachable"
+            code = "server_not_secure" if is_about_tls(error) else "server_unreachable"
             raise ShuwenError(code, host=host) from None
         except httpx2.HTTPError:
             raise self.dropped() from None
@@ -175,11 +114,11 @@ class ServerLink:
             error = Refused("key_refused" if self._key else "key_needed", host=host)
         else:
             error = Refused("server_error", host=host, said=f"HTTP {status} {said}".strip())
-        error.status, error.said, error.pause = status, said, asked_pause(response.headers)
+        error.status, error.said = status, said
         return error
 
     def _said(self, data: str) -> str:
-        """The server's own words. Some servers repeat the key in them."""
+        """Return the server's own words. Some servers repeat the key in them."""
         with suppress(AttributeError, ValueError, LookupError):
             error = parse_json(data)
             error = error.get("error") or error
@@ -190,17 +129,12 @@ class ServerLink:
         return ""
 
 
-@cache
-def _loop() -> asyncio.AbstractEventLoop:
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="server", daemon=True).start()
-    return loop
-
-
-_trust = cache(httpx2.create_ssl_context)
-
-
-def _is_about_tls(error: BaseException | None) -> bool:
-    return error is not None and (
-        isinstance(error, ssl.SSLError) or _is_about_tls(error.__context__)
-    )
+async def _texts(response: httpx2.Response) -> AsyncIterator[str]:
+    """Yield the data of each event, or all of a reply that is no stream."""
+    if "event-stream" not in response.headers.get("Content-Type", ""):
+        await response.aread()
+        yield response.text
+        return
+    async for event in httpx2.EventSource(response, _LONGEST_EVENT):
+        if event.data:
+            yield event.data

@@ -17,10 +17,9 @@ class StreamedReply:
         self._reasoning = self._content = ""
         self.calls: dict[tuple[object, object], dict[str, str]] = {}
         self.pieces = 0
-        """Of the reply proper. A server sends about a token at a time."""
+        """This counts the pieces of the reply proper. A server sends about a token at a time."""
         self.finish = ""
         self.is_over = False
-        """What the server may still send is not wanted."""
         self.usage: dict[str, Any] = {}
         self.likeliest: dict[str, float] = {}
         """The log-probabilities of the likeliest first tokens, if the server gives them."""
@@ -48,7 +47,7 @@ class StreamedReply:
         if thinking and self._shows_thinking:
             # Some of a closing tag may have come, and would have to be taken back.
             shown = thinking if said or finished else thinking[: -len("</think>")]
-            said = f"<think>{shown}" + f"</think>\n{said}" * bool(said or finished)
+            said = f"<think>{shown}" + (f"</think>\n{said}" if said or finished else "")
         calls = self.calls.values() if finished else ()
         return said + "".join(map(_call_text, calls))
 

@@ -12,9 +12,10 @@ from typing import Any
 
 from desktop.errors import ShuwenError
 from desktop.inference.chat import Capabilities, Completion, Request, odds_among, room_for
+from desktop.inference.http import SilenceTimer
 from desktop.inference.server.asking import NO_THINKING, blamed, body_of
 from desktop.inference.server.config import USUAL_CONTEXT
-from desktop.inference.server.link import Refused, ServerLink, SilenceTimer
+from desktop.inference.server.link import Refused, ServerLink
 from desktop.inference.server.reply import StreamedReply
 from desktop.language import weight
 from desktop.timing import Stopwatch
@@ -23,13 +24,11 @@ _WEIGHT_PER_TOKEN = 3
 """It errs on the safe side for prose: English has about 4, and Chinese 3 to 5."""
 _TOKENS_PER_MESSAGE = 8
 _THINKING_TOKENS = 1536
-"""Beyond the reply's own, since not every server can be told that its model should not think."""
+"""These are added to the reply's own, since not every server's model can be told not to think."""
 
 
 @dataclass(frozen=True)
 class ServerTraits:
-    """What a server says of itself beforehand. The rest is learnt from its replies."""
-
     context: int | None = None
     always_thinks: bool = False
     parts_thinking: bool = False
@@ -54,7 +53,6 @@ class StandardChat:
         self._starts_in_thought = False if traits.parts_thinking else None
 
     def count(self, request: Request) -> int:
-        """An estimate. A completion has the server's own counts, if it gives them."""
         texts = [json.dumps(request.tools), *(message.content for message in request.messages)]
         return sum(_tokens(text) + _TOKENS_PER_MESSAGE for text in texts)
 
@@ -69,15 +67,15 @@ class StandardChat:
         most = min(room + _THINKING_TOKENS, self.capabilities.context - prompt_tokens)
         reply, text = StreamedReply(bool(request.tools), self._starts_in_thought), ""
         watch, waited = Stopwatch(), 0.0
-        patience: SilenceTimer | None = None
+        timer: SilenceTimer | None = None
         with closing(self._events(request, most, cancelled)) as events, link.understanding():
             for event in events:
                 waited = waited or watch.ms
                 before = reply.pieces
                 reply.add(event)
-                if patience is None or reply.pieces != before:
-                    patience = SilenceTimer(link.server.timeout)
-                elif patience.is_out():
+                if timer is None or reply.pieces != before:
+                    timer = SilenceTimer(link.server.timeout)
+                elif timer.is_out():
                     raise ShuwenError(
                         "thinks_too_long", host=link.server.host, seconds=f"{link.server.timeout:g}"
                     )

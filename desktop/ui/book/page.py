@@ -86,7 +86,7 @@ class BookPage(QWidget):
             self._wants_story = True
             self.show_book(book_id)
 
-        self._bridge.write(lambda shuwen: shuwen.library.catalog.keep_to_read(book_id, True), show)
+        self._bridge.write(lambda shuwen: shuwen.catalog.keep_to_read(book_id, True), show)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._shown = None
@@ -129,4 +129,4 @@ class BookPage(QWidget):
                 self._wants_story = False
                 self.summary.begin(quick=None)
 
-        self._bridge.read(lambda shuwen: shuwen.library.read_up_to(book.id), show)
+        self._bridge.read(lambda shuwen: shuwen.catalog.read_up_to(book.id), show)

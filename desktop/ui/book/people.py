@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QCompleter, QMenu, QTreeWidgetItem, QWidget
 
 from desktop.app import Book, Person, Shuwen
-from desktop.app.reading.opening import Spot
 from desktop.app.reading.people import Profile, Quotation
+from desktop.app.reading.reading import Spot
 from desktop.ui.book.person import PersonTable, PersonView
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.dialogs import InputDialog

@@ -57,10 +57,7 @@ class PersonTable(QTreeWidget):
 
 
 class Strip(QWidget):
-    """The book from left to right, with a bar for the mentions in each part."""
-
     pointed = Signal(int)
-    """The index of the mention that is nearest to a click."""
 
     def __init__(self) -> None:
         super().__init__()

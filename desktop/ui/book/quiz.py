@@ -5,9 +5,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.app import Book, Card, Entry
+from desktop.app import Book, Card
 from desktop.app.reading.study_export import anki_text
 from desktop.app.workers.jobs import Quiz
+from desktop.index.records import Section
 from desktop.ui.book.cited import CitedText
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.dialogs import save_as
@@ -56,7 +57,7 @@ class QuizView(QWidget):
         self._book, self._up_to = book, up_to
         self._bridge.read(lambda shuwen: shuwen.sections(book.id, up_to=up_to), self._offer)
 
-    def _offer(self, entries: list[Entry]) -> None:
+    def _offer(self, entries: list[Section]) -> None:
         chosen = self.subject.currentData()
         self.subject.clear()
         whole = (

@@ -139,7 +139,7 @@ class SummaryView(QWidget):
 
     def _blocks(self, summary: Summary) -> list[str]:
         text = self.text
-        blocks = [text.answer("book", summary.as_answer())] * bool(summary.summary)
+        blocks = [text.answer("book", summary.as_answer())] if summary.summary else []
         for section in summary.sections[:_LISTED_SECTIONS] if len(summary.sections) > 1 else ():
             blocks.append(text.heading(section.title))
             if section.summary:

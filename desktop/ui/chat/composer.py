@@ -19,7 +19,6 @@ _FEWEST_LINES, _MOST_LINES = 2, 7
 class Composer(QPlainTextEdit):
     submitted = Signal()
     mentioned = Signal(int)
-    """The id of a book whose title was completed."""
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__(tabChangesFocus=True)
@@ -43,7 +42,7 @@ class Composer(QPlainTextEdit):
         self._fit()
 
     def put(self, text: str) -> None:
-        """In the place of what was typed, which Undo brings back."""
+        """Replace what was typed, which Undo brings back."""
         self.selectAll()
         self.insertPlainText(text)
         self.setFocus()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from desktop.app import Shuwen
 from desktop.app.reading import export
-from desktop.index.store.conversations import Conversation
+from desktop.index.records import Conversation
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.widgets import column, icon_button, label, lay_out, row, say, search_field
@@ -18,7 +18,6 @@ from desktop.ui.notes.exporting import export_answers
 
 class ConversationList(QWidget):
     chosen = Signal(object)
-    """A conversation, or None for a new one."""
     listed = Signal()
     deleting = Signal(int)
 
@@ -72,9 +71,7 @@ class ConversationList(QWidget):
 
     def reload(self) -> None:
         wanted = self.filter.text()
-        self._bridge.read(
-            lambda shuwen: shuwen.library.conversations.latest_first(wanted), self._show
-        )
+        self._bridge.read(lambda shuwen: shuwen.conversations.latest_first(wanted), self._show)
 
     def _show(self, conversations: Sequence[Conversation]) -> None:
         self.shown, filtered = conversations, bool(self.filter.text())
@@ -105,7 +102,7 @@ class ConversationList(QWidget):
 
     def _rename(self, conversation: Conversation) -> None:
         def rename(title: str) -> None:
-            self._change(lambda shuwen: shuwen.library.conversations.rename(conversation.id, title))
+            self._change(lambda shuwen: shuwen.conversations.rename(conversation.id, title))
 
         InputDialog(
             self,
@@ -120,7 +117,7 @@ class ConversationList(QWidget):
         def delete() -> None:
             self.deleting.emit(conversation.id)
             self.start_new()
-            self._change(lambda shuwen: shuwen.library.conversations.delete(conversation.id))
+            self._change(lambda shuwen: shuwen.conversations.delete(conversation.id))
 
         text = self.tr("Delete “{0}” with its answers and traces? This cannot be undone.")
         title = self.tr("Delete the conversation")
@@ -128,7 +125,9 @@ class ConversationList(QWidget):
 
     def _export(self, ending: str, conversation: Conversation) -> None:
         title, id_ = conversation.title, conversation.id
-        export_answers(self, self._bridge, title, ending, lambda shuwen: shuwen.library.turns(id_))
+        export_answers(
+            self, self._bridge, title, ending, lambda shuwen: shuwen.conversations.answers(id_)
+        )
 
     def _change(self, change: Callable[[Shuwen], None]) -> None:
         self._bridge.write(change, lambda _: self.reload())

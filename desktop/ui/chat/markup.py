@@ -47,7 +47,6 @@ def answer_html(answer: Answer) -> str:
 
 
 def answer_words(text: str) -> str:
-    """Without its Markdown or its ids, for a preview."""
     inlines = (token.children or () for token in _markdown().parse(without_marks(text)))
     return " ".join(
         "".join(" " if part.type == "softbreak" else part.content for part in parts)

@@ -11,9 +11,8 @@ from desktop.agent.options import LONGEST_QUESTION, Flow, checked_question, cont
 from desktop.app import Answer, ShuwenError
 from desktop.app.workers.model_worker import Asked
 from desktop.app.workers.notices import AnswerEnded, AnswerGrew, ModelsChanged
-from desktop.index.store.collections import EVERYTHING, Scope
-from desktop.index.store.conversations import Conversation
-from desktop.language import question_language
+from desktop.index.records import EVERYTHING, Conversation, Scope
+from desktop.language import question_language, shortened
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat.composer import Composer
 from desktop.ui.chat.conversations import ConversationList
@@ -39,7 +38,7 @@ from desktop.ui.common.widgets import (
 from desktop.ui.scope.button import ScopeButton
 
 _QUOTED = LONGEST_QUESTION // 5
-"""Characters. Even in Chinese, that leaves room for the question about them."""
+"""Even in Chinese, so many characters leave room for the question about them."""
 
 
 @dataclass(frozen=True)
@@ -63,9 +62,7 @@ class ChatPage(QWidget):
         self._running: _Running | None = None
         self._opening = object()
         self._edited: int | None = None
-        """How many turns precede the one whose question is being edited."""
         self._warmed: tuple[str, Flow] | None = None
-        """The language and the flow for which the models were last told to get ready."""
         self._waits = Waits(bridge)
         self.welcome = Welcome(bridge)
         self.transcript = Transcript(bridge)
@@ -91,7 +88,7 @@ class ChatPage(QWidget):
         bridge.on(AnswerGrew, self._grew)
         bridge.on(AnswerEnded, self._ended)
         bridge.on(ModelsChanged, self._show_model)
-        bridge.read(lambda shuwen: shuwen.library.conversations.latest_first(), self._reopen)
+        bridge.read(lambda shuwen: shuwen.conversations.latest_first(), self._reopen)
 
     def open(self, conversation: Conversation | None) -> None:
         """Show a stored conversation, or with None a new one. A running answer goes on unseen."""
@@ -119,20 +116,18 @@ class ChatPage(QWidget):
 
         if running and running.conversation == conversation.id:
             self.transcript.append(running.turn)
-        self._bridge.read(lambda shuwen: shuwen.library.turns(conversation.id), show)
+        self._bridge.read(lambda shuwen: shuwen.conversations.answers(conversation.id), show)
 
     def open_by_id(self, conversation: int) -> None:
         """One that has been deleted opens as a new one."""
         self._list.reload()
-        self._bridge.read(
-            lambda shuwen: shuwen.library.conversations.by_id(conversation), self.open
-        )
+        self._bridge.read(lambda shuwen: shuwen.conversations.by_id(conversation), self.open)
 
     def set_scope(self, scope: Scope) -> None:
         self.scope.show_scope(scope)
         if conversation := self.conversation:
             self._bridge.write(
-                lambda shuwen: shuwen.library.conversations.set_scope(conversation, scope),
+                lambda shuwen: shuwen.conversations.set_scope(conversation, scope),
                 lambda _: self._list.reload(),
             )
 
@@ -142,7 +137,7 @@ class ChatPage(QWidget):
         if is_begun and self.scope.scope != Scope(books=(book_id,)):
             self._list.start_new()
         words = " ".join(text.split())
-        cut = words[:_QUOTED] + "…" * (len(words) > _QUOTED)
+        cut = shortened(words, _QUOTED)
         self.set_scope(Scope(books=(book_id,)))
         self.composer.put(f"“{cut}”\n{self.composer.toPlainText()}")
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen, QShow
 from PySide6.QtWidgets import QWidget
 
 from desktop.agent.trace import Round
-from desktop.index.records import Passage
+from desktop.index.records import Passage, place_label
 from desktop.ui.chat.waits import Wait
 from desktop.ui.common import theme
 from desktop.ui.common.rows import Row
@@ -28,7 +28,6 @@ class AnswerProgress(QWidget):
         self._wording = Wording(self)
         self._seen: set[str] = set()
         self._before_call: str | None = None
-        """The thinking with which the running call began."""
         self.passages: list[Row] = []
         self.line = label(self.tr("Loading the models…"), "muted")
         self.clock = label(role="muted", wrap=False)
@@ -38,7 +37,6 @@ class AnswerProgress(QWidget):
         self._usual: Wait | None = None
         self._watch = QElapsedTimer()
         self._loaded_at: float | None = None
-        """The second at which the model began to work."""
         self._ticks = QTimer(self, interval=500)
         self._ticks.timeout.connect(self._tick)
 
@@ -56,7 +54,7 @@ class AnswerProgress(QWidget):
     def show_first_hits(self, passages: Sequence[Passage]) -> None:
         """They stand until the model's own search has found some."""
         for passage in () if self._seen else passages:
-            place = " · ".join(dict.fromkeys(filter(None, [passage.book.title, passage.section])))
+            place = place_label(passage.book.title, passage.section)
             hit = Row(place, excerpt=" ".join(passage.text.split()))
             hit.clicked.connect(partial(self._open, passage))
             self._add(hit)
@@ -69,7 +67,9 @@ class AnswerProgress(QWidget):
             self._before_call = round_.thinking if pending else None
         if pending:
             # A slow tool tells how far it is in the last line of the round's thinking.
-            message = round_.thinking.rpartition("\n")[2] * (round_.thinking != self._before_call)
+            message = (
+                round_.thinking.rpartition("\n")[2] if round_.thinking != self._before_call else ""
+            )
             self.line.setText(f"{self._wording.doing(pending[0])} {message}".strip())
         elif self._seen or any(execution.evidence for execution in round_.execution):
             self.line.setText(self.tr("Reading what was found…"))
@@ -153,7 +153,6 @@ def _minutes(seconds: float) -> str:
 
 
 def _pieces(result: str) -> list[tuple[str, str, str]]:
-    """Each piece of evidence in a tool's result: its id, its book and its text."""
     marks, book, pieces = list(_PIECE.finditer(result)), "", []
     for mark, after in zip(marks, [*marks[1:], None], strict=False):
         book = mark["book"] or book

@@ -32,7 +32,7 @@ class Transcript(QScrollArea):
         self.turns: list[TurnView] = []
         self._earlier: list[Answer] = []
         self._later: list[Answer] = []
-        """Both have the turn that is nearest to the built ones last."""
+        """In both lists, the turn that is nearest to the built ones comes last."""
         self._to_build = 0
         """Negative for earlier turns."""
         self._follows = True
@@ -107,7 +107,6 @@ class Transcript(QScrollArea):
         self._insert(len(self.turns), turn)
 
     def stored_before(self, turn: TurnView) -> int:
-        """How many of the conversation's stored turns precede it."""
         shown = self.turns[: self.turns.index(turn)]
         return len(self._earlier) + sum(each.answer is not None for each in shown)
 
@@ -128,7 +127,7 @@ class Transcript(QScrollArea):
         self._anchor = (turn, turn.y() - top) if turn else None
 
     def _build_one(self) -> None:
-        """One for each pass of the event loop, which so never stalls."""
+        """One is built in each pass of the event loop, so that it never stalls."""
         backwards = self._to_build < 0
         source, other = (self._earlier, self._later) if backwards else (self._later, self._earlier)
         if not (source and self._to_build):

@@ -8,8 +8,9 @@ from desktop.agent.trace import Round
 from desktop.app import Answer, Citation, Draft, RoundUpdated
 from desktop.app.reading import export
 from desktop.app.workers.notices import FirstHits
+from desktop.index.records import PATH_JOINT
 from desktop.index.text.folding import first_match
-from desktop.language import weight
+from desktop.language import shortened, weight
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat import markup
 from desktop.ui.chat.progress import AnswerProgress
@@ -199,7 +200,7 @@ class TurnView(QWidget):
         self.sources.append(source)
         self._sources.addWidget(source)
         # A whole passage may open with its heading, which the row above has already.
-        words = citation.quote.removeprefix(f"{citation.section}\n")
+        words = citation.quote.removeprefix(citation.section.split(PATH_JOINT)[-1] + "\n")
         words = words if citation.end == 0 else " ".join(words.split())
         shown = words[: len(words) * _QUOTED // max(_QUOTED, weight(words))]
         quote = label(shown if shown == words else f"{shown}…", "quote", selectable=True)
@@ -207,7 +208,7 @@ class TurnView(QWidget):
         self._sources.addWidget(quote)
 
     def _quoted(self, citation: Citation) -> str:
-        quote = citation.quote[:_PREVIEW] + "…" * (len(citation.quote) > _PREVIEW)
+        quote = shortened(citation.quote, _PREVIEW)
         return tooltip(f"{quote}\n\n— {self._wording.place(citation)}")
 
     def _citation(self, link: str) -> Citation | None:

@@ -10,13 +10,11 @@ from desktop.ui.bridge import Bridge
 
 _KEPT = 5
 _LEAST_LOADING = 2
-"""Seconds. With a shorter wait for the first round, the models were already loaded."""
+"""If the first round began within so many seconds, the models were already loaded."""
 
 
 @dataclass(frozen=True)
 class Wait:
-    """In seconds."""
-
     loading: float
     answering: float
 

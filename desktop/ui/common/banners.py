@@ -51,7 +51,7 @@ class ServerStrip(QFrame):
         super().__init__()
         self.setObjectName("server")
         self.text = label()
-        self.off_button = button(self.tr("Stop using it"), bridge.service.leave_server)
+        self.off_button = button(self.tr("Stop using it"), bridge.service.models.leave_server)
         lay_out(self, row(self.text, self.off_button, grow=self.text), (16, 6, 12, 6))
         self.hide()
         bridge.on(ModelsChanged, self._show)
@@ -78,7 +78,10 @@ class RereadStrip(QFrame):
         self.setObjectName("reread")
         self._is_dismissed = False
         self.text = label()
-        self.read_button = button(self.tr("Read again"), bridge.service.reread)
+        self.read_button = button(
+            self.tr("Read again"),
+            lambda: bridge.service.index(lambda s: s.catalog.queue_outdated()),
+        )
         self.dismiss_button = icon_button("close", self.tr("Not now"), self._dismiss)
         line = row(self.text, self.read_button, self.dismiss_button, grow=self.text)
         lay_out(self, line, (16, 6, 8, 6))
@@ -119,7 +122,6 @@ class Toast(QFrame):
         bridge.on(AlreadyThere, self._already_there)
 
     def undo(self) -> None:
-        """The last thing that can be undone, even after the toast has gone."""
         done, self._done = self._done, Done("")
         self.hide()
         if done.undo:

@@ -34,7 +34,7 @@ def _stops(widget: QWidget | None) -> Iterator[QWidget]:
 
 
 def _place(layout: QLayout, widget: QWidget) -> tuple[int, ...]:
-    """Its path through nested layouts, found without their items, whose wrappers go stale."""
+    """Find its path through nested layouts without their items, whose wrappers go stale."""
     if (at := layout.indexOf(widget)) >= 0:
         return (at,)
     for inner in layout.children():

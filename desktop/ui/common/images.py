@@ -4,7 +4,7 @@ from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QImage, QImageReader
 
 _FORMATS = (b"jpeg", b"png", b"gif", b"webp", b"bmp")
-"""Not SVG, which can name other files to load."""
+"""SVG is left out, since it can name other files to load."""
 _MOST_PIXELS = 40_000_000
 
 

@@ -13,7 +13,6 @@ from desktop.ui.common.widgets import button, column, label, lay_out, restyle, r
 class JobBar(QWidget):
     advanced = Signal(object)
     ended = Signal(str)
-    """With the error, which it shows until the next job."""
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()

@@ -11,7 +11,6 @@ _LOCALES = {"en": "en", "zh": "zh_CN"}
 
 
 def spoken(language: Language) -> str:
-    """The language that a setting comes to on this system."""
     if language != "system":
         return language
     preferred = next(iter(QLocale.system().uiLanguages()), "")
@@ -19,7 +18,6 @@ def spoken(language: Language) -> str:
 
 
 def localised(text: str) -> str:
-    """A phrase from the layers below, in the language that the window is in."""
     return translated(text, current_language())
 
 

@@ -22,8 +22,6 @@ _ARROW = 14
 
 
 class Clickable(QAbstractButton):
-    """A plain area that shows when the mouse or the keyboard is on it."""
-
     def __init__(self) -> None:
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -49,8 +47,6 @@ class Clickable(QAbstractButton):
 
 
 class Row(Clickable):
-    """A badge, a text that is cut to fit, a detail that is not, and maybe a second line."""
-
     def __init__(
         self, line: str = "", detail: str = "", badge: str = "", excerpt: str = ""
     ) -> None:
@@ -98,7 +94,7 @@ class Row(Clickable):
 
 
 class Caption(QWidget):
-    """One line that is cut to fit, where a label would wrap or widen its pane."""
+    """A caption is cut to fit, where a label would wrap or widen its pane."""
 
     def __init__(self, strong: bool = False) -> None:
         super().__init__()
@@ -125,8 +121,6 @@ class Caption(QWidget):
 
 
 class Fold(QWidget):
-    """A row and what it unfolds, which is built only when it is to be seen."""
-
     def __init__(self, head: Row, build: Callable[[], QWidget] = QWidget) -> None:
         super().__init__()
         self.head = head

@@ -12,7 +12,6 @@ from desktop.app.system.settings import Theme
 from desktop.bundled import RESOURCES
 
 NIGHT_PAPER = "#b4b1a9"
-"""What a printed page or a drawing lies on in the dark theme."""
 _LEAST_POINTS = 10
 _CHINESE_FAMILY = {"win32": "Microsoft YaHei UI", "darwin": "PingFang SC"}
 

@@ -66,14 +66,14 @@ def tooltip(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    """For a button or a menu, where an ampersand would mark a shortcut."""
+    """In a button or a menu, an ampersand would mark a shortcut."""
     return text.replace("&", "&&")
 
 
 def button(
     text: str, clicked: Callable[[], object] | None = None, role: str = "", icon: str = ""
 ) -> QPushButton:
-    widget = QPushButton(" " * bool(icon and text) + literal(text))  # Qt leaves no gap.
+    widget = QPushButton((" " if icon and text else "") + literal(text))  # Qt leaves no gap.
     widget.setProperty("role", role)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -164,7 +164,6 @@ def settle() -> None:
 
 
 def draw_line(painter: QPainter, area: QRect, text: str, font: QFont, colour: str) -> None:
-    """One line of plain text, cut to fit."""
     painter.setFont(font)
     painter.setPen(QColor(colour))
     shown = painter.fontMetrics().elidedText(
@@ -202,8 +201,6 @@ class Prose(QLabel):
 
 
 class Switch(QFrame):
-    """A choice between a few values, all in sight."""
-
     changed = Signal(str)
 
     def __init__(self, buttons: Mapping[str, QPushButton], current: str = "") -> None:
@@ -228,8 +225,6 @@ class Switch(QFrame):
 
 
 class Empty(QWidget):
-    """What a page says when it has nothing to list."""
-
     def __init__(self, *buttons: QPushButton) -> None:
         super().__init__()
         self.title, self.hint = label(role="subtitle"), label(role="muted")

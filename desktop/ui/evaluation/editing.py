@@ -56,8 +56,6 @@ class EditPrompt(InputDialog):
 
 
 class SavePrompt(EditPrompt):
-    """For a question of the chat. The passages that its answer cited are ticked at first."""
-
     def __init__(self, parent: QWidget, bridge: Bridge, answer: Answer) -> None:
         kind = "unanswerable" if answer.status == "not_found" else "single"
         title = QCoreApplication.translate("SavePrompt", "Save as a test question")

@@ -38,7 +38,6 @@ from desktop.ui.evaluation.wording import word
 
 _REDRAW_MS = 200
 _Loaded = tuple[Results, list[Question], str]
-"""The results, the drafts, and why the set cannot be read."""
 
 
 class EvaluationPage(QWidget):

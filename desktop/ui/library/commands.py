@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu
 
-from desktop.app import Book, Shuwen
+from desktop.app import Book
 from desktop.app.reading.summaries import is_spreadsheet
-from desktop.index.store.collections import Scope
+from desktop.index.records import Scope
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.icons import icon
@@ -39,7 +40,11 @@ class Commands(QObject):
         self.edit = self._action(self.tr("Edit"), "edit", self._edit, "F2")
         self.collect = self._action(self.tr("Collection"), "collection", lambda _books: None)
         self.pause = self._action(self.tr("Pause"), "pause", self._pause)
-        self.resume = self._action(self.tr("Resume"), "resume", lambda b: service.resume(_ids(b)))
+        self.resume = self._action(
+            self.tr("Resume"),
+            "resume",
+            lambda b: service.index(lambda shuwen: shuwen.catalog.resume(_ids(b))),
+        )
         self.remove = self._action(self.tr("Remove"), "remove", self._remove, "Del", "Backspace")
         self.study = self._action(self.tr("Study"), "study", lambda b: self.studied.emit(b[0].id))
         self.restore = self._action(self.tr("Restore"), "undo", lambda b: self._restore(_ids(b)))
@@ -81,9 +86,7 @@ class Commands(QObject):
         self.asked_about.emit(Scope(books=tuple(_ids(books))))
 
     def _pause(self, books: list[Book]) -> None:
-        self._bridge.write(
-            lambda shuwen: shuwen.library.for_each(shuwen.library.pending.pause, _ids(books))
-        )
+        self._bridge.write(lambda shuwen: shuwen.catalog.pause(_ids(books)))
 
     def _remove(self, books: list[Book]) -> None:
         ids = _ids(books)
@@ -91,17 +94,17 @@ class Commands(QObject):
         if len(ids) > 1:
             text = self.tr("Removed %n book(s)", "", len(ids))
         self._bridge.write(
-            lambda shuwen: shuwen.library.for_each(shuwen.library.remove, ids),
+            lambda shuwen: shuwen.catalog.remove(ids),
             lambda _: self._bridge.tell(Done(text, partial(self._restore, ids))),
         )
 
     def _restore(self, ids: list[int]) -> None:
-        self._bridge.write(lambda shuwen: shuwen.library.for_each(shuwen.library.restore, ids))
+        self._bridge.write(lambda shuwen: shuwen.catalog.restore(ids))
 
     def _retry(self, books: list[Book]) -> None:
         service, book = self._bridge.service, books[0]
         if len(books) > 1 or book.cause != "password" or not book.file.lower().endswith(".pdf"):
-            service.retry([book.id for book in books if book.error])
+            service.index(lambda shuwen: shuwen.catalog.retry([b.id for b in books if b.error]))
             return
         prompt = InputDialog(
             self._view,
@@ -115,23 +118,23 @@ class Commands(QObject):
         prompt.open()
 
     def _edit(self, books: list[Book]) -> None:
-        """Of several books, the author and the tags that they share."""
+        """With several books, only the author and the tags that they share are offered."""
         first, one = books[0], len(books) == 1
         author = first.author if all(book.author == first.author for book in books) else ""
         shared = [tag for tag in first.tags if all(tag in book.tags for book in books)]
 
         def save(*values: str) -> None:
-            def change(shuwen: Shuwen) -> None:
-                library = shuwen.library
-                tags = re.split("[,，、]", values[-1])
-                with library.db.writing():
-                    for book in books:
-                        name = book.author if values[-2] == author else values[-2]
-                        library.catalog.rename(book.id, values[0] if one else book.title, name)
-                        own = [tag for tag in book.tags if tag not in shared]
-                        library.catalog.tag(book.id, [*own, *tags])
-
-            self._bridge.write(change)
+            tags = re.split("[,，、]", values[-1])
+            edited = [
+                replace(
+                    book,
+                    title=values[0] if one else book.title,
+                    author=book.author if values[-2] == author else values[-2],
+                    tags=(*(tag for tag in book.tags if tag not in shared), *tags),
+                )
+                for book in books
+            ]
+            self._bridge.write(lambda shuwen: shuwen.catalog.edit(edited))
 
         fields = {self.tr("Title"): first.title} if one else {}
         fields |= {self.tr("Author"): author, self.tr("Tags"): ", ".join(shared)}
@@ -160,9 +163,9 @@ class Commands(QObject):
 
     def _collect(self, collection: int, ids: list[int], wanted: bool) -> None:
         if wanted:
-            self._bridge.write(lambda shuwen: shuwen.library.collections.add(collection, ids))
+            self._bridge.write(lambda shuwen: shuwen.collections.add(collection, ids))
         else:
-            self._bridge.write(lambda shuwen: shuwen.library.collections.take_out(collection, ids))
+            self._bridge.write(lambda shuwen: shuwen.collections.take_out(collection, ids))
 
 
 def _ids(books: Sequence[Book]) -> list[int]:

@@ -29,12 +29,12 @@ class Covers(QObject):
         self._images: OrderedDict[tuple[int, str], QImage | None] = OrderedDict()
 
     def image(self, book: Book) -> QImage | None:
-        """None until it has been read, and for a book that has none."""
+        """Return None until it has been read, and for a book that has none."""
         key = book.id, book.revision
         if key not in self._images and book.revision:
             self._keep(key, None)
             self._bridge.read(
-                lambda shuwen: decoded(shuwen.library.content.cover(book.id), COVER * 2),
+                lambda shuwen: decoded(shuwen.catalog.cover(book.id), COVER * 2),
                 lambda image: self._keep(key, image) if image else None,
             )
         return self._images.get(key)
@@ -58,7 +58,6 @@ class Covers(QObject):
 
 
 def _draw_plain(painter: QPainter, area: QRect, title: str) -> None:
-    """A cloth binding with the title, or on a small one its first letter."""
     cloth = _CLOTHS[zlib.crc32(title.encode()) % len(_CLOTHS)]
     draw_rounded(painter, area, cloth, radius=3)
     spine = QRect(area.left() + area.width() // 14, area.top(), 1, area.height())

@@ -3,13 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from desktop.app import Book
-from desktop.index.work.places import ReadSoFar
+from desktop.index.records import ReadSoFar
 
 _URGENCY = ["failed", "reading", "queued", "searchable", "ready"]
 
 
 def matching(books: Sequence[Book], wanted: str) -> Sequence[Book]:
-    """Those that have each word in their title, author, tags or file name."""
     for word in wanted.casefold().split():
         books = [
             book
@@ -20,7 +19,6 @@ def matching(books: Sequence[Book], wanted: str) -> Sequence[Book]:
 
 
 def ordered(books: Sequence[Book], order: str, read: Mapping[int, ReadSoFar]) -> list[Book]:
-    """By "read", "title", "author" or "state", or else the latest first."""
     if order == "read":
         when = {book: each.when.timestamp() if each.when else 1 for book, each in read.items()}
         return sorted(books, key=lambda book: (-when.get(book.id, 0), -book.id))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QToolBar, QToolButton, QWidget
 from desktop.app.workers.notices import BooksChanged
 from desktop.bundled import GUIDE
 from desktop.formats import SUFFIXES
-from desktop.index.work.places import ReadSoFar
+from desktop.index.records import ReadSoFar
 from desktop.ui.bridge import Bridge, PlaceKept
 from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import (
@@ -83,7 +83,7 @@ class LibraryPage(QWidget):
                 self.view.read = read
                 self._list()
 
-        self._bridge.read(lambda shuwen: shuwen.library.places.read_so_far(), show)
+        self._bridge.read(lambda shuwen: shuwen.catalog.read_so_far(), show)
 
     def _make_header(self) -> QWidget:
         self.add_button = button(self.tr("Add books"), role="primary", icon="add")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from desktop.app import Book
 from desktop.app.workers.notices import BooksChanged
-from desktop.index.store.collections import Collection
+from desktop.index.records import Collection
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.icons import icon
@@ -78,7 +78,7 @@ class ShelfChoice(QWidget):
     def create_collection(self, books: Sequence[int] = ()) -> None:
         def create(name: str) -> None:
             self._bridge.write(
-                lambda shuwen: shuwen.library.collections.create(name, books),
+                lambda shuwen: shuwen.collections.create(name, books),
                 lambda made: self.box.setCurrentIndex(self.box.findData(made)),
             )
 
@@ -105,7 +105,7 @@ class ShelfChoice(QWidget):
                 self.tr("Rename the collection"),
                 self.tr("Rename"),
                 lambda name: self._bridge.write(
-                    lambda shuwen: shuwen.library.collections.rename(own.id, name)
+                    lambda shuwen: shuwen.collections.rename(own.id, name)
                 ),
                 fields={self.tr("Name"): own.name},
                 check=lambda name: self._name_fault(name, own),
@@ -116,10 +116,10 @@ class ShelfChoice(QWidget):
             bridge = self._bridge
             done = Done(
                 self.tr("Deleted the collection “{0}”. Its books stay.").format(own.name),
-                lambda: bridge.write(lambda shuwen: shuwen.library.collections.put_back(own)),
+                lambda: bridge.write(lambda shuwen: shuwen.collections.put_back(own)),
             )
             bridge.write(
-                lambda shuwen: shuwen.library.collections.delete(own.id),
+                lambda shuwen: shuwen.collections.delete(own.id),
                 lambda _: bridge.tell(done),
             )
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 
 from desktop.app import Book
 from desktop.app.workers.notices import BooksChanged
-from desktop.index.work.places import ReadSoFar
+from desktop.index.records import ReadSoFar
 from desktop.ui.common.language import localised
 
 
@@ -32,7 +32,6 @@ class States(QObject):
         return " · ".join(filter(None, [state, self._left(library.seconds_left.get(book.id))]))
 
     def progress(self, read: ReadSoFar) -> str:
-        """How far the user has read, and when."""
         share = int(100 * read.share)
         parts = [self.tr("{0}% read").format(share) if share < 100 else self.tr("Read to the end")]
         if read.when:
@@ -42,7 +41,6 @@ class States(QObject):
         return " · ".join(parts)
 
     def overall(self, library: BooksChanged) -> str:
-        """What is being done in the background, if anything."""
         going = [book for book in library.books if not book.paused]
         if unread := sum(book.status in ("queued", "reading") for book in going):
             return self.tr("Reading %n book(s)…", "", unread)

@@ -18,7 +18,7 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from desktop.app import Book
-from desktop.index.work.places import ReadSoFar
+from desktop.index.records import ReadSoFar
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import icons, theme
 from desktop.ui.common.language import localised
@@ -47,7 +47,6 @@ class BookList(QListView):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
 
     def show_books(self, books: Sequence[Book]) -> None:
-        """The selection, the current book and the scroll position are kept."""
         before, selected = self.books, {book.id for book in self.selected()}
         current = before[self.currentIndex().row()].id if self.currentIndex().isValid() else None
         scrolled = self.verticalScrollBar().value()
@@ -83,7 +82,6 @@ class BookList(QListView):
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def spoken(self, book: Book) -> str:
-        """The row as a screen reader gets it."""
         return book.title
 
     def item_size(self) -> QSize:

@@ -59,7 +59,7 @@ class CheckView(QWidget):
         }
         lines += [skipped[language] for language in state.skipped]
         if state.best:
-            self._service.use_model(state.model, state.best)
+            self._service.models.use(state.model, state.best)
             lines.append(self.tr("{0} now uses: {1}.").format(state.model, names[state.best]))
             believed = self.tr("It is taken at its word, and is not asked how sure it is.")
             weighed = self.tr("It is asked how sure it is of each answer.")

@@ -32,8 +32,8 @@ class DownloadOffer(QWidget):
         self.causes = label(role="problem", selectable=True)
         self.bar = QProgressBar(textVisible=False, maximum=_STEPS)
         self.bar.setAccessibleName(self.tr("Progress of the download"))
-        self.download_button = button(self.tr("Download"), bridge.service.fetch_models, "primary")
-        self.cancel_button = button(self.tr("Cancel"), bridge.service.cancel_fetch)
+        self.download_button = button(self.tr("Download"), bridge.service.models.fetch, "primary")
+        self.cancel_button = button(self.tr("Cancel"), bridge.service.models.end_fetch)
         self.cancel_button.setToolTip(self.tr("A cancelled download resumes where it stopped."))
         sources = {
             "hub": self.tr("From Hugging Face"),

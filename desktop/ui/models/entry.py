@@ -22,9 +22,9 @@ class EntryView(QWidget):
         title.tell(name)
         self.facts, self.remark = label(role="muted"), label()
         self.badge = label(role="badge", wrap=False)
-        self.download_button = button(self.tr("Download"), partial(service.fetch_models, name))
-        self.use_button = button(self.tr("Use"), partial(service.use_model, name))
-        self.cancel_button = button(self.tr("Cancel"), service.cancel_measuring)
+        self.download_button = button(self.tr("Download"), partial(service.models.fetch, name))
+        self.use_button = button(self.tr("Use"), partial(service.models.use, name))
+        self.cancel_button = button(self.tr("Cancel"), service.models.cancel_measuring)
         self.more_button = icon_button("more", self.tr("More for {0}").format(name))
         self.more_button.setToolTip(self.tr("Measure or delete"))
         self.more_button.setMenu(self._make_menu())
@@ -60,7 +60,7 @@ class EntryView(QWidget):
 
     def _make_menu(self) -> QMenu:
         menu, spec = QMenu(self), self._entry.spec
-        measure = partial(self._service.measure_model, spec.name)
+        measure = partial(self._service.models.measure, spec.name)
         self.measure_action = menu.addAction(self.tr("Measure its speed"), measure)
         self.delete_action = menu.addAction(self.tr("Delete…"), self._delete)
         names: dict[Driver, str] = {
@@ -70,7 +70,7 @@ class EntryView(QWidget):
         self.drivers = {}
         menu.addSeparator()
         for driver, text in names.items() if spec.role == "chat" else ():
-            use = partial(self._service.use_model, spec.name, driver)
+            use = partial(self._service.models.use, spec.name, driver)
             self.drivers[driver] = menu.addAction(text, use)
             self.drivers[driver].setCheckable(True)
         return menu
@@ -90,6 +90,6 @@ class EntryView(QWidget):
             text = self.tr("Delete {0} from this computer?")
         else:
             text = self.tr("Take {0} off this list? Its files stay where you keep them.")
-        delete = partial(self._service.delete_model, name)
+        delete = partial(self._service.models.delete, name)
         title = self.tr("Delete the model")
         InputDialog(self.window(), title, self.tr("Delete"), delete, text.format(name)).open()

@@ -57,7 +57,7 @@ class ModelsPage(QScrollArea):
         bridge.on(ModelsChanged, self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._service.list_models()  # The user may have put a file into the models folder.
+        self._service.models.refresh()  # The user may have put a file into the models folder.
 
     def _section(self, role: Role, title: str, about: str) -> QWidget:
         text = self.tr("Import a GGUF file…") if role == "chat" else self.tr("Import a folder…")
@@ -100,7 +100,7 @@ class ModelsPage(QScrollArea):
         else:
             name = QFileDialog.getExistingDirectory(self, self.tr("Choose the model's folder"))
         if name:
-            self._service.add_model(Path(name), role)
+            self._service.models.add(Path(name), role)
 
     def _rebuild(self) -> None:
         text = self.tr(

@@ -46,8 +46,10 @@ class ServerView(QWidget):
             self.tr("Asks the usual ports of these servers for their models.")
         )
         self.use_button = button(self.tr("Use this server"), self._use, "primary")
-        self.off_button = button(self.tr("Stop using it"), service.leave_server)
-        self.forget_button = button(self.tr("Forget it"), lambda: service.leave_server(forget=True))
+        self.off_button = button(self.tr("Stop using it"), service.models.leave_server)
+        self.forget_button = button(
+            self.tr("Forget it"), lambda: service.models.leave_server(forget=True)
+        )
         self.forget_button.setToolTip(self.tr("Deletes its address and its key."))
         about = self.tr(
             "llama-server, Ollama, LM Studio or the like can answer in the place of a model here. "
@@ -80,7 +82,7 @@ class ServerView(QWidget):
 
     def _look(self) -> None:
         self.fault.hide()
-        self._service.look_for_servers()
+        self._service.models.look_for_servers()
 
     def _show_found(self, notice: ServersFound) -> None:
         """They are only offered: none gets a question until the user says so."""
@@ -135,4 +137,4 @@ class ServerView(QWidget):
             context=int(context) if context else None,
             driver=self.driver.currentData() or None,
         )
-        self._service.use_server(server, self.key.text() or None)
+        self._service.models.use_server(server, self.key.text() or None)

@@ -30,7 +30,6 @@ _ROOT = QModelIndex()
 _PADDING, _BAR, _INSET = 7, 4, 14
 _MOST_LINES = 5
 _LONGEST = 900
-"""Characters, which is more than those lines hold."""
 _RAGGED = 0.95
 """The share of a line that words fill."""
 
@@ -46,7 +45,6 @@ class Title:
 class NoteCard:
     note: Note
     lead: str
-    """The quote, or the question."""
     words: str
 
 
@@ -59,7 +57,8 @@ def entries(notes: Sequence[Note], no_book: str, removed: str) -> list[Title | N
         detail = " · ".join(filter(None, [author, removed * bool(file and id_ is None)]))
         listed.append(Title(title or no_book, detail, is_book=True))
         for section, each in groupby(own, lambda note: note.section):
-            listed += [Title(section)] * (section not in ("", title))
+            if section not in ("", title):
+                listed.append(Title(section))
             listed += map(_card, each)
     return listed
 
@@ -229,8 +228,6 @@ class _Painter(QStyledItemDelegate):
 
 
 class _Advances(dict[str, float]):
-    """The width of each text, as the sum of its characters'."""
-
     def __init__(self, metrics: QFontMetricsF) -> None:
         self._metrics = metrics
 

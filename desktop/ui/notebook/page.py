@@ -37,7 +37,6 @@ _WIDEST = 820
 _TITLE_LENGTH = 16
 
 _Listed = tuple[list[str], list[Title | NoteCard]]
-"""The titles of all the books that have notes, and what is to be shown."""
 
 
 class NotesPage(QWidget):
@@ -48,11 +47,9 @@ class NotesPage(QWidget):
         self._bridge = bridge
         self._books: object = None
         self._wanted = self._shown = ("", "")
-        """A title, and words."""
         self._is_stale = False
         self.view, self.empty = NoteList(), Empty()
         self.saved: TurnView | None = None
-        """A saved answer, while it is shown in the list's place."""
         self._buttons: list[QPushButton] = []
         self._listing = panel(
             column(self._make_controls(), self.view, self.empty, grow=self.view, spacing=4)
@@ -74,7 +71,6 @@ class NotesPage(QWidget):
 
     @property
     def notes(self) -> list[Note]:
-        """Those that are listed."""
         return [card.note for card in self.view.entries if isinstance(card, NoteCard)]
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -7,9 +7,10 @@ from PySide6.QtCore import QCoreApplication, QRect, Qt
 from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from desktop.app import Answer, Note, Shuwen
+from desktop.app import Answer, Note
 from desktop.app.reading.note import COLOURS
 from desktop.app.reading.notes import LONGEST_NOTE
+from desktop.language import shortened
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.widgets import choice, draw_rounded, say
@@ -53,15 +54,10 @@ def save_answer(bridge: Bridge, answer: Answer, book: int | None = None) -> None
 
 
 def delete_notes(bridge: Bridge, notes: Sequence[Note]) -> None:
-    def change(shuwen: Shuwen, restore: bool = False) -> None:
-        each = shuwen.notes.restore if restore else shuwen.notes.remove
-        with shuwen.library.db.writing():
-            for note in notes:
-                each(note.id)
-
+    ids = [note.id for note in notes]
     text = QCoreApplication.translate("Notes", "Notes deleted: {0}").format(len(notes))
-    done = Done(text, lambda: bridge.write(partial(change, restore=True)))
-    bridge.write(change, lambda _: bridge.tell(done))
+    done = Done(text, lambda: bridge.write(lambda shuwen: shuwen.notes.restore_all(ids)))
+    bridge.write(lambda shuwen: shuwen.notes.remove_all(ids), lambda _: bridge.tell(done))
 
 
 class NoteEditor(InputDialog):
@@ -72,7 +68,7 @@ class NoteEditor(InputDialog):
             QCoreApplication.translate("Notes", "Note"),
             QCoreApplication.translate("Notes", "Save"),
             self._save,
-            about[:_QUOTED] + "…" * (len(about) > _QUOTED),
+            shortened(about, _QUOTED),
         )
         self._bridge, self._note = bridge, note
         self.text = QPlainTextEdit(tabChangesFocus=True)

@@ -35,7 +35,6 @@ def export_answers(
     answers: Callable[[Shuwen], Sequence[Answer]],
 ) -> None:
     def write(shuwen: Shuwen, path: Path, language: str) -> None:
-        authors = shuwen.library.catalog.authors()
-        export.conversation(shuwen.library, path, title, answers(shuwen), authors, language)
+        shuwen.exports.conversation(path, title, answers(shuwen), language)
 
     export_to_file(parent, bridge, title, ending, write)

@@ -8,8 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from desktop.agent.options import Selection
-from desktop.app.reading.own_prompts import keep_prompts
-from desktop.index.store.collections import EVERYTHING, Scope
+from desktop.index.records import EVERYTHING, Scope
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.language import current_language
 from desktop.ui.common.rows import Caption
@@ -79,7 +78,7 @@ class Aside(QFrame):
         self._ask(self.tr("Explanation"))
 
     def translate(self, language: str = "") -> None:
-        """By default into the window's language, unless that would leave English as it is."""
+        """The default is the window's language, unless that would leave English as it is."""
         book, own = self._view.reading.book, current_language()
         is_same = book is not None and book.language == own
         self._ask(self.tr("Translation"), translate=language or ("zh" if is_same else own))
@@ -101,7 +100,7 @@ class Aside(QFrame):
 
         def save(text: str) -> None:
             self._bridge.write(
-                lambda shuwen: keep_prompts(shuwen.library, text), partial(setattr, self, "prompts")
+                lambda shuwen: shuwen.reader.keep_prompts(text), partial(setattr, self, "prompts")
             )
 
         PromptsEditor(self._view, self.prompts, save).open()

@@ -6,9 +6,9 @@ from PySide6.QtCore import QCoreApplication, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
-from desktop.app.reading.opening import Reading
+from desktop.app.reading.reading import Reading
 from desktop.app.reading.summaries import is_spreadsheet
-from desktop.index.work.places import ReadSoFar
+from desktop.index.records import ReadSoFar
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import theme
 from desktop.ui.common.dialogs import InputDialog
@@ -19,7 +19,7 @@ from desktop.ui.reader.view import BookView
 _NAME_WIDTH = 110
 _DAYS_AWAY = 3
 _BEGUN = 3000
-"""Characters. Less than this is sooner read again than summed up."""
+"""Fewer characters than this are sooner read again than summed up."""
 
 
 class TripBar(QFrame):
@@ -156,7 +156,7 @@ class Footer(QFrame):
         view = self._view
         reading, place, length = view.reading, view.shown.place, len(view.reading.text)
         is_at_end = place > 0 and view.shown.sight[1] >= len(reading.text.rstrip())
-        self.chapter.tell(view.worded(reading.chapter_at(place)))
+        self.chapter.tell(view.worded(reading.contents.path_at(place)))
         self.form.setVisible(reading.pdf is not None)
         for widget in (self.back_button, self.share, self.on_button):
             widget.setVisible(reading.kind in ("book", "guide"))
@@ -169,7 +169,6 @@ class Footer(QFrame):
 
 
 def share_of(reading: Reading, offset: int) -> str:
-    """A place as a reader names it."""
     if page := reading.page_at(offset):
         return QCoreApplication.translate("Footer", "p. {0}").format(page)
     return f"{100 * offset // max(1, len(reading.text))}%"

@@ -17,7 +17,6 @@ class FloatingCard(QFrame):
         self.hide()
 
     def show_by(self, subject: QRect, view: QWidget) -> None:
-        """Under a part of `view`, or above it where there is no room."""
         if layout := self.layout():
             layout.activate()  # Or it would be sized for what it held before.
         self.adjustSize()

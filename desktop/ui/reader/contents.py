@@ -9,10 +9,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QFrame, QListWidget
 
 from desktop.app import Shuwen
-from desktop.app.reading.opening import Reading
+from desktop.app.reading.reading import Reading
 from desktop.app.workers.notices import BooksChanged
-from desktop.formats.document import SectionStart
-from desktop.index.work.places import Bookmark
+from desktop.index.records import Bookmark, Section
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.widgets import Switch, button, column, label, lay_out, say, settle
 from desktop.ui.reader.bars import share_of
@@ -29,16 +28,14 @@ _WORDS = 80
 
 class Contents(QFrame):
     chosen = Signal(int)
-    """The offset of a heading or a bookmark."""
     opened = Signal(object)
-    """A summary's citation."""
     bookmarks_changed = Signal()
 
     def __init__(self, bridge: Bridge, view: BookView) -> None:
         super().__init__()
         self.setObjectName("side")
         self._bridge, self._view = bridge, view
-        self._sections: Sequence[SectionStart] = ()
+        self._sections: Sequence[Section] = ()
         self._look = view.look
         self._summarised = (0, False)
         self.bookmarks: Sequence[Bookmark] = ()
@@ -89,12 +86,10 @@ class Contents(QFrame):
         self._show_limit()
 
     def show_book(self, bookmarks: Sequence[Bookmark]) -> None:
-        """The one that has just been opened."""
         self._show_bookmarks(bookmarks)
         self._show_limit()
 
     def _show_limit(self) -> None:
-        """The switch, and the summaries that it allows."""
         shown = self._view.reading.book
         if self.isHidden():
             return
@@ -153,7 +148,7 @@ class Contents(QFrame):
             return
 
         def change(shuwen: Shuwen) -> list[Bookmark]:
-            places = shuwen.library.places
+            places = shuwen.reader.places
             for each in bookmarks:
                 (places.add_bookmark if keep else places.remove_bookmark)(book.id, each)
             return places.bookmarks(book.id)
@@ -179,8 +174,8 @@ class Contents(QFrame):
 
     def _fill(self) -> None:
         reading, is_contents = self._view.reading, self.tab.value == "contents"
-        if reading.sections != self._sections or self._look != self._view.look:
-            self._sections = sections = reading.sections
+        if reading.contents.sections != self._sections or self._look != self._view.look:
+            self._sections = sections = reading.contents.sections
             self._look = self._view.look
             top = min((section.level for section in sections), default=0)
             self.chapters.clear()
@@ -192,7 +187,9 @@ class Contents(QFrame):
             )
         self.marked.clear()
         for each in self.bookmarks:
-            place = [*filter(None, [share_of(reading, each.start), reading.chapter_at(each.start)])]
+            place = [
+                *filter(None, [share_of(reading, each.start), reading.contents.path_at(each.start)])
+            ]
             if each.lost:
                 place = [self.tr("No longer in the book")]
             self.marked.addItem(self._view.worded(f"{' · '.join(place)}\n{each.words}…"))
@@ -217,9 +214,9 @@ class Contents(QFrame):
     def _follow(self) -> None:
         if self.isVisible() and self._look != self._view.look:
             self._fill()
-        if self.isVisible() and self._view.reading.sections == self._sections:
+        if self.isVisible() and self._view.reading.contents.sections == self._sections:
             self.chapters.setCurrentRow(
-                max(0, self._view.reading.section_at(self._view.shown.place))
+                max(0, self._view.reading.contents.index_at(self._view.shown.place))
             )
 
 

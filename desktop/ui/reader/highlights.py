@@ -20,9 +20,7 @@ class Highlight:
     span: Span
     colour: QColor
     strong: bool = False
-    """The match that Find is at."""
     underlined: bool = False
-    """A highlight that has a note."""
 
 
 class Highlights(QObject):
@@ -41,7 +39,6 @@ class Highlights(QObject):
         return [note for note in self.notes if note.start < last and note.end > first]
 
     def within(self, first: int, last: int) -> list[Highlight]:
-        """From the bottom to the top."""
         colours = theme.colours()
         begin, end = (bisect_left(self.matches, (at,)) for at in (first, last))
         highlights = [Highlight(self.cited, QColor(colours.highlight))]

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSplitter, QWidget
 
 from desktop.app import Book, Shuwen
+from desktop.app.reading.reader import Opened, Target
 from desktop.app.reading.summaries import is_spreadsheet
 from desktop.app.workers.notices import BooksChanged
 from desktop.language import in_script
@@ -20,7 +21,6 @@ from desktop.ui.reader.contents import Contents
 from desktop.ui.reader.finding import FindBar
 from desktop.ui.reader.position import OPEN_BOOK, is_same
 from desktop.ui.reader.selection import Selected
-from desktop.ui.reader.targets import Opened, Target, open_target
 from desktop.ui.reader.typography import Appearance
 from desktop.ui.reader.view import BookView
 
@@ -31,7 +31,6 @@ _CONTENTS_WIDTH, _ASIDE_SHARE = 290, 0.34
 
 class ReaderPane(QWidget):
     asked_about = Signal(str, int)
-    """The selected words, and their book."""
     continued = Signal(int)
     """A reply has become this conversation."""
     studied = Signal(int)
@@ -96,7 +95,6 @@ class ReaderPane(QWidget):
         self._open(target, isinstance(target, Book))
 
     def reopen(self) -> None:
-        """The book that was being read when the window closed."""
         key, _, folder = self._bridge.recalled(OPEN_BOOK).partition(" ")
         if not key.isdecimal() or folder != str(self._bridge.folder):
             return
@@ -105,7 +103,7 @@ class ReaderPane(QWidget):
             if self._wanted is None and (book := books.get(int(key))) and book.revision:
                 self._open(book, True, full=self._bridge.recalled("was full") == "yes")
 
-        self._bridge.read(lambda shuwen: shuwen.library.catalog.by_id([int(key)]), show)
+        self._bridge.read(lambda shuwen: shuwen.catalog.by_id([int(key)]), show)
 
     def remember(self) -> None:
         self.view.tracker.flush()
@@ -197,7 +195,7 @@ class ReaderPane(QWidget):
 
         def read(shuwen: Shuwen) -> Opened:
             in_script("", script)  # Its dictionary loads here, and not on the window's thread.
-            return open_target(shuwen, target)
+            return shuwen.reader.open(target)
 
         def show(opened: Opened) -> None:
             if self._wanted is target and not self.view.point_out(opened.reading):
@@ -237,7 +235,6 @@ class ReaderPane(QWidget):
         self.welcome.greet(opened.read if to_read else None)
 
     def _tell(self, signal: SignalInstance) -> None:
-        """The open book's id, once the place in it has been stored."""
         self.view.tracker.flush()
         if book := self.view.reading.book:
             signal.emit(book.id)
@@ -272,7 +269,6 @@ class ReaderPane(QWidget):
             self._make_room()
 
     def _make_room(self) -> None:
-        """For the aside."""
         is_beside = self._split.orientation() == Qt.Orientation.Horizontal
         whole, share = (self.width(), _ASIDE_SHARE) if is_beside else (self._split.height(), 0.5)
         self._split.setSizes([round(whole * (1 - share)), round(whole * share)])

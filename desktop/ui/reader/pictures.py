@@ -28,7 +28,7 @@ class Pictures(QObject):
         """What the images were last asked to suit. Until the new ones come, the old are shown."""
 
     def around(self, book: Book | None, keys: Sequence[str], room: QSize) -> dict[str, QImage]:
-        """Those that are at hand. The rest are fetched, and all others are forgotten."""
+        """Return those that are at hand. The rest are fetched, and all others are forgotten."""
         if book is None:
             return {}
         own, ratio, paper = (book.id, book.revision), self._view.devicePixelRatioF(), _paper()
@@ -50,7 +50,6 @@ class Pictures(QObject):
         return {key: image for key, image in self._images.items() if image}
 
     def enlarge(self, book: Book, key: str) -> None:
-        """At its own size, in a window."""
 
         def show(image: QImage | None) -> None:
             if image is None:
@@ -78,7 +77,7 @@ def _image(
     shuwen: Shuwen, book: Book, key: str, room: QSize, ratio: float, paper: str
 ) -> QImage | None:
     """Scaled here, since a text document does it coarsely. It never grows past its own size."""
-    image = decoded(shuwen.library.content.picture(book.id, key), room * ratio)
+    image = decoded(shuwen.reader.picture(book.id, key), room * ratio)
     if image is None:
         return None
     if image.hasAlphaChannel():

@@ -6,12 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from desktop.app.reading.opening import Reading, keep_place
+from desktop.app.reading.reading import Reading
 from desktop.index.text.sentences import Span
 from desktop.ui.bridge import Bridge, Done, PlaceKept
 
 OPEN_BOOK = "open book"
-"""In the window's memory: the id of the book that is being read, and its library."""
+"""The window remembers the open book's id and its library under this key."""
 _KEEP_MS = 1500
 _SCREENS, _SECONDS = 2, 45
 """Whoever has gone on this far and this long on a side trip is reading."""
@@ -112,12 +112,11 @@ class PositionTracker(QObject):
         self._written[book.id, book.revision] = place
         self._bridge.memory.setValue(OPEN_BOOK, f"{book.id} {self._bridge.folder}")
         self._bridge.write(
-            lambda shuwen: keep_place(shuwen.library, book, place, seen),
+            lambda shuwen: shuwen.reader.keep_place(book, place, seen),
             lambda _: self._bridge.tell(PlaceKept()),
         )
 
 
 def is_same(reading: Reading, other: Reading) -> bool:
-    """Whether they are of one book, and count in the same text."""
     one, two = reading.book, other.book
     return bool(one and two and (one.id, one.revision) == (two.id, two.revision))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from desktop.app import ShuwenError
-from desktop.app.reading.own_prompts import checked_prompts
+from desktop.app.reading.reader import checked_prompts
 from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import say

@@ -7,7 +7,8 @@ from desktop.agent.options import Selection
 from desktop.app import Answer, Draft
 from desktop.app.workers.model_worker import Asked
 from desktop.app.workers.notices import AnswerEnded, AnswerGrew
-from desktop.index.store.collections import Scope
+from desktop.index.records import Scope
+from desktop.language import shortened
 from desktop.ui.book.cited import CitedText
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.language import localised
@@ -21,7 +22,6 @@ _QUOTED = 160
 class SelectionReply(QWidget):
     opened = Signal(object)
     continued = Signal(int)
-    """The conversation that it has begun."""
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
@@ -52,7 +52,7 @@ class SelectionReply(QWidget):
 
     def ask(self, selection: Selection, words: str) -> None:
         words = " ".join(words[: 2 * _QUOTED].split())
-        self._asked = selection, words[:_QUOTED] + "…" * (len(words) > _QUOTED)
+        self._asked = selection, shortened(words, _QUOTED)
         self._draft, self.answer = "", None
         self._ticket = self._bridge.service.ask(Asked(words, selection=selection))
         self._tell(self.tr("The model is reading the passage…"))
@@ -116,5 +116,5 @@ class SelectionReply(QWidget):
         if (answer := self.answer) and self._asked:
             scope = Scope(books=(self._asked[0].book,))
             self._bridge.write(
-                lambda shuwen: shuwen.library.save_turn(None, answer, scope), self.continued.emit
+                lambda shuwen: shuwen.conversations.save(None, answer, scope), self.continued.emit
             )

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QWidget
 
 from desktop.app import Note
 from desktop.app.reading.note import COLOURS
-from desktop.app.reading.opening import Spot
+from desktop.app.reading.reading import Spot
 from desktop.app.workers.notices import NotesChanged, Problem
 from desktop.formats.document import Mark
+from desktop.language import shortened
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.widgets import (
     button,
@@ -25,7 +26,6 @@ from desktop.ui.common.widgets import (
 )
 from desktop.ui.notes.editing import colour_name, delete_notes, edit_note, swatch
 from desktop.ui.reader.cards import FloatingCard, Footnote
-from desktop.ui.reader.targets import highlights_of
 from desktop.ui.reader.view import BookView
 
 _SHOWN_NOTE = 400
@@ -43,7 +43,6 @@ class Selected(QObject):
         super().__init__(view)
         self._bridge, self._view, self._over = bridge, view, over
         self._note_id: int | None = None
-        """Of the highlight that was clicked."""
         self.footnote = Footnote(over)
         self.bar = FloatingCard(over)
         self.menu = QMenu(over)
@@ -61,7 +60,6 @@ class Selected(QObject):
 
     @property
     def note(self) -> Note | None:
-        """The highlight that was clicked, or that is selected exactly."""
         span = self._view.shown.selected
         notes = self._view.highlights.notes
         if span:
@@ -85,7 +83,6 @@ class Selected(QObject):
         return self._view.reading.text[spot.start : spot.end] if spot else ""
 
     def highlight(self, colour: str = "", then: Callable[[Note], None] | None = None) -> None:
-        """By default in the colour that was last used."""
         bridge, note, spot = self._bridge, self.note, self.spot
         if spot is None:
             return
@@ -122,7 +119,7 @@ class Selected(QObject):
     def copy_with_reference(self) -> None:
         reading, spot = self._view.reading, self.spot
         if spot and reading.book:
-            chapter, page = reading.chapter_at(spot.start), reading.page_at(spot.start)
+            chapter, page = reading.contents.path_at(spot.start), reading.page_at(spot.start)
             title = f"《{reading.title}》" if reading.is_chinese else reading.title
             parts = [reading.book.author, title, chapter if chapter != reading.title else ""]
             parts += [self.tr("p. {0}").format(page)] if page else []
@@ -145,7 +142,7 @@ class Selected(QObject):
         return was_open
 
     def open_menu(self, point: QPoint | None = None) -> None:
-        """For the selection. With none, it lists the footnotes and highlights that are in sight."""
+        """With no selection, the menu lists the footnotes and highlights that are in sight."""
         menu, view = self.menu, self._view.shown
         for own in menu.findChildren(QMenu):
             own.deleteLater()
@@ -216,7 +213,6 @@ class Selected(QObject):
         self.note_text = label()
         self.note_text.setContentsMargins(6, 2, 6, 4)
         self.quick = row(spacing=0)
-        """For the buttons of the commonest commands that others add."""
         self._quick = panel(self.quick)
         colours = self.colour_buttons.values()
         buttons = row(
@@ -234,7 +230,7 @@ class Selected(QObject):
         note = self.note
         text = note.text if note else ""
         self.delete_button.setVisible(note is not None)
-        say(self.note_text, text[:_SHOWN_NOTE] + "…" * (len(text) > _SHOWN_NOTE))
+        say(self.note_text, shortened(text, _SHOWN_NOTE))
         needed = sum(each.sizeHint().width() for each in self.bar.findChildren(QPushButton))
         self._quick.setVisible(needed + _BAR_MARGINS < self._over.width())
         self.bar.show_by(area.intersected(view.viewport().rect()), view.viewport())
@@ -280,9 +276,9 @@ class Selected(QObject):
                 self._view.highlights.changed.emit()
 
         if reading.book and self._over.isVisible():
-            self._bridge.read(lambda shuwen: highlights_of(shuwen, reading), show)
+            self._bridge.read(lambda shuwen: shuwen.reader.highlights(reading), show)
 
 
 def short(text: str) -> str:
     words = " ".join(text.split())
-    return literal(words[:_IN_MENU] + "…" * (len(words) > _IN_MENU))
+    return literal(shortened(words, _IN_MENU))

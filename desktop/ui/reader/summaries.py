@@ -30,10 +30,9 @@ class Summaries(CitedText):
 
 
 def stored_summaries(shuwen: Shuwen, book: Book) -> tuple[SectionSummary, ...]:
-    """Within the reading limit. Empty, unless one at least has been made."""
     studies = shuwen.studies
     try:
-        subject = studies.subject(book.id, up_to=shuwen.library.read_up_to(book.id))
+        subject = studies.subject(book.id, up_to=shuwen.catalog.read_up_to(book.id))
     except ShuwenError:  # It is a spreadsheet, nothing of it has been read, or it is gone.
         return ()
     sections = studies.stored(subject).sections

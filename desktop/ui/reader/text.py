@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QScrollBar, QTextEdit
 
-from desktop.app.reading.opening import Reading
+from desktop.app.reading.reading import Reading
 from desktop.formats.document import Mark
 from desktop.index.text.sentences import Span
 from desktop.language import cjk_count, in_script
@@ -47,7 +47,6 @@ _TURNS = {_Key.Key_Left: -1, _Key.Key_PageUp: -1, _Key.Key_Right: 1, _Key.Key_Pa
 
 
 def turn_of(event: QKeyEvent) -> int:
-    """The screens by which a key turns the book."""
     if event.key() == _Key.Key_Space:
         return -1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
     return next((step for key, step in _TURNS.items() if event.key() == key), 0)
@@ -58,12 +57,10 @@ class BookText(QTextEdit):
     resized = Signal()
     """More or less is in sight, at the same place."""
     jumped = Signal(int)
-    """The user wants to be at a far offset."""
     chosen = Signal()
     """The selection has changed, and the mouse has let go of it."""
     clicked = Signal(int)
     mark_clicked = Signal(object)
-    """A footnote or a picture."""
 
     def __init__(self, bridge: Bridge, highlights: Highlights, look: Typography) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False)
@@ -95,7 +92,6 @@ class BookText(QTextEdit):
 
     @property
     def place(self) -> int:
-        """The offset that the user is at."""
         return self._anchor[0]
 
     @property
@@ -123,7 +119,7 @@ class BookText(QTextEdit):
         self._lay_out()
 
     def turn(self, step: int) -> None:
-        """By a screen. A line that the edge has cut is shown again."""
+        """Move by a screen. A line that the edge has cut is shown again."""
         self._lay_out_further()
         bar, height = self.verticalScrollBar(), self.viewport().height()
         cut = self.cursorRect(self.cursorForPosition(QPoint(0, height))).top()
@@ -151,7 +147,7 @@ class BookText(QTextEdit):
         self.chosen.emit()
 
     def show_caret(self) -> None:
-        """At the selection, at what Find found, or else on the first whole line."""
+        """Put it at the selection, at what Find found, or else on the first whole line."""
         if not self.selected:
             (first, last), match = self.sight, self._highlights.match
             cursor = self.cursorForPosition(QPoint(0, round(self._leading / 2)))
@@ -195,7 +191,7 @@ class BookText(QTextEdit):
         elif step := turn_of(event):
             self.turn(step)
         elif key in (_Key.Key_Home, _Key.Key_End):
-            self.jumped.emit(len(self.reading.text) * (key == _Key.Key_End))
+            self.jumped.emit(len(self.reading.text) if key == _Key.Key_End else 0)
         else:
             super().keyPressEvent(event)
         if self.selected != before:
@@ -243,7 +239,6 @@ class BookText(QTextEdit):
         return max(1, min(self.viewport().width() - 2 * _MARGIN, self._look.measure * self._em))
 
     def _screenful(self) -> int:
-        """In characters, generously."""
         sample = self.reading.text[max(0, self.place - 300) : self.place + 300] or " "
         width = self._em * (1 + cjk_count(sample) / len(sample)) / 2
         return max(400, round(self._measure() / width * self.viewport().height() / self._leading))
@@ -253,7 +248,6 @@ class BookText(QTextEdit):
         self._extend.start()
 
     def _reach(self, held: list[int]) -> Span:
-        """The stretch to lay out, around the place and the offsets in `held`."""
         text, reach = self.reading.text, _SCREENS * self._screenful()
         first, last = max(0, min([self.place - reach, *held])), max([self.place + reach, *held])
         paragraph = text.rfind("\n", max(0, first - _PARAGRAPH), first)
@@ -288,7 +282,7 @@ class BookText(QTextEdit):
         self._place()
 
     def _set_margins(self) -> None:
-        """In the document and not around it, so that the wheel works over them."""
+        """The margins are in the document and not around it, so that the wheel works over them."""
         frame = self.document().rootFrame()
         form, side = frame.frameFormat(), (self.viewport().width() - self._measure()) / 2
         if form.leftMargin() != side:

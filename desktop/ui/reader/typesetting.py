@@ -18,7 +18,7 @@ from PySide6.QtGui import (
     QTextImageFormat,
 )
 
-from desktop.app.reading.opening import Reading
+from desktop.app.reading.reading import Reading
 from desktop.formats.document import Mark
 from desktop.index.text.sentences import Span
 from desktop.language import in_script
@@ -54,7 +54,7 @@ class Offsets:
         return min(self._offsets[at] + position - self._positions[at], following)
 
     def position(self, offset: int, early: bool = False) -> int:
-        """After any picture or sign that stands there, or if `early` before it."""
+        """The position is after any picture or sign that stands there, or if `early` before it."""
         at = (bisect_left if early else bisect_right)(self._offsets, offset)
         if at == len(self._offsets):
             return self._positions[-1]
@@ -84,9 +84,7 @@ class Typesetter:
         self._is_empty = True
         self.offsets = Offsets()
         self.signs: list[tuple[int, int, Mark]] = []
-        """The positions between which each footnote can be clicked."""
         self.pictures: dict[str, Mark] = {}
-        """By their names in the document."""
 
     def set(self, stretch: Span, images: Mapping[str, QImage], room: QSizeF) -> None:
         """Fill the empty document. `room` is the most that a picture may take."""
@@ -109,14 +107,16 @@ class Typesetter:
         self._cursor.endEditBlock()
 
     def _headings(self, first: int, last: int) -> dict[int, int]:
-        """The depth of each, by its offset."""
         reading = self._reading
-        top = min((section.level for section in reading.sections), default=0)
-        shown = reading.sections[reading.section_at(first - 1) + 1 : reading.section_at(last) + 1]
+        top = min((section.level for section in reading.contents.sections), default=0)
+        shown = reading.contents.sections[
+            reading.contents.index_at(first - 1) + 1 : reading.contents.index_at(last) + 1
+        ]
         return {
             section.start: section.level - top
             for section in reversed(shown)
-            if reading.text.find(
+            if reading.contents.has_headings
+            and reading.text.find(
                 "\n", section.start, section.start + len(section.title) + _HEADING_SLACK
             )
             > 0

@@ -24,7 +24,7 @@ from desktop.ui.reader.cards import FloatingCard
 _SMALLEST, _USUAL, _LARGEST = 8, 13, 32
 _SPACINGS = {"tight": 1.35, "usual": 1.6, "loose": 1.95}
 _MEASURES = {"narrow": 30, "usual": 38, "wide": 54}
-"""In ems. The usual one holds about 70 letters, or 38 Chinese characters."""
+"""These are in ems. The usual one holds about 70 letters, or 38 Chinese characters."""
 _SERIFS = {"win32": ("Georgia", "SimSun"), "darwin": ("Georgia", "Songti SC")}
 _KEYS = {"family": "font", "spacing": "spacing", "width": "measure", "script": "script"}
 
@@ -33,14 +33,13 @@ _KEYS = {"family": "font", "spacing": "spacing", "width": "measure", "script": "
 class Typography:
     points: int = _USUAL
     family: str = "serif"
-    """Or "sans", or the name of an installed font."""
+    """This is "serif", "sans", or the name of an installed font."""
     spacing: str = "usual"
     width: str = "usual"
     script: str = "printed"
 
     @property
     def leading(self) -> float:
-        """From one line to the next, in ems."""
         return _SPACINGS.get(self.spacing, _SPACINGS["usual"])
 
     @property
@@ -49,7 +48,6 @@ class Typography:
 
     @property
     def zoom(self) -> float:
-        """Of a printed page."""
         return 1.12 ** min(self.points - _USUAL, 12)
 
     def font(self, is_chinese: bool) -> QFont:
@@ -60,7 +58,7 @@ class Typography:
             families = [*_SERIFS.get(sys.platform, other)]
         if is_chinese:  # Or its quotation marks and dashes would be the narrow Latin ones.
             families.reverse()
-        font.setFamilies([self.family] * (self.family not in ("serif", "sans")) + families)
+        font.setFamilies(([self.family] if self.family not in ("serif", "sans") else []) + families)
         font.setPointSize(self.points)
         return font
 
@@ -84,7 +82,7 @@ class Appearance(FloatingCard):
         self.changed.emit()
 
     def build(self) -> None:
-        """Only when it is wanted, since listing the fonts takes time."""
+        """It is built only when it is wanted, since listing the fonts takes time."""
         if self.switches:
             return
         families = {"serif": self.tr("Serif"), "sans": self.tr("Sans serif")}

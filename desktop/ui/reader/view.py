@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.app.reading.opening import Reading
+from desktop.app.reading.reading import Reading
 from desktop.index.text.sentences import Span
 from desktop.language import in_script
 from desktop.ui.bridge import Bridge
@@ -26,7 +26,6 @@ class BookView(QWidget):
     chosen = Signal()
     clicked = Signal(int)
     menu_wanted = Signal(object)
-    """With the point on the screen."""
 
     def __init__(self, bridge: Bridge, look: Typography) -> None:
         super().__init__()
@@ -57,7 +56,6 @@ class BookView(QWidget):
         return self.text.reading
 
     def worded(self, text: str) -> str:
-        """A title or a note of the book, in the script that the book is shown in."""
         return in_script(text, self.look.script) if self.reading.is_chinese else text
 
     def open(self, reading: Reading, as_pages: bool, to_read: bool) -> None:

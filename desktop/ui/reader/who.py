@@ -6,8 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop.app import Shuwen
-from desktop.app.reading.opening import Spot
 from desktop.app.reading.people import Introduction
+from desktop.app.reading.reading import Spot
 from desktop.ui.book.cited import CitedText
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.widgets import column, lay_out
@@ -33,7 +33,7 @@ class Who(QWidget):
         self._show()
 
         def read(shuwen: Shuwen) -> Introduction | None:
-            up_to = shuwen.library.read_up_to(spot.book_id)
+            up_to = shuwen.catalog.read_up_to(spot.book_id)
             up_to = max(up_to, spot.end) if is_read and up_to is not None else up_to
             return shuwen.cast.who(spot.book_id, spot.start, spot.end, up_to)
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QPushButton
 
 from desktop.app.workers.notices import BooksChanged
-from desktop.index.store.collections import EVERYTHING, Scope
+from desktop.index.records import EVERYTHING, Scope
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.icons import icon
 from desktop.ui.common.widgets import literal, tooltip

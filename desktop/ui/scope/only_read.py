@@ -24,4 +24,4 @@ class OnlyRead(QCheckBox):
 
     def _switch(self, is_on: bool) -> None:
         if book := self._book:
-            self._bridge.write(lambda shuwen: shuwen.library.catalog.keep_to_read(book.id, is_on))
+            self._bridge.write(lambda shuwen: shuwen.catalog.keep_to_read(book.id, is_on))

@@ -4,9 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from desktop.app import Entry
 from desktop.app.workers.notices import BooksChanged
-from desktop.index.store.collections import EVERYTHING, Scope
+from desktop.index.records import EVERYTHING, Scope, Section
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.icons import icon
 from desktop.ui.common.widgets import button, choice, column, label, lay_out, row, search_field
@@ -74,7 +73,7 @@ class ScopePopup(QFrame):
         self.only_read.show_book(book)
         self.section.setVisible(book is not None)
 
-        def offer(entries: list[Entry]) -> None:
+        def offer(entries: list[Section]) -> None:
             if scope == self._scope:
                 self.section.clear()
                 self.section.addItem(self.tr("All sections"), 0)
@@ -84,7 +83,7 @@ class ScopePopup(QFrame):
 
         if book:
             self._bridge.read(
-                lambda shuwen: shuwen.sections(book.id, up_to=shuwen.library.read_up_to(book.id)),
+                lambda shuwen: shuwen.sections(book.id, up_to=shuwen.catalog.read_up_to(book.id)),
                 offer,
             )
 

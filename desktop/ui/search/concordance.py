@@ -17,10 +17,9 @@ from PySide6.QtWidgets import (
 )
 
 from desktop.app import Shuwen, ShuwenError
-from desktop.app.reading.concordance import Counted, Occurrence, list_places, tally_places
-from desktop.app.reading.finding import Tally
-from desktop.app.reading.opening import Spot
-from desktop.index.store.collections import EVERYTHING, Scope
+from desktop.app.reading.concordance import Counted
+from desktop.app.reading.reading import Spot
+from desktop.index.records import EVERYTHING, Match, Scope, Tally
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import theme
 from desktop.ui.common.language import localised
@@ -36,8 +35,6 @@ _PADDING = 6
 
 @dataclass(frozen=True)
 class _MatchGroup:
-    """A book with its chapters' tallies, a chapter with its own, or the rest of a chapter."""
-
     title: str
     tallies: Sequence[Tally]
     kind: str
@@ -86,7 +83,7 @@ class Concordance(QWidget):
 
         def count(shuwen: Shuwen) -> Counted | str:
             try:
-                return tally_places(shuwen.library, words, scope)
+                return shuwen.concordance.tally(words, scope)
             except ShuwenError as error:
                 return str(error)
 
@@ -112,8 +109,10 @@ class Concordance(QWidget):
         places = self.tr("%Ln place(s)", "", self._count)
         books = self.tr("%Ln book(s)", "", self.tree.topLevelItemCount())
         parts = [f"“{self._words}”", places if self._count or counted.left else self.tr("No match")]
-        parts += [books] * (self.tree.topLevelItemCount() > 1)
-        parts += [self.tr("in a part of the book")] * counted.is_limited
+        if self.tree.topLevelItemCount() > 1:
+            parts.append(books)
+        if counted.is_limited:
+            parts.append(self.tr("in a part of the book"))
         self.status.setText(" · ".join([*parts, self.tr("Searching…")] if counted.left else parts))
 
     def _unfold(self, item: QTreeWidgetItem) -> None:
@@ -135,7 +134,7 @@ class Concordance(QWidget):
         asked, words, scope = self._asked, self._words, self._scope
         parent.addChild(waiting := QTreeWidgetItem([self.tr("Searching…")]))
 
-        def show(lines: list[Occurrence]) -> None:
+        def show(lines: list[Match]) -> None:
             if asked is self._asked:
                 parent.removeChild(waiting)
                 parent.addChildren([_item(line) for line in lines[:_AT_ONCE]])
@@ -145,12 +144,12 @@ class Concordance(QWidget):
 
         most = min(tally.count, _AT_ONCE + 1)
         self._bridge.read(
-            lambda shuwen: list_places(shuwen.library, words, scope, tally, most), show
+            lambda shuwen: shuwen.concordance.matches(words, scope, tally, most), show
         )
 
     def _choose(self, item: QTreeWidgetItem) -> None:
         held, parent = item.data(0, _ROLE), item.parent()
-        if isinstance(held, Occurrence):
+        if isinstance(held, Match):
             self.opened.emit(Spot(held.book_id, held.start, held.start + len(held.text)))
         elif held and held.kind == "rest" and parent:
             if not item.isHidden():
@@ -161,9 +160,9 @@ class Concordance(QWidget):
             item.setExpanded(not item.isExpanded())
 
 
-def _item(held: _MatchGroup | Occurrence) -> QTreeWidgetItem:
+def _item(held: _MatchGroup | Match) -> QTreeWidgetItem:
     """Its text is what a screen reader gets."""
-    if isinstance(held, Occurrence):
+    if isinstance(held, Match):
         item = QTreeWidgetItem([held.before + held.text + held.after])
     else:
         item = QTreeWidgetItem([f"{held.title}: {held.count}"])
@@ -196,7 +195,7 @@ class _MatchDelegate(QStyledItemDelegate):
             fill,
             colours.accent if option.state & flag.State_HasFocus else None,
         )
-        if isinstance(held, Occurrence):
+        if isinstance(held, Match):
             _draw_match(painter, area, option, held)
         elif held:
             count = f"{held.count:,}"
@@ -214,9 +213,7 @@ class _MatchDelegate(QStyledItemDelegate):
         painter.restore()
 
 
-def _draw_match(
-    painter: QPainter, area: QRect, option: QStyleOptionViewItem, line: Occurrence
-) -> None:
+def _draw_match(painter: QPainter, area: QRect, option: QStyleOptionViewItem, line: Match) -> None:
     """The matches stand one under the other, as in a concordance."""
     metrics, colours, cut = option.fontMetrics, theme.colours(), Qt.TextElideMode
     before, words, after = (

@@ -8,9 +8,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop.app import Shuwen, ShuwenError
-from desktop.app.reading.concordance import count_places
 from desktop.app.reading.hits import MarkedPassage
 from desktop.app.workers.notices import ModelsChanged, SearchDone
+from desktop.index.records import place_label
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import theme
 from desktop.ui.common.language import localised
@@ -136,7 +136,7 @@ class SearchPage(QWidget):
         def count(shuwen: Shuwen) -> int:
             with suppress(ShuwenError):  # The query is too long, or the search tells the fault.
                 if ticket == self._ticket:
-                    return count_places(shuwen.library, query, scope, _COUNTED + 1)
+                    return shuwen.concordance.count(query, scope, _COUNTED + 1)
             return 0
 
         def show(places: int) -> None:
@@ -197,7 +197,7 @@ class SearchPage(QWidget):
         self._building.start()
 
     def _build_one(self) -> None:
-        """One for each pass of the event loop, which so never stalls."""
+        """One is built in each pass of the event loop, so that it never stalls."""
         if not self._waiting:
             self._building.stop()
             return
@@ -209,8 +209,7 @@ class SearchPage(QWidget):
         else:
             passage = item.passage
             title = passage.book.title if self.look.value == "list" else ""
-            section = "" if passage.section == title else passage.section
-            place = " · ".join(filter(None, [title, section, self._wording.page(passage.page)]))
+            place = place_label(title, passage.section, self._wording.page(passage.page))
             widget = HitCard(item, place, strong=bool(title))
             widget.clicked.connect(lambda: self.opened.emit(passage))
         self._results.insertWidget(len(self.shown), widget)
@@ -236,17 +235,16 @@ class HitCard(Clickable):
 
 
 def _marked(found: MarkedPassage) -> str:
-    """The passage from a little before its first match, escaped, with the matches highlighted."""
     text, marks = found.passage.text, found.marks
     first = max(0, min(marks[0][0] - _EXCERPT // 4 if marks else 0, len(text) - _EXCERPT))
     first = text.rfind(" ", max(0, first - _WORD), first) + 1 or first
     last = min(len(text), first + _EXCERPT)
     last = max(last, text.find(" ", last, last + _WORD))
-    html, at = "…" * (first > 0), first
+    html, at = "…" if first > 0 else "", first
     marker = f'<span style="background-color: {theme.colours().highlight}">'
     for start, end in marks:
         if end <= last:
             html += f"{escape(text[at:start])}{marker}{escape(text[start:end])}</span>"
             at = end
-    html += escape(text[at:last]) + "…" * (last < len(text))
+    html += escape(text[at:last]) + ("…" if last < len(text) else "")
     return f'<p style="line-height: 120%">{html}</p>'

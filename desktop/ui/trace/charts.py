@@ -21,14 +21,11 @@ _FADED = 0.3
 class Segment:
     size: float
     colour: str
-    """A field of the theme's colours."""
     text: str = ""
-    """For the legend. A segment without one is drawn faint."""
+    """A segment with no text for the legend is drawn faint."""
 
 
 class StackedBar(QWidget):
-    """A title and a legend, over parts laid end to end."""
-
     def __init__(self, title: str) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -80,8 +77,6 @@ class StackedBar(QWidget):
 
 
 class FunnelRow(Row):
-    """A stage of a search, with a bar for the passages that it let through."""
-
     def __init__(self, name: str, count: int, most: int, time: str) -> None:
         super().__init__(name, time)
         self.setAccessibleName(f"{name}: {count}, {time}")

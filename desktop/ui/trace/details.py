@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from desktop.agent.describe import call_text
 from desktop.agent.trace import Evidence, Execution, InputMessage, Round
 from desktop.index.results import Stage
+from desktop.language import shortened
 from desktop.ui.common.language import localised
 from desktop.ui.common.rows import Fold, Row
 from desktop.ui.common.widgets import Item, column, label, lay_out, panel, say, tooltip
@@ -164,7 +165,9 @@ class RoundDetails(QWidget):
     def _stage(self, stage: Stage, most: int) -> Fold:
         name, meaning = self._wording.stage(stage.name)
         head = FunnelRow(name, stage.count, most, self._wording.seconds(stage.ms))
-        about = " ".join(filter(None, [meaning, f"({localised(stage.note)})" * bool(stage.note)]))
+        about = " ".join(
+            filter(None, [meaning, f"({localised(stage.note)})" if stage.note else ""])
+        )
         head.setToolTip(tooltip(f"{name}. {about}"))
 
         def candidates() -> list[Item]:
@@ -184,4 +187,4 @@ class RoundDetails(QWidget):
 
 
 def _verbatim(text: str) -> QLabel:
-    return label(text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT), "verbatim", True)
+    return label(shortened(text, _LONGEST_TEXT), "verbatim", True)

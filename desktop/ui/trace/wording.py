@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject
 
 from desktop.agent.describe import call_text
 from desktop.agent.trace import Call, Place, Round
+from desktop.index.records import place_label
 from desktop.ui.common.language import localised
 
 
@@ -15,7 +16,6 @@ class Wording(QObject):
         return self._phrases(call)[1]
 
     def summary(self, round_: Round) -> tuple[str, str]:
-        """What the round did, and what came of it."""
         time = self.seconds(round_.ms) if round_.outcome else ""
         if round_.calls:
             done = len(round_.execution)
@@ -32,7 +32,6 @@ class Wording(QObject):
         return words[:1].upper() + words[1:]
 
     def stage(self, name: str) -> tuple[str, str]:
-        """Its title, and what it is for."""
         return {
             "named book": (self.tr("Named book"), self.tr("Prefers a book that the query names.")),
             "keyword": (self.tr("By keyword"), self.tr("Passages that share the query's words.")),
@@ -86,8 +85,7 @@ class Wording(QObject):
         }.get(name, name)
 
     def place(self, place: Place) -> str:
-        section = "" if place.section == place.book else place.section
-        return " · ".join(filter(None, [place.book, section]))
+        return place_label(place.book, place.section)
 
     def page(self, number: int | None) -> str:
         return self.tr("p. {0}").format(number) if number else ""
@@ -108,7 +106,6 @@ class Wording(QObject):
         return self.tr("%n new passage(s)", "", len(new)) if new else self.tr("nothing new")
 
     def _phrases(self, call: Call) -> tuple[str, str]:
-        """What was done, and what is being done."""
         given = {name: str(value) for name, value in call.arguments.items() if value}
         match call.name, given:
             case "search_knowledge", {"query": _, "book": _}:

@@ -36,12 +36,12 @@ def contents(folder):
 def state(library):
     vectors = VectorStore(library.folder, "hash").inventory()
     copies = [contents(library.folder / name) for name in ("files", "evaluation")]
-    return library.books(), library.turns(1), vectors, copies
+    return library.books(), library.conversations.answers(1), vectors, copies
 
 
 def test_a_restore_gives_the_library_back_and_keeps_what_it_replaces(stocked, tmp_path):
     embed(stocked)
-    stocked.save_turn(None, full_answer(stocked))
+    stocked.conversations.save(None, full_answer(stocked))
     (stocked.folder / "evaluation").mkdir()
     (stocked.folder / "evaluation" / "questions.jsonl").write_text("{}")
     saved = state(stocked)

@@ -10,7 +10,7 @@ from desktop.app.library.importer import Importer
 from desktop.app.library.library import Library
 from desktop.app.library.purge import purge
 from desktop.app.library.vectorizer import Vectorizer
-from desktop.app.reading.opening import open_place
+from desktop.app.reading.reader import Reader
 from desktop.app.system import locks
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
@@ -174,21 +174,21 @@ def test_a_purge_does_not_run_beside_an_import(stocked):
 
 def test_a_citation_outlives_a_change_and_a_purge(stocked, tmp_path):
     answer = answer_of(stocked, None, "Who was a mason?")
-    conversation = stocked.save_turn(None, answer)
+    conversation = stocked.conversations.save(None, answer)
     citation = answer.citations[0]
     add_text(stocked, tmp_path / "keeper.md", BOOKS["keeper.md"].replace("112", "a great many"))
-    moved = open_place(stocked, citation, citation.quote)
+    moved = Reader(stocked).open(citation).reading
     assert moved.book
     assert moved.text[slice(*moved.span)] == citation.quote
     stocked.remove(citation.book_id)
     purge(stocked)
-    assert stocked.turns(conversation) == [answer]
-    assert open_place(stocked, citation, citation.quote).text == citation.quote
+    assert stocked.conversations.answers(conversation) == [answer]
+    assert Reader(stocked).open(citation).reading.text == citation.quote
 
 
 def test_a_copied_library_works(stocked, tmp_path):
     embedder = embed(stocked)
-    stocked.save_turn(None, Answer("Why?", "", "not_found"))
+    stocked.conversations.save(None, Answer("Why?", "", "not_found"))
     stocked.close()
     with Library(shutil.move(stocked.folder, tmp_path / "别处 elsewhere")) as moved:
         (tmp_path / "keeper.md").unlink()

@@ -9,7 +9,7 @@ import pytest
 
 from desktop.app import Shuwen
 from desktop.app.library.intake import summary
-from desktop.app.reading.opening import open_place
+from desktop.app.reading.reader import Reader
 from desktop.formats import Document
 from desktop.index.book.chunking import chunk
 from desktop.phrases import translated
@@ -56,7 +56,9 @@ def test_the_place_and_the_citations_outlast_the_better_reading(shuwen, tmp_path
 
     def opened(quote, at):
         place = SimpleNamespace(book="", book_id=book.id, revision=book.revision)
-        reading = open_place(library, SimpleNamespace(**vars(place), start=at, end=at + 1), quote)
+        reading = Reader(library)._place(
+            SimpleNamespace(**vars(place), start=at, end=at + 1), quote
+        )
         return reading.kind, reading.span
 
     assert opened(OLD_DOSE, start) == ("book", (new.index(DOSE), new.index(DOSE) + len(DOSE)))

@@ -9,7 +9,7 @@ from desktop.app.models.engine import Engine
 from desktop.index.book.summaries import SummaryStore
 from desktop.index.people.grouping import Choice
 from desktop.index.people.store import PeopleStore
-from desktop.index.work.places import Bookmark
+from desktop.index.records import Bookmark
 from tests.cli.test_cli import run
 from tests.fakes import NotingModel, add_text, read_queued
 

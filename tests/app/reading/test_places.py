@@ -7,7 +7,7 @@ from PIL import Image
 
 from desktop.app import Shuwen
 from desktop.app.library.backup import restore_backup
-from desktop.index.work.places import Bookmark
+from desktop.index.records import Bookmark
 from tests.fakes import add_text
 
 LINES = "".join(

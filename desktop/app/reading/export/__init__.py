@@ -18,28 +18,48 @@ from desktop.errors import ShuwenError
 from desktop.formats.epub.folder import is_epub_folder
 
 DOCUMENTS = {".md": "Markdown", ".docx": "Word"}
-"""By their endings."""
 NOTE_FILES = DOCUMENTS | {".csv": "CSV"}
 
 
-def conversation(
-    library: Library,
-    path: Path,
-    title: str,
-    answers: Sequence[Answer],
-    authors: Mapping[int, str],
-    language: str,
-) -> None:
-    _require_ending(path, DOCUMENTS)
-    _write_document(library, path, ExportWriter(language).conversation(title, answers, authors))
+class Exports:
+    def __init__(self, library: Library) -> None:
+        self._library = library
 
+    def conversation(
+        self, path: Path, title: str, answers: Sequence[Answer], language: str
+    ) -> None:
+        _require_ending(path, DOCUMENTS)
+        authors = self._library.catalog.authors()
+        self.write(
+            path, _document(path, ExportWriter(language).conversation(title, answers, authors))
+        )
 
-def notes(library: Library, path: Path, listed: Sequence[Note], language: str) -> None:
-    _require_ending(path, NOTE_FILES)
-    if path.suffix.lower() == ".csv":
-        write(library, path, as_csv(listed, ExportWriter(language)))
-    else:
-        _write_document(library, path, ExportWriter(language).notebook(listed))
+    def notes(self, path: Path, listed: Sequence[Note], language: str) -> None:
+        _require_ending(path, NOTE_FILES)
+        writer, is_csv = ExportWriter(language), path.suffix.lower() == ".csv"
+        self.write(
+            path, as_csv(listed, writer) if is_csv else _document(path, writer.notebook(listed))
+        )
+
+    def write(self, path: Path, content: str | bytes) -> None:
+        """Every export goes through here, so that none can overwrite a book or the library."""
+        self.require_free(path)
+        write_whole(path, without_controls(content) if isinstance(content, str) else content)
+
+    def require_free(self, path: Path) -> None:
+        """Raise if the path is a book's file or is in the library, under whatever name or link."""
+        target = Path(os.path.realpath(path))
+        if any(_is_same(folder, self._library.folder) for folder in target.parents):
+            raise ShuwenError("export_into_library", name=path.name)
+        # An EPUB may be a folder.
+        places = [target] if os.path.lexists(target) else []
+        places += [folder for folder in target.parents if is_epub_folder(folder)]
+        if any(
+            _is_same(place, source)
+            for place in places
+            for source in self._library.catalog.sources()
+        ):
+            raise ShuwenError("export_over_book", name=path.name)
 
 
 def plain_text(answer: Answer, authors: Mapping[int, str], language: str) -> str:
@@ -54,24 +74,6 @@ def trace_json(answer: Answer) -> str:
     return json.dumps(asdict(answer), ensure_ascii=False, indent=2) + "\n"
 
 
-def write(library: Library, path: Path, content: str | bytes) -> None:
-    """Every export goes through here, so that none can overwrite a book or the library."""
-    require_free(library, path)
-    write_whole(path, without_controls(content) if isinstance(content, str) else content)
-
-
-def require_free(library: Library, path: Path) -> None:
-    """Raise if the path is a book's file or is in the library, under whatever name or link."""
-    target = Path(os.path.realpath(path))
-    if any(_is_same(folder, library.folder) for folder in target.parents):
-        raise ShuwenError("export_into_library", name=path.name)
-    # An EPUB may be a folder.
-    places = [target] if os.path.lexists(target) else []
-    places += [folder for folder in target.parents if is_epub_folder(folder)]
-    if any(_is_same(place, source) for place in places for source in library.catalog.sources()):
-        raise ShuwenError("export_over_book", name=path.name)
-
-
 def _is_same(first: Path, second: Path) -> bool:
     with suppress(OSError):
         return first.samefile(second)
@@ -83,10 +85,9 @@ def _require_ending(path: Path, known: Mapping[str, str]) -> None:
         raise ShuwenError("unknown_ending", name=path.name or path, known=", ".join(known))
 
 
-def _write_document(library: Library, path: Path, blocks: Sequence[Block]) -> None:
+def _document(path: Path, blocks: Sequence[Block]) -> str | bytes:
     if path.suffix.lower() == ".md":
-        write(library, path, as_markdown(blocks))
-    else:
-        from desktop.app.reading.export.word import as_word  # python-docx is slow to import.
+        return as_markdown(blocks)
+    from desktop.app.reading.export.word import as_word  # python-docx is slow to import.
 
-        write(library, path, as_word(blocks))
+    return as_word(blocks)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from desktop.agent.trace import Answer, Place
 from desktop.app.reading.note import Note
+from desktop.index.records import place_label
 from desktop.phrases import Phrase, translated
 
 _LAST_BAR = re.compile(r"[ \t]*\|?\Z")
@@ -37,13 +38,12 @@ class Quote:
     reference: str
     colour: str = ""
     name: str = ""
-    """By which other files can link to it. It is the same in every export."""
+    """Other files link to it by this name, which is the same in every export."""
 
 
 @dataclass(frozen=True)
 class ExportAnswer:
     markdown: str
-    """A model's."""
     mark: str
     """The words in it that follow each unsupported sentence."""
 
@@ -88,9 +88,8 @@ class ExportWriter:
         return f"{note.quote}\n— {self.reference(note, note.author)}\n\n{note.text}".strip()
 
     def reference(self, place: Place | Note, author: str) -> str:
-        section = "" if place.section == place.book else place.section
         page = self.say("page_number", number=place.page) if place.page else ""
-        return " · ".join(filter(None, [author, place.book, section, page]))
+        return place_label(author, place.book, place.section, page)
 
     def _note(self, note: Note) -> Iterator[Block]:
         if answer := note.answer:
@@ -99,7 +98,7 @@ class ExportWriter:
             return
         reference = f"— {self.reference(note, note.author)}"
         yield Quote(note.quote, reference, note.colour, f"note-{note.id}")
-        yield Text(self.say("quote_lost") * note.lost, True)
+        yield Text(self.say("quote_lost") if note.lost else "", True)
         yield Text(note.text)
 
     def _answer(self, answer: Answer, authors: Mapping[int, str]) -> Iterator[Block]:

@@ -41,7 +41,6 @@ def _block(block: Block) -> str:
 
 
 def _lines(text: str) -> str:
-    """With its paragraphs and line breaks."""
     paragraphs = "\n".join(map(_indented, without_controls(text).splitlines())).split("\n\n")
     return "\n\n".join(p.strip("\n").replace("\n", "  \n") for p in paragraphs if p.strip())
 
@@ -53,7 +52,6 @@ def _indented(line: str) -> str:
 
 
 def _literal(text: str) -> str:
-    """On one line, with nothing that Markdown would act on."""
     return _LISTED.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
 
 
@@ -62,4 +60,4 @@ def _inert(text: str) -> str:
     # A fence that a model left open would swallow the rest of the file.
     text = _FENCE.sub(lambda fence: "".join(f"\\{char}" for char in fence[0]), text)
     text = _ANGLE.sub(lambda found: found[1] or "&lt;", text)
-    return _LINKING.sub(lambda found: "\\" * bool(found[1]) + found[0], text)
+    return _LINKING.sub(lambda found: ("\\" if found[1] else "") + found[0], text)

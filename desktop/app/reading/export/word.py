@@ -76,7 +76,7 @@ class _Writer:
                 self._prose(SyntaxTreeNode(tokens))
 
     def _paragraph(self, text: str = "", style: str = "") -> Paragraph:
-        """By the style's id: finding one by its name takes a millisecond."""
+        """The style is set by its id, since finding one by its name takes a millisecond."""
         paragraph = self._end.insert_paragraph_before(without_controls(text).replace("\r\n", "\n"))
         paragraph._p.style = style or None
         return paragraph
@@ -118,7 +118,7 @@ class _Writer:
 
 
 def _bullet(node: SyntaxTreeNode) -> str:
-    """As text, since Word's own numbers would run on from one answer's list to the next."""
+    """A bullet is text, since Word's own numbers would run on from one list to the next."""
     item = node.parent
     if item is None or item.type != "list_item" or node.previous_sibling:
         return ""

@@ -1,5 +1,1 @@
-"""Word documents."""
-
-from desktop.formats.office.docx.reader import read
-
-__all__ = ["read"]
+"""Word files."""

@@ -65,7 +65,6 @@ class Inline:
 
 
 def _drawn(element: Element, name: str) -> str:
-    """What Word shows for an element that holds no plain text."""
     match name:
         case "omath" | "omathpara":
             return office_math(element)

@@ -19,7 +19,7 @@ class Lists:
         self._begun: set[tuple[str, int]] = set()
 
     def next_label(self, list_id: str, depth: int) -> str | None:
-        """Empty for a bullet; None if there is no such list."""
+        """Return "" for a bullet, and None if there is no such list."""
         if (level := self._level(list_id, depth)) is None:
             return None
         counts = self._advance(list_id, depth)

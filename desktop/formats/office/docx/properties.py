@@ -44,7 +44,7 @@ class DocxStyles:
         return is_quotation(self._name(paragraph))
 
     def run_properties(self, run: Element, paragraph: Element) -> dict[str, Element]:
-        """By name: the run's own, over those of its style, over those of its paragraph's."""
+        """The run's own properties override its style's, and those its paragraph's."""
         own = _by_name(child(run, "rpr"))
         keys = value(paragraph, "ppr", "pstyle"), value(own.get("rstyle"))
         for key in keys:
@@ -57,7 +57,7 @@ class DocxStyles:
         return self._name(paragraph).lower().startswith(("toc", "目录"))
 
     def list_place(self, paragraph: Element) -> tuple[str, int]:
-        """The id of the paragraph's list, empty if it is in none, and its level there."""
+        """Return the id of the paragraph's list, empty if it is in none, and its level there."""
         found = [child(source, "ppr", "numpr") for source in self._sources(paragraph)]
         list_id = next(filter(None, (value(place, "numid") for place in found)), "")
         levels = (child(place, "ilvl") for place in found)

@@ -45,7 +45,6 @@ def _control_value(control: Element) -> str:
 
 
 def _field_value(field: Element) -> str:
-    """A field that came from Word."""
     settings = [(attribute(p, "name"), attribute(p, "value")) for p in children(field, "param")]
     if attribute(field, "type").endswith("FORMCHECKBOX"):
         return TICKED if ("Checkbox_Checked", "true") in settings else UNTICKED

@@ -69,7 +69,6 @@ class _Group:
     is_item: bool = False
     look: Look = PLAIN
     formula: Element | None = None
-    """The part of an equation that the group is. Its name is that of DOCX, after an m."""
 
 
 def read(path: Path, options: ReadOptions) -> RawDocument:

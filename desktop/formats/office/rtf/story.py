@@ -11,12 +11,9 @@ from desktop.formats.core.styles import can_be_heading
 _BULLETS = dict.fromkeys((0xF0A7, 0xF0B7, 0xF0D8, 0xF0FC), "•")
 
 _Edge = tuple[int, bool]
-"""Where a cell ends on the right, and whether it continues the one above."""
 
 
 class Story:
-    """The body, a footnote, a text box, or the text of a property such as the title."""
-
     def __init__(self) -> None:
         self._blocks: list[Block] = []
         self._runs: list[Run] = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
-from desktop.app.reading.opening import Reading
+from desktop.app.reading.reading import Reading
 from desktop.app.workers.notices import PageDrawn
 from desktop.app.workers.page_worker import PageWanted
 from desktop.formats.pictures import PagePicture, PrintedLine
@@ -18,7 +18,6 @@ _UNTIL_KNOWN = (612.0, 792.0)
 @dataclass(frozen=True)
 class PageImage:
     width: int
-    """As it was asked for."""
     picture: PagePicture | None
     fault: str
 
@@ -43,7 +42,6 @@ class PageImages(QObject):
         self._reading, self._asked = reading, None
 
     def release(self) -> None:
-        """The file, and the pages that were drawn."""
         self.drawn, self._asked = {}, None
         self._service.release_pages()
 

@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
-from desktop.app.reading.opening import Reading
+from desktop.app.reading.reading import Reading
 from desktop.index.text.sentences import Span
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import theme
@@ -77,7 +77,7 @@ class PageView(QAbstractScrollArea):
 
     @property
     def number(self) -> int:
-        """Of the page that a third of the way down the view is on."""
+        """Return the number of the page at a third of the way down the view."""
         bar = self.verticalScrollBar()
         if self._sought:
             return self.reading.page_at(self._sought[0]) or 1
@@ -126,7 +126,6 @@ class PageView(QAbstractScrollArea):
         bar.setValue(bar.value() + step * bar.pageStep())
 
     def outlines(self, span: Span) -> list[QPolygonF]:
-        """Of a span, on the pages that are at hand."""
         return [
             self._polygon(number, outline)
             for number in self.images.drawn
@@ -173,7 +172,7 @@ class PageView(QAbstractScrollArea):
         if (step := turn_of(event)) and not (is_sideways and self.horizontalScrollBar().maximum()):
             self.turn(step)
         elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
-            self.jumped.emit(len(self.reading.text) * (event.key() == Qt.Key.Key_End))
+            self.jumped.emit(len(self.reading.text) if event.key() == Qt.Key.Key_End else 0)
         else:
             super().keyPressEvent(event)
 
