@@ -31,7 +31,11 @@ class Placed(Protocol):
     def section(self) -> str: ...
     @property
     def page(self) -> int | None: ...
+    @property
+    def page_label(self) -> str: ...
 
 
 def place_text(place: Placed) -> str:
-    return place_label(place.book, place.section, f"p. {place.page}" if place.page else "")
+    return place_label(
+        place.book, place.section, f"p. {place.page_label or place.page}" if place.page else ""
+    )

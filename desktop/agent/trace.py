@@ -68,6 +68,8 @@ class Place:
     page: int | None
     start: int
     end: int
+    page_label: str = field(default="", kw_only=True)
+    """This is the number that is printed on the page, where that is another."""
 
 
 @dataclass(frozen=True)

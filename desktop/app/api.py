@@ -16,6 +16,7 @@ from desktop.agent.trace import Answer
 from desktop.app.library.books import Books
 from desktop.app.library.intake import Added
 from desktop.app.library.library import BookName, BookNames, Library, with_text
+from desktop.app.library.repairs import Repairs
 from desktop.app.library.watching import Watching
 from desktop.app.reading.export import Exports
 from desktop.app.reading.hits import Hits, hits_of
@@ -59,7 +60,7 @@ class Shuwen:
         self.catalog, self.folders = Books(self.library), Watching(self.library)
         self.collections, self.conversations = self.library.collections, self.library.conversations
         self.reader, self.exports = Reader(self.library), Exports(self.library)
-        self.notes = Notes(self.library)
+        self.notes, self.repairs = Notes(self.library), Repairs(self.library)
 
     def __enter__(self) -> Self:
         return self

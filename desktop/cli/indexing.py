@@ -22,8 +22,15 @@ _keyword_only = click.option(
 @_keyword_only
 @click.option("--encoding", help="The encoding of text files, where the guess is wrong.")
 @click.option("--password", help="The password of protected files. It is not stored.")
+@click.option("--chapters-like", metavar="HEADING", help="One heading, where the guess is wrong.")
+@click.option("--update", is_flag=True, help="Let a newer copy of a book take its place.")
 def add(
-    paths: tuple[Path, ...], keyword_only: bool, encoding: str | None, password: str | None
+    paths: tuple[Path, ...],
+    keyword_only: bool,
+    encoding: str | None,
+    password: str | None,
+    chapters_like: str | None,
+    update: bool,
 ) -> None:
     """Add files and folders, and return when they are indexed."""
     shuwen = open_shuwen()
@@ -38,6 +45,14 @@ def add(
     for book in shuwen.books():
         if book.id in queued and book.cause == "password":
             _unlock(shuwen, book, password)
+    named = {added.book_id for added in outcomes}
+    for book in (book for book in shuwen.books() if book.id in named and book.revision):
+        if chapters_like is not None:
+            shuwen.repairs.set_chapters(book.id, chapters_like)
+        if book.newer_copy_of and _is_update_wanted(shuwen, book, update):
+            shuwen.repairs.update_from(book.id)
+            queued.add(book.newer_copy_of)
+    shuwen.indexing.read()
     all_read = _report([book for book in shuwen.books() if book.id in queued])
     if not keyword_only:
         embed_pending(shuwen)
@@ -153,6 +168,16 @@ def _progress(shuwen: Shuwen, verb: str, status: str) -> Iterator[None]:
         on_change()
         shuwen.indexing.on_change = on_change
         yield
+
+
+def _is_update_wanted(shuwen: Shuwen, copy: Book, is_told: bool) -> bool:
+    earlier = shuwen.catalog.with_text(copy.newer_copy_of or 0)
+    found = printable(f"{copy.file} is a newer copy of {earlier.title}.")
+    if not is_told and sys.stdin.isatty():
+        return click.confirm(f"{found} Update that book, and keep its notes?", err=True)
+    if not is_told:
+        say(f"{found} To update that book and keep its notes, add it with --update.", err=True)
+    return is_told
 
 
 def _unlock(shuwen: Shuwen, book: Book, password: str | None) -> None:

@@ -31,6 +31,25 @@ def sections(book: str, up_to: int | None, as_json: bool) -> None:
 
 
 @command()
+@click.argument("book")
+@click.option("--like", metavar="HEADING", help="Make chapters of the lines that look like this.")
+@click.option("--auto", is_flag=True, help="Forget that choice.")
+@json_option
+def chapters(book: str, like: str | None, auto: bool, as_json: bool) -> None:
+    """List the series of lines that could be a book's chapters, or choose one."""
+    shuwen = open_shuwen()
+    if like or auto:
+        shuwen.repairs.set_chapters(book, like or "")
+        shuwen.indexing.read()
+        say(f"Sections: {len(shuwen.sections(book))}", err=True)
+    elif as_json:
+        say_json([*map(asdict, shuwen.repairs.chapter_series(book))])
+    else:
+        for series in shuwen.repairs.chapter_series(book):
+            say(f"{series.count:>5}  {' / '.join(series.preview[:3])}")
+
+
+@command()
 @click.argument("text")
 @book_option
 @click.option("--top", type=click.IntRange(min=0), default=1000, help="How many places to list.")

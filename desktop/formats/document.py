@@ -54,6 +54,8 @@ class Page:
 
     start: int
     number: int
+    label: str = ""
+    """This is the number that is printed on it, where that is another."""
 
 
 @dataclass(frozen=True, slots=True)

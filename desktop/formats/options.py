@@ -17,6 +17,8 @@ class ReadOptions:
     password: str | None = field(default=None, repr=False)
     progress: Callable[[float], None] | None = None
     checkpoint: Path | None = None
+    chapter_example: str | None = None
+    """The lines that look like this one are the chapters' headings."""
 
     def report(self, fraction: float) -> None:
         if self.progress is not None:

@@ -48,13 +48,19 @@ def read(path: Path, options: ReadOptions = _DEFAULTS) -> Document:
     """Raises FormatError, or whatever `options.progress` raised in order to stop the work."""
     from desktop.formats.core.finish import finish
     from desktop.formats.epub.folder import as_file
+    from desktop.formats.text.header import read_file_name
+    from desktop.formats.text.sections import with_chapters_like
 
     progress = _Progress(options)
     stem = path.stem.removesuffix(".fb2")
     try:
         with as_file(path) as file:
             draft = _draft(file, progress.between(0, _READER_SHARE))
-        return finish(draft, stem, progress.between(_READER_SHARE, 1).report)
+        if example := options.chapter_example:
+            draft = replace(draft, blocks=with_chapters_like(draft.blocks, example))
+        named = read_file_name(stem)
+        draft = replace(draft, author=draft.author or named.author)
+        return finish(draft, named.title, progress.between(_READER_SHARE, 1).report)
     except Exception as error:
         if isinstance(error, FormatError) or error is progress.raised:
             raise

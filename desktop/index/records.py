@@ -31,6 +31,10 @@ class Book:
     """The window keeps to what the user has read of it."""
     outdated: bool = False
     """An earlier version read it, and reading it again may give a better text."""
+    first_passage: int | None = None
+    """Passages get new ids whenever a book is read, so this names one reading of it."""
+    newer_copy_of: int | None = None
+    """The user has yet to say whether this book is to update the one with that id."""
 
     @property
     def awaits_rereading(self) -> bool:
@@ -51,6 +55,7 @@ class Passage:
     text: str
     heading: str = ""
     """This is the section's own title, with which the passage was indexed."""
+    page_label: str = ""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from desktop.index.records import Scope
 from desktop.ui.book.idle import IdleStudy
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.page import ChatPage
-from desktop.ui.common.banners import Problems, RereadStrip, ServerStrip, Toast
+from desktop.ui.common.banners import Problems, RereadStrip, ServerStrip, Toast, UpdateStrip
 from desktop.ui.common.focus import move_focus
 from desktop.ui.common.widgets import column, panel
 from desktop.ui.reader.pane import ReaderPane
@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
         self.reader = ReaderPane(bridge)
         self.problems = Problems(bridge)
         self.server_strip = ServerStrip(bridge)
-        self.reread_strip = RereadStrip(bridge)
+        self.reread_strip, self.update_strip = RereadStrip(bridge), UpdateStrip(bridge)
         self.current: QWidget = self.chat
         self._columns_beside: QByteArray | None = None
         self._had_sidebar = True
@@ -203,6 +203,7 @@ class MainWindow(QMainWindow):
         self._middle = column(
             self.server_strip,
             self.reread_strip,
+            self.update_strip,
             self.problems,
             self.chat,
             grow=self.chat,

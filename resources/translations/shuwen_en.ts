@@ -139,10 +139,10 @@
 <context>
     <name>RereadStrip</name>
     <message numerus="yes">
-        <source>Shuwen now reads formulas, tables and notes better. Read %n book(s) again? Your places, notes and citations are kept.</source>
+        <source>Shuwen now finds chapters and reads many files better. Read %n book(s) again? Your places, notes and citations are kept.</source>
         <translation>
-            <numerusform>Shuwen now reads formulas, tables and notes better. Read %n book again? Your places, notes and citations are kept.</numerusform>
-            <numerusform>Shuwen now reads formulas, tables and notes better. Read %n books again? Your places, notes and citations are kept.</numerusform>
+            <numerusform>Shuwen now finds chapters and reads many files better. Read %n book again? Your places, notes and citations are kept.</numerusform>
+            <numerusform>Shuwen now finds chapters and reads many files better. Read %n books again? Your places, notes and citations are kept.</numerusform>
         </translation>
     </message>
 </context>

@@ -2,6 +2,37 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
 <context>
+    <name>AnswerProgress</name>
+    <message>
+        <source>Loading the models…</source>
+        <translation>正在加载模型…</translation>
+    </message>
+    <message>
+        <source>Reading what was found…</source>
+        <translation>正在阅读找到的内容…</translation>
+    </message>
+    <message>
+        <source>Working out what to look for…</source>
+        <translation>正在考虑要找什么…</translation>
+    </message>
+    <message>
+        <source>Writing the answer…</source>
+        <translation>正在写回答…</translation>
+    </message>
+    <message>
+        <source>{0} · this may take a few minutes</source>
+        <translation>{0} · 可能需要几分钟</translation>
+    </message>
+    <message>
+        <source>{0} of about {1}</source>
+        <translation>{0} / 约 {1}</translation>
+    </message>
+    <message>
+        <source>{0} · longer than usual</source>
+        <translation>{0} · 比平时久</translation>
+    </message>
+</context>
+<context>
     <name>Appearance</name>
     <message>
         <source>Serif</source>
@@ -409,6 +440,14 @@
         <translation>研读</translation>
     </message>
     <message>
+        <source>Chapters…</source>
+        <translation>章节…</translation>
+    </message>
+    <message>
+        <source>Encoding…</source>
+        <translation>编码…</translation>
+    </message>
+    <message>
         <source>Restore</source>
         <translation>恢复</translation>
     </message>
@@ -486,6 +525,45 @@
     <message>
         <source>Matching books</source>
         <translation>匹配的书</translation>
+    </message>
+</context>
+<context>
+    <name>Concordance</name>
+    <message>
+        <source>Every place</source>
+        <translation>所有出处</translation>
+    </message>
+    <message>
+        <source>Searching…</source>
+        <translation>正在搜索…</translation>
+    </message>
+    <message numerus="yes">
+        <source>%Ln place(s)</source>
+        <translation>
+            <numerusform>共 %Ln 处</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%Ln book(s)</source>
+        <translation>
+            <numerusform>%Ln 本书</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>No match</source>
+        <translation>未找到</translation>
+    </message>
+    <message>
+        <source>in a part of the book</source>
+        <translation>限书中一部分</translation>
+    </message>
+    <message>
+        <source>Before the first heading</source>
+        <translation>第一个标题之前</translation>
+    </message>
+    <message>
+        <source>Show more</source>
+        <translation>显示更多</translation>
     </message>
 </context>
 <context>
@@ -1097,52 +1175,6 @@
     </message>
 </context>
 <context>
-    <name>Concordance</name>
-    <message>
-        <source>Every place</source>
-        <translation>所有出处</translation>
-    </message>
-    <message>
-        <source>Searching…</source>
-        <translation>正在搜索…</translation>
-    </message>
-    <message numerus="yes">
-        <source>%Ln place(s)</source>
-        <translation>
-            <numerusform>共 %Ln 处</numerusform>
-        </translation>
-    </message>
-    <message numerus="yes">
-        <source>%Ln book(s)</source>
-        <translation>
-            <numerusform>%Ln 本书</numerusform>
-        </translation>
-    </message>
-    <message>
-        <source>No match</source>
-        <translation>未找到</translation>
-    </message>
-    <message>
-        <source>in a part of the book</source>
-        <translation>限书中一部分</translation>
-    </message>
-    <message>
-        <source>Before the first heading</source>
-        <translation>第一个标题之前</translation>
-    </message>
-    <message>
-        <source>Show more</source>
-        <translation>显示更多</translation>
-    </message>
-</context>
-<context>
-    <name>SettingField</name>
-    <message>
-        <source>{0} This value is not saved.</source>
-        <translation>{0}这个值没有保存。</translation>
-    </message>
-</context>
-<context>
     <name>FindBar</name>
     <message>
         <source>Find in this book</source>
@@ -1286,6 +1318,13 @@
     </message>
 </context>
 <context>
+    <name>InputDialog</name>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+</context>
+<context>
     <name>JobBar</name>
     <message>
         <source>Progress</source>
@@ -1301,18 +1340,18 @@
     </message>
 </context>
 <context>
-    <name>PositionTracker</name>
-    <message>
-        <source>You are reading on from here.</source>
-        <translation>已把这里设为阅读位置。</translation>
-    </message>
-</context>
-<context>
     <name>Language</name>
     <message>
         <source>en</source>
         <comment>its code: en or zh</comment>
         <translation>zh</translation>
+    </message>
+</context>
+<context>
+    <name>LibraryList</name>
+    <message>
+        <source>Removed</source>
+        <translation>已移除</translation>
     </message>
 </context>
 <context>
@@ -1924,6 +1963,13 @@
     </message>
 </context>
 <context>
+    <name>PageImages</name>
+    <message>
+        <source>The page cannot be shown. {0} Choose Text to read on.</source>
+        <translation>无法显示这一页。{0}选择“文本”可以继续阅读。</translation>
+    </message>
+</context>
+<context>
     <name>PageView</name>
     <message>
         <source>The printed pages</source>
@@ -2026,6 +2072,13 @@
     </message>
 </context>
 <context>
+    <name>PositionTracker</name>
+    <message>
+        <source>You are reading on from here.</source>
+        <translation>已把这里设为阅读位置。</translation>
+    </message>
+</context>
+<context>
     <name>Problems</name>
     <message>
         <source>Dismiss</source>
@@ -2036,44 +2089,6 @@
         <translation>
             <numerusform>……另有 %n 条</numerusform>
         </translation>
-    </message>
-</context>
-<context>
-    <name>AnswerProgress</name>
-    <message>
-        <source>Loading the models…</source>
-        <translation>正在加载模型…</translation>
-    </message>
-    <message>
-        <source>Reading what was found…</source>
-        <translation>正在阅读找到的内容…</translation>
-    </message>
-    <message>
-        <source>Working out what to look for…</source>
-        <translation>正在考虑要找什么…</translation>
-    </message>
-    <message>
-        <source>Writing the answer…</source>
-        <translation>正在写回答…</translation>
-    </message>
-    <message>
-        <source>{0} · this may take a few minutes</source>
-        <translation>{0} · 可能需要几分钟</translation>
-    </message>
-    <message>
-        <source>{0} of about {1}</source>
-        <translation>{0} / 约 {1}</translation>
-    </message>
-    <message>
-        <source>{0} · longer than usual</source>
-        <translation>{0} · 比平时久</translation>
-    </message>
-</context>
-<context>
-    <name>InputDialog</name>
-    <message>
-        <source>Cancel</source>
-        <translation>取消</translation>
     </message>
 </context>
 <context>
@@ -2258,42 +2273,50 @@ Which words here are hard, and what do they mean?</source>
     </message>
 </context>
 <context>
-    <name>SelectionReply</name>
+    <name>Repairs</name>
     <message>
-        <source>Reply</source>
-        <translation>回答</translation>
+        <source>Read it this way</source>
+        <translation>按此读取</translation>
     </message>
     <message>
-        <source>Stop</source>
-        <translation>停止</translation>
+        <source>Preview</source>
+        <translation>预览</translation>
     </message>
     <message>
-        <source>Ask again</source>
-        <translation>再问一次</translation>
+        <source>{0} headings like “{1}”</source>
+        <translation>{0} 个标题，形如“{1}”</translation>
     </message>
     <message>
-        <source>Save as note</source>
-        <translation>存为笔记</translation>
+        <source>Let Shuwen find them</source>
+        <translation>让书问自动识别</translation>
     </message>
     <message>
-        <source>Continue as a conversation</source>
-        <translation>继续对话</translation>
+        <source>Chapters</source>
+        <translation>章节</translation>
     </message>
     <message>
-        <source>The model is reading the passage…</source>
-        <translation>模型正在阅读这段文字…</translation>
+        <source>Which lines begin the chapters? Your notes and your place are kept.</source>
+        <translation>哪些行是章节的开头？你的笔记和阅读位置都会保留。</translation>
     </message>
     <message>
-        <source>The model is writing. This has not been checked.</source>
-        <translation>模型正在作答，内容尚未核对。</translation>
+        <source>Simplified Chinese (GBK)</source>
+        <translation>简体中文（GBK）</translation>
     </message>
     <message>
-        <source>Stopped. This has not been checked.</source>
-        <translation>已停止。以上内容未经核对。</translation>
+        <source>Traditional Chinese (Big5)</source>
+        <translation>繁体中文（Big5）</translation>
     </message>
     <message>
-        <source>Stopped.</source>
-        <translation>已停止。</translation>
+        <source>Western (Windows-1252)</source>
+        <translation>西文（Windows-1252）</translation>
+    </message>
+    <message>
+        <source>Encoding</source>
+        <translation>编码</translation>
+    </message>
+    <message>
+        <source>Choose the one in which the text reads right.</source>
+        <translation>请选择文字显示正常的那一种。</translation>
     </message>
 </context>
 <context>
@@ -2307,9 +2330,9 @@ Which words here are hard, and what do they mean?</source>
         <translation>暂不</translation>
     </message>
     <message numerus="yes">
-        <source>Shuwen now reads formulas, tables and notes better. Read %n book(s) again? Your places, notes and citations are kept.</source>
+        <source>Shuwen now finds chapters and reads many files better. Read %n book(s) again? Your places, notes and citations are kept.</source>
         <translation>
-            <numerusform>书问现在能更准确地读取公式、表格和注释。要重新读取 %n 本书吗？阅读位置、笔记和引文都会保留。</numerusform>
+            <numerusform>书问现在能更好地识别章节、读取多种文件。要重新读取 %n 本书吗？阅读位置、笔记和引用都会保留。</numerusform>
         </translation>
     </message>
 </context>
@@ -2420,6 +2443,29 @@ Which words here are hard, and what do they mean?</source>
     <message>
         <source>Dropped: {0}</source>
         <translation>已舍弃：{0}</translation>
+    </message>
+</context>
+<context>
+    <name>RunSummary</name>
+    <message>
+        <source>What to compare</source>
+        <translation>比较的指标</translation>
+    </message>
+    <message>
+        <source>By question type</source>
+        <translation>按问题类型</translation>
+    </message>
+    <message>
+        <source>All questions</source>
+        <translation>全部问题</translation>
+    </message>
+    <message>
+        <source>Use this budget</source>
+        <translation>采用这个上限</translation>
+    </message>
+    <message>
+        <source>In use</source>
+        <translation>使用中</translation>
     </message>
 </context>
 <context>
@@ -2659,6 +2705,18 @@ Which words here are hard, and what do they mean?</source>
         <translation>复制并附出处(&amp;R)</translation>
     </message>
     <message>
+        <source>Chapters &amp;look like this…</source>
+        <translation>章节标题都像这样(&amp;L)…</translation>
+    </message>
+    <message>
+        <source>C&amp;hapters…</source>
+        <translation>章节(&amp;H)…</translation>
+    </message>
+    <message>
+        <source>&amp;Encoding…</source>
+        <translation>编码(&amp;E)…</translation>
+    </message>
+    <message>
         <source>Footnote: {0}</source>
         <translation>注释：{0}</translation>
     </message>
@@ -2681,6 +2739,45 @@ Which words here are hard, and what do they mean?</source>
     <message>
         <source>More actions</source>
         <translation>更多操作</translation>
+    </message>
+</context>
+<context>
+    <name>SelectionReply</name>
+    <message>
+        <source>Reply</source>
+        <translation>回答</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Ask again</source>
+        <translation>再问一次</translation>
+    </message>
+    <message>
+        <source>Save as note</source>
+        <translation>存为笔记</translation>
+    </message>
+    <message>
+        <source>Continue as a conversation</source>
+        <translation>继续对话</translation>
+    </message>
+    <message>
+        <source>The model is reading the passage…</source>
+        <translation>模型正在阅读这段文字…</translation>
+    </message>
+    <message>
+        <source>The model is writing. This has not been checked.</source>
+        <translation>模型正在作答，内容尚未核对。</translation>
+    </message>
+    <message>
+        <source>Stopped. This has not been checked.</source>
+        <translation>已停止。以上内容未经核对。</translation>
+    </message>
+    <message>
+        <source>Stopped.</source>
+        <translation>已停止。</translation>
     </message>
 </context>
 <context>
@@ -2811,6 +2908,13 @@ Which words here are hard, and what do they mean?</source>
     <message>
         <source>The context size is a whole number from {0}.</source>
         <translation>上下文长度应为不小于 {0} 的整数。</translation>
+    </message>
+</context>
+<context>
+    <name>SettingField</name>
+    <message>
+        <source>{0} This value is not saved.</source>
+        <translation>{0}这个值没有保存。</translation>
     </message>
 </context>
 <context>
@@ -2964,20 +3068,6 @@ Which words here are hard, and what do they mean?</source>
     <message>
         <source>Choose the library&apos;s folder</source>
         <translation>选择书库文件夹</translation>
-    </message>
-</context>
-<context>
-    <name>PageImages</name>
-    <message>
-        <source>The page cannot be shown. {0} Choose Text to read on.</source>
-        <translation>无法显示这一页。{0}选择“文本”可以继续阅读。</translation>
-    </message>
-</context>
-<context>
-    <name>LibraryList</name>
-    <message>
-        <source>Removed</source>
-        <translation>已移除</translation>
     </message>
 </context>
 <context>
@@ -3149,29 +3239,6 @@ Which words here are hard, and what do they mean?</source>
     <message>
         <source>Where they are in the book</source>
         <translation>在书中的分布</translation>
-    </message>
-</context>
-<context>
-    <name>RunSummary</name>
-    <message>
-        <source>What to compare</source>
-        <translation>比较的指标</translation>
-    </message>
-    <message>
-        <source>By question type</source>
-        <translation>按问题类型</translation>
-    </message>
-    <message>
-        <source>All questions</source>
-        <translation>全部问题</translation>
-    </message>
-    <message>
-        <source>Use this budget</source>
-        <translation>采用这个上限</translation>
-    </message>
-    <message>
-        <source>In use</source>
-        <translation>使用中</translation>
     </message>
 </context>
 <context>
@@ -3395,6 +3462,21 @@ Which words here are hard, and what do they mean?</source>
     <message>
         <source>Copied, with its sources</source>
         <translation>已复制回答和出处</translation>
+    </message>
+</context>
+<context>
+    <name>UpdateStrip</name>
+    <message>
+        <source>Update it</source>
+        <translation>更新</translation>
+    </message>
+    <message>
+        <source>Keep both</source>
+        <translation>两本都保留</translation>
+    </message>
+    <message>
+        <source>{0} is a newer copy of “{1}”. An update keeps your notes and place.</source>
+        <translation>{0} 是《{1}》的新版本。更新后，笔记和阅读位置都会保留。</translation>
     </message>
 </context>
 <context>

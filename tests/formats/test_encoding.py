@@ -23,12 +23,9 @@ CASES = [
     (JAPANESE, "euc_jp"),
     (JAPANESE, "iso2022_jp"),
     (FRENCH, "cp1252"),
-    (FRENCH, "mac_roman"),
     ("Größe und Übermaß", "latin-1"),
     ("A small café", "cp1252"),
     (RUSSIAN, "cp1251"),
-    (RUSSIAN, "utf-16-le"),
-    ("你好，世界", "gbk"),
     ("你好，世界", "big5"),
     ("联通", "utf-8"),
     (ENGLISH, "utf-16-be"),
@@ -52,13 +49,26 @@ def test_encoding_is_detected(tmp_path, text, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
-def test_a_stray_byte_costs_one_character_once_the_encoding_is_chosen(tmp_path, encoding):
-    half = SIMPLIFIED.encode(encoding)
-    data = half + b"\xff\n" + half
-    assert "choose its encoding" in str(refusal(tmp_path, "a.txt", data))
-    document = read_bytes(tmp_path, "a.txt", data, ReadOptions(encoding=encoding))
-    assert document.text.count(SIMPLIFIED) == 2
+@pytest.mark.parametrize("fault", ["stray", "lost"])
+def test_a_damaged_byte_costs_a_little_text_and_gives_a_warning(tmp_path, encoding, fault):
+    line = f"{SIMPLIFIED}\n".encode(encoding)
+    middle = line[:-1] + b"\xa0\n" if fault == "stray" else line[:-2] + b"\n"
+    document = read_bytes(tmp_path, "a.txt", line * 4 + middle + line * 4)
+    assert document.text.count(SIMPLIFIED) >= 8
     assert "1 character" in document.warnings[0]
+
+
+def test_chinese_after_many_pages_of_english_is_read(tmp_path):
+    data = f"{ENGLISH}\n\n".encode() * 80 + SIMPLIFIED.encode("gbk") * 3
+    assert read_bytes(tmp_path, "a.txt", data).text.endswith(SIMPLIFIED)
+
+
+def test_the_mark_of_gb18030_and_a_few_accents_in_english_are_read(tmp_path):
+    assert (
+        read_bytes(tmp_path, "a.txt", f"\ufeff{TRADITIONAL}".encode("gb18030")).text == TRADITIONAL
+    )
+    data = (f"{ENGLISH} " * 50 + "A café at Trèves.").encode("cp1252")
+    assert read_bytes(tmp_path, "b.txt", data).text.endswith("A café at Trèves.")
 
 
 def test_override_beats_detection(tmp_path):

@@ -179,3 +179,18 @@ def test_an_owner_password_is_no_obstacle(tmp_path, password):
 def test_pages_are_limited(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "PAGES", 2)
     assert refusal(tmp_path, "a.pdf", pdf([prose(ENGLISH)] * 3)).cause == "limit"
+
+
+@pytest.mark.parametrize(
+    ("capital", "rest", "opening"),
+    [("S", "now fell", "Snow fell"), ("A", "ferry left", "A ferry left"), ("A", "nd so", "And so")],
+)
+def test_a_drop_capital_begins_its_word(tmp_path, capital, rest, opening):
+    beside = [
+        f"{rest} before the harbour had woken, and the ferry",
+        "went out past the long wall and the",
+    ]
+    page = text(capital, 72, 112, size=30) + "".join(column(beside, x=91))
+    document = read_bytes(tmp_path, "a.pdf", pdf([page + prose(f"light. {ENGLISH}", y=124)]))
+    assert document.text.startswith(f"{opening} before the harbour had woken, and the ferry went")
+    assert document.sections == ()

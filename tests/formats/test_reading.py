@@ -47,7 +47,7 @@ def test_importing_the_package_loads_no_parser():
     script = "import sys, desktop.formats; print(*sys.modules)"
     root = Path(__file__).resolve().parents[2]
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True).split()
-    parsers = {"lxml", "pypdfium2", "markdown_it", "chardet", "python_calamine", "numpy"}
+    parsers = {"lxml", "pypdfium2", "markdown_it", "cchardet", "python_calamine", "numpy"}
     assert not parsers & set(loaded)
 
 

@@ -207,3 +207,34 @@ def test_a_real_novel(library):
         leading = names(shuwen.people(1)[:20])
     assert {"云长", "关公"} < leading["关羽"] and "孔明" in leading["诸葛亮"]
     assert {"刘备", "曹操", "张飞", "赵云", "孙权", "周瑜", "吕布", "司马懿"} < leading.keys()
+
+
+def test_who_keeps_speaking_is_a_person_whatever_the_dictionary_says():
+    lines = [
+        "{0}说：“走吧。”",
+        "{0}笑道：“好。”",
+        "船家把绳子递给{0}。",
+        "{0}的帽子掉了。",
+        "{0}问道：“几时？”",
+    ]
+    people = ["伊凡", "陆长江", "司马光明"]
+    text = "\n".join(line.format(name) for line in lines * 2 for name in people)
+    assert {mention.name for mention in find_names(text, "zh")[0]} == {*people}
+
+
+@pytest.mark.parametrize(
+    ("counts", "groups"),
+    [
+        ({"Mr. Dale": 90, "Mr. John Dale": 30, "John Dale": 9}, 2),
+        ({"Mr. Dale": 90, "Mr. John Dale": 12, "John Dale": 60}, 1),
+        ({"Mrs. Dale": 40, "Mrs. John Dale": 8, "John": 20}, 3),
+        ({"Mr. Dale": 90, "Sir Hugh Dale": 9}, 2),
+        ({"Miss Dale": 40, "Edith Dale": 9, "Edith": 20}, 1),
+    ],
+)
+def test_relatives_stay_apart_and_one_persons_names_do_not(counts, groups):
+    def sex(name):
+        return -1 if "Mrs" in name or "Miss" in name or "Edith" in name else 1
+
+    usages = [NameUsage(n, c, 0, c * sex(n), 0, frozenset({0})) for n, c in counts.items()]
+    assert len(families.group(usages)) == groups

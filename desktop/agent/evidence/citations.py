@@ -41,5 +41,5 @@ def cite(ledger: Ledger, item: Evidence, spans: Sequence[Span] = ()) -> Citation
         return Citation(**place, quote=item.text)
     span = min(spans)[0], max(end for _, end in spans)
     start, end = item.start + span[0], item.start + span[1]
-    place |= {"start": start, "end": end, "page": ledger.page_at(item, start)}
+    place |= {"start": start, "end": end} | ledger.page_at(item.book_id, start)
     return Citation(**place, quote=item.text[slice(*span)])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from desktop.agent.trace import Evidence
 from desktop.index.book.chunking import PASSAGE_WEIGHT
@@ -22,8 +23,10 @@ class Ledger:
         self._content = content
         self.items: dict[str, Evidence] = {}
 
-    def page_at(self, evidence: Evidence, offset: int) -> int | None:
-        return self._content.page_at(evidence.book_id, offset)
+    def page_at(self, book_id: int, offset: int) -> dict[str, Any]:
+        """Return the fields of a `Place` that name its page."""
+        page = self._content.page_at(book_id, offset)
+        return {"page": page, "page_label": self._content.page_label(book_id, page)}
 
     def seen(self, passage: Passage, span: Span | None = None) -> list[Evidence]:
         """Return what this answer's calls have brought of the passage, or of a span of its book."""
@@ -114,7 +117,7 @@ class Ledger:
             file=book.file,
             revision=book.revision,
             section=passage.section,
-            page=self._content.page_at(book.id, start),
+            **self.page_at(book.id, start),
             start=start,
             end=start + len(text),
             text=text,

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from desktop.app.library.parser import ParsedBook, Parser
 from desktop.app.system import locks
 from desktop.errors import Cancelled
 from desktop.formats import FormatError, ReadOptions
+from desktop.index.book.copies import earlier_copy
 from desktop.index.store.catalog import Origin
 from desktop.index.work.keeping import prepared_change, replace_text
 
@@ -59,7 +61,7 @@ class Importer:
         library, catalog = self._library, self._catalog
         origin = catalog.origin(book_id)
         checkpoint = checkpoint_folder(library, origin)
-        options = ReadOptions(origin.encoding, password, checkpoint=checkpoint)
+        options = ReadOptions(origin.encoding, password, None, checkpoint, origin.chapter_example)
         try:
             parsed = self._parse(book_id, origin, options)
         except Cancelled:
@@ -71,8 +73,11 @@ class Importer:
         else:
             is_again = self._pending.is_again(book_id)
             change = prepared_change(library.db, book_id, parsed.document.text, is_again)
-            with library.db.writing():
+            earlier = None if change.old else earlier_copy(library.db, book_id, parsed.document)
+            with library.db.writing() as db:
                 if self._still(book_id, origin):
+                    if earlier:
+                        db.table("books").update(book_id, {"newer_copy_of": earlier})
                     replace_text(library.db, book_id, parsed.document, parsed.chunks, change)
                     self._pending.queue(book_id, "embed")
         self._on_change()
@@ -80,7 +85,7 @@ class Importer:
     def _still(self, book_id: int, origin: Origin) -> bool:
         """If the file was replaced while it was read, its job stays and it is read again."""
         now = self._catalog.origin(book_id)
-        return (now.sha256, now.encoding) == (origin.sha256, origin.encoding)
+        return replace(now, source=origin.source, stored=origin.stored) == origin
 
     def _parse(self, book_id: int, origin: Origin, options: ReadOptions) -> ParsedBook:
         reported = 0.0

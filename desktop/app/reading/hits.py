@@ -17,6 +17,7 @@ class Hit:
     end: int
     text: str
     score: float
+    page_label: str
 
 
 class Hits(list[Hit]):
@@ -41,6 +42,7 @@ def hits_of(result: SearchResult) -> Hits:
             end=hit.passage.end,
             text=hit.passage.text,
             score=round(hit.score, 4),
+            page_label=hit.passage.page_label,
         )
         for hit in result.hits
     )

@@ -59,6 +59,10 @@ class Reading:
         at = bisect_right(self.pages, offset, key=lambda page: page.start)
         return self.pages[max(0, at - 1)].number if self.pages else None
 
+    def printed_page_at(self, offset: int) -> str:
+        number = self.page_at(offset)
+        return next((page.label or str(number) for page in self.pages if page.number == number), "")
+
     def page_span(self, number: int) -> Span:
         start, end = (
             next((page.start for page in self.pages if page.number >= least), len(self.text))

@@ -113,7 +113,14 @@ def _worded(
             path = contents(library.db, book).path_at(span[1] - 1)
             place = book.title, book.id, book.file, book.revision, path
             page, quote = content.page_at(book.id, span[0]), content.text(book.id, *span)
-            citations[span] = Citation(f"S{len(citations) + 1}", *place, page, *span, quote)
+            citations[span] = Citation(
+                f"S{len(citations) + 1}",
+                *place,
+                page,
+                *span,
+                quote,
+                page_label=content.page_label(book.id, page),
+            )
         text = plain(statement.text)
         sentence = with_mark(text, citations[span].id)
         sentences.append(sentence + (" " if text_language(text) == "en" else ""))

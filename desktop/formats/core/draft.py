@@ -41,6 +41,7 @@ class RawDocument:
     warnings: tuple[str, ...] = ()
     tables: tuple[Table, ...] = ()
     pictures: Mapping[str, bytes] = field(default_factory=dict)
+    page_labels: Mapping[int, str] = field(default_factory=dict)
 
 
 def heading_block(text: str, level: int) -> Block:

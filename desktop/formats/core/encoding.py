@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import chardet
+import cchardet
 
 from desktop.formats import limits
 from desktop.formats.document import FormatError
@@ -20,8 +20,12 @@ _SUPERSETS = {
     "euc_kr": "cp949",
     "iso8859-1": "cp1252",
 }
-_LEAST_CONFIDENCE = 0.01
-"""Where no encoding fits, the detector still names a code page, at about 0.003."""
+_WESTERN = (
+    "ASCII", "VISCII", "WINDOWS-1258", "IBM850", "IBM852", "IBM865", "maccentraleurope",
+    *(f"ISO-8859-{part}" for part in (3, 4, 10, 13, 15, 16)),
+)  # fmt: skip
+"""The detector gives these names to English with a few accents, which is in Windows-1252."""
+_GB18030_MARK = "\ufeff".encode("gb18030")
 _MOST_DAMAGE = 0.05
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,20}m")
 
@@ -39,7 +43,7 @@ def read_bytes(path: Path) -> bytes:
 
 def decode(data: bytes, override: str | None = None) -> Decoded:
     """`override` is the user's choice of encoding. Lines end in line feeds alone."""
-    encoding = _chosen(override) if override else _detected(data)
+    encoding = _chosen(override or _detected(data))
     try:
         text, damaged = data.decode(encoding), 0
     except UnicodeError:
@@ -53,11 +57,10 @@ def decode(data: bytes, override: str | None = None) -> Decoded:
 
 
 def _detected(data: bytes) -> str:
-    # All of it: the first letter that is not ASCII may stand on the last page.
-    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)
-    if found["encoding"] is None or found["confidence"] < _LEAST_CONFIDENCE:
+    name = cchardet.detect(data.removeprefix(_GB18030_MARK))["encoding"]
+    if name is None:
         raise FormatError("unsupported", "encoding_not_found")
-    return found["encoding"]
+    return "cp1252" if name in _WESTERN else name
 
 
 def _chosen(label: str) -> str:

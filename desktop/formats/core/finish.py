@@ -1,6 +1,7 @@
 """Draft to Document: the one place where text is cleaned and offsets are counted."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from desktop.formats.core.clean import clean, clean_line
 from desktop.formats.core.draft import PARAGRAPH, Block, Heading, RawDocument
@@ -12,6 +13,7 @@ from desktop.phrases import Phrase
 _REPORT_EVERY = 5000
 _TEXT_PER_PICTURE = 100
 """With fewer characters than this, the pictures are the book."""
+_LONGEST_LABEL = 20
 _LONGEST_NAME = 300
 """A section's title is stored with each of its passages. The text keeps all of it."""
 
@@ -30,7 +32,10 @@ def finish(draft: RawDocument, file_stem: str, report: Callable[[float], None]) 
         author=_name(draft.author),
         language=book_language(text, draft.language),
         sections=_without_level_gaps(sections),
-        pages=tuple(pages),
+        pages=tuple(
+            replace(page, label=clean_line(draft.page_labels.get(page.number, ""))[:_LONGEST_LABEL])
+            for page in pages
+        ),
         cover=draft.cover,
         warnings=warnings,
         tables=draft.tables,

@@ -7,6 +7,7 @@ from desktop.formats.core.draft import RawDocument
 from desktop.formats.document import FormatError
 from desktop.formats.options import ReadOptions
 from desktop.formats.pdf.columns import reading_order
+from desktop.formats.pdf.drop_capitals import with_drop_capitals_joined
 from desktop.formats.pdf.furniture import without_furniture
 from desktop.formats.pdf.headings import from_outline, from_type_size
 from desktop.formats.pdf.model import PageText, PdfLine, Span, usual_size
@@ -32,7 +33,7 @@ def read(path: Path, options: ReadOptions) -> RawDocument:
     source = load(path, options)
     size = usual_size(span for page in source.pages for span in page.spans)
     lines: list[PdfLine] = []
-    for page in without_furniture(source.pages, size):
+    for page in without_furniture(with_drop_capitals_joined(source.pages, size), size):
         options.report(0.95 + 0.05 * page.number / source.pages[-1].number)
         lines += reading_order(page, size) + _sideways(page, size)
     if not lines and source.faults:
@@ -46,6 +47,7 @@ def read(path: Path, options: ReadOptions) -> RawDocument:
         title=source.title,
         author=source.author,
         cover=source.cover,
+        page_labels=source.labels,
         warnings=_warnings(source),
     )
 

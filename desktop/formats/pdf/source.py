@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -46,6 +46,7 @@ class Source:
     title: str
     author: str
     cover: bytes | None
+    labels: dict[int, str]
 
 
 def load(path: Path, options: ReadOptions) -> Source:
@@ -61,6 +62,7 @@ def load(path: Path, options: ReadOptions) -> Source:
             title=metadata.title,
             author=metadata.author,
             cover=_cover(document) if layers.get(1) == "picture" else None,
+            labels=dict(_labels(document)),
         )
 
 
@@ -167,6 +169,13 @@ def _metadata(document: pdfium.PdfDocument, key: str) -> str:
         return str(document.get_metadata_value(key)).strip()
     except UnicodeError:
         return ""
+
+
+def _labels(document: pdfium.PdfDocument) -> Iterator[tuple[int, str]]:
+    for number in range(1, len(document) + 1):
+        with suppress(UnicodeError):
+            if (label := document.get_page_label(number - 1).strip()) not in ("", str(number)):
+                yield number, label
 
 
 def _outline(document: pdfium.PdfDocument) -> Iterator[OutlineItem]:

@@ -1,13 +1,14 @@
 """Finds the headings among the lines of a plain text."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from desktop.formats.text.numbering import Label, Rank, lone_number, named, numbered
-from desktop.formats.text.unwrap import Line
+from desktop.formats.text.series import Member, chapter_series, rising
+from desktop.formats.text.unwrap import Line, is_listed
 
 _PROSE_WIDTH = 100
 _SUMMARY_WIDTH = 600
@@ -15,6 +16,8 @@ _SUMMARY_WIDTH = 600
 _ANNOUNCED_SUMMARY_WIDTH = 2500
 """An entry may have this much, where a line above the list says that it is one."""
 _EPIGRAPH_LINES = 25
+_CAPTIONED_LINES = 8
+"""A title is a caption if nearly all of so many lines below it are a list or a table."""
 _FEWEST_BARE_CHAPTERS = 3
 _PAGE_REFERENCE = re.compile(r"(\.{3}|…|·{3}|\. \. |\s{3}|\t)\s*\d+$")
 _CONTENTS = re.compile(r"(table of )?contents\.?|目\s*[录錄次]", re.IGNORECASE)
@@ -30,13 +33,75 @@ class _Candidate:
 
 def find_chapters(lines: Sequence[Line]) -> dict[int, Rank]:
     offsets = [0, *accumulate(line.width for line in lines)]
-    found = _without_contents(_without_repeated_numbers(list(_labelled(lines))), lines, offsets)
+    found = _once_each(_without_repeated_numbers(list(_labelled(lines))))
+    found = _in_series(_without_contents(found, lines, offsets))
     first = _first_chapter(found)
     # Where numbered chapters make up the book, other short lines are signatures and captions.
     if first is None or offsets[first] > offsets[-1] / 5:
-        titles = [c for c in _set_apart(lines) if not _label(heading_text(lines[c.index]))]
-        found += _without_contents(titles, lines, offsets)
+        texts = [heading_text(line) for line in lines]
+        series = {member.index for member in chapter_series(texts)}
+        titles = [c for c in _set_apart(lines) if not _label(texts[c.index])]
+        titles = [c for c in _without_contents(titles, lines, offsets) if c.index not in series]
+        if series:
+            found += [_Candidate(index, Label(Rank.CHAPTER, "")) for index in series]
+            found += [_Candidate(title.index, Label(Rank.SECTION, "")) for title in titles]
+        else:
+            found = _with_titles(found, titles)
     return {candidate.index: candidate.label.rank for candidate in found}
+
+
+def _once_each(found: list[_Candidate]) -> list[_Candidate]:
+    """Downloaded novels often print a heading twice, perhaps with its number written two ways."""
+    repeats = {
+        after
+        for before, after in pairwise(found)
+        if after.index == before.index + 1 and after.label.key == before.label.key
+    }
+    return [candidate for candidate in found if candidate not in repeats]
+
+
+def _in_series(found: list[_Candidate]) -> list[_Candidate]:
+    """Drop the repeats of a volume's line, and the doubtful lines that are in no series."""
+    by_unit = defaultdict(list)
+    for candidate in found:
+        if candidate.label.number is not None:
+            by_unit[candidate.label.key.split()[0]].append(candidate)
+    dropped: set[int] = set()
+    indexes = {candidate.index for candidate in found}
+    most = max(map(len, by_unit.values()), default=0)
+    for own in by_unit.values():
+        members = [Member(c.index, c.label.number or 0, not c.label.is_doubtful) for c in own]
+        run = rising(members)
+        steps = [pair for pair in pairwise(run) if pair[1].number == pair[0].number + 1]
+        if 2 * sum(member.is_sure for member in members) >= len(members):
+            run = [member for pair in steps for member in pair]
+        elif own[0].label.rank < Rank.CHAPTER and len(own) < most:
+            # A volume's heading has a chapter's just below it.
+            run = [m for m in run if indexes & {m.index + 1, m.index + 2, m.index + 3}]
+        elif run[0].number >= run[-1].number and not steps and run[0].index:
+            run = []
+        dropped |= {m.index for m in members if not m.is_sure} - {m.index for m in run}
+    kept, open_volumes = [], dict[Rank, int | None]()
+    for candidate in (each for each in found if each.index not in dropped):
+        rank, number = candidate.label.rank, candidate.label.number
+        if rank < Rank.CHAPTER:
+            if number is not None and open_volumes.get(rank) == number:
+                continue
+            open_volumes = {r: n for r, n in open_volumes.items() if r < rank} | {rank: number}
+        kept.append(candidate)
+    return kept
+
+
+def _with_titles(found: list[_Candidate], titles: list[_Candidate]) -> list[_Candidate]:
+    """In a book of stories, numbered chapters straight under one title are that story's own."""
+    chapters = [c for c in found if c.label.rank == Rank.CHAPTER and c.label.is_numbered]
+    starts = [title.index for title in titles]
+    if chapters and chapters[0].index - 1 in starts and starts[-1] > chapters[-1].index:
+        end = min(start for start in starts if start > chapters[0].index)
+        own = {c for c in chapters if c.index < end}
+        lowered = Label(Rank.SECTION, "")
+        found = [_Candidate(c.index, lowered) if c in own else c for c in found]
+    return found + titles
 
 
 def _first_chapter(found: list[_Candidate]) -> int | None:
@@ -104,7 +169,9 @@ def _set_apart(lines: Sequence[Line]) -> Iterator[_Candidate]:
             placed = not index or line.gap >= lines[index + 1].gap
             is_title = placed and text.isupper() and text[0].isalpha() and text[-1] not in ',!"”'
         below = lines[index + 1 : index + (_EPIGRAPH_LINES if line.gap > 1 else 7)]
-        if is_title and any(other.width > _PROSE_WIDTH for other in below):
+        after = lines[index + 1 : index + 1 + _CAPTIONED_LINES]
+        is_caption = sum(map(is_listed, after)) >= _CAPTIONED_LINES - 2
+        if is_title and not is_caption and any(other.width > _PROSE_WIDTH for other in below):
             yield _Candidate(index, Label(Rank.CHAPTER, text.rstrip(".;:"), is_numbered=False))
 
 

@@ -19,6 +19,11 @@ _FIELD = re.compile(
 _BYLINE = re.compile(r"(?:[Bb]y|BY) ((?:[A-Z][\w.'’-]* ?){2,5})|(\w[\w·]{1,9}?)\s*[著撰]")
 _BRACKETED = re.compile(r"《([^《》]{1,40})》\s*(?:作者[:：]\s*(\S{1,20}))?")
 _PROSE_LENGTH = 400
+_NAMED_AUTHOR = re.compile(
+    r"(?:作者\s*[:：_ ]|(?:(?<=[^\x00-\u2e7f])|(?<=[^\x00-\u2e7f] ))[Bb][Yy](?![a-z]))\s*"
+    r"([^\s()（）【】\[\]《》_]+)"
+)
+_REMARK = re.compile(r"[(（【\[][^()（）【】\[\]]*[)）】\]]")
 
 
 def is_field(line: str) -> bool:
@@ -40,6 +45,17 @@ def read_header(lines: list[str]) -> Metadata:
     ):
         fields["author"] = match[1] or match[2]
     return Metadata(**fields)
+
+
+def read_file_name(stem: str) -> Metadata:
+    """Read a name such as 《书名》（校对版）作者：某人. Any other is the title as it stands."""
+    author, title = _NAMED_AUTHOR.search(stem), re.search("《([^《》]+)》", stem)
+    if title and not author and _REMARK.sub("", stem.replace(title[0], "")).strip(" _-0123456789"):
+        return Metadata(stem)  # A name such as 读《史记》有感 only mentions a book.
+    if not (author or title):
+        return Metadata(stem)
+    rest = _REMARK.sub("", _NAMED_AUTHOR.sub("", stem)).strip(" _-([（【")
+    return Metadata(title[1] if title else rest or stem, author[1] if author else "")
 
 
 def _head(lines: list[str]) -> list[str]:

@@ -23,6 +23,9 @@ class Label:
     key: str
     is_bare: bool = False
     is_numbered: bool = True
+    number: int | None = None
+    is_doubtful: bool = False
+    """A sentence could begin like this, so it is a heading only in a series."""
 
 
 _RANKS = {
@@ -40,8 +43,11 @@ _HAN_SEPARATORS = " \t\u3000:：、.．·-—】]"
 _HAN_UNITS = "|".join(sorted((word for word in _RANKS if not word.isascii()), key=len)[::-1])
 _LATIN_UNITS = "|".join(word for word in _RANKS if word.isascii())
 _HAN = re.compile(
-    rf"(?:正文\s*)?[【\[]?第\s*(?P<number>{HAN})\s*(?P<unit>{_HAN_UNITS})(?P<rest>.*)"
+    rf"(?:正文卷?|[^\w“‘「『\"'…—-]{{0,4}})\s*[【\[]?"
+    rf"第\s*(?P<number>{HAN})\s*(?P<unit>{_HAN_UNITS})(?P<rest>.*)"
 )
+_HAN_HALF = re.compile(r"(?P<number>[上中下])(?P<unit>[卷巻部篇册冊集])(?P<rest>(?:\W.*)?)")
+_INNER_CHAPTER = re.compile(rf"(?<=\W)第\s*{HAN}\s*[章回]")
 _HAN_VOLUME = re.compile(
     rf"(?:\w{{2,6}}?\s*)??(?P<unit>[卷巻])[之第]?(?P<number>{HAN}|[上中下])(?P<rest>.*)"
 )
@@ -75,12 +81,21 @@ def numbered(line: str) -> Label | None:
         return None
     if (match := _LATIN.match(line)) and line[0].isupper():
         is_title = _is_latin_title(match["rest"])
-    elif match := _HAN.match(line) or _HAN_VOLUME.match(line):
+    elif match := _HAN.match(line) or _HAN_VOLUME.match(line) or _HAN_HALF.fullmatch(line):
         is_title = _is_han_title(match["rest"])
     else:
         return None
-    unit, bare = match["unit"].lower(), not match["rest"].strip(" .:】]")
-    return Label(_RANKS[unit], f"{unit} {match['number'].lower()}", bare) if is_title else None
+    unit, rest, numeral = match["unit"].lower(), match["rest"], match["number"]
+    # Some files put the volume's title before each chapter's, on the same line.
+    if _RANKS[unit] < Rank.CHAPTER and (inner := _INNER_CHAPTER.search(rest)):
+        return numbered(rest[inner.start() :])
+    if not is_title:
+        return None
+    number = "上中下".find(numeral) + 1 or value(numeral)
+    is_joined = bool(rest) and rest[0] not in _HAN_SEPARATORS
+    is_doubtful = not unit.isascii() and (is_joined or rest.endswith("。"))
+    key, is_bare = f"{unit} {number or numeral.lower()}", not rest.strip(" .:】]")
+    return Label(_RANKS[unit], key, is_bare, number=number, is_doubtful=is_doubtful)
 
 
 def heading_number(title: str) -> int | None:
@@ -102,7 +117,7 @@ def named(line: str) -> Label | None:
     name, rest = match["name"], match["rest"]
     # 前言不搭后语 is a saying, and only 番外 is seldom the start of a sentence.
     is_apart = not rest or rest[0] in _HAN_SEPARATORS or name[-1] in " )）"
-    if not is_apart and not (match["extra"] and _is_han_title(rest)):
+    if not is_apart and not (match["extra"] and _is_han_title(rest) and "，" not in rest):
         return None
     # A book has one 后记, but many a 番外, which only their titles tell apart.
     key = "".join(line.split()) if match["extra"] else name.strip()
@@ -119,4 +134,4 @@ def _is_han_title(rest: str) -> bool:
     """A sentence such as 第三回合，他便输了。 is no title."""
     if not rest or rest[0] in _HAN_SEPARATORS:
         return len(rest) <= 50 and "。" not in rest[:-1] and not (len(rest) > 25 and "。" in rest)
-    return len(rest) <= 20 and not re.search("^[合课課队隊的是中里裡]|[，。；：！？]", rest)
+    return len(rest) <= 24 and not re.search("^[合课課队隊的，；！？]|[。；]", rest)

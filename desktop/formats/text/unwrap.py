@@ -117,6 +117,10 @@ def _continues(before: Line, after: Line, layout: _Wrapping | None) -> bool:
     return not _ITEM.match(after.text) and not (numbered(before.text) and numbered(after.text))
 
 
+def is_listed(line: Line) -> bool:
+    return _is_tabular(line) or (line.text[0].isdecimal() and bool(_ITEM.match(line.text)))
+
+
 def _is_tabular(line: Line) -> bool:
     return "\t" in line.text or "    " in line.text or _RULE.match(line.text) is not None
 

@@ -49,8 +49,8 @@ class Content:
                 ((book_id, s.start, s.level, s.title) for s in document.sections),
             )
             insert(
-                "INSERT INTO pages VALUES (?, ?, ?)",
-                ((book_id, page.start, page.number) for page in document.pages),
+                "INSERT INTO pages VALUES (?, ?, ?, ?)",
+                ((book_id, page.start, page.number, page.label) for page in document.pages),
             )
             insert(
                 "INSERT INTO marks VALUES (?, ?, ?, ?, ?)",
@@ -140,7 +140,8 @@ class Content:
 
     def pages(self, book_id: int) -> list[Page]:
         rows = self._db.rows(
-            "SELECT start, number FROM pages WHERE book_id = ? ORDER BY start, number", [book_id]
+            "SELECT start, number, label FROM pages WHERE book_id = ? ORDER BY start, number",
+            [book_id],
         )
         return [Page(*row) for row in rows]
 
@@ -164,6 +165,10 @@ class Content:
             [book_id, offset],
         )
         return page
+
+    def page_label(self, book_id: int, page: int | None) -> str:
+        select = "SELECT label FROM pages WHERE book_id = ? AND number = ?"
+        return str(self._db.value(select, [book_id, page]) or "") if page else ""
 
     def passage_ids(self, book_id: int) -> range:
         first, last = (
@@ -213,6 +218,7 @@ class Content:
                     page,
                     self.text(b, start, end),
                     title,
+                    self.page_label(b, page),
                 )
                 for id_, b, start, end, title, page in rows
                 if b in books

@@ -19,7 +19,18 @@ from desktop.language import CJK, cjk_count
 LONGEST_WORDS = 300
 _CONTEXT = 120
 _LETTER = f"[^\\W_{CJK}]"
-_ALIKE = str.maketrans("‘’“”–—", "''\"\"--")
+_ALIKE = str.maketrans("‘’“”", "''\"\"")
+_HYPHENS, _DASHES, _DOTS = "-‐‑﹣－−", "–—―", "·•‧・･∙⋅"
+_LONG_DASH, _ELLIPSIS = f"[{_HYPHENS}]{{2,3}}|[{_DASHES}]{{1,2}}", r"\.(?: ?\.){2,}|[…⋯]+"
+_PIECE = re.compile(f"{_LONG_DASH}|{_ELLIPSIS}|.", re.DOTALL)
+_TYPESET = (
+    (" ", r"\s+"),
+    (f"[{_HYPHENS}]", f"[{_HYPHENS}{_DASHES}]"),
+    (_LONG_DASH, f"(?:{_LONG_DASH}|-)"),
+    (_ELLIPSIS, f"(?:{_ELLIPSIS})"),
+    (f"[{_DOTS}]", f"[{_DOTS}．]"),
+)
+"""Each pair has what a user may type, and all the ways in which books set that."""
 _STRETCH = 100_000
 """So many characters are searched at a time, since a regular expression holds the interpreter."""
 _SCANNED_BLOCKS = 1500
@@ -113,9 +124,10 @@ def _pattern(words: str, text: str, whole: bool) -> re.Pattern[str]:
     forms: dict[str, str] = {_folded(char): "" for char in words}
     for char in sorted(char for char in {*text, *words} if _folded(char) in forms):
         forms[_folded(char)] += re.escape(char)
-    pattern = ""
-    for char, after in zip(words, [*words[1:], ""], strict=True):
-        pattern += r"\s+" if char == " " else f"[{forms[_folded(char)]}]"
+    pattern, pieces = "", _PIECE.findall(words)
+    for char, after in zip(pieces, [*pieces[1:], ""], strict=True):
+        marks = next((found for typed, found in _TYPESET if re.fullmatch(typed, char)), None)
+        pattern += marks or f"[{forms[_folded(char)]}]"
         if "\u05d0" <= char <= "\u072f":
             pattern += f"[{VOWEL_MARKS}]*+"
         if after not in ("", " ") and char != " " and cjk_count(char + after) > 0:

@@ -155,6 +155,14 @@ def _is_person(name: str, seen: _Seen, tags: dict[str, str]) -> bool:
     is_speaker = seen.speaks >= 2 and speaks >= 0.02
     is_thing = name[-1] in _WORDS["things"] and not is_titled
     is_listed = tag == "name" or tag.startswith("nr")
+    is_treated = seen.dealt + seen.owns >= max(1, 0.02 * seen.count)
+    says = seen.says >= max(2, 0.04 * seen.count)
+    # Names are made of ordinary words, so what one keeps doing outweighs the dictionary.
+    is_full_name = bool(family) and len(name) == len(family) + 2 and not tag
+    if is_treated and says and seen.speaks >= 2 and speaks >= (0.03 if is_full_name else 0.12):
+        is_noun = tag[:1] in ("n", "m") or is_full_name
+        if is_noun and placed <= 0.15:
+            return True
     if placed > 0.15 + speaks or (is_thing and speaks < (0.03 if is_listed else 0.1)):
         return False
     if tag and not is_listed:
@@ -165,8 +173,6 @@ def _is_person(name: str, seen: _Seen, tags: dict[str, str]) -> bool:
     inner = [tags[pair] for pair in _pairs(name) if pair != name and pair in tags]
     if not tag and any(each[0] not in "nm" for each in inner):
         return False
-    is_treated = seen.dealt + seen.owns >= max(1, 0.02 * seen.count)
-    says = seen.says >= max(2, 0.04 * seen.count)
     if is_titled and (family or tag):
         return is_treated or opens >= 0.2
     if tag.startswith("nr"):  # It lists many everyday words as names: 老夫, 安民.

@@ -13,6 +13,7 @@ from functools import cached_property
 from desktop.index.people.latin import TITLES, parts
 from desktop.index.people.names import NameUsage
 
+_HABIT = 10
 _DIMINUTIVE = re.compile(r"(.{2,}?(.))\2?(?:y|ie)")
 
 
@@ -99,14 +100,29 @@ def _by_one_word(
         firsts = {each.words[0] for each in person.names if len(each.words) > 1}
         return [bare[first] for first in firsts - {word} if first in bare]
 
+    def sets_apart(full: _Name, person: _Person) -> bool:
+        """A book says Mr. John Dale, and Mrs. John Dale, to tell them from Mr. and Mrs. Dale."""
+        if len(full.words) < 2 or name.usage.count < max(_HABIT, full.usage.count):
+            return False
+        if name.kind == "wife":
+            return full.words[0] in bare and _sex([bare[full.words[0]]]) > 0
+        untitled = sum(
+            n.usage.count for n in person.names if n.words == full.words and not n.titles
+        )
+        return name.titles == ["Mr"] and full.usage.count >= max(_HABIT, untitled)
+
     def fits(person: _Person) -> bool:
         own = (1 if name.kind == "man" else -1) if name.kind else _sex([name.usage])
         if not person.admits(name.kind) or own * sex(person) < 0:
             return False
         if not name.titles or word not in person.surnames():
             return True
-        if any(name.titles == each.titles for each in person.names):
-            return True
+        if name.titles == ["Mr"] and any({"Sir", "Lord"} & {*n.titles} for n in person.names):
+            return False
+        if alike := [each for each in person.names if name.titles == each.titles]:
+            return not any(sets_apart(each, person) for each in alike)
+        if name.kind == "miss":
+            return len(known) == 1
         # Where the children go by their given names, Mr. and Mrs. are the parents.
         formal = person.uses(word) + (bare[word].count if word in bare else 0)
         is_familiar = sum(usage.count for usage in given_names(person)) > formal

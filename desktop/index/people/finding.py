@@ -59,9 +59,14 @@ def _own_text(db: Database, book: Book) -> str:
         # A long one runs on into chapters whose headings were not found.
         if section.kind != "body" and end - section.start < len(text) / 10:
             blanks.append((section.start, end))
-    for start, end in blanks:
-        text = text[:start] + "\n" * (end - start) + text[end:]
-    return text
+        elif text.startswith(section.title, section.start):
+            blanks.append((section.start, section.start + len(section.title)))
+    parts, at = [], 0
+    for start, end in sorted(blanks):
+        if end > at:
+            parts += [text[at:start], "\n" * (end - max(at, start))]
+            at = end
+    return "".join([*parts, text[at:]])
 
 
 def _unshared(links: list[AliasLink], counts: Counter[str]) -> list[AliasLink]:

@@ -12,7 +12,7 @@ from desktop.index.people.names import STRETCH, AliasLink, Mention, NameUsage
 from desktop.index.records import Book
 from desktop.index.store.database import Database
 
-_VERSION = 2
+_VERSION = 3
 """Raise it when names are found differently, and each book is read again when it is asked about."""
 
 

@@ -16,6 +16,8 @@ from desktop.phrases import from_column, restored
 _BOOKS = f"""
     SELECT id, title, author, file, error, cause, language, warnings, revision, tags, paused,
         only_read, kind, progress,
+        (SELECT min(id) FROM main.passages WHERE book_id = books.id),
+        (SELECT id FROM books b WHERE b.id = books.newer_copy_of AND b.removed IS NULL),
         revision != '' AND (readers_version < {READERS} OR terms_version < {TERMS})
     FROM books LEFT JOIN jobs ON book_id = id
 """
@@ -28,6 +30,7 @@ class Origin:
     sha256: str
     stored: str | None
     encoding: str | None = None
+    chapter_example: str | None = None
 
 
 class Catalog:
@@ -107,7 +110,8 @@ class Catalog:
 
     def origin(self, book_id: int) -> Origin:
         source, *rest = self._db.rows(
-            "SELECT source, sha256, stored, encoding FROM books WHERE id = ?", [book_id]
+            "SELECT source, sha256, stored, encoding, chapter_example FROM books WHERE id = ?",
+            [book_id],
         )[0]
         return Origin(Path(source), *rest)
 
@@ -193,7 +197,7 @@ def _is_partial(name: str) -> bool:
 
 def _book(row: Sequence[Any]) -> Book:
     book_id, title, author, file, error, cause, language, warnings, revision = row[:9]
-    tags, paused, only_read, kind, progress, outdated = row[9:]
+    tags, paused, only_read, kind, progress, first_passage, earlier, outdated = row[9:]
     status: Status
     if kind == "read":
         status = "queued" if progress is None else "reading"
@@ -217,6 +221,8 @@ def _book(row: Sequence[Any]) -> Book:
         paused=bool(paused and kind),
         outdated=bool(outdated),
         only_read=bool(only_read),
+        newer_copy_of=earlier,
+        first_passage=first_passage,
     )
 
 

@@ -312,6 +312,11 @@ def to_format_3(db: Database) -> None:
 def to_format_4(db: Database) -> None:
     db.execute("ALTER TABLE digests RENAME TO summaries")
     code_messages(db)
+    db.executescript("""
+        ALTER TABLE pages ADD COLUMN label TEXT NOT NULL DEFAULT '';
+        ALTER TABLE books ADD COLUMN chapter_example TEXT;
+        ALTER TABLE books ADD COLUMN newer_copy_of INTEGER;
+    """)
 
 
 MIGRATIONS: list[Callable[[Database], None]] = [

@@ -15,7 +15,9 @@ from desktop.index.store.database import Database
 _SELECT = """
     SELECT n.id, coalesce(b.title, ''), iif(b.removed IS NULL, b.id, NULL),
         coalesce(b.author, ''), coalesce(b.file, ''), section, page, start, "end",
-        quote, text, colour, created, saved
+        quote, text, colour, created,
+        coalesce((SELECT label FROM pages p WHERE p.book_id = n.book_id AND number = page), ''),
+        saved
     FROM notes n LEFT JOIN books b ON b.id = book_id
     WHERE deleted IS NULL AND {} ORDER BY 2, book_id, 5, start, n.id
 """
@@ -41,6 +43,7 @@ class Marked:
     colour: str
     """A saved answer has no colour, and stands where its first citation does."""
     created: str
+    page_label: str = ""
 
     @property
     def lost(self) -> bool:

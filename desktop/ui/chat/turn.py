@@ -194,7 +194,7 @@ class TurnView(QWidget):
         return [*(self.tr("A sentence is shaded because {0}.").format(why) for why in whys), notice]
 
     def _add_source(self, citation: Citation) -> None:
-        source = Row(self._wording.place(citation), self._wording.page(citation.page), citation.id)
+        source = Row(self._wording.place(citation), self._wording.page(citation), citation.id)
         source.setToolTip(self._quoted(citation))
         source.clicked.connect(lambda: self.opened.emit(citation))
         self.sources.append(source)

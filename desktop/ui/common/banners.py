@@ -70,6 +70,35 @@ class ServerStrip(QFrame):
         self.text.setText(text.format(server.host))
 
 
+class UpdateStrip(QFrame):
+    """Offers to update a book from a newer copy that was added."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self.setObjectName("reread")
+        self._copy = 0
+        self.text, index = label(), bridge.service.index
+        self.update_button = button(
+            self.tr("Update it"), lambda: index(lambda s: s.repairs.update_from(self._copy))
+        )
+        self.keep_button = button(
+            self.tr("Keep both"), lambda: index(lambda s: s.repairs.keep_both(self._copy))
+        )
+        line = row(self.text, self.update_button, self.keep_button, grow=self.text)
+        lay_out(self, line, (16, 6, 8, 6))
+        self.hide()
+        bridge.on(BooksChanged, self._show)
+
+    def _show(self, library: BooksChanged) -> None:
+        copy = next((book for book in library.books if book.newer_copy_of), None)
+        if copy:
+            title = next(book.title for book in library.books if book.id == copy.newer_copy_of)
+            text = self.tr("{0} is a newer copy of “{1}”. An update keeps your notes and place.")
+            self._copy = copy.id
+            self.text.setText(text.format(copy.file, title))
+        self.setVisible(copy is not None)
+
+
 class RereadStrip(QFrame):
     """Offers to read again what an earlier version read. Once dismissed, it waits for a restart."""
 
@@ -91,7 +120,7 @@ class RereadStrip(QFrame):
     def _show(self, library: BooksChanged) -> None:
         count = sum(book.awaits_rereading for book in library.books)
         text = self.tr(
-            "Shuwen now reads formulas, tables and notes better. Read %n book(s) again? "
+            "Shuwen now finds chapters and reads many files better. Read %n book(s) again? "
             "Your places, notes and citations are kept.",
             "",
             count,

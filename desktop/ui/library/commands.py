@@ -10,12 +10,14 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from desktop.app import Book
+from desktop.app.library.repairs import TEXT_FILES
 from desktop.app.reading.summaries import is_spreadsheet
 from desktop.index.records import Scope
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.icons import icon
 from desktop.ui.common.language import localised
+from desktop.ui.common.repairing import choose_chapters, choose_encoding
 from desktop.ui.common.widgets import literal
 from desktop.ui.library.shelves import ShelfChoice
 from desktop.ui.library.view import LibraryList
@@ -47,6 +49,12 @@ class Commands(QObject):
         )
         self.remove = self._action(self.tr("Remove"), "remove", self._remove, "Del", "Backspace")
         self.study = self._action(self.tr("Study"), "study", lambda b: self.studied.emit(b[0].id))
+        self.chapters = self._action(
+            self.tr("Chapters…"), "list", lambda b: choose_chapters(view, bridge, b[0])
+        )
+        self.encoding = self._action(
+            self.tr("Encoding…"), "edit", lambda b: choose_encoding(view, bridge, b[0])
+        )
         self.restore = self._action(self.tr("Restore"), "undo", lambda b: self._restore(_ids(b)))
         self.collections = QMenu(view)
         self.collections.aboutToShow.connect(self._list_collections)
@@ -63,6 +71,8 @@ class Commands(QObject):
             (self.ask, readable),
             (self.study, readable and len(kept) == 1 and not is_spreadsheet(kept[0])),
             (self.edit, kept),
+            (self.chapters, readable and len(kept) == 1 and not is_spreadsheet(kept[0])),
+            (self.encoding, len(kept) == 1 and kept[0].file.lower().endswith(TEXT_FILES)),
             (self.collect, kept),
             (self.pause, any(book.status in _PENDING and not book.paused for book in kept)),
             (self.resume, any(book.paused for book in kept)),

@@ -121,7 +121,7 @@ class NoteList(QListView):
             if not note.colour
             else "",
             self.tr("%n sentence(s) marked", "", len(note.unsupported)) if note.unsupported else "",
-            self.tr("p. {0}").format(note.page) if note.page else "",
+            self.tr("p. {0}").format(note.page_label or note.page) if note.page else "",
             self.tr("The book has changed, and no longer has these words")
             if note.lost and note.colour
             else "",

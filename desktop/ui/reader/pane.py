@@ -243,7 +243,7 @@ class ReaderPane(QWidget):
         """Offsets count in one text, so a book that has been read anew is opened anew."""
         if (shown := self.view.reading.book) and self.isVisible():
             now = next((book for book in library.books if book.id == shown.id), shown)
-            if now.revision != shown.revision and self._wanted != now:
+            if now.first_passage != shown.first_passage and self._wanted != now:
                 self._open(now, True, self.is_full)
 
     def _escape(self) -> None:

@@ -7,12 +7,14 @@ from PySide6.QtCore import QObject, QPoint, QRect, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QWidget
 
 from desktop.app import Note
+from desktop.app.library.repairs import TEXT_FILES
 from desktop.app.reading.note import COLOURS
 from desktop.app.reading.reading import Spot
 from desktop.app.workers.notices import NotesChanged, Problem
 from desktop.formats.document import Mark
 from desktop.language import shortened
 from desktop.ui.bridge import Bridge, Done
+from desktop.ui.common.repairing import choose_chapters, choose_encoding
 from desktop.ui.common.widgets import (
     button,
     column,
@@ -30,6 +32,7 @@ from desktop.ui.reader.view import BookView
 
 _SHOWN_NOTE = 400
 _IN_MENU = 40
+_LONGEST_HEADING = 100
 _LISTED = 12
 _BAR_MARGINS = 22
 
@@ -119,7 +122,10 @@ class Selected(QObject):
     def copy_with_reference(self) -> None:
         reading, spot = self._view.reading, self.spot
         if spot and reading.book:
-            chapter, page = reading.contents.path_at(spot.start), reading.page_at(spot.start)
+            chapter, page = (
+                reading.contents.path_at(spot.start),
+                reading.printed_page_at(spot.start),
+            )
             title = f"《{reading.title}》" if reading.is_chinese else reading.title
             parts = [reading.book.author, title, chapter if chapter != reading.title else ""]
             parts += [self.tr("p. {0}").format(page)] if page else []
@@ -155,6 +161,7 @@ class Selected(QObject):
             menu.addAction(self.tr("&Copy"), view.copy)
         else:
             self._list_what_is_in_sight()
+        self._list_repairs()
         if menu.actions():
             self.bar.hide()
             menu.popup(
@@ -184,6 +191,24 @@ class Selected(QObject):
         )
         menu.addAction(self.tr("&Copy"), copy)
         menu.addAction(self.tr("Copy with &reference"), self.copy_with_reference)
+
+    def _list_repairs(self) -> None:
+        reading, spot = self._view.reading, self.spot
+        if (book := reading.book) is None:
+            return
+        self.menu.addSeparator()
+        choose = partial(choose_chapters, self._over, self._bridge, book)
+        if spot:
+            start = reading.text.rfind("\n", 0, spot.start) + 1
+            line = reading.text[start : start + _LONGEST_HEADING].partition("\n")[0]
+            if len(line) < _LONGEST_HEADING:
+                self.menu.addAction(self.tr("Chapters &look like this…"), lambda: choose(line))
+            return
+        self.menu.addAction(self.tr("C&hapters…"), lambda: choose())
+        if book.file.lower().endswith(TEXT_FILES):
+            self.menu.addAction(
+                self.tr("&Encoding…"), lambda: choose_encoding(self._over, self._bridge, book)
+            )
 
     def _list_what_is_in_sight(self) -> None:
         view = self._view

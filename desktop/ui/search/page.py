@@ -209,7 +209,7 @@ class SearchPage(QWidget):
         else:
             passage = item.passage
             title = passage.book.title if self.look.value == "list" else ""
-            place = place_label(title, passage.section, self._wording.page(passage.page))
+            place = place_label(title, passage.section, self._wording.page(passage))
             widget = HitCard(item, place, strong=bool(title))
             widget.clicked.connect(lambda: self.opened.emit(passage))
         self._results.insertWidget(len(self.shown), widget)

@@ -158,7 +158,7 @@ class RoundDetails(QWidget):
         most = max((stage.count for stage in done.stages), default=0)
         items.append(column(*(self._stage(stage, most) for stage in done.stages), spacing=0))
         for item in (evidence[id_] for id_ in done.evidence if id_ in evidence):
-            place, page = self._wording.place(item), self._wording.page(item.page)
+            place, page = self._wording.place(item), self._wording.page(item)
             items.append(self._opening(Row(place, page, item.id, item.text), item))
         return items
 

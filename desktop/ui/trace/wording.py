@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 
 from desktop.agent.describe import call_text
 from desktop.agent.trace import Call, Place, Round
-from desktop.index.records import place_label
+from desktop.index.records import Passage, place_label
 from desktop.ui.common.language import localised
 
 
@@ -87,8 +87,8 @@ class Wording(QObject):
     def place(self, place: Place) -> str:
         return place_label(place.book, place.section)
 
-    def page(self, number: int | None) -> str:
-        return self.tr("p. {0}").format(number) if number else ""
+    def page(self, place: Place | Passage) -> str:
+        return self.tr("p. {0}").format(place.page_label or place.page) if place.page else ""
 
     def seconds(self, ms: float) -> str:
         if ms < 100:

@@ -42,6 +42,7 @@ def pdf(
     info: str = "",
     password: str | None = None,
     annotations: Sequence[str] = (),
+    catalog: str = "",
 ) -> bytes:
     """`outline` holds titles with their page numbers. An empty password is an owner's only.
 
@@ -55,7 +56,7 @@ def pdf(
     notes = " ".join(f"{first_note + index} 0 R" for index in range(len(annotations)))
     form = f"/AcroForm << /Fields [{notes}] >>" if annotations else ""
     objects: list[str | bytes] = [
-        f"<< /Type /Catalog /Pages 2 0 R /Outlines 6 0 R {form} >>",
+        f"<< /Type /Catalog /Pages 2 0 R /Outlines 6 0 R {form} {catalog} >>",
         f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] /MediaBox [0 0 612 792]"
         " /Resources << /Font << /A 3 0 R /U 4 0 R /H 9 0 R /S 11 0 R >> >> >>",
         "<< /Type /Font /Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding >>",

@@ -88,7 +88,7 @@ class ExportWriter:
         return f"{note.quote}\n— {self.reference(note, note.author)}\n\n{note.text}".strip()
 
     def reference(self, place: Place | Note, author: str) -> str:
-        page = self.say("page_number", number=place.page) if place.page else ""
+        page = self.say("page_number", number=place.page_label or place.page) if place.page else ""
         return place_label(author, place.book, place.section, page)
 
     def _note(self, note: Note) -> Iterator[Block]:
