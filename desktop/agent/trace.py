@@ -149,3 +149,10 @@ class Answer:
     is_cut: bool = False
     confidence: Confidence | None = None
     closest: tuple[Citation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Card:
+    question: str
+    answer: str
+    citations: tuple[Citation, ...]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Self, get_args
 
 from desktop.agent.events import Event, final_answer
 from desktop.agent.options import Flow, Selection
-from desktop.agent.trace import Answer
+from desktop.agent.trace import Answer, Card
 from desktop.app.library.books import Books
 from desktop.app.library.intake import Added
 from desktop.app.library.library import BookName, BookNames, Library, with_text
@@ -22,16 +22,16 @@ from desktop.app.reading.export import Exports
 from desktop.app.reading.hits import Hits, hits_of
 from desktop.app.reading.notes import Notes
 from desktop.app.reading.reader import Reader
+from desktop.app.reading.summaries import Studied, Summary
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.formats.document import Table
 from desktop.index.book.contents import contents
-from desktop.index.records import Book, Matches, Section
+from desktop.index.records import Book, Matches, Person, Section
 from desktop.index.results import Mode
 from desktop.inference.catalog import DRIVERS, Driver
 
 if TYPE_CHECKING:
-    from desktop.agent.study.quizzing import Card
     from desktop.agent.verify.pairs import Verified
     from desktop.app.doctor import Finding
     from desktop.app.evaluation.question_sets import OwnQuestions
@@ -41,10 +41,8 @@ if TYPE_CHECKING:
     from desktop.app.models.engine import Engine
     from desktop.app.reading.concordance import Concordance
     from desktop.app.reading.people import Cast
-    from desktop.app.reading.studying import Studied, Studies
-    from desktop.app.reading.summaries import Summary
+    from desktop.app.reading.studying import Studies
     from desktop.app.reading.tools import Tools
-    from desktop.index.people.grouping import Person
     from desktop.index.work.keeping import KeptWork
 
 PathName = str | os.PathLike[str]
@@ -113,7 +111,7 @@ class Shuwen:
             chosen = [book for book in library.books() if ids is None or book.id in ids]
             return find(library.db, chosen, text, max(0, top))
 
-    def people(self, book: BookName, up_to: int | None = None) -> list["Person"]:
+    def people(self, book: BookName, up_to: int | None = None) -> list[Person]:
         self.library.limit(book, up_to)
         self.cast.find(book)
         return self.cast.people(book, up_to)
@@ -231,7 +229,7 @@ class Shuwen:
 
     def study(
         self, book: BookName, *, quick: bool = False, again: bool = False
-    ) -> Iterator["Studied"]:
+    ) -> Iterator[Studied]:
         """Has the model read the book while the caller iterates. It resumes where it was left."""
         return filter(None, self.studies.steps(self.studies.subject(book), quick, again=again))
 
@@ -242,8 +240,8 @@ class Shuwen:
         section: int | None = None,
         up_to: int | None = None,
         quick: bool | None = None,
-        progress: Callable[["Studied"], None] | None = None,
-    ) -> "Summary":
+        progress: Callable[[Studied], None] | None = None,
+    ) -> Summary:
         """Return the stored summary. What is missing is made first."""
         subject = self.studies.subject(book, section, up_to)
         try:
@@ -266,7 +264,7 @@ class Shuwen:
         count: int = 5,
         highlights: bool = False,
         up_to: int | None = None,
-    ) -> list["Card"]:
+    ) -> list[Card]:
         subject = self.studies.subject(book, section, up_to)
         cards = filter(None, self.studies.quiz(subject, count, highlights))
         return sorted(cards, key=lambda card: card.citations[0].start)

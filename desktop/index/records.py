@@ -152,3 +152,15 @@ class ReadSoFar:
 def place_label(*parts: str) -> str:
     """Join a book's title, a section's path and the like, leaving out blanks and repeats."""
     return PATH_JOINT.join(dict.fromkeys(filter(None, parts)))
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    aliases: tuple[str, ...]
+    mentions: int
+    first: int
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases)

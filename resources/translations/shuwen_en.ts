@@ -29,7 +29,7 @@
     </message>
 </context>
 <context>
-    <name>Concordance</name>
+    <name>ConcordanceView</name>
     <message numerus="yes">
         <source>%Ln place(s)</source>
         <translation>

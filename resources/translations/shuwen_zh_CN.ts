@@ -528,7 +528,7 @@
     </message>
 </context>
 <context>
-    <name>Concordance</name>
+    <name>ConcordanceView</name>
     <message>
         <source>Every place</source>
         <translation>所有出处</translation>
@@ -567,7 +567,7 @@
     </message>
 </context>
 <context>
-    <name>Contents</name>
+    <name>ContentsPanel</name>
     <message>
         <source>Contents</source>
         <translation>目录</translation>

@@ -138,7 +138,7 @@ def rows(library, tmp_path):
     )
 
     def query(*where, **plan):
-        text = Tools(library).query({"table": "t", "where": where} | plan)
+        text = Tools(library).call("query_data", {"table": "t", "where": where} | plan, None)
         return int(re.search(r"(\d+) rows", text)[1])
 
     return query

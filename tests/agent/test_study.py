@@ -9,7 +9,8 @@ import pytest
 from desktop.agent.events import final_answer
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.models.engine import Engine
-from desktop.index.book.scenes import SCENE_PASSAGES, chapters_to_study, scenes
+from desktop.index.book.contents import contents
+from desktop.index.book.scenes import SCENE_PASSAGES, scenes
 from desktop.index.book.summaries import Statement, StoredSummary, SummaryStore
 from tests.agent.test_limit import WORD, numbered_book, within
 from tests.cli.test_cli import run
@@ -155,7 +156,7 @@ def test_a_title_page_is_left_out_but_a_long_opening_is_not(library, tmp_path):
     chapters = "\n\n".join(chapter(name, 9) for name in ("Ada", "Bram", "Cleo"))
     for opening, first in (("Printed for the author. " * 5, 1), ("It began in May. " * 300, 0)):
         book = add_text(library, tmp_path / f"{first}.md", f"{opening}\n\n{chapters}")
-        assert chapters_to_study(library.db, book)[0].number == first
+        assert contents(library.db, book).chapters[0].number == first
 
 
 def test_a_span_is_explained_in_its_context_and_own_knowledge_is_shown_as_that(
@@ -281,7 +282,7 @@ def test_a_doubted_note_confirms_no_summary(library, tmp_path, model, rumour):
         SummaryStore(library.db, book),
         f"Ada rowed out at dawn in the rain, and {rumour}",
     )
-    (part,) = chapters_to_study(library.db, book)
+    (part,) = contents(library.db, book).chapters
     for start, end in scenes(library.db, book, (part.start, part.end), SCENE_PASSAGES):
         notes = (
             Statement("Ada rowed out at dawn in the rain.", start, start + 9, True),

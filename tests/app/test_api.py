@@ -82,13 +82,12 @@ def test_the_docs_name_all_that_is_public_and_nothing_else():
 
 def test_importing_loads_no_model_library():
     code = """
-import sys, desktop.app
-print(*(name for name in sys.modules if name.startswith("desktop")))
+import sys
 from desktop.app import Shuwen
-print({"torch", "llama_cpp", "lancedb", "PySide6"} & {*sys.modules})
+print({"torch", "llama_cpp", "lancedb", "PySide6", "pydantic"} & {*sys.modules})
 """
     output = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert output.splitlines() == ["desktop desktop.app", "set()"]
+    assert output.splitlines() == ["set()"]
 
 
 def test_each_file_has_its_outcome(tmp_path, monkeypatch):

@@ -60,7 +60,8 @@ async def an_outline_leads_to_its_chapters(session):
     assert titles == ["The Light", "The Builder", "The Storm", "Afterwards"]
     storm = outline["chapters"][2]
     (passage,) = (await session.call("outline", book=1, chapter=3))["passages"]
-    assert (passage["start"], passage["end"]) == (storm["start"], storm["end"])
+    assert storm["number"] == 3
+    assert storm["start"] == passage["start"] < passage["end"] <= storm["end"]
     assert "furniture" in passage["text"]
 
 

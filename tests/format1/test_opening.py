@@ -48,7 +48,7 @@ def test_its_books_and_their_files(old):
     keeper, ferry = Reader(old).open(old.find(1)).reading, Reader(old).open(old.find(5)).reading
     assert (keeper.book.tags, keeper.span[0]) == (("sea", "灯塔"), 40)
     assert old.places.read_so_far() == {1: ReadSoFar(40 / len(keeper.text), None)}
-    assert "The Storm" in [section.title for section in keeper.sections]
+    assert "The Storm" in [section.title for section in keeper.contents.sections]
     assert ferry.page_at(ferry.text.index("Osric")) == 2
     assert [(c.name, c.books) for c in old.collections.all()] == [("Lighthouses", {1, 3})]
 

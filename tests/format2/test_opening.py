@@ -9,8 +9,10 @@ from desktop.app import Shuwen
 from desktop.app.library.backup import restore_backup
 from desktop.app.system.settings import Settings
 from desktop.index.people.store import PeopleStore
+from tests.agent.test_study import chapter
 from tests.fakes import BOOKS, add_text
-from tests.format2.make import TIDES
+
+TIDES = "---\ntitle: Tides\n---\n\n" + "\n\n".join(chapter(n, 4) for n in ("Ada", "Bram", "Cleo"))
 
 
 @pytest.fixture

@@ -190,7 +190,9 @@ def test_a_drop_capital_begins_its_word(tmp_path, capital, rest, opening):
         f"{rest} before the harbour had woken, and the ferry",
         "went out past the long wall and the",
     ]
-    page = text(capital, 72, 112, size=30) + "".join(column(beside, x=91))
-    document = read_bytes(tmp_path, "a.pdf", pdf([page + prose(f"light. {ENGLISH}", y=124)]))
+    page = text(capital, 72, 124, size=42) + "".join(
+        column([*beside, "harbour with its old, grey and unlit tower and"], x=98)
+    )
+    document = read_bytes(tmp_path, "a.pdf", pdf([page + prose(f"light. {ENGLISH}", y=136)]))
     assert document.text.startswith(f"{opening} before the harbour had woken, and the ferry went")
     assert document.sections == ()

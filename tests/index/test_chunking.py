@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from desktop.formats import Document, Page, Section
+from desktop.formats import Document, Page, SectionStart
 from desktop.index.book.chunking import PASSAGE_WEIGHT, chunk
 from desktop.index.text.sentences import sentences
 from desktop.index.text.terms import index_terms, query_terms
@@ -20,7 +20,7 @@ PIECES = [
 def documents(draw):
     text = "".join(draw(st.lists(st.sampled_from(PIECES), max_size=300)))
     starts = st.lists(st.integers(0, len(text)), max_size=6).map(sorted)
-    sections = tuple(Section(at, 1, f"Part {n}") for n, at in enumerate(draw(starts)))
+    sections = tuple(SectionStart(at, 1, f"Part {n}") for n, at in enumerate(draw(starts)))
     pages = tuple(Page(at, n) for n, at in enumerate([0, *draw(starts)], 1))
     return Document(text, "Title", sections=sections, pages=pages)
 
@@ -61,7 +61,11 @@ def test_stored_spans_are_exact(library):
 def test_passages_end_with_sentences_and_stay_in_their_section():
     body = "This sentence is of a quite ordinary length for prose. " * 20
     text = f"Book\n\nOne\n\n{body}\n\nTwo\n\nShort."
-    sections = (Section(0, 1, "Book"), Section(6, 2, "One"), Section(text.index("Two"), 2, "Two"))
+    sections = (
+        SectionStart(0, 1, "Book"),
+        SectionStart(6, 2, "One"),
+        SectionStart(text.index("Two"), 2, "Two"),
+    )
     chunks = chunk(Document(text, "Title", sections=sections))
     assert [c.section for c in chunks] == ["One", "One", "One", "Two"]
     assert all(text[c.end - 1] == "." for c in chunks)

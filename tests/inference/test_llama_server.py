@@ -18,7 +18,7 @@ from desktop.inference.server.config import Server, checked_address
 from desktop.inference.server.connect import connect, verified
 from desktop.inference.server.link import ServerLink
 from desktop.inference.store import ModelStore
-from tests.fakes import events_of, searching
+from tests.fakes import call, events_of
 from tests.inference.mock_server import KEY
 
 PROGRAM = os.environ.get("SHUWEN_TEST_LLAMA_SERVER") or shutil.which("llama-server")
@@ -128,7 +128,7 @@ def test_the_openai_api_carries_the_evidence_and_the_reply(stocked, server):
 def test_a_call_and_a_cited_answer_come_through(stocked, server, driver):
     """So small a model cannot choose well, so grammars make it write what a good one would."""
     model, question = connect(server, KEY), "How many steps has the tower?"
-    stream, replies = model.stream, [searching(question), "The tower has 112 steps [S1]."]
+    stream, replies = model.stream, [call(query=question), "The tower has 112 steps [S1]."]
 
     def dictated(request, stop):
         return stream(replace(request, grammar=f"root ::= {json.dumps(replies.pop(0))}"), stop)

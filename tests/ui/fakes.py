@@ -10,6 +10,7 @@ from desktop.evaluation.model_check import CHECK_QUESTIONS
 from desktop.evaluation.questions import read_questions
 from desktop.index.results import Candidate, Stage
 from desktop.index.text.sentences import sentences
+from desktop.phrases import Phrase
 from tests.fakes import HashEmbedder, ScriptedModel, scripted_engine
 
 BUILT = "The lighthouse at Skerry Point was built by Edmund Harrow in 1841."
@@ -138,7 +139,7 @@ def full_answer(library):
         prompt_tokens=500,
         cached_tokens=420,
         output_tokens=30,
-        outcome="went on: 1 new, 5 calls left",
+        outcome=Phrase("went_on", new=1, left=5),
     )
     text = "Harrow built it [S1]. He was rich.\n\n| Language | Books |\n|---|---|\n| en | 2 [D1] |"
     return Answer(
@@ -147,6 +148,6 @@ def full_answer(library):
         "partial",
         (cited, rows),
         (Evidence(**place, text=BUILT, call=1),),
-        (searched, Round(2, ms=800, outcome="answered")),
+        (searched, Round(2, ms=800, outcome=Phrase("answered"))),
         unsupported=("He was rich.",),
     )

@@ -17,7 +17,7 @@ from desktop.app.reading.reader import Reader
 from desktop.app.system.settings import Settings
 from desktop.formats.ocr.checkpoint import Checkpoint
 from desktop.formats.ocr.engine import Box
-from desktop.index.book.scenes import chapters_to_study
+from desktop.index.book.contents import contents
 from desktop.index.book.summaries import Statement, StoredSummary, SummaryStore
 from desktop.index.records import Scope
 from tests.fakes import add_text, read_queued
@@ -313,7 +313,7 @@ def test_after_some_days_the_story_so_far_is_offered(start, library, long_book):
     library.db.change("UPDATE books SET last_read = last_read - 5.5 * 86400")
     text = library.text(long_book)
     span = text.index("Chapter 1\n"), text.index("Chapter 2\n")
-    (chapter,) = [c for c in chapters_to_study(library.db, long_book) if c.start == span[0]]
+    (chapter,) = [c for c in contents(library.db, long_book).chapters if c.start == span[0]]
     said = Statement("It <goes> on.", span[0] + 11, span[0] + 19, True)
     summary = StoredSummary("chapter", chapter.start, chapter.end, (said,), 9, True, "a model", 1)
     SummaryStore(library.db, long_book).put(summary)

@@ -1,26 +1,19 @@
 """Questions to test oneself with. One whose answer fails the check is dropped."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from desktop.agent.drivers.grammars import literal
 from desktop.agent.evidence.citations import cite, closest_sentence
 from desktop.agent.evidence.ledger import Ledger
 from desktop.agent.study.writing import prompts_of, written
-from desktop.agent.trace import Citation
+from desktop.agent.trace import Card
 from desktop.agent.verify.checks import Grounds, fault_of
 from desktop.index.records import Passage
 from desktop.index.search.searcher import Searcher
 from desktop.inference.chat import ChatModel
 
 _TOKENS = 160
-
-
-@dataclass(frozen=True)
-class Card:
-    question: str
-    answer: str
-    citations: tuple[Citation, ...]
 
 
 def card_on(

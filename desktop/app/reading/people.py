@@ -11,11 +11,11 @@ from desktop.app.library.library import BookName, Library, with_text
 from desktop.errors import ShuwenError
 from desktop.index.book.contents import contents
 from desktop.index.book.finding import occurrences
-from desktop.index.people.grouping import Choice, Person
+from desktop.index.people.grouping import Choice
 from desktop.index.people.introducing import introduce
 from desktop.index.people.names import Mention
 from desktop.index.people.store import PeopleStore
-from desktop.index.records import Book
+from desktop.index.records import Book, Person
 
 _LONGEST_NAME = 60
 _COMPANIONS = 8

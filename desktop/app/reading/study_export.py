@@ -2,14 +2,10 @@
 
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
 from desktop.agent.describe import place_text
-from desktop.agent.trace import Answer
+from desktop.agent.trace import Answer, Card
 from desktop.app.reading.summaries import Summary
-
-if TYPE_CHECKING:
-    from desktop.agent.study.quizzing import Card
 
 
 def summary_answers(summary: Summary) -> list[Answer]:
@@ -17,7 +13,7 @@ def summary_answers(summary: Summary) -> list[Answer]:
     return [each.as_answer() for each in (summary, *own) if each.summary]
 
 
-def anki_text(cards: Sequence["Card"]) -> str:
+def anki_text(cards: Sequence[Card]) -> str:
     """Anki's own text format, with a question and its answer on each line."""
     lines = ["#separator:tab", "#html:true", "#columns:Front\tBack"]
     for card in cards:

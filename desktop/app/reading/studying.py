@@ -7,18 +7,17 @@ The window's process asks how far a study is, so what needs a model is imported 
 import random
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from desktop.agent.trace import Card
 from desktop.app.library.library import BookName, Library
 from desktop.app.models.choice import chat_name
-from desktop.app.reading.summaries import Subject, Summary, stored_summary, subject_of
+from desktop.app.reading.summaries import Studied, Subject, Summary, stored_summary, subject_of
 from desktop.app.system import locks
 from desktop.errors import Cancelled, ShuwenError
 from desktop.index.book.summaries import SummaryStore
 
 if TYPE_CHECKING:
-    from desktop.agent.study.quizzing import Card
     from desktop.app.models.engine import Engine
 
 MOST_CARDS = 50
@@ -28,19 +27,6 @@ _QUICK_COST = 0.3
 _LONGEST_THOROUGH = 60_000
 """A summary that needs more weight of text read is made quickly, unless the user chooses."""
 _TRIES_EACH = 3
-
-
-@dataclass(frozen=True)
-class Studied:
-    share: float
-    """This share of the text has notes."""
-    coverage: float
-    """The model has read this share of the text."""
-    seconds: float
-    quick_seconds: float
-    is_done: bool
-    skipped: int = 0
-    """At the end, how many steps the model failed at. The next study tries them again."""
 
 
 class Studies:
@@ -124,7 +110,7 @@ class Studies:
         count: int,
         on_highlights: bool = False,
         cancelled: Callable[[], bool] = lambda: False,
-    ) -> Generator["Card | None", None, None]:
+    ) -> Generator[Card | None, None, None]:
         """Yield up to so many cards. It is an error if none passes the check."""
         from desktop.agent.study.quizzing import card_on
         from desktop.index.search.searcher import Searcher

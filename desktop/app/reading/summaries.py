@@ -131,3 +131,16 @@ def _worded(
         "".join(sentences[at : at + size]).strip() for at in range(0, len(sentences), size)
     )
     return "\n\n".join(paragraphs), (*citations.values(),), (*unsupported,)
+
+
+@dataclass(frozen=True)
+class Studied:
+    share: float
+    """This share of the text has notes."""
+    coverage: float
+    """The model has read this share of the text."""
+    seconds: float
+    quick_seconds: float
+    is_done: bool
+    skipped: int = 0
+    """At the end, how many steps the model failed at. The next study tries them again."""

@@ -50,6 +50,8 @@ def decode(data: bytes, override: str | None = None) -> Decoded:
         text = data.decode(encoding, "replace")
         damaged = text.count("\ufffd")
     if damaged > 2 + _MOST_DAMAGE * len(text):
+        if not override:
+            raise FormatError("unsupported", "encoding_not_found")
         raise FormatError("corrupt", "encoding_wrong", encoding=encoding)
     text = _COLOUR_CODE.sub("", text.strip("\0").removeprefix("\ufeff"))
     warning = Phrase("characters_invalid", count=damaged, encoding=encoding)
@@ -57,9 +59,7 @@ def decode(data: bytes, override: str | None = None) -> Decoded:
 
 
 def _detected(data: bytes) -> str:
-    name = cchardet.detect(data.removeprefix(_GB18030_MARK))["encoding"]
-    if name is None:
-        raise FormatError("unsupported", "encoding_not_found")
+    name = cchardet.detect(data.removeprefix(_GB18030_MARK))["encoding"] or "utf-8"
     return "cp1252" if name in _WESTERN else name
 
 

@@ -16,8 +16,8 @@ _SUMMARY_WIDTH = 600
 _ANNOUNCED_SUMMARY_WIDTH = 2500
 """An entry may have this much, where a line above the list says that it is one."""
 _EPIGRAPH_LINES = 25
-_CAPTIONED_LINES = 8
-"""A title is a caption if nearly all of so many lines below it are a list or a table."""
+_CAPTIONED_LINES = 5
+"""A title is a caption if so many lines of a list or a table follow it, or its next line."""
 _FEWEST_BARE_CHAPTERS = 3
 _PAGE_REFERENCE = re.compile(r"(\.{3}|…|·{3}|\. \. |\s{3}|\t)\s*\d+$")
 _CONTENTS = re.compile(r"(table of )?contents\.?|目\s*[录錄次]", re.IGNORECASE)
@@ -68,14 +68,14 @@ def _in_series(found: list[_Candidate]) -> list[_Candidate]:
             by_unit[candidate.label.key.split()[0]].append(candidate)
     dropped: set[int] = set()
     indexes = {candidate.index for candidate in found}
-    most = max(map(len, by_unit.values()), default=0)
+    has_chapters = _first_chapter(found) is not None
     for own in by_unit.values():
         members = [Member(c.index, c.label.number or 0, not c.label.is_doubtful) for c in own]
         run = rising(members)
         steps = [pair for pair in pairwise(run) if pair[1].number == pair[0].number + 1]
         if 2 * sum(member.is_sure for member in members) >= len(members):
             run = [member for pair in steps for member in pair]
-        elif own[0].label.rank < Rank.CHAPTER and len(own) < most:
+        elif own[0].label.rank < Rank.CHAPTER and has_chapters:
             # A volume's heading has a chapter's just below it.
             run = [m for m in run if indexes & {m.index + 1, m.index + 2, m.index + 3}]
         elif run[0].number >= run[-1].number and not steps and run[0].index:
@@ -169,8 +169,8 @@ def _set_apart(lines: Sequence[Line]) -> Iterator[_Candidate]:
             placed = not index or line.gap >= lines[index + 1].gap
             is_title = placed and text.isupper() and text[0].isalpha() and text[-1] not in ',!"”'
         below = lines[index + 1 : index + (_EPIGRAPH_LINES if line.gap > 1 else 7)]
-        after = lines[index + 1 : index + 1 + _CAPTIONED_LINES]
-        is_caption = sum(map(is_listed, after)) >= _CAPTIONED_LINES - 2
+        listed = lines[index + 2 : index + 2 + _CAPTIONED_LINES]
+        is_caption = sum(map(is_listed, listed)) == _CAPTIONED_LINES
         if is_title and not is_caption and any(other.width > _PROSE_WIDTH for other in below):
             yield _Candidate(index, Label(Rank.CHAPTER, text.rstrip(".;:"), is_numbered=False))
 

@@ -84,7 +84,7 @@ def all_series(lines: Sequence[str]) -> dict[Shape, list[Member]]:
     for index, line in enumerate(lines):
         if found := shape_of(line):
             shaped[found[0]].append(Member(index, found[1]))
-    runs = {shape: rising(members, offsets) for shape, members in shaped.items()}
+    runs = {shape: rising(_without_lists(members), offsets) for shape, members in shaped.items()}
     return dict(sorted(runs.items(), key=lambda item: -_steps(item[1])))
 
 
@@ -125,6 +125,14 @@ def like(lines: Sequence[str], example: str) -> list[int]:
     ]
 
 
+def _without_lists(members: Sequence[Member]) -> list[Member]:
+    pairs = pairwise(members)
+    items = {
+        m for a, b in pairs if (b.index, b.number) == (a.index + 1, a.number + 1) for m in (a, b)
+    }
+    return [member for member in members if member not in items]
+
+
 def _steps(run: Iterable[Member]) -> int:
     return sum(after.number == before.number + 1 for before, after in pairwise(run))
 
@@ -132,4 +140,4 @@ def _steps(run: Iterable[Member]) -> int:
 def _have_titles(lead: str, lines: Sequence[str]) -> bool:
     """Page numbers rise too, but stand alone or beside words that repeat."""
     words = {"".join(re.findall(r"[^\W\d]", re.sub(HAN, "", line))).casefold() for line in lines}
-    return 2 * len(words) > len(lines) or (words == {"".join(lead.split())} and bool(lead))
+    return 2 * len(words) > len(lines) or (len(words) == 1 and any(map(str.isalpha, lead)))

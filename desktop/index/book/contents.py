@@ -60,11 +60,13 @@ class Contents:
         return self.sections[at].path if (at := self.index_at(offset)) >= 0 else ""
 
     def within(self, limit: Limit) -> "Contents":
-        """Leave out what lies beyond the limit, even the end of a title. No number changes."""
+        """Hide what lies outside the limit, even the end of a title. No number changes."""
         sections = []
         for section in self.sections[: self.index_at(limit.end - 1) + 1]:
             title = section.title[: limit.end - section.start if self.has_headings else None]
             path = section.path and section.path.removesuffix(section.title) + title
+            if section.end <= limit.start:
+                title = path = ""
             end = min(section.end, limit.end)
             sections.append(replace(section, title=title, path=path, end=end))
         chapters = [

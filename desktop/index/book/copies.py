@@ -11,7 +11,7 @@ _LEAST_SHARED = 0.8
 _SHORTEST = 0.9
 """A text of less than this share of the other's length is an extract, and no newer copy."""
 _OPENING = 200
-_NO_PART_OF_TITLE = re.compile(r"[(（【\[][^()（）【】\[\]]*[)）】\]]|[\W_]+")
+_NO_PART_OF_TITLE = re.compile(r"[(（【\[][^()（）【】\[\]]*[)）】\]]|[\W_]")
 
 
 def earlier_copy(db: Database, book_id: int, document: Document) -> int | None:
@@ -24,7 +24,9 @@ def earlier_copy(db: Database, book_id: int, document: Document) -> int | None:
     ):
         if text.startswith(opening) or _plain(its_title) == title:
             starts = (length * at // _SAMPLES for at in range(_SAMPLES))
-            shared = sum(content.text(other, at, at + _SAMPLE_LENGTH) in text for at in starts)
+            unspaced = "".join(text.split())
+            samples = (content.text(other, at, at + _SAMPLE_LENGTH).split() for at in starts)
+            shared = sum("".join(sample) in unspaced for sample in samples)
             if shared >= _LEAST_SHARED * _SAMPLES:
                 return int(other)
     return None

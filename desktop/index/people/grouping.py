@@ -6,20 +6,9 @@ from typing import Literal
 
 from desktop.index.people import families
 from desktop.index.people.names import AliasLink, NameUsage
+from desktop.index.records import Person
 
 _FEWEST_FOR_A_FORMAL_NAME = 3
-
-
-@dataclass(frozen=True)
-class Person:
-    name: str
-    aliases: tuple[str, ...]
-    mentions: int
-    first: int
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return (self.name, *self.aliases)
 
 
 @dataclass(frozen=True)

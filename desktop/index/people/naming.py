@@ -5,10 +5,9 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop.index.people.grouping import Person
 from desktop.index.people.latin import parts
 from desktop.index.people.store import PeopleStore
-from desktop.index.records import Book
+from desktop.index.records import Book, Person
 from desktop.index.store.database import Database
 from desktop.index.text.terms import index_terms, units
 

@@ -7,9 +7,9 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 
-from desktop.index.people.grouping import Choice, Person, people_of
+from desktop.index.people.grouping import Choice, people_of
 from desktop.index.people.names import STRETCH, AliasLink, Mention, NameUsage
-from desktop.index.records import Book
+from desktop.index.records import Book, Person
 from desktop.index.store.database import Database
 
 _VERSION = 3

@@ -19,7 +19,7 @@ from desktop.ui.reader.view import BookView
 if TYPE_CHECKING:  # Each is imported when it is first shown, which starts the window sooner.
     from desktop.ui.reader.reply import SelectionReply
     from desktop.ui.reader.who import Who
-    from desktop.ui.search.concordance import Concordance
+    from desktop.ui.search.concordance import ConcordanceView
 
 
 class Aside(QFrame):
@@ -50,10 +50,10 @@ class Aside(QFrame):
         selected.listing.connect(self._offer)
 
     @cached_property
-    def everywhere(self) -> "Concordance":
-        from desktop.ui.search.concordance import Concordance
+    def everywhere(self) -> "ConcordanceView":
+        from desktop.ui.search.concordance import ConcordanceView
 
-        made = Concordance(self._bridge)
+        made = ConcordanceView(self._bridge)
         made.opened.connect(self.opened)
         return made
 

@@ -26,7 +26,7 @@ _DEEPEST = 4
 _WORDS = 80
 
 
-class Contents(QFrame):
+class ContentsPanel(QFrame):
     chosen = Signal(int)
     opened = Signal(object)
     bookmarks_changed = Signal()

@@ -17,7 +17,7 @@ from desktop.ui.common.rows import Caption
 from desktop.ui.common.widgets import column, icon_button, label, lay_out, panel, row, say, settle
 from desktop.ui.reader.aside import Aside
 from desktop.ui.reader.bars import Footer, TripBar, WelcomeBack
-from desktop.ui.reader.contents import Contents
+from desktop.ui.reader.contents import ContentsPanel
 from desktop.ui.reader.finding import FindBar
 from desktop.ui.reader.position import OPEN_BOOK, is_same
 from desktop.ui.reader.selection import Selected
@@ -49,7 +49,7 @@ class ReaderPane(QWidget):
         self.appearance = Appearance(bridge, self)
         self.view = view = BookView(bridge, self.appearance.typography)
         self.text, self.pages = view.text, view.pages
-        self.contents, self.find_bar = Contents(bridge, view), FindBar(bridge, view)
+        self.contents, self.find_bar = ContentsPanel(bridge, view), FindBar(bridge, view)
         self.selection = Selected(bridge, view, self)
         self.aside = Aside(bridge, view, self.selection)
         self.trip, self.footer = TripBar(view), Footer(bridge, view)

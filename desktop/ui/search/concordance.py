@@ -44,7 +44,7 @@ class _MatchGroup:
         return sum(tally.count for tally in self.tallies)
 
 
-class Concordance(QWidget):
+class ConcordanceView(QWidget):
     opened = Signal(object)
 
     def __init__(self, bridge: Bridge) -> None:

@@ -35,7 +35,7 @@ from desktop.ui.common.widgets import (
     settle,
 )
 from desktop.ui.scope.button import ScopeButton
-from desktop.ui.search.concordance import Concordance
+from desktop.ui.search.concordance import ConcordanceView
 from desktop.ui.trace.wording import Wording
 
 _WIDEST = 820
@@ -65,7 +65,7 @@ class SearchPage(QWidget):
         self.area = scrolling(panel(self._results), _WIDEST)
         self.empty = Empty()
         top = panel(centred(self._make_controls(), _WIDEST), "", (*PAGE_MARGINS[:3], 0))
-        self.everywhere = Concordance(bridge)
+        self.everywhere = ConcordanceView(bridge)
         self.everywhere.opened.connect(self.opened)
         self._places = panel(centred(self.everywhere, _WIDEST), "", (20, 0, 20, 8))
         lay_out(self, column(top, self.area, self._places, self.empty, spacing=0))

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from desktop.app import Shuwen
-from desktop.app.library.intake import summary
+from desktop.app.library.intake import digest
 from desktop.app.reading.reader import Reader
 from desktop.formats import Document
 from desktop.index.book.chunking import chunk
@@ -94,7 +94,7 @@ def test_an_epub_that_is_a_folder_is_one_book(shuwen, tmp_path):
     (folder / "iTunesMetadata.plist").write_text("Read on Monday")
     assert [each.already_there for each in shuwen.add(folder.parent, keyword_only=True)] == [True]
     origin = shuwen.library.catalog.origin(added.book_id)
-    assert summary(shuwen.library.folder / origin.stored) == origin.sha256
+    assert digest(shuwen.library.folder / origin.stored) == origin.sha256
 
 
 def test_such_a_folder_is_followed_where_it_is_watched(shuwen, tmp_path):

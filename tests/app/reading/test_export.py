@@ -55,9 +55,8 @@ def test_a_note_stays_text_in_markdown(shuwen, tmp_path):
 def test_an_answer_keeps_its_emphasis_and_brings_no_tag_link_or_image(stocked, tmp_path):
     cited = replace(citation_of(stocked, "keeper.md", BUILT), book=HOSTILE, quote=HOSTILE)
     answer = Answer(HOSTILE, f"**Bold** {HOSTILE}", "partial", (cited,), unsupported=(HOSTILE,))
-    export.conversation(
-        stocked, file := tmp_path / "talk.md", HOSTILE, [answer], {1: HOSTILE}, "en"
-    )
+    stocked.catalog.rename(1, HOSTILE, HOSTILE)
+    export.Exports(stocked).conversation(file := tmp_path / "talk.md", HOSTILE, [answer], "en")
     kinds = {node.type for node in nodes_of(file)}
     assert "strong" in kinds
     assert not kinds & {"image", "link", "html_inline", "html_block", "fence"}
@@ -127,5 +126,5 @@ def test_a_failed_write_leaves_the_old_file_whole(library, tmp_path, monkeypatch
     (file := tmp_path / "notes.md").write_text("old")
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(ShuwenError, match="No space left"):
-        export.write(library, file, "new")
+        export.Exports(library).write(file, "new")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
