@@ -94,7 +94,7 @@ def _texts(library: Library, indexing: Indexing, repair: bool) -> Iterator[Findi
 
 def _is_sound(library: Library, book: Book) -> bool:
     try:
-        library.content.verify(book)
+        library.content.verified_text(book.id)
     except TextDamaged:
         return False
     return True

@@ -19,7 +19,8 @@ def novel(headings, prose=PROSE):
     [
         "{n}.{name}", "{n:03} {name}", "{n:03}{name}", "{han}、{name}", "☆、第{n}章 {name}",
         "第{han}章{name}，快走！", "第{han}夜 {name}", "【{n}】{name}", "其{han} {name}",
-        "VIP章节 第{n}章 {name}", "{n}.第{n}章 {name}", "Day {n}", "第{han}夜", "Episode {n}: {name}",
+        "VIP章节 第{n}章 {name}", "{n}.第{n}章 {name}", "Day {n}", "第{han}夜",
+        "Episode {n}: {name}",
         "第一卷 海上 第{han}章 {name}",
     ],
 )  # fmt: skip

@@ -9,7 +9,7 @@ from desktop.index.store.database import Database
 
 class Verdicts:
     def __init__(self, db: Database, scan: str) -> None:
-        """`scan` is a summary of the model, of what it was asked and of the book."""
+        """`scan` is a hash of the model, of what it was asked and of the book."""
         self._db = db
         self._scan = scan
 
