@@ -48,7 +48,7 @@ def read(path: Path, options: ReadOptions) -> RawDocument:
     if not (bodies := find_all(root, "body")):
         raise FormatError("corrupt", "fb2_damaged")
     about = child(root, "description", "title-info")
-    blurbs = [] if about is None else children(about, "annotation")
+    blurbs = children(about, "annotation")
     for index, body in enumerate(bodies):
         _to_html(body, is_notes=index > 0 and body.get("name") in ("notes", "comments"))
     for blurb in blurbs:
@@ -69,9 +69,9 @@ def read(path: Path, options: ReadOptions) -> RawDocument:
     is_whole = "</fictionbook" in decoded.text[-1000:].lower()
     return RawDocument(
         with_numbered_chapters(blocks),
-        title=_field(about, "book-title"),
-        author="" if about is None else ", ".join(map(_name, children(about, "author"))),
-        language=_field(about, "lang"),
+        title=text_of(child(about, "book-title")),
+        author=", ".join(map(_name, children(about, "author"))),
+        language=text_of(child(about, "lang")),
         cover=None if cover is None else picture(attribute(cover, "href").lstrip("#")),
         pictures=gather_pictures(blocks, picture),
         warnings=decoded.warnings + (() if is_whole else (Phrase("file_cut_short"),)),
@@ -85,16 +85,12 @@ def _source(path: Path) -> bytes:
         return Archive(file).read(fiction_books(file)[0])
 
 
-def _field(parent: Element | None, name: str) -> str:
-    found = child(parent, name)
-    return "" if found is None else text_of(found)
-
-
 def _name(author: Element) -> str:
-    first, middle, last = (_field(author, f"{part}-name") for part in ("first", "middle", "last"))
+    parts = ("first-name", "middle-name", "last-name", "nickname")
+    first, middle, last, nickname = (text_of(child(author, part)) for part in parts)
     if len(last) <= 2 and cjk_count(last + first) == len(last + first) > 0:
         return last + first
-    return " ".join(filter(None, (first, middle, last))) or _field(author, "nickname")
+    return " ".join(filter(None, (first, middle, last))) or nickname
 
 
 def _to_html(body: Element, is_notes: bool) -> None:

@@ -86,7 +86,7 @@ def fiction_books(file: zipfile.ZipFile) -> list[str]:
 
 
 def _open_document_format(archive: Archive) -> str:
-    media_type = archive.read("mimetype") if archive.size("mimetype") else b""
+    media_type = archive.read_if_present("mimetype")
     return next((key for word, key in _OPEN_DOCUMENTS.items() if word in media_type), "odt")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Format:
-    """`reader` names a module of this package with `read(path, options) -> Draft`.
+    """`reader` names a module of this package with `read(path, options) -> RawDocument`.
 
     `label` and `advice` are the codes of phrases.
     """

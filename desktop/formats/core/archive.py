@@ -46,6 +46,9 @@ class Archive:
         except _DAMAGE as error:
             raise FormatError("corrupt", "part_damaged") from error
 
+    def read_if_present(self, name: str, limit: int = limits.TEXT_BYTES) -> bytes:
+        return self.read(name, limit) if self.size(name) else b""
+
     def optional(self, name: str) -> bytes | None:
         """A picture or a style sheet is not worth failing for."""
         try:

@@ -1,4 +1,4 @@
-"""Draft to Document: the one place where text is cleaned and offsets are counted."""
+"""RawDocument to Document: the one place where text is cleaned and offsets are counted."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,7 +10,6 @@ from desktop.formats.core.marks import finished, placed, shifted
 from desktop.formats.document import Document, FormatError, Mark, Page, SectionStart
 from desktop.phrases import Phrase
 
-_REPORT_EVERY = 5000
 _TEXT_PER_PICTURE = 100
 """With fewer characters than this, the pictures are the book."""
 _LONGEST_LABEL = 20
@@ -71,8 +70,7 @@ def _assemble(
     page = None
     length = 0
     for index, block in enumerate(blocks):
-        if index % _REPORT_EVERY == 0:
-            report(index / len(blocks))
+        report(index / len(blocks))
         headings += block.headings
         page = block.page or page
         if not (text := clean(block.text)):

@@ -58,10 +58,10 @@ def mathml(element: Element) -> str:
     return _row(parts)
 
 
-def office_math(element: Element | None) -> str:
+def office_math(element: Element) -> str:
     """Word and PowerPoint, and RTF, which has the same elements as groups."""
-    name = "" if element is None else local_name(element)
-    if element is None or name.endswith("pr") or name in _UNSHOWN:
+    name = local_name(element)
+    if name.endswith("pr") or name in _UNSHOWN:
         return ""
     if name == "t":
         return (element.text or "").translate(_INVISIBLE)
@@ -70,12 +70,9 @@ def office_math(element: Element | None) -> str:
     items = [text for kind, text in parts if kind in ("e", "mr", "omath")]
 
     def setting(key: str, default: str) -> str:
-        found = child(element, f"{name}pr", key)
-        return (
-            default
-            if found is None
-            else attribute(found, "val") or "".join(map(str, found.itertext()))
-        )
+        if (found := child(element, f"{name}pr", key)) is None:
+            return default
+        return attribute(found, "val") or "".join(map(str, found.itertext()))
 
     match name:
         case "f":

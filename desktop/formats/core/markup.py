@@ -1,4 +1,7 @@
-"""Parses XML and HTML with no outside entities, no network and a limit on depth."""
+"""Parses XML and HTML with no outside entities, no network and a limit on depth.
+
+The functions that look into an element take a missing one, None, for an empty one.
+"""
 
 import re
 from collections.abc import Mapping
@@ -72,8 +75,8 @@ def child(element: Element | None, *names: str) -> Element | None:
     return element
 
 
-def children(element: Element, name: str) -> list[Element]:
-    return [found for found in element if local_name(found) == name]
+def children(element: Element | None, name: str) -> list[Element]:
+    return [] if element is None else [found for found in element if local_name(found) == name]
 
 
 def empty(element: Element) -> None:
@@ -93,17 +96,19 @@ def find_all(root: Element, name: str) -> list[Element]:
     return [element for element in root.iter() if local_name(element) == name]
 
 
-def attribute(element: Element, name: str) -> str:
-    values = (value for key, value in element.items() if _unqualified(key) == name)
-    return " ".join(map(str, values))
+def attribute(element: Element | None, name: str) -> str:
+    items = () if element is None else element.items()
+    return " ".join(str(value) for key, value in items if _unqualified(key) == name)
 
 
 def number(element: Element | None, name: str, default: int = 0) -> int:
-    value = "" if element is None else attribute(element, name)
+    value = attribute(element, name)
     return int(value) if value.isdecimal() and len(value) < 10 else default
 
 
-def text_of(element: Element) -> str:
+def text_of(element: Element | None) -> str:
+    if element is None:
+        return ""
     text = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
     return " ".join(text.split())
 

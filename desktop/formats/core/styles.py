@@ -1,6 +1,9 @@
-"""What the name of a word processor's paragraph style says, in the language of its menus."""
+"""A word processor's styles: what they inherit, and what their names say in any language."""
 
 import re
+from collections.abc import Callable, Iterator, Mapping
+
+from desktop.formats.core.markup import Element
 
 _HEADING = re.compile(
     r"(?:heading|标题|標題|見出し|제목|überschrift|titre|t[ií]tulo|titolo|kop|заголовок|nagłówek)"
@@ -9,6 +12,18 @@ _HEADING = re.compile(
 )
 _TITLE = re.compile(r"title|标题|標題|表題|titel|titre|t[ií]tulo|titolo|название", re.IGNORECASE)
 _QUOTATION = re.compile(r"(intense |block )?quote|quotations?|(明显)?引用", re.IGNORECASE)
+_LONGEST_CHAIN = 20
+
+
+def inheritance(
+    styles: Mapping[str, Element], key: str, parent_of: Callable[[Element], str]
+) -> Iterator[Element]:
+    """Yield a style, and then those that it is based on."""
+    for _ in range(_LONGEST_CHAIN):
+        if not key or (style := styles.get(key)) is None:
+            return
+        yield style
+        key = parent_of(style)
 
 
 def heading_level(style_name: str) -> int:

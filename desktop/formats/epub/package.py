@@ -10,6 +10,7 @@ from desktop.formats.core.encoding import decode
 from desktop.formats.core.markup import (
     Element,
     attribute,
+    child,
     find_all,
     local_name,
     parse_html,
@@ -70,8 +71,6 @@ def read_package(archive: Archive) -> Package:
 
 def encrypted_paths(archive: Archive) -> frozenset[str]:
     """Obfuscated fonts are listed here too, so only an encrypted chapter means DRM."""
-    if not archive.size(_ENCRYPTION):
-        return frozenset()
     try:
         references = find_all(parse_xml(archive.read(_ENCRYPTION)), "cipherreference")
     except FormatError:
@@ -124,7 +123,7 @@ def _nav_entries(data: bytes, path: str) -> Iterator[ContentsEntry]:
     navs = list(parse_html(decode(data).text).iter("nav"))
     tables = [nav for nav in navs if "toc" in attribute(nav, "type").split()] or navs
     for item in tables[0].iter("li") if tables else ():
-        label = next((child for child in item if child.tag != "ol"), item)
+        label = next((part for part in item if part.tag != "ol"), item)
         # A group's label has no link of its own, and begins where its first entry does.
         if (link := item.find(".//a[@href]")) is not None:
             title = " ".join(block.text for block in html_text(label).blocks)
@@ -134,11 +133,10 @@ def _nav_entries(data: bytes, path: str) -> Iterator[ContentsEntry]:
 
 def _ncx_entries(data: bytes, path: str) -> Iterator[ContentsEntry]:
     for point in find_all(parse_xml(data), "navpoint"):
-        parts = {local_name(child): child for child in reversed(point)}
-        if "navlabel" in parts and "content" in parts:
+        label, content = child(point, "navlabel"), child(point, "content")
+        if label is not None and content is not None:
             level = 1 + sum(local_name(parent) == "navpoint" for parent in point.iterancestors())
-            heading = Heading(level, text_of(parts["navlabel"]))
-            yield _entry(heading, path, parts["content"].get("src", ""))
+            yield _entry(Heading(level, text_of(label)), path, content.get("src", ""))
 
 
 def _entry(heading: Heading, base: str, href: str) -> ContentsEntry:

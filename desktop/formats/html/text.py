@@ -57,7 +57,7 @@ _REPORT_EVERY = 5000
 class HtmlText:
     """`anchors` gives the index of the block at or after each id, and `ends` of that after it.
 
-    The target of a mark is still an address, which `html_links` follows.
+    The target of a mark is still an address, which `links.linked` follows.
     """
 
     blocks: list[Block] = field(default_factory=list)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from desktop.formats import limits
-from desktop.formats.kindle.records import damaged, integer, record, varint
+from desktop.formats.kindle.records import cut, damaged, integer, record, varint
 
 _MOST_ENTRIES = 200_000
 _MOST_TAGS = 64
@@ -73,9 +72,7 @@ def _tags(table: bytes) -> Iterator[_Tag]:
 def _split(data: bytes) -> list[bytes]:
     listing = integer(data, 20)
     starts = [integer(data, listing + 4 + 2 * entry, 2) for entry in range(integer(data, 24))]
-    if starts != sorted(starts):
-        raise damaged()
-    return [data[start:end] for start, end in pairwise([*starts, listing])]
+    return cut(data, starts, listing)
 
 
 def _entry(data: bytes, tags: list[_Tag], controls: int) -> IndexEntry:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 
 from desktop.formats.core.draft import Heading
 from desktop.formats.document import FormatError
 from desktop.formats.html.links import fragment_blocks
 from desktop.formats.kindle.header import Header
 from desktop.formats.kindle.index import IndexEntry, read_index
-from desktop.formats.kindle.records import damaged
+from desktop.formats.kindle.records import cut, damaged
 
 _FRAGMENT_COUNT, _EXTENT = 1, 6
 _POSITION, _LABEL, _DEPTH, _FRAGMENT_POSITION = 1, 3, 4, 6
@@ -52,9 +52,9 @@ def lay_out(text: bytes, records: Sequence[bytes], header: Header) -> KindleLayo
         # The style sheets follow the last file.
         styles = text[sum(map(len, files)) :]
         return KindleLayout(files, _indexed_contents(records, header, fragments), links, styles)
-    breaks = [0, *(match.start() for match in _PAGE_BREAK.finditer(text)), len(text)]
+    starts = [0, *(match.start() for match in _PAGE_BREAK.finditer(text))]
     return KindleLayout(
-        tuple(text[start:end] for start, end in pairwise(breaks)),
+        tuple(cut(text, starts, len(text))),
         _indexed_contents(records, header, ()) or tuple(_linked_contents(text, header.encoding)),
         {link[1].decode(): int(link[1]) for link in _LINK.finditer(text)},
     )

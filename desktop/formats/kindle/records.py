@@ -17,9 +17,13 @@ def split_records(data: bytes) -> list[bytes]:
     """In a file that is cut short the last records are empty."""
     entries = range(integer(data, _RECORD_COUNT, 2))
     starts = [integer(data, _RECORD_LIST + _ENTRY_SIZE * entry) for entry in entries]
+    return cut(data, starts, len(data))
+
+
+def cut(data: bytes, starts: list[int], last_end: int) -> list[bytes]:
     if starts != sorted(starts):
         raise damaged()
-    return [data[start:end] for start, end in pairwise([*starts, len(data)])]
+    return [data[start:end] for start, end in pairwise([*starts, last_end])]
 
 
 def record(records: Sequence[bytes], index: int, signature: bytes = b"") -> bytes:

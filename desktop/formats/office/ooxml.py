@@ -32,13 +32,13 @@ class Relationship:
 
 class OfficePackage:
     def __init__(self, archive: Archive) -> None:
-        self._archive = archive
+        self.archive = archive
         self._unpacked = 0
 
     def read(self, path: str) -> bytes:
-        self._unpacked += self._archive.size(path)
+        self._unpacked += self.archive.size(path)
         limits.check_size(self._unpacked, limits.TEXT_BYTES, "size_of_unpacked_text")
-        return self._archive.read(path)
+        return self.archive.read(path)
 
     def xml(self, path: str) -> Element:
         root = parse_xml(self.read(path))
@@ -49,14 +49,14 @@ class OfficePackage:
     def links(self, path: str) -> dict[str, Relationship]:
         """Links to outside the file, and to parts that it lacks, are left out."""
         listing = join(dirname(path), "_rels", f"{basename(path)}.rels")
-        if not self._archive.size(listing):
+        if not self.archive.size(listing):
             return {}
         found = {
             link.get("Id", ""): Relationship(basename(link.get("Type", "")), resolve(path, target))
             for link in find_all(self.xml(listing), "relationship")
             if (target := link.get("Target")) and link.get("TargetMode") != "External"
         }
-        return {key: link for key, link in found.items() if self._archive.size(link.path)}
+        return {key: link for key, link in found.items() if self.archive.size(link.path)}
 
     def main_path(self, usual: str) -> str:
         return next(iter(paths(self.links(""), "officeDocument")), usual)
@@ -71,10 +71,7 @@ class OfficePackage:
     def thumbnail(self) -> bytes | None:
         found = paths(self.links(""), "thumbnail")
         usable = [path for path in found if path.lower().endswith((".jpeg", ".jpg", ".png"))]
-        return self._archive.optional(usable[0]) if usable else None
-
-    def picture(self, path: str) -> bytes | None:
-        return self._archive.optional(path)
+        return self.archive.optional(usable[0]) if usable else None
 
     def drawing_blocks(self, element: Element, links: dict[str, Relationship]) -> Iterator[Block]:
         for key in dict.fromkeys(map(str, element.values())):

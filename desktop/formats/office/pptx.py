@@ -54,7 +54,7 @@ def read(path: Path, options: ReadOptions) -> RawDocument:
             author=metadata.author,
             language=metadata.language,
             cover=package.thumbnail(),
-            pictures=gather_pictures(blocks, package.picture),
+            pictures=gather_pictures(blocks, package.archive.optional),
             warnings=(Phrase("slides_damaged", numbers=", ".join(broken)),) if broken else (),
         )
 

@@ -99,6 +99,6 @@ def _joint(before: PdfLine, after: PdfLine, leading: float) -> str:
 
 
 def _wrapped(before: str, after: str) -> str:
-    return (
-        "" if ends_in_hyphen(before) or before[-1] == LINE_END_HYPHEN else wrap_joint(before, after)
-    )
+    if ends_in_hyphen(before) or before[-1] == LINE_END_HYPHEN:
+        return ""
+    return wrap_joint(before, after)

@@ -44,8 +44,8 @@ def read(path: Path, options: ReadOptions) -> RawDocument:
     blocks = list(paragraphs(lines, openings or from_type_size(lines, size)))
     return RawDocument(
         with_numbered_chapters(blocks),
-        title=source.title,
-        author=source.author,
+        title=source.metadata.title,
+        author=source.metadata.author,
         cover=source.cover,
         page_labels=source.labels,
         warnings=_warnings(source),

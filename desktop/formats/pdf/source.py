@@ -43,8 +43,7 @@ class Source:
     pages: tuple[PageText, ...]
     faults: dict[int, Fault]
     outline: tuple[OutlineItem, ...]
-    title: str
-    author: str
+    metadata: Metadata
     cover: bytes | None
     labels: dict[int, str]
 
@@ -59,8 +58,7 @@ def load(path: Path, options: ReadOptions) -> Source:
             pages=tuple(page for page in found.values() if isinstance(page, PageText)),
             faults={n: page for n, page in found.items() if not isinstance(page, PageText)},
             outline=tuple(_outline(document)),
-            title=metadata.title,
-            author=metadata.author,
+            metadata=metadata,
             cover=_cover(document) if layers.get(1) == "picture" else None,
             labels=dict(_labels(document)),
         )

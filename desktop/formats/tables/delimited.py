@@ -25,7 +25,6 @@ _DECLARED = re.compile(r'\A"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)
 _FENCED = re.compile(r"\A\s*```\w*\n(.*)```\s*\Z", re.DOTALL)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _SAMPLE_LENGTH, _SAMPLE_ROWS = 200_000, 200
-_REPORT_EVERY = 2000
 
 
 def read(path: Path, options: ReadOptions) -> RawDocument:
@@ -85,8 +84,7 @@ def _rows(
     rows: list[list[str]] = []
     width, lines = 0, text.count("\n") + 1
     for row in _split(text, separator, quoted=not broken_line):
-        if len(rows) % _REPORT_EVERY == 0:
-            report(len(rows) / lines)
+        report(len(rows) / lines)
         while row and not row[-1].strip():
             row.pop()
         width = max(width, len(row))

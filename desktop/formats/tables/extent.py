@@ -61,13 +61,8 @@ def xlsx_cells(
             continue
         column = _column(reference[1]) if reference else column + 1
         if not attributes.endswith(b"/"):
-            yield (
-                (int(reference[2]) - 1 if reference else row),
-                column,
-                attributes,
-                value,
-                match.end(),
-            )
+            own_row = int(reference[2]) - 1 if reference else row
+            yield own_row, column, attributes, value, match.end()
 
 
 def _column(letters: bytes) -> int:

@@ -25,8 +25,6 @@ from desktop.formats.tables.sheets import sheets_draft
 from desktop.formats.tables.xls_survey import xls_survey
 from desktop.formats.tables.xlsx_survey import Survey, survey
 
-_REPORT_EVERY = 2000
-
 
 def read(path: Path, options: ReadOptions) -> RawDocument:
     with path.open("rb") as file:
@@ -92,8 +90,7 @@ def _sheets(workbook: CalamineWorkbook, found: Survey, options: ReadOptions) -> 
 def _rows(sheet: CalamineSheet, options: ReadOptions) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     for row in sheet.to_python():
-        if len(rows) % _REPORT_EVERY == 0:
-            options.report(len(rows) / sheet.height)
+        options.report(len(rows) / sheet.height)
         rows.append(list(map(_cell, row)))
     return rows
 

@@ -45,7 +45,7 @@ def survey(path: Path, options: ReadOptions) -> Survey:
         main = package.main_path("xl/workbook.xml")
         links = package.links(main)
         strings = next(iter(paths(links, "sharedStrings")), "xl/sharedStrings.xml")
-        shared = split_strings(_read(archive, strings))
+        shared = split_strings(archive.read_if_present(strings, limits.WORKBOOK_BYTES))
         lengths = list(map(len, shared))
         rich = {n: _rich_text(text) for n, text in enumerate(shared) if _RICH.search(text)}
         styles = _styles(package, paths(links, "styles"))
@@ -58,7 +58,7 @@ def survey(path: Path, options: ReadOptions) -> Survey:
         found, warnings = Survey(), []
         for index, (name, part) in enumerate(sheets.items()):
             report = options.part(index, len(sheets)).report
-            data = _read(archive, part)
+            data = archive.read_if_present(part, limits.WORKBOOK_BYTES)
             check_xlsx_sheet(data, lengths, report)
             if styles:
                 found.styles[name] = dict(_styled_cells(data, styles, report))
@@ -67,10 +67,6 @@ def survey(path: Path, options: ReadOptions) -> Survey:
             if _has_uncalculated(data):
                 warnings.append(Phrase("sheet_uncalculated", name=name))
     return replace(found, warnings=tuple(warnings))
-
-
-def _read(archive: Archive, name: str) -> bytes:
-    return archive.read(name, limits.WORKBOOK_BYTES) if archive.size(name) else b""
 
 
 def _has_uncalculated(sheet: bytes) -> bool:

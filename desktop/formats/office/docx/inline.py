@@ -60,8 +60,7 @@ class Inline:
             emphasis=is_on(found.get("i")),
             strong=is_on(found.get("b")),
         )
-        font = attribute(found["rfonts"], "ascii") if "rfonts" in found else ""
-        yield from self._inside(run, look, font)
+        yield from self._inside(run, look, attribute(found.get("rfonts"), "ascii"))
 
 
 def _drawn(element: Element, name: str) -> str:
@@ -78,9 +77,8 @@ def _drawn(element: Element, name: str) -> str:
             state = "default" if child(element, "checked") is None else "checked"
             return TICKED if is_on(element, state) else UNTICKED
         case "ddlist":
-            chosen = number(
-                child(element, "result"), "val", number(child(element, "default"), "val")
-            )
+            default = number(child(element, "default"), "val")
+            chosen = number(child(element, "result"), "val", default)
             return "".join(map(value, children(element, "listentry")[chosen : chosen + 1]))
     return ""
 

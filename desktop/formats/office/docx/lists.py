@@ -61,7 +61,7 @@ class Lists:
 
 
 def _by_id(parent: Element | None, name: str, key: str) -> dict[str, Element]:
-    return {} if parent is None else {attribute(e, key): e for e in children(parent, name)}
+    return {attribute(element, key): element for element in children(parent, name)}
 
 
 def _start(level: Element | None) -> int:

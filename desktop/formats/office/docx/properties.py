@@ -4,15 +4,13 @@ from collections import ChainMap
 from collections.abc import Iterator
 
 from desktop.formats.core.markup import Element, attribute, child, children, local_name, number
-from desktop.formats.core.styles import heading_level, is_quotation, is_title
+from desktop.formats.core.styles import heading_level, inheritance, is_quotation, is_title
 
 _BODY_TEXT = 9
-_LONGEST_CHAIN = 20
 
 
 def value(element: Element | None, *names: str) -> str:
-    found = child(element, *names)
-    return "" if found is None else attribute(found, "val")
+    return attribute(child(element, *names), "val")
 
 
 def is_on(element: Element | None, *names: str) -> bool:
@@ -22,8 +20,7 @@ def is_on(element: Element | None, *names: str) -> bool:
 
 class DocxStyles:
     def __init__(self, root: Element | None) -> None:
-        styles = [] if root is None else children(root, "style")
-        self._styles = {attribute(style, "styleId"): style for style in styles}
+        self._styles = {attribute(style, "styleId"): style for style in children(root, "style")}
         self._run_properties: dict[str, dict[str, Element]] = {}
         self.language = value(root, "docdefaults", "rprdefault", "rpr", "lang")
 
@@ -72,11 +69,7 @@ class DocxStyles:
         yield from self._chain(value(paragraph, "ppr", "pstyle"))
 
     def _chain(self, key: str) -> Iterator[Element]:
-        for _ in range(_LONGEST_CHAIN):
-            if not key or (style := self._styles.get(key)) is None:
-                return
-            yield style
-            key = value(style, "basedon")
+        return inheritance(self._styles, key, lambda style: value(style, "basedon"))
 
 
 def _by_name(properties: Element | None) -> dict[str, Element]:

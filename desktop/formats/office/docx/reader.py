@@ -38,7 +38,7 @@ def read(path: Path, options: ReadOptions) -> RawDocument:
             language=metadata.language or document.styles.language,
             cover=package.thumbnail(),
             warnings=tuple(dict.fromkeys(document.warnings)),
-            pictures=gather_pictures(blocks, package.picture),
+            pictures=gather_pictures(blocks, package.archive.optional),
         )
 
 

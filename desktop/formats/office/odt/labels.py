@@ -30,7 +30,8 @@ class _Counter:
         counts = {above: self._counts.get(above, self._start(above)) for above in range(1, depth)}
         counts[depth] = restart or self._counts.get(depth, self._start(depth) - 1) + 1
         self._counts = counts
-        if (level := self._levels.get(depth)) is None or not attribute(level, "num-format"):
+        level = self._levels.get(depth)
+        if not attribute(level, "num-format"):
             return ""
         shown = list(counts)[-max(1, number(level, "display-levels")) :]
         prefix, suffix = (
@@ -42,8 +43,7 @@ class _Counter:
         return number(self._levels.get(depth), "start-value", 1)
 
     def _spelled(self, depth: int) -> str:
-        level = self._levels.get(depth)
-        form = "" if level is None else attribute(level, "num-format")[:1]
+        form = attribute(self._levels.get(depth), "num-format")[:1]
         return spell(self._counts[depth], _FORMATS.get(form, "decimal"))
 
 

@@ -50,7 +50,6 @@ _NOT_TEXT = frozenset({
     "title", "desc", "binary-data", "forms", "script", "number",
 })  # fmt: skip
 _ASIDES = ("note-body", "annotation", "text-box", "custom-shape")
-_MANIFEST = "META-INF/manifest.xml"
 
 
 def read(path: Path, options: ReadOptions) -> RawDocument:
@@ -58,7 +57,7 @@ def read(path: Path, options: ReadOptions) -> RawDocument:
         archive = Archive(file)
         total = sum(archive.size(name) for name in archive.names() if name.endswith(".xml"))
         limits.check_size(total, limits.TEXT_BYTES, "size_of_unpacked_text")
-        if archive.size(_MANIFEST) and b"encryption-data" in archive.read(_MANIFEST):
+        if b"encryption-data" in archive.read_if_present("META-INF/manifest.xml"):
             raise office_password()
         root = parse_xml(archive.read("content.xml"))
         shared = _optional(archive, "styles.xml")
@@ -123,10 +122,10 @@ def _move_after_paragraph(aside: Element, key: str) -> None:
         moved = etree.Element("text-box", id=key)
         moved.extend(list(aside))
         paragraph.addnext(moved)
-        link = (
-            {"role": "doc-noteref", "href": f"#{key}"} if local_name(aside) == "note-body" else {}
-        )
-        rename(aside, "note-link" if link else "span", link)
+        if local_name(aside) == "note-body":
+            rename(aside, "note-link", {"role": "doc-noteref", "href": f"#{key}"})
+        else:
+            rename(aside, "span", {})
 
 
 def _tag(element: Element, styles: OdtStyles) -> str:

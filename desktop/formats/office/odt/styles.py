@@ -4,20 +4,18 @@ import re
 from functools import cache
 
 from desktop.formats.core.markup import Element, attribute, child, find_all
+from desktop.formats.core.styles import inheritance
 from desktop.formats.core.symbols import font_key
 
-_LONGEST_CHAIN = 20
 _POSITION = re.compile(r"(super|0*[1-9])|(sub|-0*[1-9])")
 
 
 class OdtStyles:
     def __init__(self, content: Element, shared: Element) -> None:
         # Direct formatting makes an automatic style, whose parent is the one that was chosen.
-        self._chosen = {
-            attribute(style, "name"): attribute(style, "parent-style-name")
-            for style in find_all(content, "style")
-        }
-        found = find_all(shared, "style") + find_all(content, "style")
+        automatic = find_all(content, "style")
+        self._chosen = {attribute(style, "name"): _parent(style) for style in automatic}
+        found = find_all(shared, "style") + automatic
         self._styles = {attribute(style, "name"): style for style in found}
         self._css = cache(self._translated)
 
@@ -44,11 +42,11 @@ class OdtStyles:
         return ";".join(f"{key}:{value}" for key, value in rules.items() if value)
 
     def _property(self, name: str, key: str) -> str:
-        for _ in range(_LONGEST_CHAIN):
-            if not name or (style := self._styles.get(name)) is None:
-                break
-            properties = child(style, "text-properties")
-            if properties is not None and (found := attribute(properties, key)):
+        for style in inheritance(self._styles, name, _parent):
+            if found := attribute(child(style, "text-properties"), key):
                 return found
-            name = attribute(style, "parent-style-name")
         return ""
+
+
+def _parent(style: Element) -> str:
+    return attribute(style, "parent-style-name")
