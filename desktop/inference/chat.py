@@ -1,7 +1,7 @@
 """The message-level interface through which drivers speak to a chat model."""
 
 from collections.abc import Callable, Generator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
 from desktop.errors import ShuwenError
@@ -47,6 +47,15 @@ class Request:
     """Two words with which the reply may begin. The completion then has their `odds`."""
     until: Callable[[str], bool] | None = field(default=None, repr=False)
     """Once this holds of the reply so far, the rest is not wanted. A server writes it anyway."""
+
+    def inert_messages(self, inert: Callable[[str], str]) -> tuple[Message, ...]:
+        """Return the messages with `inert` applied to all but Shuwen's and the model's own."""
+        return tuple(
+            message
+            if at < self.fixed or message.transcript
+            else replace(message, content=inert(message.content))
+            for at, message in enumerate(self.messages)
+        )
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """The user's choices of models, kept in the models folder."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -12,13 +13,13 @@ from desktop.parsing import parse_json
 _FILE = "choices.json"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Choices:
-    active: Mapping[Role, str] = field(default_factory=dict)
-    drivers: Mapping[str, Driver] = field(default_factory=dict)
-    added: Mapping[str, Role] = field(default_factory=dict)
+    active: dict[Role, str] = field(default_factory=dict)
+    drivers: dict[str, Driver] = field(default_factory=dict)
+    added: dict[str, Role] = field(default_factory=dict)
     """These models stay where the user keeps them, and are listed by path."""
-    thresholds: Mapping[str, float | None] = field(default_factory=dict)
+    thresholds: dict[str, float | None] = field(default_factory=dict)
 
 
 def read_choices(folder: Path) -> Choices:
@@ -38,7 +39,8 @@ def read_choices(folder: Path) -> Choices:
         return Choices()
 
 
-def update_choices(folder: Path, change: Callable[[Choices], Choices]) -> None:
+@contextmanager
+def editing_choices(folder: Path) -> Iterator[Choices]:
     # It imports asyncio, which listing the models should not wait for.
     from filelock import FileLock
 
@@ -46,7 +48,8 @@ def update_choices(folder: Path, change: Callable[[Choices], Choices]) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / f".{_FILE}.lock"):
-            draft.write_text(json.dumps(asdict(change(read_choices(folder))), indent=2), "utf-8")
+            yield (choices := read_choices(folder))
+            draft.write_text(json.dumps(asdict(choices), indent=2), "utf-8")
             draft.replace(folder / _FILE)
     except OSError as error:
         raise ShuwenError("choice_not_saved", folder=folder, cause=error.strerror) from error

@@ -97,16 +97,7 @@ class Retries:
 
     def waited(self, error: BaseException | None) -> bool:
         """Return False if it is time to give up."""
-        seconds, asked = next(self._pauses, None), 0.0
-        if isinstance(error, httpx2.HTTPStatusError):
-            said = error.response.headers.get("Retry-After", "").strip()
-            with suppress(ValueError, OverflowError):
-                is_date = not said.isdecimal()
-                asked = (
-                    parsedate_to_datetime(said).timestamp() - time.time()
-                    if is_date
-                    else float(said)
-                )
+        seconds, asked = next(self._pauses, None), _seconds_asked(error)
         if seconds is None or asked > self._longest:
             return False
         pause(max(seconds, asked), self._cancelled)
@@ -119,6 +110,16 @@ def pause(seconds: float, cancelled: Callable[[], bool]) -> None:
         if cancelled():
             raise Cancelled
         time.sleep(POLL_SECONDS)
+
+
+def _seconds_asked(error: BaseException | None) -> float:
+    if isinstance(error, httpx2.HTTPStatusError):
+        said = error.response.headers.get("Retry-After", "").strip()
+        with suppress(ValueError, OverflowError):
+            if said.isdecimal():
+                return float(said)
+            return parsedate_to_datetime(said).timestamp() - time.time()
+    return 0
 
 
 def is_about_tls(error: BaseException | None) -> bool:

@@ -11,8 +11,8 @@ _CACHE_PER_TOKEN = 175_000
 """Bytes: between the 150 KB of Qwen3-4B and the 200 KB of SmolLM2."""
 _REST = 2_100_000_000
 """The embedder, the reranker, their libraries and the window."""
-_QUANTISED_SHARE = 0.31
-"""Q4_K_M against the 16-bit weights that are downloaded to make it."""
+QUANTISED_SHARE = 0.31
+"""Q4_K_M against the 16-bit weights that it is made from: 1.06 GB to 3.42 for the 1.7B model."""
 _USABLE_SHARE = 0.75
 """The system and the user's other programs need the rest."""
 
@@ -22,7 +22,7 @@ def total_memory() -> int:
 
 
 def memory_needed(spec: ModelSpec) -> int:
-    weights = spec.size * (_QUANTISED_SHARE if spec.source == "safetensors" else 1)
+    weights = spec.size * (QUANTISED_SHARE if spec.source == "safetensors" else 1)
     return round(weights + spec.context * _CACHE_PER_TOKEN + _REST)
 
 

@@ -1,7 +1,9 @@
 """Turns a request into tokens, through the model's own chat template."""
 
 import re
-from dataclasses import dataclass, replace
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from desktop.inference.calls import JSON_CALLS
@@ -22,6 +24,11 @@ class Prompt:
     """How many leading tokens are the same for every question."""
     opening: str
     """The part of the reply that the prompt already holds."""
+
+    @property
+    def seed(self) -> int:
+        """Sampling is seeded by the prompt, so that an answer can be reproduced from its trace."""
+        return zlib.crc32(repr(self.tokens).encode())
 
 
 class Tokenizer(Protocol):
@@ -49,12 +56,7 @@ class PromptBuilder:
         self._marks = re.compile(f"(?=(?:{'|'.join(map(re.escape, sorted(marks)))}))(.)", re.DOTALL)
 
     def build(self, request: Request) -> Prompt:
-        messages = [
-            message
-            if at < request.fixed or message.transcript
-            else replace(message, content=self.inert(message.content))
-            for at, message in enumerate(request.messages)
-        ]
+        messages = request.inert_messages(self.inert)
         fixed_text, fixed = self._fixed(request)
         spoken = [at for at, message in enumerate(messages) if message.transcript]
         if spoken:
@@ -93,7 +95,7 @@ class PromptBuilder:
         text = self._render(request, messages).partition(SEAM)[0].rstrip(" ")
         return text, self._vocabulary.encode(text)
 
-    def _render(self, request: Request, messages: list[Message]) -> str:
+    def _render(self, request: Request, messages: Sequence[Message]) -> str:
         text = self._template.render(messages, request.tools, request.think)
         bos = self._vocabulary.bos
         return bos + text if self._vocabulary.adds_bos and not text.startswith(bos) else text

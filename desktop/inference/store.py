@@ -13,7 +13,7 @@ from pathlib import Path
 from desktop import bundled
 from desktop.errors import ShuwenError
 from desktop.inference.catalog import DRIVERS, Driver, ModelSpec, Role, load_catalog
-from desktop.inference.choices import Choices, read_choices, update_choices
+from desktop.inference.choices import Choices, editing_choices, read_choices
 from desktop.inference.download.hubs import Hub
 from desktop.inference.identify import identify
 from desktop.inference.memory import fits
@@ -67,13 +67,10 @@ class ModelStore:
         spec = self._require(name).spec
         if driver is not None and (spec.role != "chat" or driver not in DRIVERS):
             raise ShuwenError("driver_needs_chat_model")
-        drivers = {spec.name: driver} if driver else {}
-        update_choices(
-            self.folder,
-            lambda old: replace(
-                old, active={**old.active, spec.role: spec.name}, drivers={**old.drivers, **drivers}
-            ),
-        )
+        with editing_choices(self.folder) as choices:
+            choices.active[spec.role] = spec.name
+            if driver:
+                choices.drivers[spec.name] = driver
         return self._require(spec.name)
 
     def threshold(self, spec: ModelSpec) -> float | None:
@@ -81,9 +78,8 @@ class ModelStore:
         return read_choices(self.folder).thresholds.get(spec.name, spec.threshold)
 
     def set_threshold(self, name: str, odds: float | None) -> None:
-        update_choices(
-            self.folder, lambda old: replace(old, thresholds={**old.thresholds, name: odds})
-        )
+        with editing_choices(self.folder) as choices:
+            choices.thresholds[name] = odds
 
     def add(self, path: Path, role: Role | None = None) -> InstalledModel:
         """Lists a model that the user has. It is not copied, and `use` makes it the active one."""
@@ -92,12 +88,9 @@ class ModelStore:
         if path.name == "..":
             path = path.resolve()
         spec = identify(path, role)
-
-        def put_last(old: Choices) -> Choices:
-            others = {place: was for place, was in old.added.items() if place != str(path)}
-            return replace(old, added={**others, str(path): spec.role})
-
-        update_choices(self.folder, put_last)
+        with editing_choices(self.folder) as choices:
+            choices.added.pop(str(path), None)  # Added again, it goes last.
+            choices.added[str(path)] = spec.role
         return self._require(spec.name)
 
     def owns(self, model: InstalledModel) -> bool:
@@ -114,10 +107,8 @@ class ModelStore:
                 path.unlink()
         except OSError as error:
             raise ShuwenError("cannot_delete", name=path.name, cause=error.strerror) from error
-        update_choices(
-            self.folder,
-            lambda old: replace(old, added={k: v for k, v in old.added.items() if k != str(path)}),
-        )
+        with editing_choices(self.folder) as choices:
+            choices.added.pop(str(path), None)
 
     def candidates(self, role: Role, memory: int | None = None) -> list[ModelSpec]:
         """The recommended model, then those to fall back on.

@@ -16,10 +16,9 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from desktop.inference.catalog import ModelSpec
+from desktop.inference.memory import QUANTISED_SHARE
 from desktop.inference.progress import POLL_SECONDS, ModelUnavailable, Reporter
 
-# Measured on the 1.7B model: 1.06 GB from 3.42 GB.
-_QUANTISED_SHARE = 0.31
 # Of the progress bar: rewriting takes a few seconds, quantising over a minute.
 _REWRITING_SHARE = 0.1
 _FAMILIES = {
@@ -32,7 +31,7 @@ _FAMILIES = {
 
 def space_needed(source_bytes: int) -> int:
     """Room for the unquantised GGUF file and the quantised one."""
-    return int(source_bytes * (1 + _QUANTISED_SHARE))
+    return int(source_bytes * (1 + QUANTISED_SHARE))
 
 
 def convert(spec: ModelSpec, source: Path, target: Path, reporter: Reporter) -> None:
@@ -158,13 +157,10 @@ def _interleave(matrix: NDArray[Any], heads: int) -> NDArray[Any]:
 
 
 def _quantise(source: Path, target: Path, report: Callable[[float], None]) -> None:
-    expected = source.stat().st_size * _QUANTISED_SHARE
+    expected = source.stat().st_size * QUANTISED_SHARE
     program = Path(__file__).with_name("quantise.py")
     log = target.with_name("quantise.log")
     target.write_bytes(b"")
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW
     # -P keeps this folder's module names from hiding those of installed packages.
     # The files go by name alone: on Windows, llama.cpp takes the path that it reads for UTF-8 and
     # the one that it writes for the system's code page, and the user's name may be Chinese.
@@ -177,7 +173,7 @@ def _quantise(source: Path, target: Path, report: Callable[[float], None]) -> No
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,
-            creationflags=flags,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ) as child,
     ):
         try:

@@ -1,7 +1,6 @@
 """The chat model, run by llama.cpp."""
 
 import codecs
-import zlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import islice
@@ -58,14 +57,12 @@ class LlamaChat:
         odds = self._odds(*request.odds_of) if request.odds_of else None
         if prompt.opening:
             yield prompt.opening
-        # Seeded by the prompt, so that an answer can be reproduced from its trace.
-        seed = zlib.crc32(repr(prompt.tokens).encode())
         sampling = None if request.greedy else self.spec.sampling
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
         turn_end = vocabulary.encode(self._prompts.turn_end)
         text, output = "", list[int]()
         ending: Literal["end", "length"] = "length"
-        with closing(Sampler(vocabulary, sampling, request.grammar, seed)) as sampler:
+        with closing(Sampler(vocabulary, sampling, request.grammar, prompt.seed)) as sampler:
             for token in islice(self._tokens(sampler), room):
                 if cancelled():
                     raise Cancelled

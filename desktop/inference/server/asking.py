@@ -9,7 +9,7 @@ from typing import Any
 
 from desktop.inference.catalog import Sampling
 from desktop.inference.chat import LIKELIEST_TOKENS, Request
-from desktop.inference.server.inert import inert, inert_messages
+from desktop.inference.server.inert import inert
 from desktop.inference.server.link import Refused
 from desktop.inference.server.reply import CALL, THOUGHT
 from desktop.parsing import parse_json
@@ -62,7 +62,7 @@ def blamed(error: Refused, body: Mapping[str, Any]) -> set[str]:
 def _as_text(request: Request, has_system: bool) -> list[dict[str, str]]:
     """Turns that alternate, as many templates demand, with Shuwen's own tool prompt if need be."""
     turns = []
-    for at, message in enumerate(inert_messages(request)):
+    for at, message in enumerate(request.inert_messages(inert)):
         role, text = message.role, message.content
         if role == "assistant":
             text = THOUGHT.sub("", request.messages[at].content)
@@ -81,7 +81,7 @@ def _as_text(request: Request, has_system: bool) -> list[dict[str, str]]:
 
 def _with_calls(request: Request) -> Iterator[dict[str, object]]:
     """The API wants one result for each call, and no result without one."""
-    messages, unanswered = inert_messages(request), list[str]()
+    messages, unanswered = request.inert_messages(inert), list[str]()
     for at, message in enumerate(messages):
         if message.role == "tool" and unanswered:
             yield {"role": "tool", "content": message.content, "tool_call_id": unanswered.pop(0)}

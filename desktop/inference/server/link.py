@@ -66,10 +66,7 @@ class ServerLink:
         try:
             yield
         except (AttributeError, LookupError, TypeError, ValueError):
-            raise self.malformed() from None
-
-    def malformed(self) -> MalformedReply:
-        return MalformedReply("server_strange", host=self.server.host)
+            raise MalformedReply("server_strange", host=self.server.host) from None
 
     def dropped(self) -> ShuwenError:
         return ShuwenError("server_broke_off", host=self.server.host)

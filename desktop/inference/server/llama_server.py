@@ -1,6 +1,5 @@
 """llama-server's own API, which takes tokens, and so does all that a model in Shuwen does."""
 
-import zlib
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from dataclasses import asdict, replace
@@ -16,7 +15,7 @@ from desktop.inference.chat import (
     room_for,
 )
 from desktop.inference.prompt import Prompt, PromptBuilder
-from desktop.inference.server.inert import inert_messages
+from desktop.inference.server.inert import inert
 from desktop.inference.server.link import ServerLink
 from desktop.inference.server.reply import first_tokens
 
@@ -46,19 +45,18 @@ class LlamaServerChat:
     ) -> Generator[str, None, Completion]:
         link, prompt = self._link, self._prompt(request)
         room = room_for(request, len(prompt.tokens), self.capabilities.context)
+        if prompt.opening:
+            yield prompt.opening
         path = f"{link.root}/completion"
-        body: dict[str, object] = {
+        body = {
             "model": link.server.model,
             "prompt": prompt.tokens,
             "cache_prompt": True,
-        }
-        if prompt.opening:
-            yield prompt.opening
-        body |= asdict(self.spec.sampling) | ({"temperature": 0} if request.greedy else {})
-        body |= {
+            **asdict(self.spec.sampling),
+            "temperature": 0 if request.greedy else self.spec.sampling.temperature,
             "n_predict": room,
             "grammar": request.grammar or "",
-            "seed": zlib.crc32(repr(prompt.tokens).encode()),
+            "seed": prompt.seed,
             "preserved_tokens": self._prompts.call_marks,  # Or it would leave them out.
             "n_probs": LIKELIEST_TOKENS if request.odds_of else 0,
             "stream": True,
@@ -85,7 +83,7 @@ class LlamaServerChat:
         raise link.dropped()
 
     def _prompt(self, request: Request) -> Prompt:
-        return self._prompts.build(replace(request, messages=inert_messages(request)))
+        return self._prompts.build(replace(request, messages=request.inert_messages(inert)))
 
 
 class _Vocabulary:

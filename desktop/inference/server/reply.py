@@ -70,13 +70,10 @@ class StreamedReply:
         content = self._content
         if "<think>".startswith(content.lstrip()):
             return self._reasoning, ""
-        if self.starts_in_thought and not (self._reasoning or THOUGHT.match(content)):
-            # A reply that ends with no closing tag was an answer after all.
-            content = (
-                content
-                if self.finish == "stop" and "</think>" not in content
-                else f"<think>{content}"
-            )
+        is_untagged = self.starts_in_thought and not (self._reasoning or THOUGHT.match(content))
+        # A reply that ends with no closing tag was an answer after all.
+        if is_untagged and (self.finish != "stop" or "</think>" in content):
+            content = f"<think>{content}"
         inline = THOUGHT.match(content)
         thinking = self._reasoning + (inline[1] if inline else "")
         return thinking, content[inline.end() if inline else 0 :].lstrip()
