@@ -2,7 +2,7 @@
 
 from desktop.agent.evidence.marks import without_marks
 from desktop.agent.trace import Answer
-from desktop.evaluation.figures import Measure, Outcome, summarise
+from desktop.evaluation.figures import Measure, Outcome
 from desktop.evaluation.questions import Question
 from desktop.evaluation.results import Trial
 from desktop.evaluation.scoring import (
@@ -19,8 +19,6 @@ from desktop.evaluation.scoring import (
 )
 from desktop.index.results import SearchResult
 from desktop.language import question_language, text_language
-
-__all__ = ["HITS", "Outcome", "measure_answer", "measure_search", "score", "summarise"]
 
 HITS = 60
 """Enough hits to hold 12,000 characters."""

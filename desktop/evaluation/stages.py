@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection, Sequence
 
+from desktop.evaluation.figures import summarise
 from desktop.evaluation.questions import Question
-from desktop.evaluation.report import measure_search, summarise
+from desktop.evaluation.report import measure_search
 from desktop.index.results import OPTIONAL_STAGES, SearchResult
 
 

@@ -5,9 +5,9 @@ import pytest
 from lxml import html
 
 from desktop.agent.trace import Answer, Usage
-from desktop.evaluation.figures import Measure, Outcome, figures, paired_gain
+from desktop.evaluation.figures import Measure, Outcome, figures, paired_gain, summarise
 from desktop.evaluation.questions import Point, Question
-from desktop.evaluation.report import measure_answer, score, summarise
+from desktop.evaluation.report import measure_answer, score
 from desktop.evaluation.results import EvidenceByCalls, Results
 from desktop.evaluation.web_page import web_page
 from tests.ui.fakes import BUILT, full_answer
