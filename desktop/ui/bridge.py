@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QSettings, Qt, QTimer, Signal
 
 from desktop import paths
 from desktop.app import Shuwen
+from desktop.app.reading.reader import Target
 from desktop.app.system.settings import Settings
 from desktop.app.workers.notices import (
     BooksChanged,
@@ -30,6 +31,11 @@ _STATES = (BooksChanged, FoldersChanged, ModelsChanged, NotesChanged, SettingsCh
 class Done:
     text: str
     undo: Callable[[], None] | None = None
+
+
+@dataclass(frozen=True)
+class ReaderWanted:
+    target: Target
 
 
 class PlaceKept:
@@ -59,6 +65,11 @@ class Bridge(QObject):
         return state
 
     @property
+    def models(self) -> ModelsChanged:
+        state: ModelsChanged = self._states.get(ModelsChanged) or ModelsChanged()
+        return state
+
+    @property
     def settings(self) -> Settings:
         state: SettingsChanged = self._states[SettingsChanged]
         return state.settings
@@ -84,9 +95,28 @@ class Bridge(QObject):
         for listener in tuple(self._listeners.get(type(notice), ())):
             listener(notice)
 
-    def read(self, query: Callable[[Shuwen], _Value], done: Callable[[_Value], None]) -> None:
-        """Run `query` in the background, and then `done` on the GUI thread."""
-        read = partial(self.service.read, query, self._returning(done))
+    def open_in_reader(self, target: Target) -> None:
+        self.tell(ReaderWanted(target))
+
+    def read(
+        self,
+        query: Callable[[Shuwen], _Value],
+        done: Callable[[_Value], None],
+        is_wanted: Callable[[], bool] = lambda: True,
+    ) -> None:
+        """Run `query` in the background, and then `done` on the GUI thread.
+
+        Each is skipped unless `is_wanted`, which runs on both threads and so must not call Qt.
+        """
+
+        def run(shuwen: Shuwen) -> list[_Value]:
+            return [query(shuwen)] if is_wanted() else []
+
+        def show(results: list[_Value]) -> None:
+            if results and is_wanted():
+                done(results[0])
+
+        read = partial(self.service.read, run, self._returning(show))
         if self._held is None:
             read()
         else:

@@ -42,7 +42,7 @@ class SettingsPage(QScrollArea):
         self.checks: dict[str, QCheckBox] = {}
         sections = (self._appearance(), self._answers(), self._machine(), self._library())
         title = label(self.tr("Settings"), "title")
-        scrolling(panel(column(title, *sections, None, spacing=14)), 720, self)
+        scrolling(column(title, *sections, None, spacing=14), 720, self)
         self.setFocusProxy(self.choices["theme"])
         budget = self.fields["budget"]  # The evaluation page sets it too.
         bridge.on(SettingsChanged, lambda notice: budget.show_value(str(notice.settings.budget)))

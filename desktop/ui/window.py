@@ -1,6 +1,6 @@
 """The main window: the sidebar, one of the pages, and the reader."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -37,10 +37,9 @@ _NARROWEST_PAGE = 480
 @dataclass(frozen=True)
 class WindowPage:
     name: str
+    """The window's attribute of this name is the page."""
     title: str
     icon: str
-    widget: Callable[[], QWidget]
-    """Gives the same widget each time. It is first called when the page is first shown."""
     low: bool = False
     """Listed at the foot of the sidebar."""
 
@@ -56,18 +55,14 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.bridge = bridge
         self.pages = [
-            WindowPage("chat", self.tr("Chat"), "chat", lambda: self.chat),
-            WindowPage("library", self.tr("Library"), "library", lambda: self.library),
-            WindowPage("search", self.tr("Search"), "search", lambda: self.search),
-            WindowPage("study", self.tr("Study"), "study", lambda: self.study),
-            WindowPage("notes", self.tr("Notebook"), "note", lambda: self.notes),
-            WindowPage(
-                "evaluation", self.tr("Evaluation"), "chart", lambda: self.evaluation, low=True
-            ),
-            WindowPage("models", self.tr("Models"), "model", lambda: self.models, low=True),
-            WindowPage(
-                "settings", self.tr("Settings"), "settings", lambda: self.settings, low=True
-            ),
+            WindowPage("chat", self.tr("Chat"), "chat"),
+            WindowPage("library", self.tr("Library"), "library"),
+            WindowPage("search", self.tr("Search"), "search"),
+            WindowPage("study", self.tr("Study"), "study"),
+            WindowPage("notes", self.tr("Notebook"), "note"),
+            WindowPage("evaluation", self.tr("Evaluation"), "chart", low=True),
+            WindowPage("models", self.tr("Models"), "model", low=True),
+            WindowPage("settings", self.tr("Settings"), "settings", low=True),
         ]
         self.sidebar = Sidebar(bridge)
         for page in self.pages:
@@ -86,12 +81,11 @@ class MainWindow(QMainWindow):
 
         self.sidebar.chosen.connect(self.go_to)
         self.sidebar.conversations.chosen.connect(lambda: self._show("chat"))
-        self.chat.opened.connect(self.reader.open)
         self.chat.searched.connect(self._search_for)
         self.chat.welcome.page_wanted.connect(self.go_to)
         self.chat.welcome.files_wanted.connect(lambda: self.library.choose_files())
-        self.reader.asked_about.connect(self._ask_about_text)
-        self.reader.continued.connect(self._continue)
+        self.reader.selection.asked_about.connect(self._ask_about_text)
+        self.reader.aside.continued.connect(self._continue)
         self.reader.studied.connect(self.study_book)
         self.reader.story_wanted.connect(self.tell_story_so_far)
         self.reader.filled.connect(self._give_way)
@@ -103,7 +97,6 @@ class MainWindow(QMainWindow):
         from desktop.ui.library.page import LibraryPage
 
         page = LibraryPage(self.bridge)
-        page.commands.opened.connect(self.reader.open)
         page.commands.studied.connect(self.study_book)
         page.commands.asked_about.connect(self._ask_about_books)
         return page
@@ -112,33 +105,25 @@ class MainWindow(QMainWindow):
     def search(self) -> "SearchPage":
         from desktop.ui.search.page import SearchPage
 
-        page = SearchPage(self.bridge)
-        page.opened.connect(self.reader.open)
-        return page
+        return SearchPage(self.bridge)
 
     @cached_property
     def study(self) -> "BookPage":
         from desktop.ui.book.page import BookPage
 
-        page = BookPage(self.bridge)
-        page.opened.connect(self.reader.open)
-        return page
+        return BookPage(self.bridge)
 
     @cached_property
     def notes(self) -> "NotesPage":
         from desktop.ui.notebook.page import NotesPage
 
-        page = NotesPage(self.bridge)
-        page.opened.connect(self.reader.open)
-        return page
+        return NotesPage(self.bridge)
 
     @cached_property
     def evaluation(self) -> "EvaluationPage":
         from desktop.ui.evaluation.page import EvaluationPage
 
-        page = EvaluationPage(self.bridge)
-        page.opened.connect(self.reader.open)
-        return page
+        return EvaluationPage(self.bridge)
 
     @cached_property
     def models(self) -> "ModelsPage":
@@ -240,7 +225,7 @@ class MainWindow(QMainWindow):
 
     def _show(self, name: str) -> None:
         self.reader.fill(False)
-        widget = next(page for page in self.pages if page.name == name).widget()
+        widget: QWidget = getattr(self, name)
         if widget is not self.current:
             self.current.hide()
             if self._middle.indexOf(widget) < 0:

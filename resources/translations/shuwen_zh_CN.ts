@@ -2,6 +2,17 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
 <context>
+    <name>AlternativesDialog</name>
+    <message>
+        <source>Read it this way</source>
+        <translation>按此读取</translation>
+    </message>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+</context>
+<context>
     <name>AnswerProgress</name>
     <message>
         <source>Loading the models…</source>
@@ -1768,6 +1779,14 @@
         <translation>写下你的笔记。按 Ctrl+Enter 保存。</translation>
     </message>
     <message>
+        <source>Note</source>
+        <translation>笔记</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
         <source>Colour</source>
         <translation>颜色</translation>
     </message>
@@ -1844,22 +1863,6 @@
     <message>
         <source>Notes deleted: {0}</source>
         <translation>已删除 {0} 条笔记</translation>
-    </message>
-    <message>
-        <source>Note</source>
-        <translation>笔记</translation>
-    </message>
-    <message>
-        <source>Save</source>
-        <translation>保存</translation>
-    </message>
-    <message>
-        <source>Erase the removed books</source>
-        <translation>彻底清除已移除的书</translation>
-    </message>
-    <message>
-        <source>Erase</source>
-        <translation>清除</translation>
     </message>
     <message>
         <source>Export</source>
@@ -2114,6 +2117,14 @@ Which words here are hard, and what do they mean?</source>
 </context>
 <context>
     <name>PurgePrompt</name>
+    <message>
+        <source>Erase the removed books</source>
+        <translation>彻底清除已移除的书</translation>
+    </message>
+    <message>
+        <source>Erase</source>
+        <translation>清除</translation>
+    </message>
     <message numerus="yes">
         <source>Take %n removed book(s) off the disk? This cannot be undone. Your original files stay, and so does whatever conversations quote.</source>
         <translation>
@@ -2274,14 +2285,6 @@ Which words here are hard, and what do they mean?</source>
 </context>
 <context>
     <name>Repairs</name>
-    <message>
-        <source>Read it this way</source>
-        <translation>按此读取</translation>
-    </message>
-    <message>
-        <source>Preview</source>
-        <translation>预览</translation>
-    </message>
     <message>
         <source>{0} headings like “{1}”</source>
         <translation>{0} 个标题，形如“{1}”</translation>

@@ -1,12 +1,14 @@
 """A document of answers, in which each citation opens its passage."""
 
 from collections.abc import Callable
+from functools import partial
 from html import escape
 
-from PySide6.QtCore import QEvent, QUrl, Signal
+from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
 from desktop.app import Answer
+from desktop.ui.bridge import Bridge
 from desktop.ui.chat.markup import CITATION_SCHEME, answer_html
 from desktop.ui.common import theme
 
@@ -16,12 +18,10 @@ _ACTION_SCHEME = "do:"
 class CitedText(QTextBrowser):
     """Build its rich text with its own methods alone, which escape what they are given."""
 
-    opened = Signal(object)
-    restyled = Signal()
-    """The theme's colours are in the rich text, which has to be built again."""
-
-    def __init__(self, name: str) -> None:
+    def __init__(self, bridge: Bridge, name: str, rebuild: Callable[[], None]) -> None:
+        """The theme's colours are in the rich text, so a new theme calls `rebuild`."""
         super().__init__(openLinks=False)
+        self._bridge, self._rebuild = bridge, rebuild
         self.setAccessibleName(name)
         self.setProperty("role", "document")
         self.actions_by_link: dict[str, Callable[[], object]] = {}
@@ -44,7 +44,7 @@ class CitedText(QTextBrowser):
     def answer(self, key: object, answer: Answer) -> str:
         """`key` tells its ids from those of the others."""
         for citation in answer.citations:
-            self._offer(f"{key}/{citation.id}", lambda cited=citation: self.opened.emit(cited))
+            self._offer(f"{key}/{citation.id}", partial(self._bridge.open_in_reader, citation))
         return answer_html(answer).replace(
             f'<a href="{CITATION_SCHEME}', f'<a href="{_ACTION_SCHEME}{key}/'
         )
@@ -57,7 +57,7 @@ class CitedText(QTextBrowser):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange:
-            self.restyled.emit()
+            self._rebuild()
 
     def _offer(self, key: str, action: Callable[..., object]) -> None:
         self.actions_by_link[_ACTION_SCHEME + key] = action

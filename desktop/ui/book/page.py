@@ -1,6 +1,6 @@
 """Chooses a book and its reading limit, for the tabs under it."""
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -19,6 +19,7 @@ from desktop.ui.common.widgets import (
     centred,
     choice,
     column,
+    fill_choice,
     label,
     lay_out,
     panel,
@@ -30,8 +31,6 @@ _WIDEST = 820
 
 
 class BookPage(QWidget):
-    opened = Signal(object)
-
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
@@ -53,12 +52,10 @@ class BookPage(QWidget):
             "people": self.tr("People"),
             "quiz": self.tr("Test yourself"),
         }
-        self.tabs = Switch({key: button(name) for key, name in names.items()})
-        self.tabs.changed.connect(self._load)
+        self.tabs = Switch({key: button(name) for key, name in names.items()}, self._load)
         self._stack, self.empty = QStackedWidget(), Empty()
         self.empty.tell(self.tr("There is no book to study yet"), self.tr("Add one first."))
         for view in self._views.values():
-            view.opened.connect(self.opened)
             self._stack.addWidget(view)
         title = row(
             label(self.tr("Study"), "title", wrap=False), self.books, grow=self.books, spacing=16
@@ -100,10 +97,7 @@ class BookPage(QWidget):
         if listed != (wanted := sorted((book.title, book.id) for book in books)):
             chosen = self.books.currentData() or int(self._bridge.recalled("studied book") or 0)
             with QSignalBlocker(self.books):
-                self.books.clear()
-                for title, book_id in wanted:
-                    self.books.addItem(title, book_id)
-                self.books.setCurrentIndex(max(0, self.books.findData(chosen)))
+                fill_choice(self.books, {book_id: title for title, book_id in wanted}, chosen)
         self._content.setVisible(bool(books))
         self.empty.setVisible(not books)
         self._load()

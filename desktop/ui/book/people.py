@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QCompleter, QMenu, QTreeWidgetItem, QWidget
 
 from desktop.app import Book, Person, Shuwen
-from desktop.app.reading.people import Profile, Quotation
-from desktop.app.reading.reading import Spot
+from desktop.app.reading.people import Profile
 from desktop.ui.book.person import PersonTable, PersonView
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.dialogs import InputDialog
@@ -27,8 +26,6 @@ _LIST_SHARE, _PERSON_SHARE = 2, 5
 
 
 class PeopleView(QWidget):
-    opened = Signal(object)
-
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
@@ -40,8 +37,7 @@ class PeopleView(QWidget):
         self._wanted = ""
         self._turn = 0
         """What was asked for in an earlier turn may be of another book, or from past the limit."""
-        self.field = search_field(self.tr("Find a name"))
-        self.field.textChanged.connect(self._list)
+        self.field = search_field(self.tr("Find a name"), self._list)
         self.list = PersonTable(self.tr("People"))
         self.list.itemSelectionChanged.connect(self._chosen)
         self.show_hidden = QCheckBox(self.tr("Show the hidden"))
@@ -50,8 +46,7 @@ class PeopleView(QWidget):
         self.split_button = button(self.tr("Split off"))
         self.split_button.setMenu(QMenu(self))
         self.hide_button = button("", self._hide)
-        self.person = PersonView(self.merge_button, self.split_button, self.hide_button)
-        self.person.opened.connect(self._open)
+        self.person = PersonView(bridge, self.merge_button, self.split_button, self.hide_button)
         self.person.named.connect(self.select)
         self.empty = Empty()
         self._side = panel(column(self.field, self.list, self.show_hidden, grow=self.list))
@@ -91,7 +86,7 @@ class PeopleView(QWidget):
         def read(shuwen: Shuwen) -> tuple[list[Person], list[Person]]:
             return shuwen.cast.people(book.id, up_to), shuwen.cast.people(book.id, up_to, True)
 
-        self._bridge.read(read, lambda found: self._show(found) if turn == self._turn else None)
+        self._bridge.read(read, self._show, lambda: turn == self._turn)
 
     def _show(self, found: tuple[list[Person], list[Person]]) -> None:
         self._people, self._hidden = found
@@ -134,20 +129,17 @@ class PeopleView(QWidget):
         for name in person.names:
             menu.addAction(literal(name)).triggered.connect(lambda _=False, n=name: self._split(n))
 
-        def read(shuwen: Shuwen) -> Profile | None:
-            # A held arrow key asks for many, of which only the last is wanted.
-            is_wanted = (turn, person.name) == (self._turn, self._wanted)
-            return shuwen.cast.profile(book.id, person.name, up_to) if is_wanted else None
-
         def show(profile: Profile | None) -> None:
-            if profile and turn == self._turn and person == self.chosen:
+            if profile and person == self.chosen:
                 self.person.show_profile(profile)
                 self.person.show()
 
-        self._bridge.read(read, show)
-
-    def _open(self, line: Quotation) -> None:
-        self.opened.emit(Spot(line.book_id, line.start, line.end))
+        self._bridge.read(
+            lambda shuwen: shuwen.cast.profile(book.id, person.name, up_to),
+            show,
+            # A held arrow key asks for many, of which only the last is wanted.
+            lambda: (turn, person.name) == (self._turn, self._wanted),
+        )
 
     def _ask_whom(self) -> None:
         if (person := self.chosen) is None:

@@ -17,6 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from desktop.app.reading.people import Profile, Quotation
+from desktop.app.reading.reading import Spot
+from desktop.ui.bridge import Bridge
 from desktop.ui.common import theme
 from desktop.ui.common.rows import Caption, Clickable
 from desktop.ui.common.widgets import (
@@ -97,8 +99,7 @@ class Sentence(Clickable):
     def __init__(self, line: Quotation, caption: str) -> None:
         super().__init__()
         self.setAccessibleName(f"{caption}: {line.text}")
-        place, words = Caption(), Prose()
-        place.tell(caption)
+        place, words = Caption(caption), Prose()
         words.setText(" ".join(line.text.split()))
         lay_out(self, column(place, words, spacing=0), 5)
         for child in (place, words):
@@ -106,15 +107,14 @@ class Sentence(Clickable):
 
 
 class PersonView(QScrollArea):
-    opened = Signal(object)
     named = Signal(str)
     """A companion was chosen."""
 
-    def __init__(self, *actions: QWidget) -> None:
+    def __init__(self, bridge: Bridge, *actions: QWidget) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._actions = actions
+        self._bridge, self._actions = bridge, actions
         self.profile: Profile | None = None
         self.name, self.aliases = label(role="subtitle"), label(role="muted", selectable=True)
         self.strip, self.count = Strip(), label(role="muted")
@@ -162,7 +162,7 @@ class PersonView(QScrollArea):
         for line in profile.sentences:
             first = "" if self.sentences else self.tr("First appearance")
             sentence = Sentence(line, " · ".join(filter(None, [first, line.section])))
-            sentence.clicked.connect(lambda _=False, line=line: self.opened.emit(line))
+            sentence.clicked.connect(lambda _=False, line=line: self._open_line(line))
             self._sentences.addWidget(sentence)
             self.sentences.append(sentence)
         links = " · ".join(
@@ -185,4 +185,7 @@ class PersonView(QScrollArea):
 
     def _open(self) -> None:
         if self.profile:
-            self.opened.emit(self.profile.mentions[self._row])
+            self._open_line(self.profile.mentions[self._row])
+
+    def _open_line(self, line: Quotation) -> None:
+        self._bridge.open_in_reader(Spot(line.book_id, line.start, line.end))

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop.app import Book, Card
@@ -13,7 +12,7 @@ from desktop.ui.book.cited import CitedText
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.dialogs import save_as
 from desktop.ui.common.job import JobBar
-from desktop.ui.common.widgets import button, choice, column, lay_out, row
+from desktop.ui.common.widgets import button, choice, column, fill_choice, lay_out, row
 
 _COUNTS = (5, 10, 20)
 _HIGHLIGHTS = -1
@@ -21,8 +20,6 @@ _SHOWN_QUOTE = 300
 
 
 class QuizView(QWidget):
-    opened = Signal(object)
-
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
@@ -36,11 +33,8 @@ class QuizView(QWidget):
         self.count = choice(self.tr("How many"), counts)
         self.begin_button = button(self.tr("Make a quiz"), self._begin, "primary")
         self.export_button = button(self.tr("Export for Anki…"), self._export, "flat", "export")
-        self.job = JobBar(bridge)
-        self.job.advanced.connect(self._advanced)
-        self.job.ended.connect(self._show)
-        self.text = CitedText(self.tr("Questions"))
-        self.text.restyled.connect(self._show)
+        self.job = JobBar(bridge, self._advanced, lambda _error: self._show())
+        self.text = CitedText(bridge, self.tr("Questions"), self._show)
         choices = row(self.subject, self.count, self.begin_button, grow=self.subject)
         parts = (choices, self.job, self.text, row(None, self.export_button))
         lay_out(self, column(*parts, grow=self.text))
@@ -58,16 +52,12 @@ class QuizView(QWidget):
         self._bridge.read(lambda shuwen: shuwen.sections(book.id, up_to=up_to), self._offer)
 
     def _offer(self, entries: list[Section]) -> None:
-        chosen = self.subject.currentData()
-        self.subject.clear()
         whole = (
             self.tr("The whole book") if self._up_to is None else self.tr("All that I have read")
         )
-        self.subject.addItem(whole, 0)
-        self.subject.addItem(self.tr("My highlights"), _HIGHLIGHTS)
-        for entry in entries:
-            self.subject.addItem("  " * (entry.level - 1) + entry.title, entry.number)
-        self.subject.setCurrentIndex(max(0, self.subject.findData(chosen)))
+        subjects = {0: whole, _HIGHLIGHTS: self.tr("My highlights")}
+        subjects |= {each.number: "  " * (each.level - 1) + each.title for each in entries}
+        fill_choice(self.subject, subjects, self.subject.currentData())
 
     def _begin(self) -> None:
         if self._book:
@@ -96,7 +86,8 @@ class QuizView(QWidget):
                 continue
             blocks.append(text.paragraph(card.answer))
             for citation in card.citations:
-                quote, open_ = citation.quote[:_SHOWN_QUOTE], partial(self.opened.emit, citation)
+                quote = citation.quote[:_SHOWN_QUOTE]
+                open_ = partial(self._bridge.open_in_reader, citation)
                 blocks.append(text.link(f"{number}/{citation.id}", f"“{quote}”", open_))
         hint = self.tr(
             "The model writes the questions, and each answer is checked against the book."

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.app import Answer, Book, Shuwen, ShuwenError, Studied, Summary
 from desktop.app.reading import export
@@ -17,7 +16,7 @@ from desktop.ui.common.job import JobBar
 from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import button, column, icon_button, label, lay_out, row, say
 from desktop.ui.notes.editing import save_answer
-from desktop.ui.notes.exporting import export_answers
+from desktop.ui.notes.exporting import export_answers, export_menu
 
 _LISTED_SECTIONS = 400
 
@@ -30,8 +29,6 @@ class _Loaded:
 
 
 class SummaryView(QWidget):
-    opened = Signal(object)
-
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
@@ -44,22 +41,15 @@ class SummaryView(QWidget):
         self.quick_button = button("", lambda: self.begin(quick=True))
         self.quick_button.setToolTip(self.tr("The model reads a fifth of the passages."))
         self.export_button = button(self.tr("Export…"), None, "flat", "export")
-        menu = QMenu(self.export_button)
-        for ending, kind in export.DOCUMENTS.items():
-            menu.addAction(f"{kind}…", partial(self._export, ending))
-        self.export_button.setMenu(menu)
+        export_menu(self.export_button, export.DOCUMENTS, self._export)
         self.note_button = icon_button("note", self.tr("Save as a note"), self._save_whole)
-        self.job = JobBar(bridge)
-        self.job.advanced.connect(self._advanced)
-        self.job.ended.connect(self._ended)
-        self.text = CitedText(self.tr("Summaries"))
-        self.text.opened.connect(self.opened)
-        self.text.restyled.connect(self._show)
+        self.job = JobBar(bridge, self._advanced, self._ended)
+        self.text = CitedText(bridge, self.tr("Summaries"), self._show)
         buttons = (self.study_button, self.quick_button, None, self.note_button, self.export_button)
         lay_out(self, column(self.status, row(*buttons), self.job, self.text, grow=self.text))
         self.setFocusProxy(self.text)
         # The study may be one that was begun while the computer was idle.
-        bridge.on(JobAdvanced, lambda notice: self._load() if self._is_shown(notice) else None)
+        bridge.on(JobAdvanced, self._follow_study)
 
     def show_book(self, book: Book, up_to: int | None) -> None:
         self._book, self._up_to = book, up_to
@@ -71,8 +61,9 @@ class SummaryView(QWidget):
             self.job.begin(self._running[1])
             self._show()
 
-    def _is_shown(self, notice: JobAdvanced) -> bool:
-        return isinstance(notice.step, Studied) and self.isVisible()
+    def _follow_study(self, notice: JobAdvanced) -> None:
+        if isinstance(notice.step, Studied) and self.isVisible():
+            self._load()
 
     def _load(self) -> None:
         if (book := self._book) is None:

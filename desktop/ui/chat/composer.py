@@ -5,11 +5,12 @@ from heapq import nsmallest
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QInputMethodEvent, QKeyEvent, QTextCursor
-from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QSizePolicy
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from desktop.app import Book
 from desktop.language import cjk_count
 from desktop.ui.bridge import Bridge
+from desktop.ui.common.lists import text_list
 
 _MENTION = re.compile(r"(?<![A-Za-z0-9])[@＠]([^@＠]{0,40})\Z")
 _SUGGESTED = 7
@@ -30,11 +31,10 @@ class Composer(QPlainTextEdit):
         self._composing = False
         self._offered: list[Book] = []
         # A child of the window and no popup, which would take the keyboard from the input method.
-        self.suggestions = QListWidget(self)
+        self.suggestions = text_list(self.tr("Matching books"))
+        self.suggestions.setParent(self)
         self.suggestions.setObjectName("suggestions")
-        self.suggestions.setAccessibleName(self.tr("Matching books"))
         self.suggestions.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.suggestions.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.suggestions.itemClicked.connect(self._complete)
         self.suggestions.hide()
         self.textChanged.connect(self._suggest)

@@ -3,15 +3,16 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
 
 from desktop.app import Shuwen
 from desktop.app.reading import export
 from desktop.index.records import Conversation
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.dialogs import InputDialog
+from desktop.ui.common.lists import DELETE_KEYS, add_command, text_list
 from desktop.ui.common.widgets import column, icon_button, label, lay_out, row, say, search_field
 from desktop.ui.notes.exporting import export_answers
 
@@ -31,23 +32,19 @@ class ConversationList(QWidget):
         heading = label(self.tr("Conversations"), "muted")
         heading.setContentsMargins(9, 0, 0, 0)
         top = row(heading, self.new_button, grow=heading)
-        self.filter = search_field(self.tr("Find a conversation"))
-        self.filter.textChanged.connect(self.reload)
+        self.filter = search_field(self.tr("Find a conversation"), self.reload)
         self.filter.returnPressed.connect(self._pick_first)
         self._hint = label(role="muted")
         self._hint.setContentsMargins(9, 4, 4, 0)
-        self.view = QListWidget()
+        self.view = text_list(self.tr("Conversations"))
         self.view.setUniformItemSizes(True)
-        self.view.setAccessibleName(self.tr("Conversations"))
-        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.view.itemSelectionChanged.connect(self._picked)
         self.view.itemClicked.connect(self._picked)
         self.rename_action = self._action(self.tr("Rename…"), self._rename, "F2")
         markdown, word = (partial(self._export, ending) for ending in export.DOCUMENTS)
         self.export_action = self._action(self.tr("Export as Markdown…"), markdown)
         self.word_action = self._action(self.tr("Export as Word…"), word)
-        self.delete_action = self._action(self.tr("Delete…"), self._delete, "Del", "Backspace")
+        self.delete_action = self._action(self.tr("Delete…"), self._delete, *DELETE_KEYS)
         lay_out(self, column(top, self.filter, self._hint, self.view, grow=self.view, spacing=4))
         self.setFocusProxy(self.view)
         self.filter.hide()
@@ -94,11 +91,11 @@ class ConversationList(QWidget):
             self.chosen.emit(self.current)
 
     def _action(self, text: str, run: Callable[[Conversation], None], *keys: str) -> QAction:
-        action = QAction(text, self.view, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        action.triggered.connect(lambda: run(self.current) if self.current else None)
-        self.view.addAction(action)
-        return action
+        def run_on_current() -> None:
+            if self.current:
+                run(self.current)
+
+        return add_command(self.view, text, run_on_current, *keys)
 
     def _rename(self, conversation: Conversation) -> None:
         def rename(title: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.agent.options import LONGEST_QUESTION, Flow, checked_question, continuation
 from desktop.app import Answer, ShuwenError
@@ -28,6 +28,7 @@ from desktop.ui.common.widgets import (
     centred,
     column,
     discard,
+    drop_down,
     icon_button,
     label,
     lay_out,
@@ -50,7 +51,6 @@ class _Running:
 
 
 class ChatPage(QWidget):
-    opened = Signal(object)
     searched = Signal(str, object)
     """The user wants the Search page, for this question and scope."""
 
@@ -74,14 +74,7 @@ class ChatPage(QWidget):
         self.setFocusProxy(self.composer)
 
         self.welcome.asked.connect(self._ask)
-        self.transcript.opened.connect(self.opened)
-        self.transcript.repeated.connect(self._ask_again)
-        self.transcript.edited.connect(self._edit)
-        self.transcript.continued.connect(lambda turn: self._ask_again(turn, whole_book=True))
-        self.transcript.resumed.connect(self._resume)
-        self.transcript.searched.connect(
-            lambda turn: self.searched.emit(turn.question, self.scope.scope)
-        )
+        self.transcript.turn_made.connect(self._connect)
         conversations.chosen.connect(self.open)
         conversations.listed.connect(self._show_title)
         conversations.deleting.connect(self._stop_in)
@@ -93,8 +86,7 @@ class ChatPage(QWidget):
     def open(self, conversation: Conversation | None) -> None:
         """Show a stored conversation, or with None a new one. A running answer goes on unseen."""
         if conversation and conversation.id == self.conversation:
-            if conversation.turn is not None:
-                self.transcript.show_match(conversation.turn, self._list.filter.text())
+            self._show_match(conversation)
             return
         self.conversation = conversation.id if conversation else None
         self._list.mark(self.conversation)
@@ -111,8 +103,7 @@ class ChatPage(QWidget):
             if opening is self._opening:
                 shown = [turn.answer for turn in self.transcript.turns]
                 self.transcript.show_turns([turn for turn in turns if turn not in shown])
-                if conversation.turn is not None:
-                    self.transcript.show_match(conversation.turn, self._list.filter.text())
+                self._show_match(conversation)
 
         if running and running.conversation == conversation.id:
             self.transcript.append(running.turn)
@@ -155,9 +146,7 @@ class ChatPage(QWidget):
     def _make_header(self) -> None:
         self.title, self._model = Caption(strong=True), label(role="muted", wrap=False)
         self.more_button = icon_button("more", self.tr("Rename, export or delete"))
-        menu = QMenu(self.more_button)
-        menu.addActions(self._list.view.actions())
-        self.more_button.setMenu(menu)
+        drop_down(self.more_button).addActions(self._list.view.actions())
         new = button(self.tr("New"), self._list.start_new, "flat", "add")
         new.setAccessibleName(self.tr("New conversation"))
         self._header = panel(
@@ -177,16 +166,29 @@ class ChatPage(QWidget):
         agent, quick = button(self.tr("Agent")), button(self.tr("Quick"))
         agent.setToolTip(self.tr("Searches again and again until it has the evidence."))
         quick.setToolTip(self.tr("Searches once and answers. Faster, for simple questions."))
-        self.flow = Switch({"agent": agent, "fixed": quick}, self._bridge.recalled("flow"))
-        self.flow.changed.connect(lambda flow: self._bridge.memory.setValue("flow", flow))
+        flows = {"agent": agent, "fixed": quick}
+        self.flow = Switch(flows, self._keep_flow, self._bridge.recalled("flow"))
         self.send_button = button(self.tr("Ask"), self._send_or_stop, "primary")
         controls = row(self.scope, None, self.flow, self.send_button, spacing=8)
         box = panel(column(self.composer, controls, spacing=2), "ask", (10, 6, 8, 8))
         return panel(centred(panel(column(self.problem, box)), WIDEST), "", (20, 6, 20, 14))
 
+    def _connect(self, turn: TurnView) -> None:
+        turn.again_button.clicked.connect(lambda: self._ask_again(turn))
+        turn.rest_button.clicked.connect(lambda: self._ask_again(turn, whole_book=True))
+        turn.edit_button.clicked.connect(lambda: self._edit(turn))
+        turn.continue_button.clicked.connect(lambda: self._resume(turn))
+        turn.search_button.clicked.connect(
+            lambda: self.searched.emit(turn.question, self.scope.scope)
+        )
+
     def _reopen(self, conversations: Sequence[Conversation]) -> None:
         if conversations and self.conversation is None and not self.transcript.turns:
             self.open(conversations[0])
+
+    def _show_match(self, conversation: Conversation) -> None:
+        if conversation.turn is not None:
+            self.transcript.show_match(conversation.turn, self._list.filter.text())
 
     def _show_transcript(self, shown: bool) -> None:
         self.welcome.setVisible(not shown)
@@ -206,15 +208,18 @@ class ChatPage(QWidget):
         self.problem.hide()
         if self.composer.document().isEmpty():
             self._edited = self._warmed = None
-        elif (
-            wanted := (question_language(self.composer.toPlainText()), self._flow)
-        ) != self._warmed:
+            return
+        wanted = question_language(self.composer.toPlainText()), self._flow
+        if wanted != self._warmed:
             self._warmed = wanted
             self._bridge.service.warm(*wanted)
 
     @property
     def _flow(self) -> Flow:
         return "fixed" if self.flow.value == "fixed" else "agent"
+
+    def _keep_flow(self) -> None:
+        self._bridge.memory.setValue("flow", self.flow.value)
 
     def _mentioned(self, book_id: int) -> None:
         self.set_scope(Scope(books=tuple(dict.fromkeys((*self.scope.scope.books, book_id)))))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtCore import QElapsedTimer, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QPainter, QPaintEvent, QPen, QShowEvent
@@ -56,7 +55,7 @@ class AnswerProgress(QWidget):
         for passage in () if self._seen else passages:
             place = place_label(passage.book.title, passage.section)
             hit = Row(place, excerpt=" ".join(passage.text.split()))
-            hit.clicked.connect(partial(self._open, passage))
+            hit.clicked.connect(lambda _=False, passage=passage: self.opened.emit(passage))
             self._add(hit)
 
     def show_round(self, round_: Round) -> None:
@@ -96,9 +95,6 @@ class AnswerProgress(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._ticks.stop()
 
-    def _open(self, passage: Passage) -> None:
-        self.opened.emit(passage)
-
     def _tick(self) -> None:
         if not self._watch.isValid():
             return
@@ -109,11 +105,10 @@ class AnswerProgress(QWidget):
             return
         loading = max(seconds, usual.loading) if self._loaded_at is None else self._loaded_at
         expected = loading + usual.answering
-        message = (
-            self.tr("{0} of about {1}")
-            if seconds < expected
-            else self.tr("{0} · longer than usual")
-        )
+        if seconds < expected:
+            message = self.tr("{0} of about {1}")
+        else:
+            message = self.tr("{0} · longer than usual")
         self.clock.setText(message.format(_minutes(seconds), _minutes(expected)))
 
     def _add(self, passage: Row) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QScrollArea
 from desktop.app import Answer
 from desktop.ui.bridge import Bridge
 from desktop.ui.chat.turn import TurnView
-from desktop.ui.common.widgets import button, column, discard, panel, row, scrolling, settle
+from desktop.ui.common.widgets import button, column, discard, row, scrolling, settle
 
 WIDEST = 820
 _AT_A_TIME = 8
@@ -18,13 +18,7 @@ _MOST_BUILT = 18
 
 
 class Transcript(QScrollArea):
-    opened = Signal(object)
-    repeated = Signal(object)
-    edited = Signal(object)
-    continued = Signal(object)
-    resumed = Signal(object)
-    searched = Signal(object)
-    """These five give the turn."""
+    turn_made = Signal(object)
 
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
@@ -44,7 +38,7 @@ class Transcript(QScrollArea):
         self.later_button = button("", lambda: self._extend(_AT_A_TIME), "flat", "down")
         ends = (row(None, each, None) for each in (self.earlier_button, self.later_button))
         self._layout = column(*ends, None, spacing=8)
-        scrolling(panel(self._layout), WIDEST, self)
+        scrolling(self._layout, WIDEST, self)
         self.setAccessibleName(self.tr("Conversation"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._count_the_rest()
@@ -59,8 +53,7 @@ class Transcript(QScrollArea):
 
     def show_match(self, number: int, words: str) -> None:
         """Go to a stored turn, counted from 0, and select the words in it."""
-        built = [each.answer for each in self.turns if each.answer]
-        stored = [*self._earlier, *built, *reversed(self._later)]
+        stored = self._stored()
         if number >= len(stored) or any(each.progress.isVisibleTo(each) for each in self.turns):
             return  # An answer that is being made stays in sight.
         self.clear()
@@ -86,21 +79,15 @@ class Transcript(QScrollArea):
 
     def make_turn(self, question: str) -> TurnView:
         turn = TurnView(self._bridge, question)
-        turn.opened.connect(self.opened)
-        turn.repeated.connect(lambda: self.repeated.emit(turn))
-        turn.edited.connect(lambda: self.edited.emit(turn))
-        turn.continued.connect(lambda: self.continued.emit(turn))
-        turn.resumed.connect(lambda: self.resumed.emit(turn))
-        turn.searched.connect(lambda: self.searched.emit(turn))
         # Someone who opens a round wants to read it, not to be carried to the end.
         turn.trace.handled.connect(self._hold_still)
         turn.moved.connect(self._keep_place)
+        self.turn_made.emit(turn)
         return turn
 
     def append(self, turn: TurnView) -> None:
         if self._later or len(self.turns) > _MOST_BUILT:
-            built = [each.answer for each in self.turns if each.answer]
-            stored = [*self._earlier, *built, *reversed(self._later)]
+            stored = self._stored()
             self.clear()
             self.show_turns(stored)
         self._follows, self._anchor = True, None
@@ -109,6 +96,10 @@ class Transcript(QScrollArea):
     def stored_before(self, turn: TurnView) -> int:
         shown = self.turns[: self.turns.index(turn)]
         return len(self._earlier) + sum(each.answer is not None for each in shown)
+
+    def _stored(self) -> list[Answer]:
+        built = [each.answer for each in self.turns if each.answer]
+        return [*self._earlier, *built, *reversed(self._later)]
 
     def _insert(self, at: int, turn: TurnView) -> None:
         self.turns.insert(at, turn)

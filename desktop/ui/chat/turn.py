@@ -41,14 +41,8 @@ _QUOTED = 420
 
 
 class TurnView(QWidget):
-    opened = Signal(object)
-    repeated = Signal()
-    edited = Signal()
-    continued = Signal()
-    resumed = Signal()
-    """Go on with an answer that was cut off."""
-    searched = Signal()
-    """Look further on the Search page."""
+    """The chat page connects the buttons that ask again, edit, continue or search."""
+
     moved = Signal()
 
     def __init__(self, bridge: Bridge, question: str) -> None:
@@ -65,9 +59,8 @@ class TurnView(QWidget):
         self._timer.timeout.connect(self._redraw)
         self._timer.timeout.connect(settle)
         self.trace = TraceView(bridge)
-        self.trace.opened.connect(self.opened)
         self.progress = AnswerProgress()
-        self.progress.opened.connect(self.opened)
+        self.progress.opened.connect(bridge.open_in_reader)
         self.confidence = label(role="unsure", selectable=True)
         self.text = Prose("answer")
         self.text.setAccessibleName(self.tr("Answer"))
@@ -76,14 +69,14 @@ class TurnView(QWidget):
         self.text.linkHovered.connect(self._preview)
         self.note = label(role="muted", selectable=True)
         self._sources = column(spacing=0)
-        self.search_button = button(self.tr("See more passages"), self.searched.emit, icon="search")
+        self.search_button = button(self.tr("See more passages"), icon="search")
         self.copy_button = button(self.tr("Copy"), self._copy, "flat", "copy")
-        self.again_button = button(self.tr("Ask again"), self.repeated.emit, "flat", "again")
-        self.edit_button = button(self.tr("Edit question"), self.edited.emit, "flat", "edit")
-        self.rest_button = button("", self.continued.emit)
+        self.again_button = button(self.tr("Ask again"), role="flat", icon="again")
+        self.edit_button = button(self.tr("Edit question"), role="flat", icon="edit")
+        self.rest_button = button("")
         self.test_button = icon_button("chart", self.tr("Save as a test question"), self._save)
         self.note_button = icon_button("note", self.tr("Save as a note"), self._keep)
-        self.continue_button = button(self.tr("Continue"), self.resumed.emit, icon="resume")
+        self.continue_button = button(self.tr("Continue"), icon="resume")
         offers = row(self.continue_button, self.search_button, self.rest_button, None)
         asking = self.copy_button, self.again_button, self.edit_button
         self.buttons = panel(column(offers, row(*asking, self.note_button, self.test_button, None)))
@@ -196,7 +189,7 @@ class TurnView(QWidget):
     def _add_source(self, citation: Citation) -> None:
         source = Row(self._wording.place(citation), self._wording.page(citation), citation.id)
         source.setToolTip(self._quoted(citation))
-        source.clicked.connect(lambda: self.opened.emit(citation))
+        source.clicked.connect(lambda: self._bridge.open_in_reader(citation))
         self.sources.append(source)
         self._sources.addWidget(source)
         # A whole passage may open with its heading, which the row above has already.
@@ -217,7 +210,7 @@ class TurnView(QWidget):
 
     def _follow(self, link: str) -> None:
         if citation := self._citation(link):
-            self.opened.emit(citation)
+            self._bridge.open_in_reader(citation)
 
     def _preview(self, link: str) -> None:
         citation = self._citation(link)

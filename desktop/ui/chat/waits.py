@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from statistics import median
 
 from desktop.agent.options import Flow
-from desktop.app.workers.notices import ModelsChanged
 from desktop.ui.bridge import Bridge
 
 _KEPT = 5
@@ -22,8 +21,6 @@ class Wait:
 class Waits:
     def __init__(self, bridge: Bridge) -> None:
         self._bridge = bridge
-        self._model = ""
-        bridge.on(ModelsChanged, self._models_changed)
 
     def usual(self, flow: Flow) -> Wait | None:
         answers, loadings = self._latest(flow), self._latest("loading")
@@ -34,15 +31,16 @@ class Waits:
         if wait.loading >= _LEAST_LOADING:
             self._keep("loading", wait.loading)
 
-    def _models_changed(self, models: ModelsChanged) -> None:
-        self._model = chat.name if (chat := models.active("chat")) else ""
+    def _key(self, kind: str) -> str:
+        chat = self._bridge.models.active("chat")
+        return f"waits/{chat.name if chat else ''}/{kind}"
 
     def _latest(self, kind: str) -> list[float]:
         try:
-            return [*map(float, json.loads(self._bridge.recalled(f"waits/{self._model}/{kind}")))]
+            return [*map(float, json.loads(self._bridge.recalled(self._key(kind))))]
         except (ValueError, TypeError):
             return []
 
     def _keep(self, kind: str, seconds: float) -> None:
         latest = [*self._latest(kind), round(seconds, 1)][-_KEPT:]
-        self._bridge.memory.setValue(f"waits/{self._model}/{kind}", json.dumps(latest))
+        self._bridge.memory.setValue(self._key(kind), json.dumps(latest))

@@ -16,7 +16,6 @@ from desktop.ui.common.widgets import (
     column,
     label,
     lay_out,
-    panel,
     row,
     say,
     scrolling,
@@ -58,7 +57,8 @@ class Welcome(QScrollArea):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._states = States(self)
-        self._needs_models = self._needs_books = self._guiding = self._has_server = False
+        self._bridge = bridge
+        self._needs_books = self._guiding = False
         self.title, self._hint = label(role="title"), label(role="muted")
         for each in (self.title, self._hint):
             each.setAlignment(CENTRE)
@@ -80,18 +80,14 @@ class Welcome(QScrollArea):
         steps = (self.models_step, self.books_step, self.ask_step)
         examples = column(*self.examples, spacing=0)
         content = column(None, self.title, self._hint, *steps, examples, None, spacing=10)
-        scrolling(panel(content), 600, self)
+        scrolling(content, 600, self)
         for widget in (*steps, *self.examples):
             widget.hide()
         bridge.on(BooksChanged, self._books_changed)
-        bridge.on(ModelsChanged, self._models_changed)
+        bridge.on(ModelsChanged, lambda _models: self._show_steps())
 
     def end_guidance(self) -> None:
         self._guiding = False
-        self._show_steps()
-
-    def _models_changed(self, models: ModelsChanged) -> None:
-        self._needs_models, self._has_server = bool(models.missing), bool(models.server_in_use)
         self._show_steps()
 
     def _books_changed(self, library: BooksChanged) -> None:
@@ -126,13 +122,14 @@ class Welcome(QScrollArea):
         ]
 
     def _show_steps(self) -> None:
+        models = self._bridge.models
         # The steps stay, ticked, until the first question: they must not vanish under the mouse.
-        self._guiding |= self._needs_models or self._needs_books
+        self._guiding |= bool(models.missing) or self._needs_books
         for step in (self.models_step, self.books_step, self.ask_step):
             step.setVisible(self._guiding)
-        self.models_step.set_done(not self._needs_models)
+        self.models_step.set_done(not models.missing)
         self.books_step.set_done(not self._needs_books)
         greeting = self.tr("Welcome to Shuwen") if self._guiding else self.tr("Ask your books")
         self.title.setText(greeting)
         offline = self.tr("In Chinese or English. Your books never leave this computer.")
-        self._hint.setText(self.tr("In Chinese or English.") if self._has_server else offline)
+        self._hint.setText(self.tr("In Chinese or English.") if models.server_in_use else offline)

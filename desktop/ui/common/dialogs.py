@@ -11,9 +11,12 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QFormLayout,
     QLineEdit,
+    QPlainTextEdit,
     QWidget,
 )
 
+from desktop.app import ShuwenError
+from desktop.ui.common.language import localised
 from desktop.ui.common.widgets import column, label, lay_out, say
 
 _WIDTH = 440
@@ -63,13 +66,35 @@ class InputDialog(QDialog):
             self.fields[0].selectAll()
             self.fields[0].setFocus()
 
+    def add_editor(
+        self, name: str, hint: str, text: str, check: Callable[[str], str]
+    ) -> QPlainTextEdit:
+        """Add a field of many lines, which takes the focus. `check` gets its text."""
+        editor = QPlainTextEdit(text, tabChangesFocus=True, placeholderText=hint)
+        editor.setAccessibleName(name)
+        editor.textChanged.connect(lambda: self._show_fault(check(editor.toPlainText())))
+        self.form.addRow(editor)
+        editor.setFocus()
+        return editor
+
     def _values(self) -> list[str]:
         return [field.text() for field in self.fields]
 
     def _changed(self) -> None:
-        fault = self._check(*self._values())
+        self._show_fault(self._check(*self._values()))
+
+    def _show_fault(self, fault: str) -> None:
         say(self.fault, fault)
         self.ok.setEnabled(not fault)
+
+
+def refusal(check: Callable[[str], object], text: str) -> str:
+    """Return why `check` refuses the text, in the window's language, or nothing."""
+    try:
+        check(text)
+    except ShuwenError as error:
+        return localised(str(error))
+    return ""
 
 
 def save_as(parent: QWidget, title: str, name: str, kind: str, suffix: str) -> Path | None:

@@ -1,6 +1,8 @@
 """Starts a job in the model worker, and shows how far it is."""
 
-from PySide6.QtCore import Signal
+from collections.abc import Callable
+from typing import Any
+
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from desktop.app.workers.jobs import Job
@@ -11,11 +13,12 @@ from desktop.ui.common.widgets import button, column, label, lay_out, restyle, r
 
 
 class JobBar(QWidget):
-    advanced = Signal(object)
-    ended = Signal(str)
-
-    def __init__(self, bridge: Bridge) -> None:
+    def __init__(
+        self, bridge: Bridge, advanced: Callable[[Any], None], ended: Callable[[str], None]
+    ) -> None:
+        """`advanced` gets each step of the job, and `ended` its error, if it had one."""
         super().__init__()
+        self._on_step, self._on_end = advanced, ended
         self._service = bridge.service
         self._ticket: int | None = None
         self.status = label()
@@ -47,10 +50,10 @@ class JobBar(QWidget):
 
     def _advanced(self, notice: JobAdvanced) -> None:
         if notice.ticket == self._ticket:
-            self.advanced.emit(notice.step)
+            self._on_step(notice.step)
 
     def _ended(self, notice: JobEnded) -> None:
         if notice.ticket == self._ticket:
             self._ticket = None
             self.tell(localised(notice.error), role="problem")
-            self.ended.emit(notice.error)
+            self._on_end(notice.error)

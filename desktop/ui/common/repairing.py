@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QCoreApplication
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
 
 from desktop.app import Book, Shuwen
@@ -23,7 +23,7 @@ class AlternativesDialog(InputDialog):
         then: Callable[[str], object],
     ) -> None:
         options = [option for _, option in labelled]
-        accept = QCoreApplication.translate("Repairs", "Read it this way")
+        accept = self.tr("Read it this way")
         super().__init__(
             parent, title, accept, lambda: then(options[self.list.currentRow()].value), text
         )
@@ -31,7 +31,7 @@ class AlternativesDialog(InputDialog):
         self.list.setAccessibleName(title)
         self.list.setMaximumHeight(_LIST_HEIGHT)
         self.list.addItems([name for name, _ in labelled])
-        self.preview.setAccessibleName(QCoreApplication.translate("Repairs", "Preview"))
+        self.preview.setAccessibleName(self.tr("Preview"))
         self.list.currentRowChanged.connect(
             lambda at: self.preview.setPlainText("\n".join(options[at].preview))
         )
@@ -42,48 +42,46 @@ class AlternativesDialog(InputDialog):
         self.ok.setEnabled(bool(options))
 
 
-def choose_chapters(parent: QWidget, bridge: Bridge, book: Book, example: str = "") -> None:
-    """Offer the lines that are like the example, or else each series that the book has."""
+class Repairs(QObject):
+    def __init__(self, parent: QWidget, bridge: Bridge) -> None:
+        super().__init__(parent)
+        self._over, self._bridge, self._index = parent, bridge, bridge.service.index
 
-    def found(shuwen: Shuwen) -> list[Alternative]:
-        repairs = shuwen.repairs
-        return (
-            [repairs.chapters_like(book.id, example)]
-            if example
-            else repairs.chapter_series(book.id)
-        )
+    def choose_chapters(self, book: Book, example: str = "") -> None:
+        """Offer the lines that are like the example, or else each series that the book has."""
 
-    def show(options: list[Alternative]) -> None:
-        name = QCoreApplication.translate("Repairs", "{0} headings like “{1}”")
-        labelled = [(name.format(each.count, each.value), each) for each in options]
-        unaided = QCoreApplication.translate("Repairs", "Let Shuwen find them")
-        AlternativesDialog(
-            parent,
-            QCoreApplication.translate("Repairs", "Chapters"),
-            QCoreApplication.translate(
-                "Repairs", "Which lines begin the chapters? Your notes and your place are kept."
-            ),
-            [*labelled, (unaided, Alternative("", 0, ()))],
-            lambda chosen: bridge.service.index(lambda s: s.repairs.set_chapters(book.id, chosen)),
-        ).open()
+        def found(shuwen: Shuwen) -> list[Alternative]:
+            if example:
+                return [shuwen.repairs.chapters_like(book.id, example)]
+            return shuwen.repairs.chapter_series(book.id)
 
-    bridge.read(found, show)
+        def show(options: list[Alternative]) -> None:
+            name = self.tr("{0} headings like “{1}”")
+            labelled = [(name.format(each.count, each.value), each) for each in options]
+            AlternativesDialog(
+                self._over,
+                self.tr("Chapters"),
+                self.tr("Which lines begin the chapters? Your notes and your place are kept."),
+                [*labelled, (self.tr("Let Shuwen find them"), Alternative("", 0, ()))],
+                lambda chosen: self._index(lambda s: s.repairs.set_chapters(book.id, chosen)),
+            ).open()
 
+        self._bridge.read(found, show)
 
-def choose_encoding(parent: QWidget, bridge: Bridge, book: Book) -> None:
-    def show(options: list[Alternative]) -> None:
-        names = {
-            "gb18030": QCoreApplication.translate("Repairs", "Simplified Chinese (GBK)"),
-            "cp950": QCoreApplication.translate("Repairs", "Traditional Chinese (Big5)"),
-            "cp1252": QCoreApplication.translate("Repairs", "Western (Windows-1252)"),
-            "cp932": "Shift JIS",
-        }
-        AlternativesDialog(
-            parent,
-            QCoreApplication.translate("Repairs", "Encoding"),
-            QCoreApplication.translate("Repairs", "Choose the one in which the text reads right."),
-            [(names.get(each.value, each.value.upper()), each) for each in options],
-            lambda chosen: bridge.service.index(lambda s: s.repairs.set_encoding(book.id, chosen)),
-        ).open()
+    def choose_encoding(self, book: Book) -> None:
+        def show(options: list[Alternative]) -> None:
+            names = {
+                "gb18030": self.tr("Simplified Chinese (GBK)"),
+                "cp950": self.tr("Traditional Chinese (Big5)"),
+                "cp1252": self.tr("Western (Windows-1252)"),
+                "cp932": "Shift JIS",
+            }
+            AlternativesDialog(
+                self._over,
+                self.tr("Encoding"),
+                self.tr("Choose the one in which the text reads right."),
+                [(names.get(each.value, each.value.upper()), each) for each in options],
+                lambda chosen: self._index(lambda s: s.repairs.set_encoding(book.id, chosen)),
+            ).open()
 
-    bridge.read(lambda shuwen: shuwen.repairs.encodings(book.id), show)
+        self._bridge.read(lambda shuwen: shuwen.repairs.encodings(book.id), show)

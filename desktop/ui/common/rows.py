@@ -96,11 +96,11 @@ class Row(Clickable):
 class Caption(QWidget):
     """A caption is cut to fit, where a label would wrap or widen its pane."""
 
-    def __init__(self, strong: bool = False) -> None:
+    def __init__(self, line: str = "", strong: bool = False) -> None:
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._strong = strong
-        self.line = ""
+        self.tell(line)
 
     def tell(self, line: str) -> None:
         self.line = line

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from html import escape
+from typing import TypeVar
 
-from PySide6.QtCore import QCoreApplication, QEvent, QRect, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -26,6 +28,7 @@ PLAIN = Qt.TextFormat.PlainText
 CENTRE = Qt.AlignmentFlag.AlignCenter
 PAGE_MARGINS = (20, 14, 20, 14)
 _NESTING = 10
+_Value = TypeVar("_Value")
 
 Item = QWidget | QLayout | None
 """What a layout holds. None is a stretch."""
@@ -91,11 +94,19 @@ def icon_button(icon: str, name: str, clicked: Callable[[], object] | None = Non
     return widget
 
 
-def search_field(name: str) -> QLineEdit:
+def drop_down(opener: QPushButton) -> QMenu:
+    """Give a button an empty menu, and return the menu."""
+    menu = QMenu(opener)
+    opener.setMenu(menu)
+    return menu
+
+
+def search_field(name: str, changed: Callable[[], object]) -> QLineEdit:
     field = QLineEdit(placeholderText=name, clearButtonEnabled=True)
     field.setAccessibleName(name)
     field.setAcceptDrops(False)  # Dropped files go to the window.
     field.addAction(themed_icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    field.textChanged.connect(lambda: changed())
     return field
 
 
@@ -103,10 +114,22 @@ def choice(name: str, options: Mapping[str, str], current: str = "") -> QComboBo
     """`options` gives each value its text."""
     box = QComboBox()
     box.setAccessibleName(name)
+    fill_choice(box, options, current)
+    return box
+
+
+def fill_choice(box: QComboBox, options: Mapping[_Value, str], current: object) -> None:
+    """Replace its options. The first is chosen if `current` is not among them."""
+    box.clear()
     for value, text in options.items():
         box.addItem(text, value)
     box.setCurrentIndex(max(0, box.findData(current)))
-    return box
+
+
+def size_to_letters(box: QComboBox, letters: int) -> None:
+    """Left alone, a box is as wide as its longest option."""
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(letters)
 
 
 def row(*items: Item, grow: Item = None, spacing: int = 6) -> QHBoxLayout:
@@ -141,11 +164,12 @@ def centred(content: QWidget, widest: int) -> QHBoxLayout:
     return layout
 
 
-def scrolling(content: QWidget, widest: int, area: QScrollArea | None = None) -> QScrollArea:
+def scrolling(layout: QLayout, widest: int, area: QScrollArea | None = None) -> QScrollArea:
     area = area or QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    content = panel(layout)
     content.setMinimumWidth(1)
     area.setWidget(panel(centred(content, widest), "column", PAGE_MARGINS))
     return area
@@ -201,9 +225,9 @@ class Prose(QLabel):
 
 
 class Switch(QFrame):
-    changed = Signal(str)
-
-    def __init__(self, buttons: Mapping[str, QPushButton], current: str = "") -> None:
+    def __init__(
+        self, buttons: Mapping[str, QPushButton], changed: Callable[[], object], current: str = ""
+    ) -> None:
         super().__init__()
         self.setObjectName("switch")
         self.buttons = buttons
@@ -213,7 +237,7 @@ class Switch(QFrame):
             each.setCheckable(True)
             group.addButton(each)
         self.select(current if current in buttons else next(iter(buttons)))
-        group.buttonClicked.connect(lambda: self.changed.emit(self.value))
+        group.buttonClicked.connect(lambda: changed())
         lay_out(self, row(*buttons.values(), spacing=0), 2)
 
     @property

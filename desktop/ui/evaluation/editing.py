@@ -4,17 +4,17 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QCoreApplication, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidgetItem, QWidget
 
 from desktop.agent.options import checked_question
-from desktop.app import Answer, ShuwenError
+from desktop.app import Answer
 from desktop.app.evaluation.question_sets import MOST_DRAFTS, from_chat
 from desktop.app.workers.jobs import DraftQuestions
 from desktop.evaluation.questions import Question
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.common.dialogs import InputDialog
-from desktop.ui.common.language import localised
+from desktop.ui.common.dialogs import InputDialog, refusal
+from desktop.ui.common.lists import text_list
 from desktop.ui.common.widgets import choice
 from desktop.ui.evaluation.wording import word
 
@@ -35,19 +35,14 @@ class EditPrompt(InputDialog):
             kind = self.kind.currentData()
             then(replace(question, question=checked_question(text), type=kind, answers=(*parts,)))
 
+        def fault(text: str, _answers: str) -> str:
+            return refusal(checked_question, text)
+
         fields = {
-            QCoreApplication.translate("EditPrompt", "Question"): question.question,
-            QCoreApplication.translate("EditPrompt", "Right answers"): "; ".join(question.answers),
+            self.tr("Question"): question.question,
+            self.tr("Right answers"): "; ".join(question.answers),
         }
-        super().__init__(
-            parent,
-            title,
-            QCoreApplication.translate("EditPrompt", "Save"),
-            save,
-            "",
-            fields,
-            _fault,
-        )
+        super().__init__(parent, title, self.tr("Save"), save, fields=fields, check=fault)
         self.setMinimumWidth(560)
         self.fields[1].setPlaceholderText(self.tr("A few words each, with semicolons between"))
         kinds = {kind: word(kind) for kind in (*_TYPES, question.type)}
@@ -58,17 +53,15 @@ class EditPrompt(InputDialog):
 class SavePrompt(EditPrompt):
     def __init__(self, parent: QWidget, bridge: Bridge, answer: Answer) -> None:
         kind = "unanswerable" if answer.status == "not_found" else "single"
-        title = QCoreApplication.translate("SavePrompt", "Save as a test question")
+        title = self.tr("Save as a test question")
         super().__init__(parent, title, Question(answer.question, type=kind), self._save)
         self._bridge = bridge
         cited = {c.id: (c.file, c.quote) for c in answer.citations if c.end > c.start}
         self._offered = cited | {
             e.id: (e.file, e.text) for e in answer.evidence if e.end > e.start and e.id not in cited
         }
-        self.passages = QListWidget()
+        self.passages = text_list(self.tr("Passages it needs"))
         self.passages.setWordWrap(True)
-        self.passages.setAccessibleName(self.tr("Passages it needs"))
-        self.passages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for id_, (_, quote) in self._offered.items():
             item = QListWidgetItem(f"{id_}  {' '.join(quote.split())}", self.passages)
             item.setCheckState(Qt.CheckState.Checked if id_ in cited else Qt.CheckState.Unchecked)
@@ -104,21 +97,18 @@ class DraftPrompt(InputDialog):
         def fault(count: str) -> str:
             if count.strip().isdecimal() and 1 <= int(count) <= MOST_DRAFTS:
                 return ""
-            return QCoreApplication.translate(
-                "DraftPrompt", "Give a whole number from {0} to {1}."
-            ).format(1, MOST_DRAFTS)
+            return self.tr("Give a whole number from {0} to {1}.").format(1, MOST_DRAFTS)
 
         super().__init__(
             parent,
-            QCoreApplication.translate("DraftPrompt", "Draft questions"),
-            QCoreApplication.translate("DraftPrompt", "Draft"),
+            self.tr("Draft questions"),
+            self.tr("Draft"),
             lambda count: then(DraftQuestions(int(self.book.currentData()), int(count))),
-            QCoreApplication.translate(
-                "DraftPrompt",
+            self.tr(
                 "The model writes questions about passages of a book, and each quote is checked "
-                "against the book. A draft counts only once you accept it.",
+                "against the book. A draft counts only once you accept it."
             ),
-            {QCoreApplication.translate("DraftPrompt", "How many"): "5"},
+            {self.tr("How many"): "5"},
             fault,
         )
         self.fields[0].setMaxLength(6)
@@ -126,11 +116,3 @@ class DraftPrompt(InputDialog):
         self.book = choice(self.tr("Book"), titles)
         self.book.setMinimumWidth(1)
         self.form.insertRow(0, self.tr("Book"), self.book)
-
-
-def _fault(question: str, _answers: str) -> str:
-    try:
-        checked_question(question)
-    except ShuwenError as error:
-        return localised(str(error))
-    return ""

@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.evaluation.question_sets import Drafted
@@ -25,6 +25,7 @@ from desktop.ui.common.widgets import (
     button,
     choice,
     column,
+    drop_down,
     icon_button,
     label,
     lay_out,
@@ -41,8 +42,6 @@ _Loaded = tuple[Results, list[Question], str]
 
 
 class EvaluationPage(QWidget):
-    opened = Signal(object)
-
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
@@ -56,15 +55,9 @@ class EvaluationPage(QWidget):
         self._loading = object()
         self._timer = QTimer(self, singleShot=True, interval=_REDRAW_MS)
         self._timer.timeout.connect(self._show)
-        self.job = JobBar(bridge)
-        self.job.advanced.connect(self._advanced)
-        self.job.ended.connect(self._ended)
-        self.summary, self.questions, self.empty = (
-            RunSummary(bridge),
-            QuestionsView(bridge),
-            Empty(),
-        )
-        self.questions.opened.connect(self.opened)
+        self.job = JobBar(bridge, self._advanced, self._ended)
+        self.summary, self.questions = RunSummary(bridge), QuestionsView(bridge)
+        self.empty = Empty()
         self.questions.changed.connect(self._load)
         self._views = QStackedWidget()
         for view in (self.empty, self.summary, self.questions):
@@ -95,15 +88,13 @@ class EvaluationPage(QWidget):
         self.open_button = icon_button("folder", self.tr("Open a question file…"), self._open)
         self.run_button = button("", self._run, "primary")
         tabs = {"results": button(self.tr("Results")), "questions": button(word("Questions"))}
-        self.tabs = Switch(tabs)
-        self.tabs.changed.connect(self._show)
+        self.tabs = Switch(tabs, self._show)
         self.draft_button = button(self.tr("Draft questions…"), self._offer_drafts, "flat", "edit")
         self.more_button = icon_button("more", self.tr("Export, or start over"))
-        menu = QMenu(self.more_button)
+        menu = drop_down(self.more_button)
         self.html_action = menu.addAction(self.tr("Export as HTML…"), lambda: self._export("HTML"))
         self.json_action = menu.addAction(self.tr("Export as JSON…"), lambda: self._export("JSON"))
         self.forget_action = menu.addAction(self.tr("Start over…"), self._offer_to_forget)
-        self.more_button.setMenu(menu)
         title = label(word("Evaluation"), "title", wrap=False)
         top = row(title, None, self.sets, self.open_button, self.run_button)
         controls = row(self.tabs, None, self.draft_button, self.more_button)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QListWidget, QSplitter
+from PySide6.QtWidgets import QSplitter
 
 from desktop.evaluation.questions import Question
 from desktop.evaluation.results import FLOWS, Results, Trial
 from desktop.evaluation.web_page import verdict
 from desktop.ui.bridge import Bridge, Done
+from desktop.ui.common.lists import text_list
 from desktop.ui.common.widgets import button, column, label, panel, row, say, scrolling
 from desktop.ui.evaluation.answers import FlowAnswer
 from desktop.ui.evaluation.editing import EditPrompt
@@ -20,7 +21,6 @@ _SHOWN_QUOTE = 400
 
 
 class QuestionsView(QSplitter):
-    opened = Signal(object)
     changed = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
@@ -28,10 +28,8 @@ class QuestionsView(QSplitter):
         self._bridge = bridge
         self._rows: list[tuple[Question, dict[str, Trial]]] = []
         self._editable = False
-        self.list = QListWidget()
+        self.list = text_list(word("Questions"))
         self.list.setUniformItemSizes(True)
-        self.list.setAccessibleName(word("Questions"))
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._show_current)
         self.question = label(role="subtitle", selectable=True)
         self.expected = label(role="muted", selectable=True)
@@ -42,11 +40,10 @@ class QuestionsView(QSplitter):
         self.answers: dict[str, FlowAnswer] = {flow: FlowAnswer(bridge, flow) for flow in FLOWS}
         pair = row(*self.answers.values(), spacing=14)
         for answer in self.answers.values():
-            answer.trace.opened.connect(self.opened)
             pair.setStretchFactor(answer, 1)
         details = column(self.question, self.expected, self._buttons, pair, None, spacing=8)
         self.addWidget(panel(column(self.list), "", (14, 6, 14, 6)))
-        self.addWidget(scrolling(panel(details), WIDEST))
+        self.addWidget(scrolling(details, WIDEST))
         self.setSizes([200, 420])
 
     def show_questions(self, results: Results, drafts: Sequence[Question], editable: bool) -> None:

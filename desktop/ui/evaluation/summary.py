@@ -9,7 +9,16 @@ from desktop.evaluation.figures import ALL
 from desktop.evaluation.results import TITLES, Results
 from desktop.evaluation.web_page import advice, headlines, scale_of
 from desktop.ui.bridge import Bridge
-from desktop.ui.common.widgets import button, choice, column, label, panel, row, scrolling
+from desktop.ui.common.widgets import (
+    button,
+    choice,
+    column,
+    fill_choice,
+    label,
+    panel,
+    row,
+    scrolling,
+)
 from desktop.ui.evaluation.charts import Group, Histogram, PairedBars
 from desktop.ui.evaluation.wording import word
 
@@ -40,7 +49,7 @@ class RunSummary(QScrollArea):
         )
         first, second, self._budget = (panel(card, "card", 14) for card in cards)
         content = column(self.headline, first, second, self._budget, None, spacing=12)
-        scrolling(panel(content), WIDEST, self)
+        scrolling(content, WIDEST, self)
         bridge.on(SettingsChanged, lambda _notice: self._offer())
 
     def show_results(self, results: Results) -> None:
@@ -53,12 +62,9 @@ class RunSummary(QScrollArea):
             ]
         )
         if before.keys() != self._table.keys():
+            titles = {name: word(TITLES[name]) for name in self._table}
             with QSignalBlocker(self.measure):
-                chosen = self.measure.currentData()
-                self.measure.clear()
-                for name in self._table:
-                    self.measure.addItem(word(TITLES[name]), name)
-                self.measure.setCurrentIndex(max(0, self.measure.findData(chosen)))
+                fill_choice(self.measure, titles, self.measure.currentData())
         self._show_types()
         completion = results.completion()
         self._budget.setVisible(completion is not None)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QMenu
 
 from desktop.app import Book
@@ -17,7 +17,8 @@ from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.icons import icon
 from desktop.ui.common.language import localised
-from desktop.ui.common.repairing import choose_chapters, choose_encoding
+from desktop.ui.common.lists import DELETE_KEYS, add_command
+from desktop.ui.common.repairing import Repairs
 from desktop.ui.common.widgets import literal
 from desktop.ui.library.shelves import ShelfChoice
 from desktop.ui.library.view import LibraryList
@@ -26,7 +27,6 @@ _PENDING = ("queued", "reading", "searchable")
 
 
 class Commands(QObject):
-    opened = Signal(object)
     asked_about = Signal(object)
     studied = Signal(int)
 
@@ -35,31 +35,26 @@ class Commands(QObject):
         self._bridge = bridge
         self._view = view
         self._shelves = shelves
-        service = bridge.service
+        repairs = Repairs(view, bridge)
         self.retry = self._action(self.tr("Retry"), "again", self._retry)
-        self.read = self._action(self.tr("Read"), "book", lambda books: self.opened.emit(books[0]))
+        self.read = self._action(self.tr("Read"), "book", lambda b: bridge.open_in_reader(b[0]))
         self.ask = self._action(self.tr("Ask"), "chat", self._ask)
         self.edit = self._action(self.tr("Edit"), "edit", self._edit, "F2")
         self.collect = self._action(self.tr("Collection"), "collection", lambda _books: None)
         self.pause = self._action(self.tr("Pause"), "pause", self._pause)
-        self.resume = self._action(
-            self.tr("Resume"),
-            "resume",
-            lambda b: service.index(lambda shuwen: shuwen.catalog.resume(_ids(b))),
-        )
-        self.remove = self._action(self.tr("Remove"), "remove", self._remove, "Del", "Backspace")
+        self.resume = self._action(self.tr("Resume"), "resume", self._resume)
+        self.remove = self._action(self.tr("Remove"), "remove", self._remove, *DELETE_KEYS)
         self.study = self._action(self.tr("Study"), "study", lambda b: self.studied.emit(b[0].id))
         self.chapters = self._action(
-            self.tr("Chapters…"), "list", lambda b: choose_chapters(view, bridge, b[0])
+            self.tr("Chapters…"), "list", lambda b: repairs.choose_chapters(b[0])
         )
         self.encoding = self._action(
-            self.tr("Encoding…"), "edit", lambda b: choose_encoding(view, bridge, b[0])
+            self.tr("Encoding…"), "edit", lambda b: repairs.choose_encoding(b[0])
         )
         self.restore = self._action(self.tr("Restore"), "undo", lambda b: self._restore(_ids(b)))
         self.collections = QMenu(view)
         self.collections.aboutToShow.connect(self._list_collections)
         self.collect.setMenu(self.collections)
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         view.activated.connect(self.read.trigger)
 
     def offer(self, books: Sequence[Book]) -> None:
@@ -85,11 +80,12 @@ class Commands(QObject):
     def _action(
         self, text: str, picture: str, run: Callable[[list[Book]], None], *keys: str
     ) -> QAction:
-        action = QAction(icon(picture), text, self)
-        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        action.triggered.connect(lambda: run(books) if (books := self._view.selected()) else None)
-        self._view.addAction(action)
+        def run_on_selected() -> None:
+            if books := self._view.selected():
+                run(books)
+
+        action = add_command(self._view, text, run_on_selected, *keys)
+        action.setIcon(icon(picture))
         return action
 
     def _ask(self, books: list[Book]) -> None:
@@ -97,6 +93,9 @@ class Commands(QObject):
 
     def _pause(self, books: list[Book]) -> None:
         self._bridge.write(lambda shuwen: shuwen.catalog.pause(_ids(books)))
+
+    def _resume(self, books: list[Book]) -> None:
+        self._bridge.service.index(lambda shuwen: shuwen.catalog.resume(_ids(books)))
 
     def _remove(self, books: list[Book]) -> None:
         ids = _ids(books)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QMenu, QToolBar, QToolButton, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolBar, QToolButton, QWidget
 
 from desktop.app.workers.notices import BooksChanged
 from desktop.bundled import GUIDE
@@ -20,6 +20,7 @@ from desktop.ui.common.widgets import (
     button,
     choice,
     column,
+    drop_down,
     icon_button,
     label,
     lay_out,
@@ -87,13 +88,11 @@ class LibraryPage(QWidget):
 
     def _make_header(self) -> QWidget:
         self.add_button = button(self.tr("Add books"), role="primary", icon="add")
-        menu = QMenu(self.add_button)
+        menu = drop_down(self.add_button)
         menu.addAction(self.tr("Files…"), self.choose_files)
         menu.addAction(self.tr("A folder…"), self.choose_folder)
         menu.addAction(self.tr("Watch a folder…"), lambda: self.folders.open())
-        self.add_button.setMenu(menu)
-        self.filter = search_field(self.tr("Filter by title, author or tag"))
-        self.filter.textChanged.connect(self._list)
+        self.filter = search_field(self.tr("Filter by title, author or tag"), self._list)
         policy = self.filter.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self.filter.setSizePolicy(policy)
@@ -118,8 +117,7 @@ class LibraryPage(QWidget):
             "covers": icon_button("covers", self.tr("Show covers")),
             "list": icon_button("list", self.tr("Show a list")),
         }
-        self.look = Switch(looks, bridge.recalled("look"))
-        self.look.changed.connect(self._change_look)
+        self.look = Switch(looks, self._change_look, bridge.recalled("look"))
         return panel(row(self.shelves, self.folders_button, None, self.order, self.look))
 
     def _make_bar(self) -> QWidget:
@@ -135,10 +133,10 @@ class LibraryPage(QWidget):
         self._bar = panel(column(self.detail, self.tools, spacing=2), "card", (6, 8, 6, 4))
         return self._bar
 
-    def _change_look(self, look: str) -> None:
-        self._bridge.memory.setValue("look", look)
+    def _change_look(self) -> None:
+        self._bridge.memory.setValue("look", self.look.value)
         selected = {book.id for book in self.view.selected()}
-        self.view.show_covers(look == "covers")
+        self.view.show_covers(self.look.value == "covers")
         self.view.select(selected)
 
     def _reorder(self) -> None:

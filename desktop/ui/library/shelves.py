@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.app import Book
 from desktop.app.workers.notices import BooksChanged
@@ -11,8 +11,8 @@ from desktop.index.records import Collection
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.icons import icon
-from desktop.ui.common.widgets import choice, icon_button, lay_out, row
-from desktop.ui.notes.purging import ask_to_purge
+from desktop.ui.common.widgets import choice, drop_down, icon_button, lay_out, row, size_to_letters
+from desktop.ui.notes.purging import PurgePrompt
 
 
 class ShelfChoice(QWidget):
@@ -23,14 +23,10 @@ class ShelfChoice(QWidget):
         self._bridge = bridge
         self._shelves: dict[str | int, Sequence[Book]] = {}
         self.box = choice(self.tr("Which books to list"), {})
-        self.box.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.box.setMinimumContentsLength(13)
+        size_to_letters(self.box, 13)
         self.box.currentIndexChanged.connect(self.changed)
         more = icon_button("more", self.tr("Manage collections"))
-        menu = QMenu(more)
-        more.setMenu(menu)
+        menu = drop_down(more)
         self.new_action = menu.addAction(self.tr("New collection…"), self.create_collection)
         self.rename_action = menu.addAction(self.tr("Rename this collection…"), self._rename)
         self.delete_action = menu.addAction(self.tr("Delete this collection"), self._delete)
@@ -124,4 +120,7 @@ class ShelfChoice(QWidget):
             )
 
     def _purge(self) -> None:
-        ask_to_purge(self, self._bridge)
+        self._bridge.read(
+            lambda shuwen: shuwen.kept_work(),
+            lambda kept: PurgePrompt(self, self._bridge, kept).open(),
+        )

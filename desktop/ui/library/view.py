@@ -7,7 +7,6 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     QRect,
     QSize,
     QStringListModel,
@@ -15,18 +14,18 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QPainter
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from desktop.app import Book
 from desktop.index.records import ReadSoFar
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import icons, theme
 from desktop.ui.common.language import localised
+from desktop.ui.common.lists import Index, draw_row_state
 from desktop.ui.common.widgets import draw_line, draw_rounded, tooltip
 from desktop.ui.library.covers import COVER, Covers
 from desktop.ui.library.states import States
 
-_Index = QModelIndex | QPersistentModelIndex
 _PADDING = 8
 _TILE_WIDTH = 164
 
@@ -218,16 +217,12 @@ class _BookDelegate(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return self._view.item_size()
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
-        colours, flag = theme.colours(), QStyle.StateFlag
-        fill = colours.hover if option.state & flag.State_MouseOver else None
-        fill = colours.tint if option.state & flag.State_Selected else fill
-        edge = colours.accent if option.state & flag.State_HasFocus else None
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         painter.save()
-        draw_rounded(painter, option.rect.adjusted(0, 1, -1, -1), fill, edge)
+        draw_row_state(painter, option.rect.adjusted(0, 1, -1, -1), option.state)
         painter.setFont(self._view.font())
         self._view.draw(painter, option.rect, self._view.books[index.row()])
         painter.restore()

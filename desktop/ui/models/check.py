@@ -17,9 +17,8 @@ class CheckView(QWidget):
         self._state: ModelCheck | None = None
         self._about = label(role="muted")
         self.check_button = button(self.tr("Check this model"), self._begin)
-        self.job, self.result = JobBar(bridge), label(selectable=True)
-        self.job.advanced.connect(self._advanced)
-        self.job.ended.connect(self._ended)
+        self.job = JobBar(bridge, self._advanced, self._ended)
+        self.result = label(selectable=True)
         top = row(self._about, self.check_button, grow=self._about, spacing=12)
         lay_out(self, column(top, self.job, self.result))
         self.result.hide()

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.app.models.choice import ModelEntry
 from desktop.app.workers.notices import ModelsChanged
@@ -10,7 +10,16 @@ from desktop.inference.catalog import Driver
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.rows import Caption
-from desktop.ui.common.widgets import button, column, icon_button, label, lay_out, row, say
+from desktop.ui.common.widgets import (
+    button,
+    column,
+    drop_down,
+    icon_button,
+    label,
+    lay_out,
+    row,
+    say,
+)
 
 
 class EntryView(QWidget):
@@ -18,8 +27,6 @@ class EntryView(QWidget):
         super().__init__()
         self._service = service = bridge.service
         self._entry, name = entry, entry.spec.name
-        title = Caption(strong=True)
-        title.tell(name)
         self.facts, self.remark = label(role="muted"), label()
         self.badge = label(role="badge", wrap=False)
         self.download_button = button(self.tr("Download"), partial(service.models.fetch, name))
@@ -27,8 +34,8 @@ class EntryView(QWidget):
         self.cancel_button = button(self.tr("Cancel"), service.models.cancel_measuring)
         self.more_button = icon_button("more", self.tr("More for {0}").format(name))
         self.more_button.setToolTip(self.tr("Measure or delete"))
-        self.more_button.setMenu(self._make_menu())
-        words = column(title, self.facts, self.remark, spacing=0)
+        self._make_menu()
+        words = column(Caption(name, strong=True), self.facts, self.remark, spacing=0)
         buttons = (self.download_button, self.use_button, self.cancel_button, self.more_button)
         lay_out(self, row(words, self.badge, *buttons, grow=words))
         self.badge.setFixedHeight(self.fontMetrics().height() + 6)
@@ -58,8 +65,8 @@ class EntryView(QWidget):
         too_large = "" if entry.fits else self.tr("It may not fit in this computer's memory.")
         say(self.remark, self.tr("Measuring…") if measuring else self._speed() or too_large)
 
-    def _make_menu(self) -> QMenu:
-        menu, spec = QMenu(self), self._entry.spec
+    def _make_menu(self) -> None:
+        menu, spec = drop_down(self.more_button), self._entry.spec
         measure = partial(self._service.models.measure, spec.name)
         self.measure_action = menu.addAction(self.tr("Measure its speed"), measure)
         self.delete_action = menu.addAction(self.tr("Delete…"), self._delete)
@@ -73,7 +80,6 @@ class EntryView(QWidget):
             use = partial(self._service.models.use, spec.name, driver)
             self.drivers[driver] = menu.addAction(text, use)
             self.drivers[driver].setCheckable(True)
-        return menu
 
     def _speed(self) -> str:
         speed = self._entry.speed

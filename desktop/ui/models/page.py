@@ -46,11 +46,7 @@ class ModelsPage(QScrollArea):
         )
         title = row(label(self.tr("Models"), "title", wrap=False), None, self._memory)
         remarks = (self.fallbacks, self.faults, self._mismatch)
-        scrolling(
-            panel(column(title, self.offer, *remarks, *sections, None, spacing=14)),
-            720,
-            self,
-        )
+        scrolling(column(title, self.offer, *remarks, *sections, None, spacing=14), 720, self)
         for remark in remarks:
             remark.hide()
         self.setFocusProxy(self.offer.source)

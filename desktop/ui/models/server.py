@@ -116,8 +116,7 @@ class ServerView(QWidget):
             self._unfold()
 
     def _fill(self, server: Server) -> None:
-        self.address.setText(server.address)
-        self.model.setText(server.model)
+        self._offer(server)
         self.context.setText(str(server.context or ""))
         self.driver.setCurrentIndex(self.driver.findData(server.driver or ""))
 

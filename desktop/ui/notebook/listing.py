@@ -9,7 +9,6 @@ from typing import Any
 from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
-    QPersistentModelIndex,
     QPoint,
     QRect,
     QSize,
@@ -17,15 +16,15 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent, QTextLayout, QTextOption
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop.app import Note
 from desktop.app.reading.note import COLOURS
 from desktop.ui.chat.markup import answer_words
 from desktop.ui.common import theme
+from desktop.ui.common.lists import Index, draw_row_state
 from desktop.ui.common.widgets import draw_line, draw_rounded
 
-_Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _PADDING, _BAR, _INSET = 7, 4, 14
 _MOST_LINES = 5
@@ -76,7 +75,6 @@ class NoteList(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.verticalScrollBar().setSingleStep(self.fontMetrics().height())
 
@@ -116,17 +114,16 @@ class NoteList(QListView):
         self.copy_wanted.emit()
 
     def remark(self, note: Note) -> str:
-        parts = [
-            self.tr("Saved answer, with %n source(s)", "", len(note.citations))
-            if not note.colour
-            else "",
-            self.tr("%n sentence(s) marked", "", len(note.unsupported)) if note.unsupported else "",
-            self.tr("p. {0}").format(note.page_label or note.page) if note.page else "",
-            self.tr("The book has changed, and no longer has these words")
-            if note.lost and note.colour
-            else "",
-        ]
-        return " · ".join(filter(None, parts))
+        parts = []
+        if not note.colour:
+            parts.append(self.tr("Saved answer, with %n source(s)", "", len(note.citations)))
+        if note.unsupported:
+            parts.append(self.tr("%n sentence(s) marked", "", len(note.unsupported)))
+        if note.page:
+            parts.append(self.tr("p. {0}").format(note.page_label or note.page))
+        if note.lost and note.colour:
+            parts.append(self.tr("The book has changed, and no longer has these words"))
+        return " · ".join(parts)
 
 
 class _Model(QAbstractListModel):
@@ -135,14 +132,14 @@ class _Model(QAbstractListModel):
         self._view = view
         self.entries: Sequence[Title | NoteCard] = ()
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = _ROOT) -> int:
         return len(self.entries)
 
-    def flags(self, index: _Index) -> Qt.ItemFlag:
+    def flags(self, index: Index) -> Qt.ItemFlag:
         is_card = index.isValid() and isinstance(self.entries[index.row()], NoteCard)
         return super().flags(index) if is_card else Qt.ItemFlag.NoItemFlags
 
-    def data(self, index: _Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole):
             return None
         entry = self.entries[index.row()]
@@ -158,7 +155,7 @@ class _Painter(QStyledItemDelegate):
         self._line = ceil(view.fontMetrics().height() * 1.15)
         self._advances = _Advances(QFontMetricsF(view.font()))
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         entry = self._view.entries[index.row()]
         if isinstance(entry, Title):
             return QSize(1, self._line + (22 if entry.is_book else 12))
@@ -167,7 +164,7 @@ class _Painter(QStyledItemDelegate):
         lines += bool(note.page or note.lost or not note.colour)
         return QSize(1, lines * self._line + (2 + bool(entry.words)) * _PADDING)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry = self._view.entries[index.row()]
         painter.save()
         if isinstance(entry, Title):
@@ -186,11 +183,8 @@ class _Painter(QStyledItemDelegate):
         draw_line(painter, area, title.detail, self._view.font(), colours.muted)
 
     def _card(self, painter: QPainter, option: QStyleOptionViewItem, card: NoteCard) -> None:
-        colours, note, state = theme.colours(), card.note, option.state
-        fill = colours.hover if state & QStyle.StateFlag.State_MouseOver else None
-        fill = colours.tint if state & QStyle.StateFlag.State_Selected else fill
-        edge = colours.accent if state & QStyle.StateFlag.State_HasFocus else None
-        draw_rounded(painter, option.rect, fill, edge)
+        colours, note = theme.colours(), card.note
+        draw_row_state(painter, option.rect, option.state)
         left, top = option.rect.left() + _PADDING, option.rect.top() + _PADDING
         line = QRect(left + _INSET, top, self._room(), self._line)
         self._wrapped(painter, line, card.lead, colours.text)

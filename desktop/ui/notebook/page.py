@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QMenu, QPushButton, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from desktop.app import Citation, Note, Shuwen
 from desktop.app.reading import export
@@ -14,6 +14,7 @@ from desktop.app.workers.notices import BooksChanged, NotesChanged
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.chat.turn import TurnView
 from desktop.ui.common.language import current_language
+from desktop.ui.common.lists import DELETE_KEYS, add_command
 from desktop.ui.common.widgets import (
     PAGE_MARGINS,
     Empty,
@@ -22,16 +23,18 @@ from desktop.ui.common.widgets import (
     choice,
     column,
     discard,
+    fill_choice,
     label,
     lay_out,
     panel,
     row,
     scrolling,
     search_field,
+    size_to_letters,
 )
 from desktop.ui.notebook.listing import NoteCard, NoteList, Title, entries
-from desktop.ui.notes.editing import delete_notes, edit_note
-from desktop.ui.notes.exporting import export_to_file
+from desktop.ui.notes.editing import NoteEditor, delete_notes
+from desktop.ui.notes.exporting import export_menu, export_to_file
 
 _WIDEST = 820
 _TITLE_LENGTH = 16
@@ -40,8 +43,6 @@ _Listed = tuple[list[str], list[Title | NoteCard]]
 
 
 class NotesPage(QWidget):
-    opened = Signal(object)
-
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
@@ -57,7 +58,7 @@ class NotesPage(QWidget):
         self._answer = column(spacing=10)
         self.back_button = button(self.tr("Notebook"), self._back, "flat", "left")
         parts = column(row(self.back_button, None), self._answer, None, spacing=10)
-        self._reading = scrolling(panel(parts), _WIDEST)
+        self._reading = scrolling(parts, _WIDEST)
         self._list_page = panel(centred(self._listing, _WIDEST), "", (*PAGE_MARGINS[:3], 0))
         lay_out(self, column(self._list_page, self._reading, spacing=0))
         self._reading.hide()
@@ -89,28 +90,19 @@ class NotesPage(QWidget):
             super().keyPressEvent(event)
 
     def _make_controls(self) -> QWidget:
-        self.filter = search_field(self.tr("Find in your notes"))
-        self.filter.textChanged.connect(self._reload)
+        self.filter = search_field(self.tr("Find in your notes"), self._reload)
         self.book = choice(self.tr("Book"), {"": self.tr("All books")})
-        self.book.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.book.setMinimumContentsLength(_TITLE_LENGTH)
+        size_to_letters(self.book, _TITLE_LENGTH)
         self.book.currentIndexChanged.connect(self._reload)
         self.export_button = button(self.tr("Export"), icon="export")
         self.export_button.setToolTip(self.tr("Export the notes that are listed"))
-        menu = QMenu(self.export_button)
-        for ending, kind in export.NOTE_FILES.items():
-            menu.addAction(f"{kind}…", partial(self._export, ending))
-        self.export_button.setMenu(menu)
+        export_menu(self.export_button, export.NOTE_FILES, self._export)
         self.count = label(role="muted", wrap=False)
         self.count.setMinimumWidth(1)
         self.open_button = self._command(self.tr("Open"), "book", self._open, "Return", "Enter")
         self.edit_button = self._command(self.tr("Edit"), "edit", self._edit, "F2")
         self.copy_button = self._command(self.tr("Copy"), "copy", self._copy)
-        self.delete_button = self._command(
-            self.tr("Delete"), "remove", self._delete, "Del", "Backspace"
-        )
+        self.delete_button = self._command(self.tr("Delete"), "remove", self._delete, *DELETE_KEYS)
         self.view.copy_wanted.connect(self._copy)
         title = row(label(self.tr("Notebook"), "title", wrap=False), None, self.export_button)
         finding = row(self.filter, self.book, grow=self.filter)
@@ -118,10 +110,7 @@ class NotesPage(QWidget):
         return panel(column(title, finding, commands, spacing=10))
 
     def _command(self, text: str, icon: str, run: Callable[[], None], *keys: str) -> QPushButton:
-        action = QAction(text, self.view, shortcutContext=Qt.ShortcutContext.WidgetShortcut)
-        action.setShortcuts([QKeySequence(key) for key in keys])
-        action.triggered.connect(run)
-        self.view.addAction(action)
+        add_command(self.view, text, run, *keys)
         self._buttons.append(button(text, run, "flat", icon))
         return self._buttons[-1]
 
@@ -146,8 +135,6 @@ class NotesPage(QWidget):
         headings = self.tr("Saved answers"), self.tr("removed from the library")
 
         def read(shuwen: Shuwen) -> _Listed:
-            if wanted is not self._wanted:
-                return [], []  # The user has typed on.
             notes = shuwen.notes.list()
             titles = [*dict.fromkeys(note.book for note in notes if note.book)]
             if wanted[1].strip():
@@ -155,18 +142,14 @@ class NotesPage(QWidget):
             own = [note for note in notes if note.book == wanted[0] or wanted[0] not in titles]
             return titles, entries(own, *headings)
 
-        self._bridge.read(read, partial(self._show, wanted))
+        # The user may type on.
+        self._bridge.read(read, partial(self._show, wanted), lambda: wanted is self._wanted)
 
     def _show(self, wanted: tuple[str, str], listed: _Listed) -> None:
-        if wanted is not self._wanted:
-            return
         titles, shown = listed
+        books = {"": self.tr("All books")} | {title: title for title in titles}
         with QSignalBlocker(self.book):
-            while self.book.count() > 1:
-                self.book.removeItem(1)
-            for title in titles:
-                self.book.addItem(title, title)
-            self.book.setCurrentIndex(max(0, self.book.findData(wanted[0])))
+            fill_choice(self.book, books, wanted[0])
         self.view.setVisible(bool(shown))
         self.view.show_entries(shown, keep_place=wanted == self._shown)
         self._shown = wanted
@@ -186,14 +169,13 @@ class NotesPage(QWidget):
                 self.saved = TurnView(self._bridge, answer.question)
                 self.saved.finish(answer)
                 self.saved.buttons.hide()
-                self.saved.opened.connect(self.opened)
                 self._answer.addWidget(self.saved)
                 self._list_page.hide()
                 self._reading.show()
                 self.back_button.setFocus()
                 self.setFocusProxy(self.back_button)
             else:
-                self.opened.emit(self._place(note))
+                self._bridge.open_in_reader(self._place(note))
 
     def _back(self) -> None:
         if self.saved:
@@ -213,7 +195,7 @@ class NotesPage(QWidget):
 
     def _edit(self) -> None:
         for note in self.view.chosen[:1]:
-            edit_note(self, self._bridge, note)
+            NoteEditor(self, self._bridge, note).open()
 
     def _copy(self) -> None:
         if chosen := self.view.chosen:

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from PySide6.QtCore import QCoreApplication, QRect, Qt
 from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.app import Answer, Note
 from desktop.app.reading.note import COLOURS
@@ -13,7 +13,7 @@ from desktop.app.reading.notes import LONGEST_NOTE
 from desktop.language import shortened
 from desktop.ui.bridge import Bridge, Done
 from desktop.ui.common.dialogs import InputDialog
-from desktop.ui.common.widgets import choice, draw_rounded, say
+from desktop.ui.common.widgets import choice, draw_rounded
 
 _SWATCH = 48
 _QUOTED = 300
@@ -41,10 +41,6 @@ def swatch(colour: str) -> QIcon:
     return QIcon(picture)
 
 
-def edit_note(parent: QWidget, bridge: Bridge, note: Note) -> None:
-    NoteEditor(parent, bridge, note).open()
-
-
 def save_answer(bridge: Bridge, answer: Answer, book: int | None = None) -> None:
     def tell(note: Note) -> None:
         text = QCoreApplication.translate("Notes", "Saved in the notebook")
@@ -63,21 +59,12 @@ def delete_notes(bridge: Bridge, notes: Sequence[Note]) -> None:
 class NoteEditor(InputDialog):
     def __init__(self, parent: QWidget, bridge: Bridge, note: Note) -> None:
         about = " ".join((note.question or note.quote)[: _QUOTED + 1].split())
-        super().__init__(
-            parent,
-            QCoreApplication.translate("Notes", "Note"),
-            QCoreApplication.translate("Notes", "Save"),
-            self._save,
-            shortened(about, _QUOTED),
-        )
+        title, accept = self.tr("Note"), self.tr("Save")
+        super().__init__(parent, title, accept, self._save, shortened(about, _QUOTED))
         self._bridge, self._note = bridge, note
-        self.text = QPlainTextEdit(tabChangesFocus=True)
-        self.text.setAccessibleName(self.tr("Your note"))
-        self.text.setPlaceholderText(self.tr("Your note. Ctrl+Enter saves it."))
-        self.text.setPlainText(note.text)
+        hint = self.tr("Your note. Ctrl+Enter saves it.")
+        self.text = self.add_editor(self.tr("Your note"), hint, note.text, self._fault_in)
         self.text.moveCursor(QTextCursor.MoveOperation.End)
-        self.text.textChanged.connect(self._typed)
-        self.form.addRow(self.text)
         names = {colour: colour_name(colour) for colour in COLOURS}
         self.colour = choice(self.tr("Colour"), names, note.colour)
         for at, colour in enumerate(COLOURS):
@@ -88,7 +75,6 @@ class NoteEditor(InputDialog):
         self.setTabOrder(self.colour, self.ok)
         for keys in ("Ctrl+Return", "Ctrl+Enter"):
             QShortcut(QKeySequence(keys), self, self.ok.click)
-        self.text.setFocus()
 
     def reject(self) -> None:
         """Escape is soon pressed, above all to dismiss an input method. Undo keeps the words."""
@@ -96,11 +82,10 @@ class NoteEditor(InputDialog):
             self._bridge.tell(Done(self.tr("Your change was not saved"), self._saving()))
         super().reject()
 
-    def _typed(self) -> None:
-        fits = len(self.text.toPlainText()) <= LONGEST_NOTE
-        fault = self.tr("A note can have {0} characters at most.").format(f"{LONGEST_NOTE:,}")
-        say(self.fault, "" if fits else fault)
-        self.ok.setEnabled(fits)
+    def _fault_in(self, text: str) -> str:
+        if len(text) <= LONGEST_NOTE:
+            return ""
+        return self.tr("A note can have {0} characters at most.").format(f"{LONGEST_NOTE:,}")
 
     def _save(self) -> None:
         self._saving()()

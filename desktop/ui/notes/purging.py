@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from desktop.index.work.keeping import KeptWork
@@ -14,19 +13,12 @@ from desktop.ui.common.widgets import label
 _NAMED = 5
 
 
-def ask_to_purge(parent: QWidget, bridge: Bridge) -> None:
-    bridge.read(
-        lambda shuwen: shuwen.kept_work(),
-        lambda kept: PurgePrompt(parent, bridge, kept).open(),
-    )
-
-
 class PurgePrompt(InputDialog):
     def __init__(self, parent: QWidget, bridge: Bridge, kept: Sequence[KeptWork]) -> None:
         super().__init__(
             parent,
-            QCoreApplication.translate("Notes", "Erase the removed books"),
-            QCoreApplication.translate("Notes", "Erase"),
+            self.tr("Erase the removed books"),
+            self.tr("Erase"),
             lambda: bridge.service.purge(self.erase_notes.isChecked()),
         )
         text = self.tr(

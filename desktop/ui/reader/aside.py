@@ -23,8 +23,8 @@ if TYPE_CHECKING:  # Each is imported when it is first shown, which starts the w
 
 
 class Aside(QFrame):
-    opened = Signal(object)
     continued = Signal(int)
+    """A reply has become this conversation."""
     presented = Signal()
 
     def __init__(self, bridge: Bridge, view: BookView, selected: Selected) -> None:
@@ -35,10 +35,8 @@ class Aside(QFrame):
         self._sought = ("", 0)
         self.prompts: Sequence[str] = ()
         self.title = Caption(strong=True)
-        self.reach = Switch(
-            {"book": button(self.tr("This book")), "all": button(self.tr("All books"))}
-        )
-        self.reach.changed.connect(self._seek)
+        reaches = {"book": button(self.tr("This book")), "all": button(self.tr("All books"))}
+        self.reach = Switch(reaches, self._seek)
         self.close_button = icon_button("close", self.tr("Close this panel"), self.dismiss)
         self._column = column(row(self.title, self.reach, self.close_button, grow=self.title))
         lay_out(self, self._column, (14, 8, 8, 8))
@@ -53,16 +51,13 @@ class Aside(QFrame):
     def everywhere(self) -> "ConcordanceView":
         from desktop.ui.search.concordance import ConcordanceView
 
-        made = ConcordanceView(self._bridge)
-        made.opened.connect(self.opened)
-        return made
+        return ConcordanceView(self._bridge)
 
     @cached_property
     def reply(self) -> "SelectionReply":
         from desktop.ui.reader.reply import SelectionReply
 
         made = SelectionReply(self._bridge)
-        made.opened.connect(self.opened)
         made.continued.connect(self.continued)
         return made
 
@@ -70,9 +65,7 @@ class Aside(QFrame):
     def who(self) -> "Who":
         from desktop.ui.reader.who import Who
 
-        made = Who(self._bridge)
-        made.opened.connect(self.opened)
-        return made
+        return Who(self._bridge)
 
     def explain(self) -> None:
         self._ask(self.tr("Explanation"))
@@ -108,8 +101,7 @@ class Aside(QFrame):
     def dismiss(self) -> None:
         if self.isVisible():
             self._view.setFocus()
-            self._view.highlights.cited = (0, 0)
-            self._view.highlights.changed.emit()
+            self._view.highlights.cite((0, 0))
         self._stop()
         self.hide()
 
@@ -139,8 +131,7 @@ class Aside(QFrame):
         """What it is about stays shaded, since the text may flow anew beside the panel."""
         view, was_hidden = self._view, self.isHidden()
         if spot := self._selected.spot:
-            view.highlights.cited = spot.start, spot.end
-            view.highlights.changed.emit()
+            view.highlights.cite((spot.start, spot.end))
         self._selected.clear()
         view.tracker.flush()  # The reading limit has to take in what is in sight.
         if self._shown is not widget:

@@ -106,8 +106,7 @@ class Footer(QFrame):
         self.on_button = icon_button("right", self.tr("Next screen"), lambda: view.shown.turn(1))
         forms = {"text": button(self.tr("Text")), "page": button(self.tr("Page"))}
         forms["page"].setToolTip(self.tr("The page as it was printed"))
-        self.form = Switch(forms, bridge.recalled("pdf form"))
-        self.form.changed.connect(self._change_form)
+        self.form = Switch(forms, self._change_form, bridge.recalled("pdf form"))
         parts = (self.chapter, self.back_button, self.share, self.on_button, self.form)
         lay_out(self, row(*parts, grow=self.chapter, spacing=2), (16, 5, 10, 4))
         self.setFixedHeight(self.fontMetrics().height() + 26)
@@ -123,11 +122,8 @@ class Footer(QFrame):
 
         def check(typed: str) -> str:
             typed = typed.strip()
-            return (
-                ""
-                if typed.isdecimal() and len(typed) < 9 and least <= int(typed) <= most
-                else fault
-            )
+            is_allowed = typed.isdecimal() and len(typed) < 9 and least <= int(typed) <= most
+            return "" if is_allowed else fault
 
         def go(typed: str) -> None:
             text = view.reading.text
@@ -148,9 +144,9 @@ class Footer(QFrame):
             done = QRect(0, 0, round(self._done * self.width()), 2)
             painter.fillRect(done, QColor(theme.colours().accent))
 
-    def _change_form(self, form: str) -> None:
-        self._bridge.memory.setValue("pdf form", form)
-        self._view.show_pages(form == "page")
+    def _change_form(self) -> None:
+        self._bridge.memory.setValue("pdf form", self.form.value)
+        self._view.show_pages(self.form.value == "page")
 
     def _show(self) -> None:
         view = self._view

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QListWidget
 
 from desktop.app import Shuwen
@@ -13,6 +12,7 @@ from desktop.app.reading.reading import Reading
 from desktop.app.workers.notices import BooksChanged
 from desktop.index.records import Bookmark, Section
 from desktop.ui.bridge import Bridge, Done
+from desktop.ui.common.lists import DELETE_KEYS, add_command, text_list
 from desktop.ui.common.widgets import Switch, button, column, label, lay_out, say, settle
 from desktop.ui.reader.bars import share_of
 from desktop.ui.reader.view import BookView
@@ -28,7 +28,6 @@ _WORDS = 80
 
 class ContentsPanel(QFrame):
     chosen = Signal(int)
-    opened = Signal(object)
     bookmarks_changed = Signal()
 
     def __init__(self, bridge: Bridge, view: BookView) -> None:
@@ -39,21 +38,15 @@ class ContentsPanel(QFrame):
         self._look = view.look
         self._summarised = (0, False)
         self.bookmarks: Sequence[Bookmark] = ()
-        self.chapters, self.marked = _list(self.tr("Contents")), _list(self.tr("Bookmarks"))
+        self.chapters, self.marked = text_list(self.tr("Contents")), text_list(self.tr("Bookmarks"))
         self.chapters.setUniformItemSizes(True)
         self.marked.setWordWrap(True)
         for listing in (self.chapters, self.marked):
             for signal in (listing.itemClicked, listing.itemActivated):
                 signal.connect(self._choose)
-        remove = QAction(self.tr("Remove the bookmark"), self.marked)
-        remove.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
-        remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        remove.triggered.connect(self._remove_current)
-        self.marked.addAction(remove)
-        self.marked.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        add_command(self.marked, self.tr("Remove the bookmark"), self._remove_current, *DELETE_KEYS)
         tabs = {"contents": button(self.tr("Contents")), "bookmarks": button(self.tr("Bookmarks"))}
-        self.tab = Switch(tabs)
-        self.tab.changed.connect(self._fill)
+        self.tab = Switch(tabs, self._fill)
         self.hint = label(role="muted")
         self.with_summaries = QCheckBox(self.tr("With summaries"))
         self.with_summaries.setChecked(bridge.recalled("with summaries") != "no")
@@ -106,9 +99,7 @@ class ContentsPanel(QFrame):
 
             return stored_summaries(shuwen, book)
 
-        self._bridge.read(
-            read, lambda found: self._show_summaries(found) if key == self._summarised else None
-        )
+        self._bridge.read(read, self._show_summaries, lambda: key == self._summarised)
 
     def _show_summaries(self, sections: "tuple[SectionSummary, ...]") -> None:
         if sections == (self.summaries.sections if self.summaries else ()):
@@ -116,9 +107,8 @@ class ContentsPanel(QFrame):
         if self.summaries is None:
             from desktop.ui.reader.summaries import Summaries
 
-            self.summaries = Summaries(self.tr("Summaries"))
+            self.summaries = Summaries(self._bridge, self.tr("Summaries"))
             self.summaries.chosen.connect(self.chosen)
-            self.summaries.opened.connect(self.opened)
             self._lists.addWidget(self.summaries)
         self.summaries.show_sections(sections)
         self._fill()
@@ -218,10 +208,3 @@ class ContentsPanel(QFrame):
             self.chapters.setCurrentRow(
                 max(0, self._view.reading.contents.index_at(self._view.shown.place))
             )
-
-
-def _list(name: str) -> QListWidget:
-    listing = QListWidget()
-    listing.setAccessibleName(name)
-    listing.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return listing

@@ -25,8 +25,7 @@ class FindBar(QWidget):
         self._origin = 0
         """Where the user was. Each letter that is typed searches on from here."""
         self._moving = False
-        self.field = search_field(self.tr("Find in this book"))
-        self.field.textChanged.connect(self._find)
+        self.field = search_field(self.tr("Find in this book"), self._find)
         self.count = label(role="muted", wrap=False)
         back = icon_button("up", self.tr("Previous match"), lambda: self.step(-1))
         self.next_button = icon_button("down", self.tr("Next match"), lambda: self.step(1))
@@ -64,32 +63,29 @@ class FindBar(QWidget):
         if not self._moving:
             self._origin = self._view.shown.place
 
-    def _find(self, wanted: str) -> None:
-        reading = self._view.reading
+    def _find(self) -> None:
+        reading, wanted = self._view.reading, self.field.text()
 
         def search(_shuwen: Shuwen) -> list[Span]:
             from desktop.index.book.finding import places_in
 
-            is_wanted = wanted == self._wanted  # The user may have typed on.
-            return [*places_in(reading.text, wanted, whole=False)] if is_wanted else []
+            return [*places_in(reading.text, wanted, whole=False)]
 
         def show(matches: Sequence[Span]) -> None:
-            if wanted == self._wanted and reading is self._view.reading:
+            if reading is self._view.reading:
                 self._at = bisect_left(matches, (self._origin,)) % max(1, len(matches))
                 self._show(matches)
 
         self._wanted = wanted
         if wanted.strip():
-            self._bridge.read(search, show)
+            self._bridge.read(search, show, lambda: wanted == self._wanted)  # The user may type on.
         else:
             show(())
 
     def _show(self, matches: Sequence[Span]) -> None:
         view, self._moving = self._view, True
-        view.highlights.matches, view.highlights.match = (
-            matches,
-            matches[self._at] if matches else None,
-        )
+        view.highlights.matches = matches
+        view.highlights.match = matches[self._at] if matches else None
         if matches:
             self.count.setText(self.tr("{0} of {1}").format(self._at + 1, len(matches)))
             view.reveal(matches[self._at])

@@ -35,6 +35,10 @@ class Highlights(QObject):
         self.matches: Sequence[Span] = ()
         self.match: Span | None = None
 
+    def cite(self, span: Span) -> None:
+        self.cited = span
+        self.changed.emit()
+
     def notes_within(self, first: int, last: int) -> list[Note]:
         return [note for note in self.notes if note.start < last and note.end > first]
 
@@ -42,21 +46,15 @@ class Highlights(QObject):
         colours = theme.colours()
         begin, end = (bisect_left(self.matches, (at,)) for at in (first, last))
         highlights = [Highlight(self.cited, QColor(colours.highlight))]
-        highlights += [
-            Highlight(
-                (n.start, n.end), faint(COLOURS[n.colour], _HIGHLIGHT), underlined=bool(n.text)
-            )
-            for n in self.notes_within(first, last)
-        ]
-        highlights += [
-            Highlight(span, faint(COLOURS[name], _HIGHLIGHT)) for span, name in self.unsaved
-        ]
-        highlights += [
-            Highlight(span, faint(colours.accent, _MATCH)) for span in self.matches[begin:end]
-        ]
-        highlights += (
-            [Highlight(self.match, QColor(colours.accent), strong=True)] if self.match else []
-        )
+        for note in self.notes_within(first, last):
+            colour = faint(COLOURS[note.colour], _HIGHLIGHT)
+            highlights.append(Highlight((note.start, note.end), colour, underlined=bool(note.text)))
+        for span, name in self.unsaved:
+            highlights.append(Highlight(span, faint(COLOURS[name], _HIGHLIGHT)))
+        for span in self.matches[begin:end]:
+            highlights.append(Highlight(span, faint(colours.accent, _MATCH)))
+        if self.match:
+            highlights.append(Highlight(self.match, QColor(colours.accent), strong=True))
         return highlights
 
 

@@ -11,7 +11,7 @@ from desktop.app.reading.reader import Opened, Target
 from desktop.app.reading.summaries import is_spreadsheet
 from desktop.app.workers.notices import BooksChanged
 from desktop.language import in_script
-from desktop.ui.bridge import Bridge
+from desktop.ui.bridge import Bridge, ReaderWanted
 from desktop.ui.common.icons import icon
 from desktop.ui.common.rows import Caption
 from desktop.ui.common.widgets import column, icon_button, label, lay_out, panel, row, say, settle
@@ -30,9 +30,6 @@ _CONTENTS_WIDTH, _ASIDE_SHARE = 290, 0.34
 
 
 class ReaderPane(QWidget):
-    asked_about = Signal(str, int)
-    continued = Signal(int)
-    """A reply has become this conversation."""
     studied = Signal(int)
     """The user wants the page for this book."""
     story_wanted = Signal(int)
@@ -83,12 +80,9 @@ class ReaderPane(QWidget):
         self.contents.bookmarks_changed.connect(self._show_ribbon)
         self.find_bar.dismissed.connect(self.find_button.click)
         self.find_bar.everywhere.connect(self.aside.find_everywhere)
-        self.selection.asked_about.connect(self.asked_about)
-        self.aside.opened.connect(self.open)
-        self.aside.continued.connect(self.continued)
-        self.contents.opened.connect(self.open)
         self.welcome.accepted.connect(lambda: self._tell(self.story_wanted))
         self.aside.presented.connect(self._make_room)
+        bridge.on(ReaderWanted, lambda wanted: self.open(wanted.target))
         bridge.on(BooksChanged, self._books_changed)
 
     def open(self, target: Target) -> None:

@@ -20,7 +20,6 @@ _QUOTED = 160
 
 
 class SelectionReply(QWidget):
-    opened = Signal(object)
     continued = Signal(int)
 
     def __init__(self, bridge: Bridge) -> None:
@@ -30,9 +29,7 @@ class SelectionReply(QWidget):
         self._asked: tuple[Selection, str] | None = None
         self._draft = ""
         self.answer: Answer | None = None
-        self.text = CitedText(self.tr("Reply"))
-        self.text.opened.connect(self.opened)
-        self.text.restyled.connect(self._show)
+        self.text = CitedText(bridge, self.tr("Reply"), self._show)
         self.notice = label(role="muted", selectable=True)
         self.stop_button = button(self.tr("Stop"), self.stop)
         self.again_button = button(self.tr("Ask again"), self._again, "flat", "again")
@@ -83,12 +80,10 @@ class SelectionReply(QWidget):
             self._tell(self.answer.notice)
         elif notice.error:
             self._tell(localised(notice.error), "problem")
+        elif self._draft:
+            self._tell(self.tr("Stopped. This has not been checked."))
         else:
-            self._tell(
-                self.tr("Stopped. This has not been checked.")
-                if self._draft
-                else self.tr("Stopped.")
-            )
+            self._tell(self.tr("Stopped."))
         self._show()
 
     def _tell(self, text: str, role: str = "muted") -> None:

@@ -14,7 +14,7 @@ from desktop.app.workers.notices import NotesChanged, Problem
 from desktop.formats.document import Mark
 from desktop.language import shortened
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.common.repairing import choose_chapters, choose_encoding
+from desktop.ui.common.repairing import Repairs
 from desktop.ui.common.widgets import (
     button,
     column,
@@ -26,7 +26,7 @@ from desktop.ui.common.widgets import (
     row,
     say,
 )
-from desktop.ui.notes.editing import colour_name, delete_notes, edit_note, swatch
+from desktop.ui.notes.editing import NoteEditor, colour_name, delete_notes, swatch
 from desktop.ui.reader.cards import FloatingCard, Footnote
 from desktop.ui.reader.view import BookView
 
@@ -46,6 +46,7 @@ class Selected(QObject):
         super().__init__(view)
         self._bridge, self._view, self._over = bridge, view, over
         self._note_id: int | None = None
+        self._repairs = Repairs(over, bridge)
         self.footnote = Footnote(over)
         self.bar = FloatingCard(over)
         self.menu = QMenu(over)
@@ -67,11 +68,7 @@ class Selected(QObject):
         notes = self._view.highlights.notes
         if span:
             return next((note for note in notes if (note.start, note.end) == span), None)
-        return (
-            next((note for note in notes if note.id == self._note_id), None)
-            if self._note_id
-            else None
-        )
+        return next((note for note in notes if note.id == self._note_id), None)
 
     @property
     def spot(self) -> Spot | None:
@@ -122,10 +119,8 @@ class Selected(QObject):
     def copy_with_reference(self) -> None:
         reading, spot = self._view.reading, self.spot
         if spot and reading.book:
-            chapter, page = (
-                reading.contents.path_at(spot.start),
-                reading.printed_page_at(spot.start),
-            )
+            chapter = reading.contents.path_at(spot.start)
+            page = reading.printed_page_at(spot.start)
             title = f"《{reading.title}》" if reading.is_chinese else reading.title
             parts = [reading.book.author, title, chapter if chapter != reading.title else ""]
             parts += [self.tr("p. {0}").format(page)] if page else []
@@ -184,12 +179,10 @@ class Selected(QObject):
         if note:
             menu.addAction(self.tr("&Delete the highlight"), self.delete)
         menu.addSeparator()
-        copy = (
-            self._view.shown.copy
-            if self._view.shown.selected
-            else partial(QApplication.clipboard().setText, words)
-        )
-        menu.addAction(self.tr("&Copy"), copy)
+        if self._view.shown.selected:
+            menu.addAction(self.tr("&Copy"), self._view.shown.copy)
+        else:
+            menu.addAction(self.tr("&Copy"), partial(QApplication.clipboard().setText, words))
         menu.addAction(self.tr("Copy with &reference"), self.copy_with_reference)
 
     def _list_repairs(self) -> None:
@@ -197,7 +190,7 @@ class Selected(QObject):
         if (book := reading.book) is None:
             return
         self.menu.addSeparator()
-        choose = partial(choose_chapters, self._over, self._bridge, book)
+        choose = partial(self._repairs.choose_chapters, book)
         if spot:
             start = reading.text.rfind("\n", 0, spot.start) + 1
             line = reading.text[start : start + _LONGEST_HEADING].partition("\n")[0]
@@ -206,9 +199,7 @@ class Selected(QObject):
             return
         self.menu.addAction(self.tr("C&hapters…"), lambda: choose())
         if book.file.lower().endswith(TEXT_FILES):
-            self.menu.addAction(
-                self.tr("&Encoding…"), lambda: choose_encoding(self._over, self._bridge, book)
-            )
+            self.menu.addAction(self.tr("&Encoding…"), lambda: self._repairs.choose_encoding(book))
 
     def _list_what_is_in_sight(self) -> None:
         view = self._view
@@ -227,9 +218,8 @@ class Selected(QObject):
     def _fill_bar(self) -> None:
         self.colour_buttons: dict[str, QPushButton] = {}
         for name in COLOURS:
-            each = self.colour_buttons[name] = button("", partial(self.highlight, name), "flat")
+            each = self.colour_buttons[name] = button("", partial(self.highlight, name), "swatch")
             each.setIcon(swatch(name))
-            each.setProperty("role", "swatch")
             each.setAccessibleName(colour_name(name))
             each.setToolTip(colour_name(name))
         self.note_button = icon_button("edit", self.tr("Write a note"), self.write_note)
@@ -274,7 +264,7 @@ class Selected(QObject):
         self._show_bar()
 
     def _edit(self, note: Note) -> None:
-        edit_note(self._view, self._bridge, note)
+        NoteEditor(self._view, self._bridge, note).open()
 
     def _open_mark(self, mark: Mark) -> None:
         text = self._view.text

@@ -7,15 +7,15 @@ from PySide6.QtCore import Signal
 from desktop.app import Book, Shuwen, ShuwenError
 from desktop.app.reading.summaries import SectionSummary
 from desktop.ui.book.cited import CitedText
+from desktop.ui.bridge import Bridge
 
 
 class Summaries(CitedText):
     chosen = Signal(int)
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, bridge: Bridge, name: str) -> None:
+        super().__init__(bridge, name, lambda: self.show_sections(self.sections))
         self.sections: tuple[SectionSummary, ...] = ()
-        self.restyled.connect(lambda: self.show_sections(self.sections))
 
     def show_sections(self, sections: tuple[SectionSummary, ...]) -> None:
         self.sections, blocks = sections, []

@@ -330,11 +330,8 @@ class BookText(QTextEdit):
         self.scrolled.emit()
 
     def _lay_out_further(self) -> None:
-        bar, height, (first, last) = (
-            self.verticalScrollBar(),
-            self.viewport().height(),
-            self._stretch,
-        )
+        bar, height = self.verticalScrollBar(), self.viewport().height()
+        first, last = self._stretch
         at_edge = (first and bar.value() < height) or (
             last < len(self.reading.text) and bar.maximum() - bar.value() < height
         )

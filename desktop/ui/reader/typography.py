@@ -18,6 +18,7 @@ from desktop.ui.common.widgets import (
     label,
     lay_out,
     row,
+    size_to_letters,
 )
 from desktop.ui.reader.cards import FloatingCard
 
@@ -89,9 +90,7 @@ class Appearance(FloatingCard):
         installed = (f for f in QFontDatabase.families() if not QFontDatabase.isPrivateFamily(f))
         families |= {family: family for family in installed}
         self.family = choice(self.tr("Font"), families, self.typography.family)
-        self.family.setSizeAdjustPolicy(
-            self.family.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        size_to_letters(self.family, 0)
         self.family.currentIndexChanged.connect(
             lambda: self._choose("family", self.family.currentData())
         )
@@ -103,35 +102,25 @@ class Appearance(FloatingCard):
         form.addRow(self.tr("Font"), self.family)
         form.addRow(self.tr("Size"), row(self.smaller_button, self._size, self.larger_button))
         usual = self.tr("Normal")
-        for name, title, values in (
-            (
-                "spacing",
-                self.tr("Spacing"),
-                {"tight": self.tr("Tight"), "usual": usual, "loose": self.tr("Loose")},
-            ),
-            (
-                "width",
-                self.tr("Width"),
-                {"narrow": self.tr("Narrow"), "usual": usual, "wide": self.tr("Wide")},
-            ),
-            (
-                "theme",
-                self.tr("Theme"),
-                {"light": self.tr("Light"), "paper": self.tr("Paper"), "dark": self.tr("Night")},
-            ),
-            (
-                "script",
-                self.tr("Chinese"),
-                {"printed": self.tr("As printed"), "simplified": "简", "traditional": "繁"},
-            ),
-        ):
-            buttons = {value: button(text) for value, text in values.items()}
-            switch = self.switches[name] = Switch(buttons, getattr(self.typography, name, ""))
-            switch.changed.connect(lambda value, name=name: self._choose(name, value))
-            form.addRow(title, switch)
+        spacings = {"tight": self.tr("Tight"), "usual": usual, "loose": self.tr("Loose")}
+        widths = {"narrow": self.tr("Narrow"), "usual": usual, "wide": self.tr("Wide")}
+        themes = {"light": self.tr("Light"), "paper": self.tr("Paper"), "dark": self.tr("Night")}
+        scripts = {"printed": self.tr("As printed"), "simplified": "简", "traditional": "繁"}
+        form.addRow(self.tr("Spacing"), self._switch("spacing", spacings))
+        form.addRow(self.tr("Width"), self._switch("width", widths))
+        form.addRow(self.tr("Theme"), self._switch("theme", themes))
+        form.addRow(self.tr("Chinese"), self._switch("script", scripts))
         lay_out(self, form, 12)
         self.setFocusProxy(self.family)
         self._bridge.on(SettingsChanged, self._show_theme)
+
+    def _switch(self, name: str, texts: dict[str, str]) -> Switch:
+        self.switches[name] = Switch(
+            {value: button(text) for value, text in texts.items()},
+            lambda: self._choose(name, self.switches[name].value),
+            getattr(self.typography, name, ""),
+        )
+        return self.switches[name]
 
     def _show_theme(self, notice: SettingsChanged) -> None:
         is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark

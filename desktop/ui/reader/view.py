@@ -83,17 +83,13 @@ class BookView(QWidget):
             self.isVisible() and is_same(reading, self.reading) and first <= start < end <= last
         ):
             return False
-        self.highlights.cited = reading.span
-        self.highlights.changed.emit()
+        self.highlights.cite(reading.span)
         return True
 
     def show_pages(self, as_pages: bool) -> None:
         (first, last), place, highlights = self.shown.sight, self.shown.place, self.highlights
-        marked = [
-            s
-            for s, e in filter(None, (highlights.match, highlights.cited))
-            if s < e and first <= s <= last
-        ]
+        spans = filter(None, (highlights.match, highlights.cited))
+        marked = [start for start, end in spans if start < end and first <= start <= last]
         self.shown.deselect()
         self._opening = True
         self._show(self.pages if as_pages and self.reading.pdf else self.text)

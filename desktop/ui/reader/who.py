@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop.app import Shuwen
@@ -14,16 +13,13 @@ from desktop.ui.common.widgets import column, lay_out
 
 
 class Who(QWidget):
-    opened = Signal(object)
-
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
         self._spot: Spot | None = None
         self._found: Introduction | None = None
         self._is_done = False
-        self.text = CitedText(self.tr("Who is this?"))
-        self.text.restyled.connect(self._show)
+        self.text = CitedText(bridge, self.tr("Who is this?"), self._show)
         lay_out(self, column(self.text))
         self.setFocusProxy(self.text)
 
@@ -56,7 +52,7 @@ class Who(QWidget):
         about = [self.tr("%Ln mention(s)", "", person.mentions), *person.aliases]
         blocks = [text.heading(person.name), text.remark(" · ".join(about))]
         for line in found.sentences:
-            go = partial(self.opened.emit, Spot(line.book_id, line.start, line.end))
+            go = partial(self._bridge.open_in_reader, Spot(line.book_id, line.start, line.end))
             place = line.section or self.tr("Go there")
             blocks += [text.paragraph(line.text), text.link(str(line.start), place, go)]
         text.show_blocks(blocks)

@@ -8,7 +8,16 @@ from desktop.app.workers.notices import BooksChanged
 from desktop.index.records import EVERYTHING, Scope, Section
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.icons import icon
-from desktop.ui.common.widgets import button, choice, column, label, lay_out, row, search_field
+from desktop.ui.common.widgets import (
+    button,
+    choice,
+    column,
+    fill_choice,
+    label,
+    lay_out,
+    row,
+    search_field,
+)
 from desktop.ui.library.listing import matching, ordered
 from desktop.ui.library.view import TickList
 from desktop.ui.scope.only_read import OnlyRead
@@ -24,8 +33,7 @@ class ScopePopup(QFrame):
         self._bridge = bridge
         self.kind = choice(self.tr("Look in"), {})
         self.kind.activated.connect(self._kind_chosen)
-        self.filter = search_field(self.tr("Filter by title, author or tag"))
-        self.filter.textChanged.connect(self._list)
+        self.filter = search_field(self.tr("Filter by title, author or tag"), self._list)
         self.books = TickList(self.tr("Books to tick"))
         self.books.toggled.connect(self._ticks_changed)
         self.only_read, self.section = OnlyRead(bridge), choice(self.tr("Section"), {})
@@ -75,11 +83,8 @@ class ScopePopup(QFrame):
 
         def offer(entries: list[Section]) -> None:
             if scope == self._scope:
-                self.section.clear()
-                self.section.addItem(self.tr("All sections"), 0)
-                for entry in entries:
-                    self.section.addItem("  " * (entry.level - 1) + entry.title, entry.number)
-                self.section.setCurrentIndex(max(0, self.section.findData(scope.section)))
+                titles = {each.number: "  " * (each.level - 1) + each.title for each in entries}
+                fill_choice(self.section, {0: self.tr("All sections")} | titles, scope.section)
 
         if book:
             self._bridge.read(

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
-    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTreeWidget,
@@ -23,6 +22,7 @@ from desktop.index.records import EVERYTHING, Match, Scope, Tally
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import theme
 from desktop.ui.common.language import localised
+from desktop.ui.common.lists import Index, draw_row_state
 from desktop.ui.common.widgets import column, draw_line, draw_rounded, label, lay_out
 
 _ROLE = Qt.ItemDataRole.UserRole
@@ -45,8 +45,6 @@ class _MatchGroup:
 
 
 class ConcordanceView(QWidget):
-    opened = Signal(object)
-
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
@@ -88,8 +86,6 @@ class ConcordanceView(QWidget):
                 return str(error)
 
         def show(counted: Counted | str) -> None:
-            if asked is not self._asked:
-                return
             if isinstance(counted, str):
                 self.status.setText(localised(counted))
                 return
@@ -97,7 +93,7 @@ class ConcordanceView(QWidget):
             if counted.left:
                 self._tally(Scope(books=tuple(counted.left)))
 
-        self._bridge.read(count, show)
+        self._bridge.read(count, show, lambda: asked is self._asked)
 
     def _add(self, counted: Counted) -> None:
         for _, own in groupby(counted.tallies, lambda tally: tally.book_id):
@@ -150,7 +146,7 @@ class ConcordanceView(QWidget):
     def _choose(self, item: QTreeWidgetItem) -> None:
         held, parent = item.data(0, _ROLE), item.parent()
         if isinstance(held, Match):
-            self.opened.emit(Spot(held.book_id, held.start, held.start + len(held.text)))
+            self._bridge.open_in_reader(Spot(held.book_id, held.start, held.start + len(held.text)))
         elif held and held.kind == "rest" and parent:
             if not item.isHidden():
                 self.tree.setCurrentItem(self.tree.itemAbove(item) or parent)
@@ -173,28 +169,14 @@ def _item(held: _MatchGroup | Match) -> QTreeWidgetItem:
 
 
 class _MatchDelegate(QStyledItemDelegate):
-    def sizeHint(
-        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, option.fontMetrics.height() + 2 * _PADDING)
 
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
-        colours, flag, held = theme.colours(), QStyle.StateFlag, index.data(_ROLE)
-        fill = colours.hover if option.state & flag.State_MouseOver else None
-        fill = colours.tint if option.state & flag.State_Selected else fill
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        colours, held = theme.colours(), index.data(_ROLE)
         area, font = option.rect.adjusted(_PADDING, 0, -_PADDING, 0), option.font
         painter.save()
-        draw_rounded(
-            painter,
-            option.rect,
-            fill,
-            colours.accent if option.state & flag.State_HasFocus else None,
-        )
+        draw_row_state(painter, option.rect, option.state)
         if isinstance(held, Match):
             _draw_match(painter, area, option, held)
         elif held:

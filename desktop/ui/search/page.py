@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from html import escape
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop.app import Shuwen, ShuwenError
 from desktop.app.reading.hits import MarkedPassage
-from desktop.app.workers.notices import ModelsChanged, SearchDone
+from desktop.app.workers.notices import SearchDone
 from desktop.index.records import place_label
 from desktop.ui.bridge import Bridge
 from desktop.ui.common import theme
@@ -46,14 +46,11 @@ _COUNTED = 1000
 
 
 class SearchPage(QWidget):
-    opened = Signal(object)
-
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
         self._wording = Wording(self)
         self._ticket = 0
-        self._has_embedder = False
         self._found: Sequence[MarkedPassage] = ()
         self._waiting: list[MarkedPassage | str] = []
         self.shown: list[QWidget] = []
@@ -62,25 +59,22 @@ class SearchPage(QWidget):
         self._building = QTimer(self, interval=1)
         self._building.timeout.connect(self._build_one)
         self._results = column(None, spacing=2)
-        self.area = scrolling(panel(self._results), _WIDEST)
+        self.area = scrolling(self._results, _WIDEST)
         self.empty = Empty()
         top = panel(centred(self._make_controls(), _WIDEST), "", (*PAGE_MARGINS[:3], 0))
         self.everywhere = ConcordanceView(bridge)
-        self.everywhere.opened.connect(self.opened)
         self._places = panel(centred(self.everywhere, _WIDEST), "", (20, 0, 20, 8))
         lay_out(self, column(top, self.area, self._places, self.empty, spacing=0))
         self.setFocusProxy(self.field)
         self._search()
         bridge.on(SearchDone, self._done)
-        bridge.on(ModelsChanged, self._models_changed)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self.__dict__.get("shown"):
             self._list()  # The theme's colours are in the rich text.
 
     def _make_controls(self) -> QWidget:
-        self.field = search_field(self.tr("Words, a phrase or a question"))
-        self.field.textChanged.connect(lambda: self._typing.start())
+        self.field = search_field(self.tr("Words, a phrase or a question"), self._typing.start)
         self.field.returnPressed.connect(self._search)
         self.scope = ScopeButton(self._bridge)
         self.scope.changed.connect(self._search)
@@ -94,16 +88,12 @@ class SearchPage(QWidget):
         looks = {"list": button(self.tr("List")), "books": button(self.tr("By book"))}
         looks["places"] = button(self.tr("Every place"))
         self.more = button("", looks["places"].click, "flat", "list")
-        self.look = Switch(looks, self._bridge.recalled("hits"))
-        self.look.changed.connect(self._change_look)
+        self.look = Switch(looks, self._change_look, self._bridge.recalled("hits"))
         self.status = label(role="muted")
         title = row(label(self.tr("Search"), "title", wrap=False), None, self.scope)
         query = row(self.field, self.mode, grow=self.field)
         found = row(self.status, self.look, grow=self.status)
         return panel(column(title, query, found, row(self.more, None), spacing=10))
-
-    def _models_changed(self, models: ModelsChanged) -> None:
-        self._has_embedder = models.active("embed") is not None
 
     def _search(self) -> None:
         self._typing.stop()
@@ -135,12 +125,11 @@ class SearchPage(QWidget):
 
         def count(shuwen: Shuwen) -> int:
             with suppress(ShuwenError):  # The query is too long, or the search tells the fault.
-                if ticket == self._ticket:
-                    return shuwen.concordance.count(query, scope, _COUNTED + 1)
+                return shuwen.concordance.count(query, scope, _COUNTED + 1)
             return 0
 
         def show(places: int) -> None:
-            if places and ticket == self._ticket:
+            if places:
                 text = self.tr("Show all %Ln place(s) with these very words", "", places)
                 many = self.tr("Show all places with these very words (over {0})")
                 self.more.setText(
@@ -148,7 +137,7 @@ class SearchPage(QWidget):
                 )
                 self.more.show()
 
-        self._bridge.read(count, show)
+        self._bridge.read(count, show, lambda: ticket == self._ticket)
 
     def _done(self, notice: SearchDone) -> None:
         if notice.ticket != self._ticket:
@@ -160,7 +149,8 @@ class SearchPage(QWidget):
         if notice.weak and notice.found and notice.final:
             status += " · " + self.tr("none matches closely")
         self.status.setText("" if notice.error else status)
-        if notice.error and self.mode.currentData() == "vector" and not self._has_embedder:
+        has_embedder = self._bridge.models.active("embed") is not None
+        if notice.error and self.mode.currentData() == "vector" and not has_embedder:
             how = self.tr("Download one under Models, or search by words.")
             self.empty.tell(self.tr("Search by meaning needs an embedding model"), how)
         elif notice.error:
@@ -173,7 +163,8 @@ class SearchPage(QWidget):
             self.empty.tell(self.tr("There is no book to search yet"), self.tr("Add one first."))
         self._list()
 
-    def _change_look(self, look: str) -> None:
+    def _change_look(self) -> None:
+        look = self.look.value
         self._bridge.memory.setValue("hits", look)
         (self._list if self._found and look != "places" else self._search)()
 
@@ -211,7 +202,7 @@ class SearchPage(QWidget):
             title = passage.book.title if self.look.value == "list" else ""
             place = place_label(title, passage.section, self._wording.page(passage))
             widget = HitCard(item, place, strong=bool(title))
-            widget.clicked.connect(lambda: self.opened.emit(passage))
+            widget.clicked.connect(lambda: self._bridge.open_in_reader(passage))
         self._results.insertWidget(len(self.shown), widget)
         self.shown.append(widget)
         widget.show()
@@ -226,8 +217,7 @@ class HitCard(Clickable):
         self.setAutoExclusive(True)
         self.setAccessibleName(f"{place}: {found.passage.text[:_EXCERPT]}")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        caption, self.excerpt = Caption(strong), Prose()
-        caption.tell(place)
+        caption, self.excerpt = Caption(place, strong), Prose()
         lay_out(self, column(caption, self.excerpt, spacing=2), 8)
         say(self.excerpt, _marked(found), Qt.TextFormat.RichText)
         for child in (caption, self.excerpt):

@@ -20,8 +20,6 @@ from desktop.ui.trace.wording import Wording
 class TraceView(QFrame):
     """Give it `show_round` as rounds run, `show_answer` for a whole one, or both."""
 
-    opened = Signal(object)
-    """Something for the reader."""
     handled = Signal()
     """The user has folded or unfolded something."""
 
@@ -33,8 +31,7 @@ class TraceView(QFrame):
         self._answer: Answer | None = None
         self._rounds: list[Round] = []
         self.folds: list[Fold] = []
-        self.title = Caption()
-        self.title.tell(self.tr("How the answer is being found"))
+        self.title = Caption(self.tr("How the answer is being found"))
         self.export_button = icon_button(
             "export", self.tr("Export the trace as JSON"), self._export
         )
@@ -91,7 +88,7 @@ class TraceView(QFrame):
 
     def _details(self, at: int) -> QWidget:
         details = RoundDetails()
-        details.opened.connect(self.opened)
+        details.opened.connect(self._bridge.open_in_reader)
         details.handled.connect(self.handled)
         self._fill(details, at)
         return details

@@ -121,15 +121,11 @@ class Wording(QObject):
             case "find_text", {"text": _}:
                 did, doing = self.tr("Counted “{text}”"), self.tr("Counting “{text}”…")
             case "read_section", {"section": _}:
-                did, doing = (
-                    self.tr("Read chapter {section}"),
-                    self.tr("Reading chapter {section}…"),
-                )
+                did = self.tr("Read chapter {section}")
+                doing = self.tr("Reading chapter {section}…")
             case "read_section", _:
-                did, doing = (
-                    self.tr("Read a page of the book"),
-                    self.tr("Reading a page of the book…"),
-                )
+                did = self.tr("Read a page of the book")
+                doing = self.tr("Reading a page of the book…")
             case "read_context", {"source": _}:
                 did, doing = self.tr("Read around {source}"), self.tr("Reading around {source}…")
             case "query_data", {"table": _}:

@@ -219,13 +219,8 @@ class PageView(QAbstractScrollArea):
             painter.setCompositionMode(modes.CompositionMode_Multiply)
             for at, highlight in enumerate(highlights):
                 # Ink cannot be lightened, so every highlight on it is a pale one.
-                colour = (
-                    _CITED
-                    if at == 0
-                    else faint(_STRONG, 0.45)
-                    if highlight.strong
-                    else highlight.colour
-                )
+                pale = faint(_STRONG, 0.45) if highlight.strong else highlight.colour
+                colour = _CITED if at == 0 else pale
                 for outline in self.outlines(highlight.span):
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(colour)
