@@ -5,7 +5,7 @@ from desktop.agent.trace import Answer, Card, Citation
 from desktop.app.api import Shuwen
 from desktop.app.library.intake import Added
 from desktop.app.reading.hits import Hit
-from desktop.app.reading.note import Note
+from desktop.app.reading.note_record import Note
 from desktop.app.reading.summaries import Studied, Summary
 from desktop.errors import ShuwenError
 from desktop.index.records import Book, Match, Matches, Person

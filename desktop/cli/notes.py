@@ -8,7 +8,7 @@ import click
 
 from desktop.app import Note
 from desktop.app.reading import export
-from desktop.app.reading.note import COLOURS
+from desktop.app.reading.note_record import COLOURS
 from desktop.app.system.settings import Settings
 from desktop.cli.shared import group, json_option, open_shuwen, say, say_json
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from desktop.app.reading.matches import highlighted
+from desktop.app.reading.matched_words import highlighted
 from desktop.index.book.finding import places_in
 from desktop.index.search.searcher import Searcher
 from tests.fakes import add_text, found_files

@@ -6,7 +6,7 @@ from typing import Any
 
 from desktop.agent.trace import Evidence
 from desktop.index.book.chunking import PASSAGE_WEIGHT
-from desktop.index.book.content import Content
+from desktop.index.book.stored_text import Content
 from desktop.index.book.summaries import Statement
 from desktop.index.records import PATH_JOINT, Book, Passage, place_label
 from desktop.index.text.sentences import Span, between

@@ -13,10 +13,10 @@ from desktop.agent.drivers.tasks import has_room
 from desktop.agent.study.writing import prompts_of, written
 from desktop.agent.verify.checks import Grounds, fault_of
 from desktop.errors import ShuwenError
-from desktop.index.book.content import Content
 from desktop.index.book.contents import clipped
 from desktop.index.book.sampling import representatives
 from desktop.index.book.scenes import SCENE_PASSAGES, scenes
+from desktop.index.book.stored_text import Content
 from desktop.index.book.summaries import Kind, Statement, StoredSummary, SummaryStore
 from desktop.index.records import Book, Section
 from desktop.index.store.database import Database

@@ -14,8 +14,8 @@ from desktop.app.library.intake import FILES_FOLDER, Added, Intake
 from desktop.app.system.settings import Settings
 from desktop.errors import ShuwenError
 from desktop.formats.document import Table
-from desktop.index.book.content import Content
 from desktop.index.book.contents import section_numbered
+from desktop.index.book.stored_text import Content
 from desktop.index.records import Book, Scope
 from desktop.index.store.catalog import Catalog
 from desktop.index.store.collections import Collections

@@ -8,7 +8,7 @@ from pathlib import Path
 from desktop.agent.trace import Answer, Citation
 from desktop.app.library.library import BookName, Library, with_text
 from desktop.app.reading import export
-from desktop.app.reading.note import COLOURS, Note, saved_json
+from desktop.app.reading.note_record import COLOURS, Note, saved_json
 from desktop.errors import ShuwenError
 from desktop.index.book.anchors import CONTEXT, Anchor
 from desktop.index.records import Book

@@ -8,7 +8,7 @@ from desktop import formats
 from desktop.agent.options import checked_question
 from desktop.agent.trace import Citation, Evidence, Place
 from desktop.app.library.library import Library
-from desktop.app.reading.note import Note
+from desktop.app.reading.note_record import Note
 from desktop.app.reading.reading import Reading, Spot
 from desktop.errors import ShuwenError
 from desktop.index.book.anchors import Change

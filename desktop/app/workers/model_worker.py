@@ -253,7 +253,7 @@ class _ModelWorker:
                 has_models |= query.mode == "hybrid"
 
     def _find(self, query: SearchRequest, mode: Mode) -> None:
-        from desktop.app.reading.matches import highlighted
+        from desktop.app.reading.matched_words import highlighted
 
         final = mode == query.mode
         with reported(lambda failure: self._send(SearchDone(query.ticket, error=failure.message))):

@@ -92,7 +92,7 @@ def chapter_series(lines: Sequence[str]) -> list[Member]:
     """Return the best series that runs through the text as chapters do, if there is one."""
     offsets = [0, *accumulate(map(width, lines))]
     for (lead, _, mark), run in all_series(lines).items():
-        if _steps(run) < max(_FEWEST_CHAPTERS - 1, 0.6 * len(run)) or _CAPTION.fullmatch(lead):
+        if _steps(run) < max(_FEWEST_CHAPTERS - 1, len(run) / 2) or _CAPTION.fullmatch(lead):
             continue
         titles = [lines[member.index] for member in run]
         if any(map(lone_number, titles)):

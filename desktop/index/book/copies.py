@@ -3,7 +3,7 @@
 import re
 
 from desktop.formats.document import Document
-from desktop.index.book.content import Content
+from desktop.index.book.stored_text import Content
 from desktop.index.store.database import Database
 
 _SAMPLES, _SAMPLE_LENGTH = 20, 40

@@ -8,8 +8,8 @@ from functools import lru_cache
 from itertools import groupby
 
 from desktop.errors import ShuwenError
-from desktop.index.book.content import Content
 from desktop.index.book.contents import contents
+from desktop.index.book.stored_text import Content
 from desktop.index.records import Book, Match, Matches, Tally
 from desktop.index.store.database import Database
 from desktop.index.text.sentences import Span

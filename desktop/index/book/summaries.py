@@ -12,7 +12,7 @@ from dataclasses import astuple, dataclass
 from typing import Any, Literal
 
 from desktop.errors import ShuwenError
-from desktop.index.book.content import Content
+from desktop.index.book.stored_text import Content
 from desktop.index.records import Book
 from desktop.index.store.database import Database
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from desktop.index.book.content import Content
 from desktop.index.book.contents import contents
+from desktop.index.book.stored_text import Content
 from desktop.index.people import chinese, latin, other_names
 from desktop.index.people.names import AliasLink, Mention
 from desktop.index.people.store import PeopleStore

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from desktop.index.book.content import Content
+from desktop.index.book.stored_text import Content
 from desktop.index.records import Passage
 from desktop.index.search.vectors import VectorStore
 from desktop.inference.encoders.models import Embedder, Vectors

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop.index.book.content import Content
+from desktop.index.book.stored_text import Content
 from desktop.index.search.layout import Layout, Places, Scores
 from desktop.index.store.database import Database
 from desktop.index.store.limit import Limit

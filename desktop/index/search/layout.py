@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from desktop.index.book.content import Content
+from desktop.index.book.stored_text import Content
 from desktop.index.records import Book
 from desktop.index.store.database import Database
 from desktop.index.text.terms import units

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from desktop.index.book.content import Content
-from desktop.index.people.naming import Naming
+from desktop.index.book.stored_text import Content
+from desktop.index.people.query_names import Naming
 from desktop.index.records import Book, Passage
 from desktop.index.results import Candidate, Mode, ScoredPassage, SearchResult, Stage, label
 from desktop.index.search import demotion, expansion, reranking

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from desktop.errors import ShuwenError
-from desktop.index.book.content import Content
-from desktop.index.people.naming import Naming
+from desktop.index.book.stored_text import Content
+from desktop.index.people.query_names import Naming
 from desktop.index.records import Book
 from desktop.index.results import Mode, SearchResult
 from desktop.index.search.embedding import passage_text

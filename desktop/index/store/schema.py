@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sqlite_utils import Database
 
-from desktop.index.store.english import code_messages
+from desktop.index.store.format1_messages import code_messages
 
 
 def create_library(db: Database) -> None:

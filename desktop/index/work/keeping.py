@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from desktop.formats.document import Document
 from desktop.index.book.anchors import Change
-from desktop.index.book.content import Content
 from desktop.index.book.moving_summaries import follow_study
+from desktop.index.book.stored_text import Content
 from desktop.index.store.catalog import Catalog
 from desktop.index.store.database import Database
 from desktop.index.store.pending import Pending

@@ -64,7 +64,7 @@ class PairedBars(QWidget):
                 name = QRect(0, top, names - _GAP, len(FLOWS) * line)
                 draw_line(painter, name, group.name, self.font(), colours.text)
                 for flow, figure in group.flows.items():
-                    y = top + line * (flow != FLOWS[0])
+                    y = top if flow == FLOWS[0] else top + line
                     track = QRect(names, y + (line - _BAR) // 2, 0, _BAR)
                     track.setRight(self.width() - numbers - _GAP)
                     _draw_bar(painter, track, figure, group.scale, _fill(flow))

@@ -19,7 +19,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent, QTextLayout, QT
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from desktop.app import Note
-from desktop.app.reading.note import COLOURS
+from desktop.app.reading.note_record import COLOURS
 from desktop.ui.chat.markup import answer_words
 from desktop.ui.common import theme
 from desktop.ui.common.lists import Index, draw_row_state
@@ -53,7 +53,7 @@ def entries(notes: Sequence[Note], no_book: str, removed: str) -> list[Title | N
     for (title, author, file, id_), own in groupby(
         notes, lambda note: (note.book, note.author, note.file, note.book_id)
     ):
-        detail = " · ".join(filter(None, [author, removed * bool(file and id_ is None)]))
+        detail = " · ".join(filter(None, [author, removed if file and id_ is None else ""]))
         listed.append(Title(title or no_book, detail, is_book=True))
         for section, each in groupby(own, lambda note: note.section):
             if section not in ("", title):
@@ -190,7 +190,7 @@ class _Painter(QStyledItemDelegate):
         self._wrapped(painter, line, card.lead, colours.text)
         bar = QRect(left, top, _BAR, line.top() - top)
         draw_rounded(painter, bar, COLOURS.get(note.colour, colours.edge), radius=2)
-        line.translate(0, _PADDING * bool(card.words))
+        line.translate(0, _PADDING if card.words else 0)
         self._wrapped(painter, line, card.words, colours.accent if note.colour else colours.text)
         colour = colours.problem if note.lost and note.colour else colours.muted
         draw_line(painter, line, self._view.remark(note), self._view.font(), colour)

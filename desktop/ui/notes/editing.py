@@ -8,7 +8,7 @@ from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap, QShortcut, QTe
 from PySide6.QtWidgets import QWidget
 
 from desktop.app import Answer, Note
-from desktop.app.reading.note import COLOURS
+from desktop.app.reading.note_record import COLOURS
 from desktop.app.reading.notes import LONGEST_NOTE
 from desktop.language import shortened
 from desktop.ui.bridge import Bridge, Done

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QColor
 
 from desktop.app import Note
-from desktop.app.reading.note import COLOURS
+from desktop.app.reading.note_record import COLOURS
 from desktop.index.text.sentences import Span
 from desktop.ui.common import theme
 

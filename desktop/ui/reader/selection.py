@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QWidget
 
 from desktop.app import Note
 from desktop.app.library.repairs import TEXT_FILES
-from desktop.app.reading.note import COLOURS
+from desktop.app.reading.note_record import COLOURS
 from desktop.app.reading.reading import Spot
 from desktop.app.workers.notices import NotesChanged, Problem
 from desktop.formats.document import Mark

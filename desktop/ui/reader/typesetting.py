@@ -126,7 +126,7 @@ class Typesetter:
         self, depth: int | None, is_last: bool, is_prose: bool
     ) -> tuple[QTextBlockFormat, QTextCharFormat]:
         block, chars, scale = QTextBlockFormat(), QTextCharFormat(self._plain), 1.0
-        block.setBottomMargin(0.7 * self.em * is_last)
+        block.setBottomMargin(0.7 * self.em if is_last else 0)
         if depth is not None:
             scale = _HEADING_SCALES[min(depth, len(_HEADING_SCALES) - 1)]
             chars.setFontPointSize(self._font.pointSizeF() * scale)
@@ -208,8 +208,8 @@ class Typesetter:
         if mark.kind in ("quote", "verse"):
             block = QTextBlockFormat()
             block.setLeftMargin(self.em * (3 if mark.kind == "verse" else 2))
-            block.setRightMargin(self.em * (mark.kind == "quote"))
-            block.setTextIndent(-self.em * (mark.kind == "verse"))  # A long line hangs.
+            block.setRightMargin(self.em if mark.kind == "quote" else 0)
+            block.setTextIndent(-self.em if mark.kind == "verse" else 0)  # A long line hangs.
             cursor.mergeBlockFormat(block)
         cursor.mergeCharFormat(self._style(mark))
         if mark.kind == "note":

@@ -69,7 +69,7 @@ class BookView(QWidget):
         self.pages.open(reading)
         self._opening = True
         self._show(self.pages if as_pages and reading.pdf else self.text)
-        self.shown.go_to(start, _ABOVE_SPAN * (start < end))
+        self.shown.go_to(start, _ABOVE_SPAN if start < end else 0)
         self._opening = False
         if to_read:
             self.settle()

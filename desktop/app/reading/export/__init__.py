@@ -12,7 +12,7 @@ from desktop.app.library.library import Library
 from desktop.app.reading.export.blocks import Block, ExportWriter, without_controls
 from desktop.app.reading.export.markdown import as_markdown
 from desktop.app.reading.export.table import as_csv
-from desktop.app.reading.note import Note
+from desktop.app.reading.note_record import Note
 from desktop.app.system.files import write_whole
 from desktop.errors import ShuwenError
 from desktop.formats.epub.folder import is_epub_folder

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from desktop.agent.trace import Answer, Place
-from desktop.app.reading.note import Note
+from desktop.app.reading.note_record import Note
 from desktop.index.records import place_label
 from desktop.phrases import Phrase, translated
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from desktop.app.reading.export.blocks import ExportWriter, without_controls
-from desktop.app.reading.note import Note
+from desktop.app.reading.note_record import Note
 
 _COLUMNS = (
     "id", "book", "author", "file", "section", "page", "start", "end", "quote", "text", "colour",

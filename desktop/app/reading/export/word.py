@@ -23,7 +23,7 @@ from desktop.app.reading.export.blocks import (
     Text,
     without_controls,
 )
-from desktop.app.reading.note import COLOURS
+from desktop.app.reading.note_record import COLOURS
 
 _LEFT_BOLD = re.compile(r"\*\*([^*\n]+)\*\*")
 _RULES = ["emphasis", "list", "newline", "escape", "table", "heading", "blockquote", "backticks"]
