@@ -24,6 +24,7 @@ from desktop.inference.server.config import Server
 )
 @click.option("--driver", type=click.Choice(DRIVERS), help="How the agent drives the model.")
 @click.option("--timeout", type=click.IntRange(min=1), help="Seconds of silence. Default: 300.")
+@click.option("--think/--no-think", "thinks", default=None, help="Let the model think first.")
 @click.option("--look", is_flag=True, help="List the servers that are running on this computer.")
 @click.option("--on", is_flag=True, help="Use the saved server again.")
 @click.option("--off", is_flag=True, help="Go back to the model on this computer.")

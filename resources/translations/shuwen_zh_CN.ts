@@ -2849,6 +2849,10 @@ Which words here are hard, and what do they mean?</source>
         <translation>驱动方式</translation>
     </message>
     <message>
+        <source>Let the model think first, which is slower</source>
+        <translation>让模型先思考（较慢）</translation>
+    </message>
+    <message>
         <source>Set up…</source>
         <translation>设置…</translation>
     </message>

@@ -68,8 +68,33 @@ def test_a_name_is_counted_and_the_count_can_be_cited(voyage):
     answer = answer_of(voyage, model, "How often is Orrel named?", driver="native")
     count, *places = answer.evidence
     assert count.text == "“orrel” stands 2 times. 2 in The Voyage."
-    assert [place.text for place in places] == [TOLD[3], TOLD[17]]
+    assert [place.text.partition(" Then")[0] for place in places] == [TOLD[3], TOLD[17]]
     assert answer.status == "answered"
+
+
+def test_several_wordings_are_found_at_once_and_many_places_as_sentences(voyage):
+    count, *places = called(voyage, call("find_text", text="gout | abed")).evidence
+    assert count.text.count("stands 1 times") == len(places) == 2
+    _, *places = called(voyage, call("find_text", text="was calm")).evidence
+    assert len(places) > 20 and all(place.text.endswith("was calm.") for place in places)
+
+
+def test_as_many_characters_are_read_around_as_were_asked_for(library, tmp_path):
+    lines = (
+        f"第{at}日，{'海鸥' if at == 30 else '无事'}。{'风平浪静，' * 12}天黑了。"
+        for at in range(60)
+    )
+    add_text(library, tmp_path / "log.md", "\n\n".join(lines))
+    read = call("read_context", source="S1", direction="after", characters=800)
+    answer = called(library, call("find_text", text="海鸥"), read, context=32_000)
+    assert 700 < sum(len(item.text) for item in answer.evidence if item.call == 2) < 900
+
+
+def test_a_capable_model_is_told_its_budget(voyage):
+    model = ScriptedModel(calling(call(query="gout")), "NOT FOUND")
+    answer_of(voyage, model, QUESTION, driver="native", budget=4)
+    assert "Calls left: 4" in model.requests[0].messages[-1].content
+    assert model.requests[1].messages[-1].content.endswith("Calls left: 3")
 
 
 @pytest.mark.parametrize(
@@ -103,7 +128,7 @@ def test_a_chapter_is_read_page_by_page(voyage):
     assert answer.rounds[1].result.endswith("This is the end of it.")
 
 
-@pytest.mark.parametrize(("characters", "days"), [(100, 1), (3000, 6)])
+@pytest.mark.parametrize(("characters", "days"), [(100, 1), (3000, 8)])
 def test_as_much_is_read_around_a_passage_as_is_asked_for(voyage, characters, days):
     around = call("read_context", source="S1", direction="after", characters=characters)
     answer = called(voyage, call("find_text", text="ague"), around)

@@ -4,6 +4,8 @@ import socket
 
 import pytest
 
+from desktop.agent.drivers.native import NativeDriver
+from desktop.agent.prompts import prompts_for
 from desktop.errors import ShuwenError
 from desktop.inference.server import link
 from desktop.inference.server.config import Server
@@ -164,3 +166,10 @@ def test_servers_on_this_computer_are_found_and_sent_no_key(chat_server):
         Server(f"{locked.url}/v1"),
     ]
     assert locked.keys == [None]
+
+
+@pytest.mark.parametrize("thinks", [False, True])
+def test_thinking_is_switched_off_unless_the_user_wants_it(chat_server, thinks):
+    model = connect(Server(f"{chat_server.url}/v1", "big", thinks=thinks), "")
+    request = NativeDriver.opening(model, prompts_for("en"), ())
+    assert request.think == thinks

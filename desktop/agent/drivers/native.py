@@ -88,6 +88,8 @@ class NativeDriver:
         texts = [result.text for result in results]
         if not self._inquiry.toolbox.left:
             texts[-1] += "\n\n" + self._inquiry.prompts.text("no_calls")
+        else:
+            texts[-1] = "\n\n".join([texts[-1], *self._budget()])
         if self._model.capabilities.template_tools:
             self._messages += [Message("tool", text) for text in texts]
         else:
@@ -96,6 +98,9 @@ class NativeDriver:
     def send_back(self, reply: Reply) -> None:
         self._messages.append(Message("user", self._inquiry.prompts.text("look_again")))
 
+    def _budget(self) -> list[str]:
+        return [self._inquiry.prompts.text("calls_left", n=self._inquiry.toolbox.left)]
+
     def _first_messages(self) -> list[Message]:
         inquiry, text = self._inquiry, self._inquiry.prompts.text
         messages = [*self._opening.messages[: self._opening.fixed]]
@@ -103,7 +108,7 @@ class NativeDriver:
         for turn in inquiry.history:
             asked, lead = "\n".join([*lead, turn.question]), []
             messages += [Message("user", asked), Message("assistant", turn.answer)]
-        asked = f"{self._library.described()}\n{inquiry.asked}"
+        asked = "\n".join([self._library.described(), *self._budget(), inquiry.asked])
         return [*messages, Message("user", asked)]
 
     def _request(self, turn: Turn) -> Request:

@@ -77,6 +77,10 @@ class StepwiseDriver(NativeDriver):
             start, end = closest_sentence(without_marks(reply.text), inquiry.question, item)
             self._kept.append(replace(item, text=item.text[start:end]))
 
+    def _budget(self) -> list[str]:
+        """A small model does not plan its calls, so it is not told how many are left."""
+        return []
+
     def _answer_rule(self) -> str:
         """Left free to slip into an answer, a small model gives one from memory."""
         return f"{grammars.literal(self._label)} [^<{{]+"

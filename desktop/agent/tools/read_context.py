@@ -7,9 +7,11 @@ from pydantic import Field
 from desktop.agent.tools.base import Context, Found, ToolMistake, tool
 from desktop.index.book.chunking import PASSAGE_WEIGHT
 from desktop.index.results import Stage
+from desktop.language import weight
 from desktop.timing import Stopwatch
 
-_USUAL_LENGTH = 4 * PASSAGE_WEIGHT
+_USUAL_LENGTH = 2 * PASSAGE_WEIGHT
+"""So many characters are read on each side."""
 
 
 @tool(order=3)
@@ -28,10 +30,15 @@ def read_context(
     first, last = (content.passage_at(item.book_id, at) for at in (item.start, item.end - 1))
     if not (first and last):
         raise ToolMistake(f"The book of {item.id} is no longer in the library.")
-    length = min(characters, context.allowance) // (2 if direction == "both" else 1)
-    count = max(1, length // PASSAGE_WEIGHT)
-    before, after = count * (direction != "after"), count * (direction != "before")
-    around = content.passages(range(first.id - before, last.id + after + 1)).values()
-    evidence = ledger.cover((p for p in around if p.book.id == item.book_id), context.call)
+    # The model counts characters, and a Chinese one takes three of the allowance.
+    room = context.allowance * len(first.text) // weight(first.text)
+    length = min(characters, room // 2 if direction == "both" else room)
+    start = item.start if direction == "after" else item.start - length
+    end = item.end if direction == "before" else item.end + length
+    around = content.passages(content.passages_in(item.book_id, start, end)).values()
+    # A passage at either end is left out if most of it lies beyond what was asked for.
+    near = range(first.id - 1, last.id + 2)
+    kept = (p for p in around if p.id in near or start <= (p.start + p.end) // 2 < end)
+    evidence = ledger.cover(kept, context.call)
     stage = Stage("read", len(evidence), watch.ms, f"{direction} {item.id}")
     return Found(tuple(evidence), (stage,))

@@ -26,6 +26,8 @@ class Server:
     timeout: float = 300
     """The seconds for which it may stay silent. It reads a whole prompt before it says a word."""
     on: bool = True
+    thinks: bool = False
+    """Its model may think before each call and answer."""
 
     @property
     def host(self) -> str:
@@ -43,7 +45,8 @@ class Server:
         """A model that the catalog does not know is taken to be a large one, and believed."""
         model = re.split(r"[/\\]", self.model)[-1]
         spec = known_chat_model(model) or ModelSpec(model, "chat", driver="native", threshold=None)
-        return replace(spec, name=f"{model} ({self.host})", driver=self.driver or spec.driver)
+        name, driver = f"{model} ({self.host})", self.driver or spec.driver
+        return replace(spec, name=name, driver=driver, thinking=spec.thinking or self.thinks)
 
 
 def checked_address(typed: str) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from desktop.app.system.settings import LEAST_CONTEXT
 from desktop.app.workers.notices import ModelsChanged, ServersFound, ServerUnavailable
@@ -37,6 +37,8 @@ class ServerView(QWidget):
         }
         self.driver = choice(self.tr("Driver"), drivers)
         form.addRow(label(self.tr("Driver"), wrap=False), self.driver)
+        self.thinks = QCheckBox(self.tr("Let the model think first, which is slower"))
+        form.addRow("", self.thinks)
         self.badge = label(role="badge", wrap=False)
         self.badge.setFixedHeight(self.fontMetrics().height() + 6)
         self.fault = label(role="problem", selectable=True)
@@ -119,6 +121,7 @@ class ServerView(QWidget):
         self._offer(server)
         self.context.setText(str(server.context or ""))
         self.driver.setCurrentIndex(self.driver.findData(server.driver or ""))
+        self.thinks.setChecked(server.thinks)
 
     def _use(self) -> None:
         context = self.context.text().strip().replace(",", "")
@@ -135,5 +138,6 @@ class ServerView(QWidget):
             model=self.model.text().strip(),
             context=int(context) if context else None,
             driver=self.driver.currentData() or None,
+            thinks=self.thinks.isChecked(),
         )
         self._service.models.use_server(server, self.key.text() or None)
