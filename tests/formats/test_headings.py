@@ -35,8 +35,17 @@ def test_a_list_inside_a_chapter_is_no_part_of_the_series(tmp_path):
     assert outline(read_bytes(tmp_path, "a.txt", text)) == [(1, title) for title in titles]
 
 
-@pytest.mark.parametrize("shape", ["Page {n}", "- {n} -", "第{n}页", "Figure {n}. A {name}"])
-def test_page_numbers_and_captions_are_no_chapters(tmp_path, shape):
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "Page {n}",
+        "- {n} -",
+        "第{n}页",
+        "Figure {n}. A {name}",
+        "[{n}] See the log of {name} for that day.",
+    ],
+)
+def test_page_numbers_captions_and_footnotes_are_no_chapters(tmp_path, shape):
     lines = [shape.format(n=n, name=name) for n, name in enumerate(NAMES, 1)]
     assert read_bytes(tmp_path, "a.txt", novel(lines)).sections == ()
 
@@ -56,9 +65,11 @@ def test_repeats_and_sentences_start_no_section(tmp_path):
 
 def test_one_storys_chapters_stand_under_its_title(tmp_path):
     long = f"　　{SIMPLIFIED * 4}"
-    parts = ["渡船", long, long, "灯塔", "第一章 点灯", long, "第二章 熄灯", long, "归来", long]
+    parts = ["渡船", long, long, "灯塔", "第一章 点灯", long, "第二章 熄灯", long]
+    parts += ["第三章 修灯", long, "归来", long]
     assert outline(read_bytes(tmp_path, "a.txt", "\n\n".join(parts))) == [
-        *[(1, "渡船"), (1, "灯塔"), (2, "第一章 点灯"), (2, "第二章 熄灯"), (1, "归来")]
+        *[(1, "渡船"), (1, "灯塔"), (2, "第一章 点灯"), (2, "第二章 熄灯")],
+        *[(2, "第三章 修灯"), (1, "归来")],
     ]
 
 

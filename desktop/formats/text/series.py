@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from statistics import median
 
 from desktop.formats.core.lines import width
-from desktop.formats.text.numbering import lone_number
+from desktop.formats.text.numbering import lone_number, numbered
 from desktop.formats.text.numerals import HAN, ROMAN, SPELLED, value
 
 Shape = tuple[str, str, str]
@@ -24,6 +24,8 @@ _LOOK_BACK = 30
 _SHORTEST_CHAPTER, _USUAL_CHAPTER = 100, 300
 """Numbered lines with less text between them, in columns, are the items of a list."""
 _FEWEST_CHAPTERS = 3
+_LEAST_COMPLETE = 0.8
+"""This share of chapters follow the number before. Footnotes that happen to be short do not."""
 
 
 @dataclass(frozen=True)
@@ -92,17 +94,17 @@ def chapter_series(lines: Sequence[str]) -> list[Member]:
     """Return the best series that runs through the text as chapters do, if there is one."""
     offsets = [0, *accumulate(map(width, lines))]
     for (lead, _, mark), run in all_series(lines).items():
-        if _steps(run) < max(_FEWEST_CHAPTERS - 1, len(run) / 2) or _CAPTION.fullmatch(lead):
+        restarts = sum(member.number == 1 for member in run[1:])
+        is_whole = _steps(run) + restarts >= _LEAST_COMPLETE * (len(run) - 1)
+        if _steps(run) < _FEWEST_CHAPTERS - 1 or not is_whole or _CAPTION.fullmatch(lead):
             continue
         titles = [lines[member.index] for member in run]
-        if any(map(lone_number, titles)):
-            continue  # These may count the parts of each story, which `find_chapters` sees to.
+        if any(map(lone_number, titles)) or all(map(numbered, titles)):
+            continue  # `find_chapters` knows these, and they may be the parts of one story.
         cuts = [0, *(offsets[member.index] for member in run), offsets[-1]]
         lengths = [end - start for start, end in pairwise(cuts)]
         is_spread = 2 * max(lengths) <= offsets[-1] and median(lengths[1:]) >= _USUAL_CHAPTER
-        are_sentences = 2 * sum(title.endswith(("。", "；", ";", ",")) for title in titles) > len(
-            run
-        )
+        are_sentences = 2 * sum(map(_is_sentence, titles)) > len(run)
         if (
             is_spread
             and not are_sentences
@@ -135,6 +137,12 @@ def _without_lists(members: Sequence[Member]) -> list[Member]:
 
 def _steps(run: Iterable[Member]) -> int:
     return sum(after.number == before.number + 1 for before, after in pairwise(run))
+
+
+def _is_sentence(line: str) -> bool:
+    words = re.findall("[A-Za-z]+", line)
+    is_prose = len(words) > 4 and 2 * sum(map(str.islower, words)) > len(words)
+    return line.endswith(("。", "；", ";", ",")) or (line.endswith(".") and is_prose)
 
 
 def _have_titles(lead: str, lines: Sequence[str]) -> bool:
