@@ -98,7 +98,8 @@ class Repairs:
             earlier = library.find(newer.newer_copy_of or 0)
             origin = library.catalog.origin(newer.id)
             fields = {"sha256": origin.sha256, "stored": origin.stored, "encoding": origin.encoding}
-            db.table("books").update(earlier.id, fields)
+            # The title stays, since the copy's may come from a name such as "Walden (1).txt".
+            db.table("books").update(earlier.id, {**fields, "renamed": 1})
             library.catalog.move(earlier.id, origin.source)
             library.pending.queue(earlier.id, "read")
             self.keep_both(newer.id)

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from desktop.app import Book, Shuwen
 from desktop.app.library.repairs import Alternative
 from desktop.ui.bridge import Bridge
 from desktop.ui.common.dialogs import InputDialog
-
-_LIST_HEIGHT = 130
+from desktop.ui.common.widgets import choice
 
 
 class AlternativesDialog(InputDialog):
@@ -25,20 +24,20 @@ class AlternativesDialog(InputDialog):
         options = [option for _, option in labelled]
         accept = self.tr("Read it this way")
         super().__init__(
-            parent, title, accept, lambda: then(options[self.list.currentRow()].value), text
+            parent, title, accept, lambda: then(options[self.options.currentIndex()].value), text
         )
-        self.list, self.preview = QListWidget(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.list.setAccessibleName(title)
-        self.list.setMaximumHeight(_LIST_HEIGHT)
-        self.list.addItems([name for name, _ in labelled])
+        self.options = choice(title, {str(at): name for at, (name, _) in enumerate(labelled)})
+        self.preview = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.preview.setAccessibleName(self.tr("Preview"))
-        self.list.currentRowChanged.connect(
-            lambda at: self.preview.setPlainText("\n".join(options[at].preview))
-        )
-        self.form.addRow(self.list)
+
+        def show(at: int) -> None:
+            self.preview.setPlainText("\n".join(options[at].preview) if options else "")
+
+        self.options.currentIndexChanged.connect(show)
+        show(0)
+        self.form.addRow(self.options)
         self.form.addRow(self.preview)
-        self.list.setCurrentRow(0)
-        self.list.setFocus()
+        self.options.setFocus()
         self.ok.setEnabled(bool(options))
 
 

@@ -71,6 +71,7 @@ def test_a_newer_copy_is_offered_and_takes_the_notes(shuwen, tmp_path):
         (1, newer.name),
         (2, "航海 (2).txt"),
     ]
+    assert shuwen.books()[0].title == "航海"
     (note,) = shuwen.notes.list()
     assert shuwen.text(1)[note.start : note.end] == "水手3号" and "水手6号" in shuwen.text(1)
     assert shuwen.repairs.encodings(1)  # The purge has left its file.
