@@ -2284,7 +2284,7 @@ Which words here are hard, and what do they mean?</source>
     </message>
 </context>
 <context>
-    <name>Repairs</name>
+    <name>RepairDialogs</name>
     <message>
         <source>{0} headings like “{1}”</source>
         <translation>{0} 个标题，形如“{1}”</translation>

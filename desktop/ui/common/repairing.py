@@ -41,7 +41,7 @@ class AlternativesDialog(InputDialog):
         self.ok.setEnabled(bool(options))
 
 
-class Repairs(QObject):
+class RepairDialogs(QObject):
     def __init__(self, parent: QWidget, bridge: Bridge) -> None:
         super().__init__(parent)
         self._over, self._bridge, self._index = parent, bridge, bridge.service.index

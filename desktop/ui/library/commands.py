@@ -18,7 +18,7 @@ from desktop.ui.common.dialogs import InputDialog
 from desktop.ui.common.icons import icon
 from desktop.ui.common.language import localised
 from desktop.ui.common.lists import DELETE_KEYS, add_command
-from desktop.ui.common.repairing import Repairs
+from desktop.ui.common.repairing import RepairDialogs
 from desktop.ui.common.widgets import literal
 from desktop.ui.library.shelves import ShelfChoice
 from desktop.ui.library.view import LibraryList
@@ -35,7 +35,7 @@ class Commands(QObject):
         self._bridge = bridge
         self._view = view
         self._shelves = shelves
-        repairs = Repairs(view, bridge)
+        repairs = RepairDialogs(view, bridge)
         self.retry = self._action(self.tr("Retry"), "again", self._retry)
         self.read = self._action(self.tr("Read"), "book", lambda b: bridge.open_in_reader(b[0]))
         self.ask = self._action(self.tr("Ask"), "chat", self._ask)

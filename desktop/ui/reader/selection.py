@@ -14,7 +14,7 @@ from desktop.app.workers.notices import NotesChanged, Problem
 from desktop.formats.document import Mark
 from desktop.language import shortened
 from desktop.ui.bridge import Bridge, Done
-from desktop.ui.common.repairing import Repairs
+from desktop.ui.common.repairing import RepairDialogs
 from desktop.ui.common.widgets import (
     button,
     column,
@@ -46,7 +46,7 @@ class Selected(QObject):
         super().__init__(view)
         self._bridge, self._view, self._over = bridge, view, over
         self._note_id: int | None = None
-        self._repairs = Repairs(over, bridge)
+        self._repairs = RepairDialogs(over, bridge)
         self.footnote = Footnote(over)
         self.bar = FloatingCard(over)
         self.menu = QMenu(over)
