@@ -48,7 +48,7 @@ class Repairs:
         lines = self._lines(book)
         runs = [run for run in all_series(lines).values() if len(run) > 1][:_MOST_SERIES]
         titles = ([lines[member.index] for member in run] for run in runs)
-        return [Alternative(t[0], len(t), (*t[:_PREVIEWED_HEADINGS],)) for t in titles]
+        return [_series(each[0], each) for each in titles]
 
     def chapters_like(self, book: BookName, example: str) -> Alternative:
         from desktop.formats.text.series import like
@@ -56,9 +56,7 @@ class Repairs:
         lines, example = self._lines(book), example.strip()
         if len(found := like(lines, example)) < 2:
             raise ShuwenError("no_chapters_like", example=example[:_LINE_LENGTH])
-        return Alternative(
-            example, len(found), (*(lines[at] for at in found[:_PREVIEWED_HEADINGS]),)
-        )
+        return _series(example, [lines[at] for at in found])
 
     def set_chapters(self, book: BookName, example: str) -> None:
         """Make chapters of the lines that are like the example. With "", find them unaided."""
@@ -81,7 +79,7 @@ class Repairs:
                 text = decode(data, name).text
             except FormatError:
                 continue
-            lines = [line.strip() for line in text.split("\n") if line.strip()]
+            lines = _filled_lines(text)
             first = next((at for at, line in enumerate(lines) if not line.isascii()), 0)
             shown = (line[:_LINE_LENGTH] for line in lines[first : first + _PREVIEWED_LINES])
             found.append(Alternative(name, text.count("\ufffd"), (*shown,)))
@@ -110,8 +108,7 @@ class Repairs:
             db.table("books").update(self._library.find(copy).id, {"newer_copy_of": None})
 
     def _lines(self, book: BookName) -> list[str]:
-        text = self._library.text(with_text(self._library.find(book)))
-        return [line.strip() for line in text.split("\n") if line.strip()]
+        return _filled_lines(self._library.text(with_text(self._library.find(book))))
 
     def _set(self, book: BookName, column: str, value: str) -> None:
         found, pending = self._library.find(book), self._library.pending
@@ -121,3 +118,11 @@ class Repairs:
                 pending.queue_again(found.id)
             else:
                 pending.queue(found.id, "read")
+
+
+def _series(example: str, titles: list[str]) -> Alternative:
+    return Alternative(example, len(titles), tuple(titles[:_PREVIEWED_HEADINGS]))
+
+
+def _filled_lines(text: str) -> list[str]:
+    return [line.strip() for line in text.split("\n") if line.strip()]

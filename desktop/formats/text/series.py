@@ -81,7 +81,14 @@ def rising(members: Sequence[Member], offsets: Sequence[int] = ()) -> list[Membe
 
 def all_series(lines: Sequence[str]) -> dict[Shape, list[Member]]:
     """Return the best run of each shape, the longest first."""
-    offsets = [0, *accumulate(map(width, lines))]
+    return _best_runs(lines, _offsets(lines))
+
+
+def _offsets(lines: Sequence[str]) -> list[int]:
+    return [0, *accumulate(map(width, lines))]
+
+
+def _best_runs(lines: Sequence[str], offsets: Sequence[int]) -> dict[Shape, list[Member]]:
     shaped: dict[Shape, list[Member]] = defaultdict(list)
     for index, line in enumerate(lines):
         if found := shape_of(line):
@@ -92,11 +99,11 @@ def all_series(lines: Sequence[str]) -> dict[Shape, list[Member]]:
 
 def chapter_series(lines: Sequence[str]) -> list[Member]:
     """Return the best series that runs through the text as chapters do, if there is one."""
-    offsets = [0, *accumulate(map(width, lines))]
-    for (lead, _, mark), run in all_series(lines).items():
-        restarts = sum(member.number == 1 for member in run[1:])
-        is_whole = _steps(run) + restarts >= _LEAST_COMPLETE * (len(run) - 1)
-        if _steps(run) < _FEWEST_CHAPTERS - 1 or not is_whole or _CAPTION.fullmatch(lead):
+    offsets = _offsets(lines)
+    for (lead, _, mark), run in _best_runs(lines, offsets).items():
+        steps, restarts = _steps(run), sum(member.number == 1 for member in run[1:])
+        is_whole = steps + restarts >= _LEAST_COMPLETE * (len(run) - 1)
+        if steps < _FEWEST_CHAPTERS - 1 or not is_whole or _CAPTION.fullmatch(lead):
             continue
         titles = [lines[member.index] for member in run]
         if any(map(lone_number, titles)) or all(map(numbered, titles)):
